@@ -4,15 +4,15 @@
 
 namespace hw {
 
-/// What a person has added: a note on the timeline, an acknowledgement of a finding, or a silence. None is ever
-/// changed; a silence is lifted by a later one that has already run out.
+/// What a person has added: a note on the timeline, an acknowledgement or a dismissal of a finding, or a silence.
+/// None is ever changed; a silence is lifted by a later one that has already run out.
 struct Annotation {
     static constexpr auto kind = "annotation";
     static constexpr int version = 1;
 
     static constexpr Duration longestSilence = 90 * 24h;
 
-    enum class Type : std::uint8_t { Note, Acknowledgement, Silence };
+    enum class Type : std::uint8_t { Note, Acknowledgement, Silence, Dismissal };
 
     Type type = Type::Note;
     /// The moment that it is about, which for a note may be before it was written.
@@ -21,7 +21,7 @@ struct Annotation {
     QString text;
     /// What it is about, in words.
     QString subject;
-    /// An acknowledgement's: the finding's key.
+    /// An acknowledgement's or a dismissal's: the finding's key.
     QString finding;
     /// A silence's: a source's pipeline, or else a rule wherever it fires.
     QString source;

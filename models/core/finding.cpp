@@ -8,6 +8,23 @@ QString sortableTime(Instant time) {
     return QString::number(std::max<qint64>(0, unixMs(time))).rightJustified(15, '0');
 }
 
+QString outcomeName(Finding::Outcome outcome) {
+    switch (outcome) {
+    case Finding::Outcome::Withdrawn: return QStringLiteral("withdrawn");
+    case Finding::Outcome::Dismissed: return QStringLiteral("dismissed");
+    case Finding::Outcome::Resolved: break;
+    }
+    return QStringLiteral("resolved");
+}
+
+std::optional<Finding::Outcome> Finding::outcome() const {
+    if (!ended)
+        return std::nullopt;
+    if (dismissed)
+        return Outcome::Dismissed;
+    return abandoned ? Outcome::Withdrawn : Outcome::Resolved;
+}
+
 QString Finding::key() const {
     return QStringList{sortableTime(since), source, pipeline, rule}.join('\n');
 }

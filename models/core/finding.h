@@ -25,11 +25,17 @@ struct Diagnosis {
     QString evidence;
     QString nextStep;
     QList<Command> commands;
+    /// A short fixed word for what is to blame, such as "kafka" or "slot", where a rule can have several causes.
+    /// A finding is announced again when this changes, so it holds no figure that changes from poll to poll.
+    QString cause;
+    /// It is about something that is over and that a person may accept, such as dropped records. A dismissed
+    /// finding comes back only with another cause, or after it has cleared.
+    bool dismissible = false;
 
     bool operator==(const Diagnosis&) const = default;
     void fields(auto& field) {
         field("severity", severity)("summary", summary)("evidence", evidence)("next_step", nextStep);
-        field("commands", commands);
+        field("commands", commands)("cause", cause)("dismissible", dismissible);
     }
 };
 
@@ -39,7 +45,7 @@ struct Condition {
     enum class Timing : std::uint8_t {
         Held,           ///< Opens once it has held for a while.
         AtOnce,         ///< Opens at the first sight, because it is certain or has done its own waiting.
-        UntilDisproved, ///< Opens at once, outlives its pipeline, and closes the moment that it is False.
+        UntilDisproved, ///< Opens at once, and closes the moment that it is False.
     };
 
     QString rule;
@@ -66,6 +72,12 @@ struct Finding {
     static constexpr auto kind = "finding";
     static constexpr int version = 1;
 
+    enum class Outcome : std::uint8_t {
+        Resolved,  ///< It was seen to clear.
+        Withdrawn, ///< Its source or pipeline is no longer watched.
+        Dismissed, ///< A person accepted it.
+    };
+
     QString source;
     /// Empty if it is about the whole source.
     QString pipeline;
@@ -89,7 +101,13 @@ struct Finding {
     /// The pipeline's series that showed it, and what that measures.
     QString series;
     QString seriesTitle;
+    /// It ended because a person dismissed it.
+    bool dismissed = false;
+    /// The diagnosis's cause, once that has lasted. Alerts follow this one.
+    QString settledCause;
 
+    /// Nothing while it is open.
+    std::optional<Outcome> outcome() const;
     /// Its identity. Keys sort by start.
     QString key() const;
     /// "orders: stalled"
@@ -103,8 +121,12 @@ struct Finding {
         field("diagnosis", diagnosis)("out_of_sight", outOfSight)("timing", timing)("opened", opened);
         field("closed", closed)("abandoned", abandoned)("system", system)("source_name", sourceName);
         field("subject", subject)("coincidence", coincidence)("series", series)("series_title", seriesTitle);
+        field("dismissed", dismissed)("settled_cause", settledCause);
     }
 };
+
+/// "resolved", "withdrawn" or "dismissed".
+QString outcomeName(Finding::Outcome outcome);
 
 /// A time as the front of a key, so that keys sort by it.
 QString sortableTime(Instant time);

@@ -3,6 +3,7 @@
 #include "models/core/clock.h"
 #include "models/core/health.h"
 
+#include <QMap>
 #include <QStringList>
 
 #include <optional>
@@ -27,12 +28,24 @@ struct SourceStatus {
         /// The servers that it is, and those that all its pipelines deliver to, as "host" or "host:port".
         QStringList servers;
         QStringList reliesOn;
+        /// A digest of each address, by the key that gives it. Empty in files that have only `place`.
+        QMap<QString, QStringList> addresses;
 
         bool operator==(const Listing&) const = default;
         void fields(auto& field) {
             field("name", name)("type", type)("order", order)("place", place)("fresh_for", freshFor);
-            field("servers", servers)("relies_on", reliesOn);
+            field("servers", servers)("relies_on", reliesOn)("addresses", addresses);
         }
+    };
+
+    /// A finding that a person dismissed, whose rule has not been seen to clear since.
+    struct Dismissed {
+        QString pipeline;
+        QString rule;
+        QString cause;
+
+        bool operator==(const Dismissed&) const = default;
+        void fields(auto& field) { field("pipeline", pipeline)("rule", rule)("cause", cause); }
     };
 
     QString source;
@@ -43,6 +56,9 @@ struct SourceStatus {
     /// Nothing until the first poll has ended.
     std::optional<Instant> lastPoll;
     std::optional<Instant> lastGood;
+    /// What the configuration gives no way to check, for the source as a whole.
+    QStringList blindSpots;
+    QList<Dismissed> dismissed;
 
     const QString& name() const { return listing.name; }
     const QString& type() const { return listing.type; }
@@ -50,7 +66,7 @@ struct SourceStatus {
     bool operator==(const SourceStatus&) const = default;
     void fields(auto& field) {
         field("source", source)("listing", listing)("readable", readable)("problem", problem)("remark", remark);
-        field("last_poll", lastPoll)("last_good", lastGood);
+        field("last_poll", lastPoll)("last_good", lastGood)("blind_spots", blindSpots)("dismissed", dismissed);
     }
 };
 

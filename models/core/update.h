@@ -49,10 +49,24 @@ struct PipelineSummary {
     /// The servers that it delivers to, as "host:port".
     QStringList reliesOn;
 
+    /// A sentence on what shows that data moves, or that none is waiting. It holds no figure that changes at every
+    /// poll. The ledger lets a pipeline be `ok` only if it has this, or a blind spot that says why it cannot.
+    QString evidence;
+    /// What the configuration gives no way to check. Each says what cannot be seen, then how to remove the spot.
+    QStringList blindSpots;
+    /// Its work is over, so that it is no loss if the server stops listing it.
+    bool finished = false;
+    /// How long a health other than `ok` may last with no finding before the ledger opens one. It is `open_after`
+    /// unless a rule of the system waits longer for this state, as for a pause.
+    std::optional<Duration> patience;
+    /// What would settle a state that is not `ok`, for the finding that the ledger opens if no rule does.
+    QString nextStep;
+
     bool operator==(const PipelineSummary&) const = default;
     void fields(auto& field) {
         field("id", id)("name", name)("state", state)("health", health)("note", note)("values", values);
         field("out_of_sight", outOfSight)("glance", glance)("relies_on", reliesOn);
+        field("evidence", evidence)("blind_spots", blindSpots)("finished", finished);
     }
 };
 
@@ -87,6 +101,18 @@ struct PastRound {
     QList<Sample> samples;
 };
 
+/// A part of a source that could not be read, while the rest could.
+struct UnreadPart {
+    /// A fixed word for the part, such as "connect" or "node 3". A part that joins the others is announced.
+    QString id;
+    QString summary;  ///< "Kafka Connect at connect-0:8083 is not answering"
+    QString cause;    ///< The failure's own words.
+    QString hides;    ///< "The connectors' states and offsets are not known."
+    QString nextStep; ///< One instruction.
+    /// The pipelines that are unknown because of it, and so need no finding of their own.
+    QStringList pipelines;
+};
+
 /// All that a tracker made of one poll.
 struct Update {
     Instant time;
@@ -106,9 +132,26 @@ struct Update {
     QList<Record> records;
     /// Oldest first. The store takes the rounds that are older than all that it has of the source.
     QList<PastRound> past;
+    /// See `addUnread`.
+    QList<UnreadPart> unread;
+    /// Pipelines that have just left the list because they completed or were cancelled on purpose. Any other that
+    /// leaves it, and was not `finished`, is reported as gone.
+    QStringList ended;
+    /// What the configuration gives no way to check, for the source as a whole. The ledger adds these to each
+    /// pipeline's own.
+    QStringList blindSpots;
 
     static Update unreadable(Instant time, QString cause) {
         return {.time = time, .health = Health::Unknown, .problem = std::move(cause), .listsAll = false};
+    }
+
+    /// Says that the source was read only in part.
+    void addUnread(const UnreadPart& part) {
+        health = worst(health, Health::Warning);
+        if (!problem.isEmpty())
+            problem += "; ";
+        problem += part.cause.isEmpty() ? part.summary : part.cause;
+        unread << part;
     }
 
     /// Adds a sample if there is a value, and otherwise leaves a gap.
