@@ -110,6 +110,16 @@ QCoro::Task<> runLane(qsizetype* next, qsizetype count, const std::function<QCor
 
 } // namespace
 
+struct HttpClient::State {
+    QNetworkAccessManager network;
+    /// By origin: servers that sent Retry-After.
+    QHash<QString, QDeadlineTimer> quietUntil;
+};
+
+HttpClient::HttpClient() : m_state(std::make_unique<State>()) {}
+
+HttpClient::~HttpClient() = default;
+
 Failure stoppedFailure() {
     return {Failure::Kind::Stopped, "stopped"};
 }
@@ -118,17 +128,17 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
     constexpr int mostRedirects = 5;
     const QString origin = originOf(request.url);
     const QString server = serverOf(request.url);
-    if (const QDeadlineTimer quiet = m_quietUntil.value(origin); !quiet.hasExpired())
+    if (const QDeadlineTimer quiet = m_state->quietUntil.value(origin); !quiet.hasExpired())
         co_return badReply(QString("%1 asks for fewer requests; waiting %2 as told")
                                .arg(server, spelled(Duration(quiet.remainingTime()))));
 
     const QDeadlineTimer deadline(request.limits.deadline);
     for (int hop = 0; hop <= mostRedirects; ++hop) {
-        const Duration timeLeft(deadline.remainingTime());
-        auto reply = co_await exchange(request, timeLeft);
+        Duration timeLeft(deadline.remainingTime());
+        auto reply = co_await exchange(request, &timeLeft);
         if (reply && (reply->status == 429 || reply->status == 503)) {
             const std::chrono::seconds wait(std::clamp(reply->headers.value("retry-after").toInt(), 0, 300));
-            m_quietUntil.insert(origin, QDeadlineTimer(wait));
+            m_state->quietUntil.insert(origin, QDeadlineTimer(wait));
         }
         if (!reply || !isRedirect(*reply))
             co_return reply;
@@ -143,12 +153,13 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
     co_return badReply(QString("%1 redirects in a loop").arg(server));
 }
 
-QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duration timeLeft) {
+QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duration* timeLeft) {
     if (m_stopped)
         co_return fail(stoppedFailure());
     const QNetworkRequest outgoing = hardened(request);
     const std::unique_ptr<QNetworkReply, QScopedPointerDeleteLater> reply(
-        request.contentType.isEmpty() ? m_network.get(outgoing) : m_network.post(outgoing, request.body));
+        request.contentType.isEmpty() ? m_state->network.get(outgoing)
+                                      : m_state->network.post(outgoing, request.body));
 
     // Qt's network thread would otherwise take in every reply whole while this one parses the first.
     reply->setReadBufferSize(largestRead);
@@ -186,7 +197,7 @@ QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duratio
     // measures silence, which a dripping reply never reaches.
     QTimer timer;
     timer.setSingleShot(true);
-    timer.start(timeLeft);
+    timer.start(*timeLeft);
     connect(&timer, &QTimer::timeout, &timer, [&] {
         abort(Failure::Kind::Unreachable,
               QString("no complete answer from %1 within %2").arg(answer.server, spelled(request.limits.deadline)));

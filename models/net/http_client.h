@@ -4,7 +4,9 @@
 
 #include <QCoroTask>
 #include <QDeadlineTimer>
-#include <QNetworkAccessManager>
+#include <QObject>
+
+#include <memory>
 
 namespace hw {
 
@@ -17,6 +19,9 @@ class HttpClient : public QObject {
     Q_OBJECT
 
 public:
+    HttpClient();
+    ~HttpClient() override;
+
     QCoro::Task<Result<HttpReply>> send(HttpRequest request);
     /// False if the client was stopped meanwhile.
     QCoro::Task<bool> pause(Duration duration);
@@ -28,11 +33,12 @@ signals:
     void stopped();
 
 private:
-    QCoro::Task<Result<HttpReply>> exchange(HttpRequest request, Duration timeLeft);
+    struct State;
 
-    QNetworkAccessManager m_network;
-    /// By origin: servers that sent Retry-After.
-    QHash<QString, QDeadlineTimer> m_quietUntil;
+    /// One request and its reply. The time that it takes comes off `timeLeft`.
+    QCoro::Task<Result<HttpReply>> exchange(HttpRequest request, Duration* timeLeft);
+
+    std::unique_ptr<State> m_state;
     bool m_stopped = false;
 };
 
