@@ -6,14 +6,15 @@ fail() {
     exit 1
 }
 
-# Prints NAME's port, choosing one on first use. The range is below the kernel's ephemeral ports.
+# Prints NAME's port, choosing one on first use. The range is below the kernel's ephemeral ports. Labs that start at
+# the same time share the folder $HIGHWATER_LAB_PORTS, so that no two choose one port.
 port() {
-    local file=$dir/ports/$1 candidate
-    mkdir -p "$dir/ports"
+    local file=$dir/ports/$1 claims=${HIGHWATER_LAB_PORTS:-$dir/ports/claims} candidate
+    [[ -s $file ]] || mkdir -p "$dir/ports" "$claims"
     while [[ ! -s $file ]]; do
         candidate=$((20000 + SRANDOM % 12000))
         if ! grep -qsi ":$(printf %04x "$candidate") " /proc/net/tcp /proc/net/tcp6 &&
-            ! grep -rqsx "$candidate" "$dir/ports"; then
+            mkdir "$claims/$candidate" 2>/dev/null; then
             echo "$candidate" >"$file"
         fi
     done
@@ -76,14 +77,15 @@ stop_server() {
 }
 
 stop_all() {
-    stop_server connect KILL
-    stop_server kafka KILL
-    stop_server kafka-2 KILL
-    stop_server prometheus KILL
-    stop_server alertmanager KILL
-    stop_server postgres QUIT
-    stop_server couch-a TERM
-    stop_server couch-b TERM
+    local file name
+    for file in "$dir"/*.pid; do
+        name=$(basename "$file" .pid)
+        case $name in
+        postgres) stop_server "$name" QUIT ;;
+        couch-*) stop_server "$name" TERM ;;
+        *) stop_server "$name" KILL ;;
+        esac
+    done
 }
 
 http() {

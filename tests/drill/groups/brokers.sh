@@ -1,0 +1,68 @@
+# shellcheck shell=bash disable=SC2154
+# Two brokers, of which the second follows a compacted topic from the first.
+
+prepare() {
+    lab start brokers
+}
+
+watch_brokers() {
+    watch_sources '[{name: "kafka", type: "kafka", brokers: [
+        {name: "1", jolokia_url: .["kafka-jolokia"], cleaner_threads: 1},
+        {name: "2", jolokia_url: .["kafka-2-jolokia"], cleaner_threads: 2}]}]'
+}
+
+write_record() {
+    echo "key-$RANDOM|value" | kafka_produce compacted
+}
+
+log_bytes() {
+    cat "$dir/$1"/compacted-0/*.log | wc -c
+}
+
+replica_follows() {
+    local leader follower
+    leader=$(log_bytes kafka)
+    sleep 2
+    follower=$(log_bytes kafka-2)
+    echo "the follower has $((follower < leader ? follower : leader)) of the leader's $leader bytes"
+    ((follower >= leader))
+}
+
+cleaners_live() {
+    local count
+    count=$(cat "/proc/$(cat "$dir/kafka-2.pid")"/task/*/comm | grep -c kafka-log-clean)
+    echo "the process has $count of 2 cleaner threads"
+    ((count == 2))
+}
+
+restart_follower() {
+    lab down kafka-2
+    lab up kafka-2
+}
+
+control broker-busy "A follower copies a busy topic"
+drill_broker_busy() {
+    keep_doing writes 0.5 write_record
+    watch_brokers
+    expect_calm --state healthy -- replica_follows
+}
+
+incident dead-cleaner "A log cleaner thread dies"
+drill_dead_cleaner() {
+    watch_brokers
+    afterwards restart_follower
+    lab kill-thread cleaner
+    staged
+    expect_finding --pipeline 2 --rule broker.dead_cleaner --severity critical --cause cleaner --spares 1 -- cleaners_live
+}
+
+incident dead-fetcher "A replica fetcher thread dies"
+drill_dead_fetcher() {
+    keep_doing writes 0.5 write_record
+    watch_brokers
+    lab kill-thread fetcher
+    staged
+    expect_finding --pipeline 2 --rule broker.dead_fetcher --severity critical --cause fetcher -- replica_follows
+    restart_follower
+    expect_recovery replica_follows
+}
