@@ -16,7 +16,7 @@ std::optional<Annotation> latestOf(const QList<Annotation>& oldestFirst, Instant
 
 void Annotations::add(const Annotation& annotation) {
     m_all.insert(annotation.key(), annotation);
-    if (annotation.type == Annotation::Type::Note)
+    if (annotation.type == Annotation::Type::Note || annotation.type == Annotation::Type::Dismissal)
         return;
     QList<Annotation>& list =
         annotation.type == Annotation::Type::Silence

@@ -14,7 +14,7 @@ struct Failure {
     enum class Kind : std::uint8_t {
         Invalid,     ///< A setting or a file is wrong.
         Unreachable, ///< No complete answer came.
-        Refused,     ///< The password was refused, and is not tried again.
+        Refused,     ///< The password was refused. The LoginPolicy says when it is tried again.
         Forbidden,   ///< No credentials, or too few rights.
         NotFound,
         BadReply, ///< An answer came, but not a usable one.

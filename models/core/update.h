@@ -2,6 +2,7 @@
 
 #include "models/core/finding.h"
 #include "models/core/record.h"
+#include "models/core/result.h"
 #include "models/core/rules.h"
 #include "models/core/series.h"
 #include "models/core/source_status.h"
@@ -140,9 +141,16 @@ struct Update {
     /// What the configuration gives no way to check, for the source as a whole. The ledger adds these to each
     /// pipeline's own.
     QStringList blindSpots;
+    /// What kind of failure made the source unreadable, if that is known.
+    std::optional<Failure::Kind> failure;
 
     static Update unreadable(Instant time, QString cause) {
         return {.time = time, .health = Health::Unknown, .problem = std::move(cause), .listsAll = false};
+    }
+    static Update unreadable(Instant time, const Failure& failure) {
+        Update update = unreadable(time, failure.message);
+        update.failure = failure.kind;
+        return update;
     }
 
     /// Says that the source was read only in part.

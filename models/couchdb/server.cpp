@@ -70,8 +70,7 @@ QCoro::Task<Result<Session::Headers>> Server::openSession(QString password) {
     if (reply->status == 401 && reply->body.contains("\"unauthorized\""))
         co_return fail(refusal());
     if (reply->status == 403 && reply->body.contains("locked"))
-        co_return fail(Failure::Kind::Refused,
-                       reply->failure().message + ". Choose Refresh when the lockout has ended");
+        co_return fail(Failure::Kind::Refused, reply->failure().message);
     if (reply->status >= 500 || reply->status == 429)
         co_return fail(reply->failure());
 

@@ -127,7 +127,11 @@ Result<KafkaSettings> readKafkaSettings(const SourceConfig& source, const std::s
 QList<Field> kafkaFields() {
     using enum Field::Kind;
     return {
-        {"kafka.bootstrap", "Kafka brokers", Address, "kafka.example.com:9092"},
+        {.key = "kafka.bootstrap",
+         .label = "Kafka brokers",
+         .kind = Address,
+         .hint = "kafka.example.com:9092",
+         .identity = Field::Identity::Bootstrap},
         {"kafka.topic", "Notification topic", Address, "The connector's notification.sink.topic.name"},
         {"kafka.signal_topic", "Signal topic", Text, "Optional"},
         {"kafka.security_protocol",
@@ -142,9 +146,24 @@ QList<Field> kafkaFields() {
         {"kafka.ca_file", "Kafka CA certificate", File, "For a private authority", true},
         {"kafka.cert_file", "Kafka client certificate", File, {}, true},
         {"kafka.key_file", "Kafka client key", File, {}, true},
-        {"kafka.partitions", "Partitions", Address, "All, or a list such as 0, 2", true},
-        {"kafka.start", "Start from", Address, "An offset, or a time such as 2026-12-25T13:00:00Z", true},
-        {"kafka.record_limit", "Record limit", Address, "100000", true},
+        {.key = "kafka.partitions",
+         .label = "Partitions",
+         .kind = Address,
+         .hint = "All, or a list such as 0, 2",
+         .advanced = true,
+         .identity = Field::Identity::None},
+        {.key = "kafka.start",
+         .label = "Start from",
+         .kind = Address,
+         .hint = "An offset, or a time such as 2026-12-25T13:00:00Z",
+         .advanced = true,
+         .identity = Field::Identity::None},
+        {.key = "kafka.record_limit",
+         .label = "Record limit",
+         .kind = Address,
+         .hint = "100000",
+         .advanced = true,
+         .identity = Field::Identity::None},
     };
 }
 

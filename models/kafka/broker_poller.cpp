@@ -55,7 +55,8 @@ Field brokersField() {
             .label = "Brokers",
             .hint = "1=http://kafka-1:8778/jolokia, 2=http://kafka-2:9404/metrics",
             .toText = brokersAsText,
-            .fromText = brokersFromText};
+            .fromText = brokersFromText,
+            .identity = Field::Identity::Entries};
 }
 
 Result<Poller::Broker> Poller::readBroker(const QJsonObject& entry, const WatchContext& context, HttpClient& http) {

@@ -1,6 +1,8 @@
 #include "models/monitor/board.h"
 
+#include "models/core/wording.h"
 #include "models/monitor/ledger.h"
+#include "models/monitor/source_identity.h"
 
 namespace hw {
 
@@ -42,7 +44,7 @@ void Board::apply(const Verdict& verdict) {
     if (verdict.retired) {
         displayFindings(verdict.source, {});
         emit changed(verdict.source);
-    } else if (listed && listed->listing.place == verdict.status.listing.place) {
+    } else if (listed && sameServers(listed->listing, verdict.status.listing)) {
         display(verdict);
     }
 }
@@ -69,7 +71,8 @@ void Board::display(const Verdict& verdict) {
     if (const System* system = findSystem(m_systems, status.type())) {
         QList<AnyPipelineRow> pipelines;
         for (const PipelineSummary& summary : verdict.update.pipelines)
-            pipelines << AnyPipelineRow{{verdict.source, summary}, system->pipelineKind, status.name()};
+            pipelines << AnyPipelineRow{
+                {verdict.source, summary}, summary.values["kind"].toString(system->pipelineKind), status.name()};
         m_pipelines.replace(verdict.source, pipelines);
         m_models.at(system->type)->apply(verdict);
     }
@@ -216,13 +219,47 @@ QList<SourceRow> Board::sourcesWorseThanTheirPipelines() const {
 }
 
 Tally Board::tally(const QString& type) const {
-    const System* system = findSystem(m_systems, type);
+    const bool everyType = !findSystem(m_systems, type);
+    QSet<QString> counted;
+    for (const SourceRow& source : m_sources.rows()) {
+        if (everyType || source.type() == type)
+            counted << source.source;
+    }
     Tally tally;
-    for (const AnyPipelineRow& row : m_pipelines.rows())
-        tally[row.health()] += !system || row.kind == system->pipelineKind ? 1 : 0;
-    for (const SourceRow& source : sourcesWorseThanTheirPipelines())
-        tally[source.readable] += !system || source.type() == type ? 1 : 0;
+    for (const AnyPipelineRow& row : m_pipelines.rows()) {
+        if (counted.contains(row.source))
+            ++tally[row.health()];
+    }
+    for (const SourceRow& source : sourcesWorseThanTheirPipelines()) {
+        if (counted.contains(source.source))
+            ++tally[source.readable];
+    }
     return tally;
+}
+
+QString BlindSpot::where() const {
+    if (pipelines.isEmpty())
+        return sourceName;
+    if (pipelines.size() <= 2)
+        return pipelines.join(" and ") + " on " + sourceName;
+    return counted(pipelines.size(), "pipeline") + " on " + sourceName;
+}
+
+QList<BlindSpot> Board::blindSpots() const {
+    QHash<QString, QMap<QString, QStringList>> namesBySourceAndText;
+    for (const AnyPipelineRow& row : m_pipelines.rows()) {
+        for (const QString& text : row.summary.blindSpots)
+            namesBySourceAndText[row.source][text] << row.summary.name;
+    }
+    QList<BlindSpot> spots;
+    for (const SourceRow& source : m_sources.rows()) {
+        QMap<QString, QStringList>& namesByText = namesBySourceAndText[source.source];
+        for (const QString& text : source.blindSpots)
+            namesByText.insert(text, {});
+        for (auto spot = namesByText.cbegin(); spot != namesByText.cend(); ++spot)
+            spots << BlindSpot{.sourceName = source.name(), .text = spot.key(), .pipelines = *spot};
+    }
+    return spots;
 }
 
 } // namespace hw

@@ -29,6 +29,17 @@ struct Marker {
     bool operator==(const Marker&) const = default;
 };
 
+/// Something that a source's configuration gives no way to check.
+struct BlindSpot {
+    QString sourceName;
+    QString text;
+    /// The names of the pipelines that have it. Empty if the whole source does.
+    QStringList pipelines;
+
+    /// "cdc", "orders on cdc" or "12 pipelines on cdc"
+    QString where() const;
+};
+
 /// Everything that a view can show, as item models, with the time that they show: the present, or a time in the
 /// past. It holds nothing that Verdicts cannot rebuild, and has no rules of its own.
 class Board : public QObject {
@@ -79,7 +90,9 @@ public:
     /// The pipelines, of one type of source or of all. A source counts too if it is worse than all of its
     /// pipelines.
     Tally tally(const QString& type = {}) const;
-    /// Those sources.
+    /// Each once, however many pipelines have it, in the order of their sources.
+    QList<BlindSpot> blindSpots() const;
+    /// The sources that the tally counts.
     QList<SourceRow> sourcesWorseThanTheirPipelines() const;
 
 signals:

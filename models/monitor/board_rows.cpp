@@ -42,7 +42,7 @@ Cell FindingRow::cell(int column) const {
     default: break;
     }
     if (ended)
-        return abandoned ? "No longer watched" : "Resolved";
+        return inWords(outcomeName(*outcome()));
     return silence ? "Silenced" : acknowledgement ? "Acknowledged" : "Open";
 }
 

@@ -26,6 +26,10 @@ public:
     /// False if the client was stopped meanwhile.
     QCoro::Task<bool> pause(Duration duration);
 
+    /// The time that those who use this client go by. It is the system's until a clock is given.
+    void setClock(const Clock& clock) { m_clock = &clock; }
+    Instant now() const { return m_clock ? m_clock->now() : Clock().now(); }
+
     void stop();
     bool isStopped() const { return m_stopped; }
 
@@ -39,6 +43,7 @@ private:
     QCoro::Task<Result<HttpReply>> exchange(HttpRequest request, Duration* timeLeft);
 
     std::unique_ptr<State> m_state;
+    const Clock* m_clock = nullptr;
     bool m_stopped = false;
 };
 

@@ -96,14 +96,16 @@ QCoro::Task<> PollLoop::run() {
 }
 
 QCoro::Task<Update> PollLoop::pollOnce() {
-    if (!m_http)
+    if (!m_http) {
         m_http = std::make_unique<HttpClient>();
+        m_http->setClock(m_clock);
+    }
     // An exception that left a detached coroutine would vanish, and the source would never be polled again.
     try {
         if (!m_watcher) {
             auto made = m_factory(*m_http);
             if (!made)
-                co_return Update::unreadable(m_clock.now(), made.error().message);
+                co_return Update::unreadable(m_clock.now(), made.error());
             m_watcher = std::move(*made);
             m_watcher->restore(std::exchange(m_memory, {}));
             if (m_focus)

@@ -55,13 +55,15 @@ QCoro::Task<Result<HttpReply>> Session::send(HttpRequest request) {
     if (!reply->ok() || reply->body.startsWith('{') || reply->body.startsWith('['))
         maskOwnSecret(reply->body, m_connection.username, *secret, reply->ok());
     if (!rejectsProof(*reply)) {
-        m_accepted = m_accepted || (m_proof == *headers && reply->status < 500);
+        if (m_proof == *headers && reply->status < 500) {
+            m_accepted = true;
+            m_policy.accepted(*secret, m_http.now());
+        }
         co_return reply;
     }
     if (*headers == directProof(*secret)) {
-        m_refused = *secret;
         m_accepted = false;
-        co_return fail(refusal());
+        co_return fail(noteRefusal(*secret, refusal()));
     }
     // A session that is rejected straight after its login has not expired, and another login would not help.
     if (justLoggedIn)
@@ -86,8 +88,8 @@ QCoro::Task<Result<QString>> reveal(Secret secret, HttpClient* waits, Duration p
 }
 
 QCoro::Task<Result<Session::Headers>> Session::proof(QString secret) {
-    if (m_refused == secret)
-        co_return fail(refusal());
+    if (!m_policy.mayTry(secret, m_http.now()))
+        co_return fail(standingRefusal());
     // QCoro moves from whatever is returned, even a member, so it gets a copy.
     if (m_proof && m_provenSecret == secret)
         co_return Headers(*m_proof);
@@ -98,7 +100,7 @@ QCoro::Task<Result<Session::Headers>> Session::proof(QString secret) {
         m_proof = *headers;
         m_provenSecret = secret;
     } else if (headers.error().kind == Failure::Kind::Refused) {
-        m_refused = secret;
+        co_return fail(noteRefusal(secret, headers.error()));
     }
     co_return headers;
 }
@@ -115,10 +117,17 @@ Session::Headers Session::directProof(const QString& secret) const {
 
 Failure Session::refusal() const {
     const QString what = m_connection.username.isEmpty() ? "the token" : "the password of " + m_connection.username;
-    return {Failure::Kind::Refused,
-            QString("%1 refused %2 (HTTP 401). It is not tried again until you change it or "
-                    "choose Refresh")
-                .arg(serverOf(m_connection.url), what)};
+    return {Failure::Kind::Refused, QString("%1 refused %2 (HTTP 401)").arg(serverOf(m_connection.url), what)};
+}
+
+Failure Session::noteRefusal(const QString& secret, const Failure& failure) {
+    m_policy.refused(secret, m_http.now());
+    m_lastRefusal = failure;
+    return standingRefusal();
+}
+
+Failure Session::standingRefusal() const {
+    return {Failure::Kind::Refused, m_lastRefusal.message + ". " + m_policy.outlook()};
 }
 
 } // namespace hw

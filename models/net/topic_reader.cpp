@@ -62,9 +62,7 @@ public:
                     .arg(bootstrap, rd_kafka_version_str())};
         if (refused)
             return {Failure::Kind::Refused,
-                    QString("Kafka at %1 refused the login (%2). It is not tried again until "
-                            "you change the password or choose Refresh")
-                        .arg(bootstrap, lastError)};
+                    QString("Kafka at %1 refused the login (%2)").arg(bootstrap, lastError)};
         return {Failure::Kind::Unreachable,
                 QString("no answer from Kafka at %1: %2")
                     .arg(bootstrap, lastError.isEmpty() ? rd_kafka_err2str(code) : lastError)};
@@ -79,13 +77,22 @@ public:
     bool unreachable = false;
 
 private:
+    /// librdkafka reports a connection that is lost during the login with the same code as a refusal. Only the
+    /// inner error, which it quotes, tells them apart.
+    static bool isLostConnection(const QString& reason) {
+        return reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__TRANSPORT)) ||
+               reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__TIMED_OUT)) ||
+               reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__DESTROY)) || reason.contains("Disconnected");
+    }
+
     static void onError(rd_kafka_t* /*kafka*/, int code, const char* reason, void* opaque) {
         auto* client = static_cast<Client*>(opaque);
         if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) {
             client->unreachable = true;
             return;
         }
-        client->refused = client->refused || code == RD_KAFKA_RESP_ERR__AUTHENTICATION;
+        if (code == RD_KAFKA_RESP_ERR__AUTHENTICATION && !isLostConnection(QString::fromUtf8(reason)))
+            client->refused = true;
         client->lastError = excerpt(QString::fromUtf8(reason).section(": ", 1).section(" (after ", 0, 0));
     }
 };
@@ -101,8 +108,8 @@ QCoro::Task<Result<void>> TopicReader::connect() {
         password = co_await reveal(m_connection.password, &m_waits, m_connection.deadline);
     if (!password)
         co_return fail(password.error());
-    if (m_refused && m_refused->first == *password)
-        co_return fail(m_refused->second);
+    if (!m_policy.mayTry(*password, m_waits.now()))
+        co_return fail(standingRefusal());
     if (m_client && m_password == *password)
         co_return Result<void>();
 
@@ -116,8 +123,12 @@ QCoro::Task<Result<void>> TopicReader::connect() {
     properties["auto.offset.reset"] = "earliest";
     properties["fetch.wait.max.ms"] = "100";
     properties["queued.max.messages.kbytes"] = "16384";
-    if (m_connection.password)
+    if (m_connection.password) {
         properties["sasl.password"] = *password;
+        // Otherwise librdkafka sends a refused password several times before we hear of the first.
+        properties["reconnect.backoff.ms"] = "3000";
+        properties["reconnect.backoff.max.ms"] = "10000";
+    }
     m_password = *password;
     for (Partition& partition : m_partitions)
         partition.started = false;
@@ -195,6 +206,10 @@ Result<void> TopicReader::locateEnd(int id, qsizetype partitionCount, int millis
     return {};
 }
 
+Failure TopicReader::standingRefusal() const {
+    return {Failure::Kind::Refused, m_lastRefusal.message + ". " + m_policy.outlook()};
+}
+
 bool TopicReader::caughtUp() const {
     return std::ranges::all_of(m_partitions, [](const Partition& each) { return each.next >= each.end; });
 }
@@ -209,14 +224,18 @@ QCoro::Task<Result<KafkaBatch>> TopicReader::read() {
     m_client->unreachable = false;
     for (Duration turn = 500ms;; turn = std::min<Duration>(turn * 2, 2s)) {
         const auto located = locateEnds(std::clamp(Duration(deadline.remainingTime()), 1ms, turn));
-        if (located)
+        if (located) {
+            m_policy.accepted(m_password, m_waits.now());
             break;
+        }
         if (located.error().kind != Failure::Kind::Unreachable || m_client->unreachable || deadline.hasExpired()) {
-            if (located.error().kind == Failure::Kind::Refused)
-                m_refused.emplace(m_password, located.error());
             // Left alive, the client would keep reconnecting, and logging in, by itself.
             m_client.reset();
-            co_return fail(located.error());
+            if (located.error().kind != Failure::Kind::Refused)
+                co_return fail(located.error());
+            m_policy.refused(m_password, m_waits.now());
+            m_lastRefusal = located.error();
+            co_return fail(standingRefusal());
         }
         if (!co_await m_waits.pause(0ms))
             co_return fail(stoppedFailure());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/net/http_client.h"
+#include "models/net/login_policy.h"
 
 #include <QMap>
 
@@ -53,7 +54,7 @@ public:
     /// What has arrived since the last read. Each read asks the brokers where the partitions end, so a silent
     /// cluster is a failure rather than a quiet topic.
     QCoro::Task<Result<KafkaBatch>> read();
-    void retryRefusedPassword() { m_refused.reset(); }
+    void retryRefusedPassword() { m_policy.allowNow(); }
 
 private:
     class Client;
@@ -68,6 +69,7 @@ private:
     Result<void> locateEnd(int id, qsizetype partitionCount, int milliseconds);
     QCoro::Task<Result<KafkaBatch>> drain(QDeadlineTimer deadline);
     bool caughtUp() const;
+    Failure standingRefusal() const;
 
     HttpClient& m_waits;
     KafkaConnection m_connection;
@@ -76,7 +78,8 @@ private:
     std::unique_ptr<Client> m_client;
     QMap<int, Partition> m_partitions;
     QString m_password;
-    std::optional<std::pair<QString, Failure>> m_refused;
+    LoginPolicy m_policy;
+    Failure m_lastRefusal;
 };
 
 } // namespace hw

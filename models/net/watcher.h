@@ -37,7 +37,7 @@ public:
     QCoro::Task<Update> poll() override {
         const auto reading = co_await m_poller->read();
         if (!reading)
-            co_return Update::unreadable(m_clock.now(), reading.error().message);
+            co_return Update::unreadable(m_clock.now(), reading.error());
         co_return m_tracker.track(*reading, m_clock.now());
     }
     void handle(const Request& request) override { m_poller->handle(request); }

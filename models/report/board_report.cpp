@@ -28,6 +28,31 @@ QList<AnyPipelineRow> pipelinesOf(const Board& board) {
     return rows;
 }
 
+QJsonObject pipelineAsJson(const AnyPipelineRow& row) {
+    const PipelineSummary& summary = row.summary;
+    QJsonObject values = summary.values;
+    values.remove("kind");
+    return {{"source", row.sourceName},
+            {"kind", row.kind},
+            {"id", summary.id},
+            {"name", summary.name},
+            {"health", healthName(row.health())},
+            {"state", summary.state},
+            {"note", textOrNull(sentence(summary.note))},
+            {"evidence", textOrNull(sentence(summary.evidence))},
+            {"blind_spots", QJsonArray::fromStringList(summary.blindSpots)},
+            {"values", values}};
+}
+
+QStringList blindSpotLines(const QList<BlindSpot>& spots) {
+    QStringList lines;
+    for (const BlindSpot& spot : spots)
+        lines << "  " + spot.where() + ": " + spot.text;
+    if (!lines.isEmpty())
+        lines = QStringList{"", "Blind spots, which this configuration gives no way to check:"} + lines;
+    return lines;
+}
+
 } // namespace
 
 QJsonObject findingAsJson(const FindingRow& finding) {
@@ -41,11 +66,14 @@ QJsonObject findingAsJson(const FindingRow& finding) {
             {"pipeline", textOrNull(finding.pipeline)},
             {"since", rfc3339(finding.since)},
             {"ended", textOrNull(finding.ended ? rfc3339(*finding.ended) : QString())},
+            {"outcome", textOrNull(finding.ended ? outcomeName(*finding.outcome()) : QString())},
+            {"cause", textOrNull(diagnosis.cause)},
             {"summary", diagnosis.summary},
             {"evidence", diagnosis.evidence},
             {"coincidence", textOrNull(finding.coincidence.value_or(Coincidence{}).text)},
             {"next_step", diagnosis.nextStep},
             {"commands", commands},
+            {"dismissible", diagnosis.dismissible},
             {"out_of_sight", finding.outOfSight},
             {"acknowledged", finding.acknowledgement.has_value()},
             {"silenced", finding.silence.has_value()}};
@@ -57,17 +85,11 @@ QJsonObject reportAsJson(const Board& board, bool simulated) {
         sources << QJsonObject{{"name", source.name()},
                                {"type", source.type()},
                                {"health", healthName(source.readable)},
-                               {"error", textOrNull(problemOf(source))}};
+                               {"error", textOrNull(problemOf(source))},
+                               {"blind_spots", QJsonArray::fromStringList(source.blindSpots)}};
     QJsonArray pipelines;
     for (const AnyPipelineRow& row : pipelinesOf(board))
-        pipelines << QJsonObject{{"source", nameOf(board, row.source)},
-                                 {"kind", row.kind},
-                                 {"id", row.summary.id},
-                                 {"name", row.summary.name},
-                                 {"health", healthName(row.health())},
-                                 {"state", row.summary.state},
-                                 {"note", textOrNull(sentence(row.summary.note))},
-                                 {"values", row.summary.values}};
+        pipelines << pipelineAsJson(row);
     QJsonArray findings;
     for (const FindingRow& finding : board.openFindings())
         findings << findingAsJson(finding);
@@ -80,11 +102,14 @@ QString reportAsText(const Board& board, bool simulated) {
     const auto level = [](Health health) { return healthName(health).leftJustified(10); };
     const QList<FindingRow> findings = board.openFindings();
     const QList<AnyPipelineRow> pipelines = pipelinesOf(board);
+    const QList<BlindSpot> spots = board.blindSpots();
+    QString counts = counted(findings.size(), "finding");
+    if (!spots.isEmpty())
+        counts += ", " + counted(spots.size(), "blind spot");
     QStringList lines{QString("%1%2: %3 in %4, %5, at %6")
                           .arg(healthName(board.health()).toUpper(), simulated ? " (simulated demo data)" : "",
                                counted(pipelines.size(), "pipeline"),
-                               counted(board.sources().rows().size(), "source"),
-                               counted(findings.size(), "finding"), rfc3339(board.time()))};
+                               counted(board.sources().rows().size(), "source"), counts, rfc3339(board.time()))};
     for (const Finding& finding : findings) {
         const QString indent(10, ' ');
         lines << ""
@@ -100,13 +125,13 @@ QString reportAsText(const Board& board, bool simulated) {
               << level(source.readable) + source.name() + " (" + source.type() + ')' +
                      (problem.isEmpty() ? "" : ": " + problem);
         for (const AnyPipelineRow& row : pipelines) {
-            const bool explained = row.summary.state == "unknown" && !row.stale();
+            const bool explained = row.health() == Health::Unknown && !row.stale() && !row.summary.note.isEmpty();
             if (row.source == source.source)
                 lines << "  " + level(row.health()) + row.summary.name.simplified().leftJustified(24) + ' ' +
                              inWords(row.summary.state).toLower() + (explained ? ": " + row.summary.note : "");
         }
     }
-    return joinedLines(lines);
+    return joinedLines(lines + blindSpotLines(spots));
 }
 
 } // namespace hw

@@ -17,6 +17,14 @@ struct Field {
         File,
         Choice,
     };
+    /// What a Url or an Address says about which servers the source is.
+    enum class Identity : std::uint8_t {
+        Server,    ///< With another value, it is another source.
+        Bootstrap, ///< The same, for a list of "host:port" of which one in common is enough.
+        Entries,   ///< The same, for a list of objects with URLs. The field may be of any kind.
+        Route,     ///< A way to read the servers. It counts only where no other field says which they are.
+        None,
+    };
 
     QString key; ///< Such as "url" or "kafka.topic".
     QString label;
@@ -30,6 +38,7 @@ struct Field {
     /// For a value that is no string: how it is shown, and how what was typed changes it.
     std::function<QString(const QJsonValue&)> toText;
     std::function<QJsonValue(const QString& typed, const QJsonValue& before)> fromText;
+    Identity identity = Identity::Server;
 };
 
 /// What a Watcher is made from.
