@@ -18,7 +18,11 @@ packages_for() {
     clang) echo clang-19 ;;
     fuzz) echo clang-19 libclang-rt-19-dev ;;
     lint) echo clang-format-19 clang-tidy-19 shellcheck jq ;;
-    live) echo default-jdk-headless maven postgresql gnome-keyring dbus-daemon dbus-bin kcat curl jq procps util-linux ;;
+    live)
+        # MariaDB's core packages hold the programs, and no service.
+        echo default-jdk-headless maven postgresql mariadb-server-core mariadb-client-core gnome-keyring dbus-daemon \
+            dbus-bin kcat curl jq procps util-linux
+        ;;
     esac
 }
 

@@ -1,7 +1,8 @@
 # shellcheck shell=bash disable=SC2154
-# A KRaft broker and a Kafka Connect worker running Debezium's PostgreSQL connector, from Maven jars.
+# A KRaft broker, and the jars from Maven that it and Kafka Connect run on. $HIGHWATER_LAB_BROKER holds more lines for
+# its properties.
 
-jars=$cache/jars-$(cat "$here"/*.pom.xml | sha256sum | cut -c 1-12)
+jars=$cache/jars-$(cat "$here"/*.pom.xml "$here/FileSink.java" | sha256sum | cut -c 1-12)
 cluster_id=aGlnaHdhdGVyLWxhYi0wMQ
 java_options=(-Xms128m -Xmx768m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.net.preferIPv4Stack=true
     "-Dlog4j2.configurationFile=$here/log4j2.properties")
@@ -12,11 +13,18 @@ maven_copy() {
         -DincludeScope=runtime "-DoutputDirectory=$jars/$2" "${@:3}" >&2
 }
 
+sink_compile() {
+    local classes=$jars/plugins/sink
+    mkdir -p "$classes/META-INF/services"
+    echo FileSink >"$classes/META-INF/services/org.apache.kafka.connect.sink.SinkConnector"
+    javac -proc:none -cp "$jars/kafka/*" -d "$classes" "$here/FileSink.java"
+}
+
 kafka_fetch() {
     # Kafka 4 refuses SCRAM from older clients, so that test runs Highwater with this library.
     conda_fetch "$cache/librdkafka" 'librdkafka>=2.6.1' || return
     [[ -f $jars/fetched ]] && return
-    maven_copy kafka kafka && maven_copy debezium plugins/debezium &&
+    maven_copy kafka kafka && maven_copy debezium plugins/debezium && maven_copy mariadb plugins/mariadb && sink_compile &&
         maven_copy agents agents -DexcludeTransitive -Dmdep.stripVersion -Dmdep.stripClassifier &&
         touch "$jars/fetched"
 }
@@ -53,6 +61,7 @@ offsets.topic.num.partitions=1
 offsets.topic.replication.factor=1
 transaction.state.log.replication.factor=1
 transaction.state.log.min.isr=1
+${HIGHWATER_LAB_BROKER:-}
 PROPERTIES
     echo '{}' >"$dir/exporter.yml"
     kafka_tool kafka.tools.StorageTool format --standalone --cluster-id "$cluster_id" \
@@ -79,42 +88,4 @@ kafka_start() {
 
 kafka_produce() {
     kcat -b "127.0.0.1:$(port kafka)" -P -t "$1" -p 0 -K '|'
-}
-
-connect() {
-    local path=$1
-    shift
-    http "http://127.0.0.1:$(port connect)/$path" "$@"
-}
-
-connect_start() {
-    cat >"$dir/connect.properties" <<PROPERTIES
-bootstrap.servers=127.0.0.1:$(port kafka)
-listeners=http://127.0.0.1:$(port connect)
-key.converter=org.apache.kafka.connect.json.JsonConverter
-value.converter=org.apache.kafka.connect.json.JsonConverter
-offset.storage.file.filename=$dir/connect.offsets
-offset.flush.interval.ms=1000
-plugin.path=$jars/plugins
-plugin.discovery=service_load
-PROPERTIES
-    launch connect java "${java_options[@]}" "$(jolokia_agent jolokia)" -cp "$jars/kafka/*" \
-        org.apache.kafka.connect.cli.ConnectStandalone "$dir/connect.properties"
-    await connect connect health
-}
-
-# The notification topic gets several partitions, which is the harder case for a reader.
-connector_create() {
-    echo 'shop|{"id": "hello", "type": "log", "data": {"message": "the signal topic exists"}}' | kafka_produce cdc-signals || return
-    connect connectors/shop/config -X PUT --data @- >/dev/null <<JSON || return
-{"connector.class": "io.debezium.connector.postgresql.PostgresConnector", "plugin.name": "pgoutput",
- "database.hostname": "127.0.0.1", "database.port": "$(port postgres)", "database.user": "lab",
- "database.password": "$password", "database.dbname": "postgres", "topic.prefix": "shop",
- "notification.enabled.channels": "sink,log,jmx", "notification.sink.topic.name": "cdc-notifications",
- "signal.enabled.channels": "source,kafka", "signal.poll.interval.ms": "200", "signal.kafka.topic": "cdc-signals",
- "signal.kafka.bootstrap.servers": "127.0.0.1:$(port kafka)", "signal.data.collection": "public.signals",
- "incremental.snapshot.chunk.size": "200", "poll.interval.ms": "100",
- "topic.creation.default.replication.factor": "1", "topic.creation.default.partitions": "3"}
-JSON
-    await connect grep -q "Processing messages" "$dir/connect.log"
 }

@@ -8,8 +8,9 @@ postgres_bin() {
     dirname "$found"
 }
 
+# postgres_sql STATEMENT [DATABASE]
 postgres_sql() {
-    "$(postgres_bin)/psql" -X -q -At -v ON_ERROR_STOP=1 -h 127.0.0.1 -p "$(port postgres)" -U lab postgres -c "$1"
+    "$(postgres_bin)/psql" -X -q -At -v ON_ERROR_STOP=1 -h 127.0.0.1 -p "$(port postgres)" -U lab "${2:-postgres}" -c "$1"
 }
 
 postgres_start() {
