@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/core/update.h"
-#include "models/debezium/connector.h"
+#include "models/debezium/snapshot_rules.h"
 
 namespace hw::debezium {
 
@@ -9,16 +9,10 @@ namespace hw::debezium {
 struct ConnectorView {
     QString name;
     Connector connector;
-    QList<Operation> operations;
-    /// Its own, and those whose key is no connector's.
-    QList<Signal> sentSignals;
+    SnapshotView snapshots;
     Rules rules;
     Instant now;
-    /// When its count of snapshot rows last changed.
-    std::optional<Instant> rowsMoved;
     QString blindness;
-    bool notificationsCurrent = false;
-    bool signalsRead = false;
     bool connectRead = false;
 };
 
