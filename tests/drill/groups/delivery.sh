@@ -87,8 +87,8 @@ drill_topic_missing() {
 incident producer-quota "Kafka holds the producer to 8 kB/s"
 drill_producer_quota() {
     postgres_connector throttled
-    kafka_tool kafka.admin.ConfigCommand --bootstrap-server "$(address kafka)" --alter --add-config producer_byte_rate=8192 \
-        --entity-type clients --entity-name connector-producer-throttled-source-0
+    kafka_tool org.apache.kafka.tools.ConfigCommand --bootstrap-server "$(address kafka)" --alter \
+        --add-config producer_byte_rate=8192 --entity-type clients --entity-name connector-producer-throttled-source-0
     watch_connect
     keep_writing throttled 150
     expect_finding --pipeline throttled --rule connector.falling_behind --within 120 --check 30s -- delivered throttled
