@@ -71,11 +71,6 @@ sunk() {
     compare_rows "$1" orders "in the sink's file" cat "$out/sunk.keys"
 }
 
-# task_is CONNECTOR STATE
-task_is() {
-    [[ $(rest "connectors/$1/status" | jq -r '.tasks[0].state') == "$2" ]]
-}
-
 # configure CONNECTOR JSON
 configure() {
     eventually 90 rest "connectors/$1/config" -X PUT --data "$2"
@@ -150,6 +145,18 @@ sink_connector() {
 watch_connect() {
     watch_sources '[{name: "cdc", type: "debezium", connect_url: .connect, jolokia_url: .jolokia,
         log_file: "'"$dir"'/connect.log"}]'
+}
+
+# watch_workers COUNT [RULES] watches the first distributed worker, or both.
+watch_workers() {
+    watch_sources '[{name: "cdc", type: "debezium", connect_url: .["'"$rest_worker"'"],
+        workers: [{jolokia_url: .["worker-1-jolokia"]}, {jolokia_url: .["worker-2-jolokia"]}][:'"$1"']}]' "${2:-}"
+}
+
+# runs_on DATABASE WORKER
+runs_on() {
+    rest "connectors/$1-source/status" |
+        jq -e --arg id "127.0.0.1:$(port "$2")" '.tasks[0] | .state == "RUNNING" and .worker_id == $id'
 }
 
 # revive SERVER starts it if a drill has left it down.
