@@ -3,64 +3,219 @@
 #include <QSet>
 
 namespace hw {
+namespace {
 
-void Announcer::add(const Alert& alert, Instant now) {
+constexpr Duration rememberedFor = 2 * Announcer::calmAfter;
+constexpr qsizetype openingsThatFlap = 3;
+/// A finding that is over before it is announced waits this long, in case it is about to come back.
+constexpr Duration blipHeldFor = 15s;
+
+bool isRecent(Instant time, Instant now) {
+    return std::chrono::abs(now - time) < rememberedFor;
+}
+
+} // namespace
+
+void Announcer::observe(const Verdict& verdict, Instant now, const Silenced& silenced) {
+    QSet<QString> present;
+    for (const Finding& finding : verdict.findings) {
+        const QString key = topicOf(finding);
+        present << key;
+        if (!finding.ended)
+            noteOpen(finding, now, silenced(finding));
+        else if (const auto topic = m_topics.find(key); topic != m_topics.end() && topic->firing)
+            noteEnd(*topic, finding, now);
+    }
+
+    auto topic = m_topics.lowerBound(verdict.source + '\n');
+    while (topic != m_topics.end() && topic.key().startsWith(verdict.source + '\n')) {
+        if (topic->firing && topic->finding.source == verdict.source && !present.contains(topic.key()))
+            noteAbsence(*topic, verdict, now);
+        ++topic;
+    }
+}
+
+void Announcer::noteOpen(const Finding& finding, Instant now, bool silenced) {
+    const QString key = topicOf(finding);
+    if (const auto topic = m_topics.find(key); topic != m_topics.end() && topic->firing)
+        noteChange(*topic, finding, now, silenced);
+    else if (!silenced)
+        noteOpening(m_topics[key], finding, now);
+}
+
+void Announcer::noteOpening(Topic& topic, const Finding& finding, Instant now) {
+    topic.openings.removeIf([now](Instant time) { return !isRecent(time, now); });
+    topic.openings << now;
+    topic.firing = true;
+    topic.causeKnown = true;
+    topic.clearSince.reset();
+    topic.causes = {{finding.settledCause, now}};
+
+    const bool wasResolved = topic.finding.outcome() == Finding::Outcome::Resolved;
+    const bool endIsUntold = wasResolved && isWaiting(finding, Alert::Change::Ended);
+    topic.flapping = endIsUntold || (wasResolved && topic.openings.size() >= openingsThatFlap);
+    if (!endIsUntold) {
+        // A rule that dates its trouble can open the same finding again, whose alerts need new ids.
+        if (topic.finding.key() != finding.key())
+            topic.alerts = 0;
+        topic.finding = finding;
+        add(topic, {.change = topic.flapping ? Alert::Change::Flapping : Alert::Change::Opened, .finding = finding},
+            now);
+        return;
+    }
+
+    // Nobody has heard that it ended, so the earlier finding goes on, and one alert replaces all that are waiting.
+    const auto isSameFinding = [key = topic.finding.key()](const Alert& each) { return each.finding.key() == key; };
+    const Alert firstWaiting = *std::ranges::find_if(m_burst, isSameFinding);
+    m_burst.removeIf(isSameFinding);
+    const Instant since = topic.finding.since;
+    topic.finding = finding;
+    topic.finding.since = since;
+    add(topic,
+        {.change = Alert::Change::Flapping,
+         .finding = topic.finding,
+         .before = firstWaiting.before,
+         .causeBefore = firstWaiting.causeBefore},
+        now);
+}
+
+void Announcer::noteChange(Topic& topic, const Finding& finding, Instant now, bool silenced) {
+    topic.clearSince.reset();
+    if (!topic.causeKnown && !finding.settledCause.isEmpty()) {
+        topic.finding.settledCause = finding.settledCause;
+        topic.causeKnown = true;
+    }
+    const Finding told = std::exchange(topic.finding, finding);
+    topic.finding.since = told.since;
+
+    topic.causes.removeIf([now](const auto& each) { return !isRecent(each.value(), now); });
+    const bool worsened =
+        finding.diagnosis.severity == Health::Critical && told.diagnosis.severity != Health::Critical;
+    const bool hasNewCause =
+        finding.settledCause != told.settledCause && !topic.causes.contains(finding.settledCause);
+    if (silenced || (!worsened && !hasNewCause)) {
+        topic.finding.diagnosis.severity = told.diagnosis.severity;
+        topic.finding.settledCause = told.settledCause;
+        return;
+    }
+    topic.causes.insert(finding.settledCause, now);
+    add(topic,
+        {.change = worsened ? Alert::Change::Worsened : Alert::Change::NewCause,
+         .finding = topic.finding,
+         .before = told.diagnosis.severity,
+         .causeBefore = told.settledCause},
+        now);
+}
+
+void Announcer::noteEnd(Topic& topic, const Finding& finding, Instant now) {
+    if (topic.flapping && finding.outcome() == Finding::Outcome::Resolved)
+        topic.clearSince = now;
+    else
+        end(topic, *finding.ended, *finding.outcome(), now);
+}
+
+void Announcer::noteAbsence(Topic& topic, const Verdict& verdict, Instant now) {
+    // A finding that ended just before a crash is missing from the next run, and must not fire for ever.
+    if (!topic.clearSince || verdict.retired) {
+        end(topic, now, Finding::Outcome::Withdrawn, now);
+        return;
+    }
+    // Time in which it cannot be seen is no calm.
+    const auto pipeline = std::ranges::find(verdict.update.pipelines, topic.finding.pipeline, &PipelineSummary::id);
+    const bool outOfSight = pipeline != verdict.update.pipelines.end() && pipeline->outOfSight;
+    if (outOfSight || now < *topic.clearSince)
+        topic.clearSince = now;
+    else if (now - *topic.clearSince >= calmAfter)
+        end(topic, *topic.clearSince, Finding::Outcome::Resolved, now);
+}
+
+void Announcer::end(Topic& topic, Instant ended, Finding::Outcome outcome, Instant now) {
+    Finding& finding = topic.finding;
+    finding.ended = std::max(ended, finding.since);
+    finding.closed = now;
+    finding.abandoned = outcome == Finding::Outcome::Withdrawn;
+    finding.dismissed = outcome == Finding::Outcome::Dismissed;
+    topic.firing = false;
+    topic.flapping = false;
+    add(topic,
+        {.change = Alert::Change::Ended,
+         .finding = finding,
+         .before = finding.diagnosis.severity,
+         .causeBefore = finding.settledCause},
+        now);
+}
+
+void Announcer::add(Topic& topic, Alert alert, Instant now) {
     if (m_burst.isEmpty())
         m_burstBegan = now;
+    alert.number = ++topic.alerts;
     m_burst << alert;
 }
 
-void Announcer::observe(const Verdict& verdict, Instant now, const Silenced& silenced) {
-    using enum Alert::Change;
-    QSet<QString> present;
-    for (const Finding& finding : verdict.findings) {
-        const QString key = *present.insert(finding.key());
-        const auto told = m_told.find(key);
-        if (told == m_told.end()) {
-            if (!finding.ended && !silenced(finding))
-                add({Opened, *m_told.insert(key, finding)}, now);
-            continue;
-        }
-        const Health before = std::exchange(*told, finding).diagnosis.severity;
-        if (finding.ended)
-            add({Resolved, m_told.take(key), before}, now);
-        else if (finding.diagnosis.severity == Health::Critical && before != Health::Critical && !silenced(finding))
-            add({Worsened, finding, before}, now);
+bool Announcer::isWaiting(const Finding& finding, Alert::Change change) const {
+    return std::ranges::any_of(m_burst, [&](const Alert& alert) {
+        return alert.change == change && alert.finding.rule == finding.rule &&
+               alert.finding.pipeline == finding.pipeline && alert.finding.source == finding.source;
+    });
+}
+
+void Announcer::resume(const QStringList& sources, Instant now) {
+    for (const Finding& finding : std::exchange(m_toldByEarlierRelease, {}))
+        m_topics.insert(topicOf(finding), {.finding = finding, .firing = true, .causeKnown = false});
+    for (Topic& topic : m_topics) {
+        // Findings about Highwater itself have no source.
+        const QString& source = topic.finding.source;
+        if (topic.firing && !source.isEmpty() && !sources.contains(source))
+            end(topic, now, Finding::Outcome::Withdrawn, now);
+    }
+}
+
+QList<Alert> Announcer::takeDue(Instant now, bool hurry) {
+    m_topics.removeIf([now](const auto& each) {
+        const Topic& topic = each.value();
+        return !topic.firing && !isRecent(topic.finding.closed.value_or(now), now);
+    });
+    if (hurry)
+        return std::exchange(m_burst, {});
+    if (std::chrono::abs(now - m_burstBegan) < burst)
+        return {};
+
+    QSet<QString> opened;
+    QSet<QString> blips;
+    for (const Alert& alert : std::as_const(m_burst)) {
+        const Finding& finding = alert.finding;
+        if (alert.change == Alert::Change::Opened)
+            opened << finding.key();
+        else if (finding.outcome() == Finding::Outcome::Resolved && opened.contains(finding.key()) &&
+                 std::chrono::abs(now - finding.closed.value_or(now)) < blipHeldFor)
+            blips << finding.key();
+    }
+    QList<Alert> due;
+    for (const Alert& alert : std::exchange(m_burst, {})) {
+        if (blips.contains(alert.finding.key()))
+            m_burst << alert;
         else
-            told->diagnosis.severity = before;
+            due << alert;
     }
-    // One that ended just before a crash is missing from the next run, and must not fire for ever.
-    abandon([&](const Finding& told) { return told.source == verdict.source && !present.contains(told.key()); },
-            now);
-}
-
-void Announcer::keepOnly(const QStringList& sources, Instant now) {
-    abandon([&](const Finding& told) { return !sources.contains(told.source); }, now);
-}
-
-void Announcer::abandon(const std::function<bool(const Finding&)>& gone, Instant now) {
-    for (auto told = m_told.begin(); told != m_told.end();) {
-        const bool missing = gone(*told);
-        if (missing) {
-            told->abandoned = true;
-            told->ended = told->closed = now;
-            add({Alert::Change::Resolved, *told, told->diagnosis.severity}, now);
-        }
-        told = missing ? m_told.erase(told) : std::next(told);
-    }
-}
-
-QList<Alert> Announcer::takeDue(Instant now, Duration wait) {
-    return std::chrono::abs(now - m_burstBegan) >= wait ? std::exchange(m_burst, {}) : QList<Alert>();
+    m_burstBegan = now;
+    return due;
 }
 
 QList<Finding> Announcer::firing() const {
-    QMap<QString, Finding> firing = m_told;
+    QSet<QString> untold;
     for (const Alert& alert : m_burst) {
-        if (alert.change != Alert::Change::Resolved)
-            firing.remove(alert.finding.key());
+        if (alert.change != Alert::Change::Ended)
+            untold << topicOf(alert.finding);
     }
-    return firing.values();
+    QList<Finding> findings;
+    for (auto topic = m_topics.begin(); topic != m_topics.end(); ++topic) {
+        if (!topic->firing || untold.contains(topic.key()))
+            continue;
+        Finding& finding = findings.emplaceBack(topic->finding);
+        if (topic->flapping)
+            finding.diagnosis.summary += " (it is flapping)";
+    }
+    return findings;
 }
 
 } // namespace hw

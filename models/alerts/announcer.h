@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/alerts/alert.h"
 #include "models/core/update.h"
 
 #include <QMap>
@@ -8,40 +9,67 @@
 
 namespace hw {
 
-/// A finding that has opened, worsened or resolved.
-struct Alert {
-    enum class Change : std::uint8_t { Opened, Worsened, Resolved };
-
-    Change change = Change::Opened;
-    Finding finding;
-    /// Its severity when it was last announced.
-    Health before = Health::Ok;
-
-    void fields(auto& field) { field("change", change)("finding", finding)("before", before); }
-};
-
-/// Decides what is announced, and when: each finding once on opening and once on resolving, with one more if it
-/// turns critical. A silenced finding waits for its silence to end. It does no I/O.
+/// Decides what is announced, and when. It does no I/O.
+///
+/// - A finding is announced when it opens and when it ends, and in between if it turns critical or changes its
+/// cause.
+/// - A silenced finding waits for its silence to end.
+/// - Findings of one rule and pipeline that keep coming back are announced once, as flapping. From then on they
+///   count as one finding, which ends when the rule has stayed clear for `calmAfter`.
 class Announcer {
 public:
     static constexpr Duration burst = 5s;
+    static constexpr Duration calmAfter = 5min;
     using Silenced = std::function<bool(const Finding&)>;
 
     void observe(const Verdict& verdict, Instant now, const Silenced& silenced);
-    /// Resolves what was announced of any other source, for which no Verdict will come.
-    void keepOnly(const QStringList& sources, Instant now);
-    /// The alerts of a burst that began at least `wait` ago.
-    QList<Alert> takeDue(Instant now, Duration wait = burst);
-    /// The open findings that have been announced, as they are now but at the severity that was announced.
+    /// To be called on one that was read from its memory. It withdraws what was announced of any source but these,
+    /// since no Verdict will come for that.
+    void resume(const QStringList& sources, Instant now);
+    /// The alerts of a burst that has waited long enough, or with `hurry` all that are waiting.
+    QList<Alert> takeDue(Instant now, bool hurry = false);
+    /// The open findings whose alerts have been taken, as they are now but with the severity and the cause that
+    /// were announced.
     QList<Finding> firing() const;
 
-    void fields(auto& field) { field("told", m_told)("burst", m_burst)("burst_began", m_burstBegan); }
+    void fields(auto& field) {
+        field("told", m_toldByEarlierRelease)("topics", m_topics)("burst", m_burst)("burst_began", m_burstBegan);
+    }
 
 private:
-    void add(const Alert& alert, Instant now);
-    void abandon(const std::function<bool(const Finding&)>& gone, Instant now);
+    /// What people have been told about one rule and pipeline.
+    struct Topic {
+        /// While it fires, this keeps the start, severity and cause that were announced.
+        Finding finding;
+        bool firing = false;
+        bool flapping = false;
+        /// False if an earlier release, which knew no causes, announced it.
+        bool causeKnown = true;
+        int alerts = 0;
+        /// When it opened, within the last `calmAfter` twice over.
+        QList<Instant> openings;
+        /// A flapping topic's: since when it has had no open finding.
+        std::optional<Instant> clearSince;
+        /// When each cause was announced, within the same time.
+        QMap<QString, Instant> causes;
 
-    QMap<QString, Finding> m_told;
+        void fields(auto& field) {
+            field("finding", finding)("firing", firing)("flapping", flapping)("cause_known", causeKnown);
+            field("alerts", alerts)("openings", openings)("clear_since", clearSince)("causes", causes);
+        }
+    };
+
+    void noteOpen(const Finding& finding, Instant now, bool silenced);
+    void noteOpening(Topic& topic, const Finding& finding, Instant now);
+    void noteChange(Topic& topic, const Finding& finding, Instant now, bool silenced);
+    void noteEnd(Topic& topic, const Finding& finding, Instant now);
+    void noteAbsence(Topic& topic, const Verdict& verdict, Instant now);
+    void end(Topic& topic, Instant ended, Finding::Outcome outcome, Instant now);
+    void add(Topic& topic, Alert alert, Instant now);
+    bool isWaiting(const Finding& finding, Alert::Change change) const;
+
+    QMap<QString, Topic> m_topics;
+    QMap<QString, Finding> m_toldByEarlierRelease;
     QList<Alert> m_burst;
     Instant m_burstBegan;
 };

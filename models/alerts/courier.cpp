@@ -12,9 +12,23 @@ bool turnsDownTheBody(const HttpReply& reply) {
     return reply.status == 400 || reply.status == 413 || reply.status == 422;
 }
 
-QCoro::Task<Result<void>> postToWebhook(HttpClient* http, Courier::Parcel parcel) {
+/// A receiver that works before it answers must not be sent the same alerts again meanwhile.
+constexpr Duration receiverDeadline = 45s;
+
+} // namespace
+
+std::shared_ptr<Session> Courier::sessionFor(const Parcel& parcel, const Connection& connection) {
+    if (parcel.isTest)
+        return std::make_shared<Session>(*m_http, connection);
+    Login& login = m_logins[parcel.channel];
+    if (!login.session || login.keys != parcel.settings.keys || login.url != connection.url)
+        login = {parcel.settings.keys, connection.url, std::make_shared<Session>(*m_http, connection)};
+    return login.session;
+}
+
+QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
     const Secret secret = parcel.settings.webhookUrl(parcel.secrets);
-    const auto typed = co_await reveal(secret, http, 10s);
+    const auto typed = co_await reveal(secret, m_http, 10s);
     if (!typed)
         co_return invalid(parcel.settings.keys["webhook_in_keychain"].toBool()
                               ? "the keychain does not give its URL: unlock it, or type the URL again under Alerts"
@@ -23,11 +37,13 @@ QCoro::Task<Result<void>> postToWebhook(HttpClient* http, Courier::Parcel parcel
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
         co_return invalid("its URL is not an address like https://host/path");
 
+    Connection connection{.url = url, .username = url.userName()};
+    if (!connection.username.isEmpty())
+        connection.secret = [password = url.password()] { return password; };
     HttpRequest request{url.adjusted(QUrl::RemoveUserInfo), "application/json", parcel.body};
-    if (!url.userName().isEmpty())
-        request.headers.insert("Authorization",
-                               "Basic " + (url.userName() + ':' + url.password()).toUtf8().toBase64());
-    const auto reply = co_await http->send(request);
+    request.limits.deadline = receiverDeadline;
+    const std::shared_ptr<Session> session = sessionFor(parcel, connection);
+    const auto reply = co_await session->send(request);
     if (!reply) {
         static const QRegularExpression address(R"(\w+://[^\s)]+)");
         co_return invalid(QString(reply.error().message).replace(address, "its address"));
@@ -45,20 +61,21 @@ QCoro::Task<Result<void>> postToWebhook(HttpClient* http, Courier::Parcel parcel
                             oneWord.match(word).hasMatch() && !typed->contains(word) ? ": " + word : QString()));
 }
 
-QCoro::Task<Result<void>> postToAlertmanager(HttpClient* http, Courier::Parcel parcel) {
+QCoro::Task<Result<void>> Courier::postToAlertmanager(Parcel parcel) {
     const auto connection = parcel.settings.alertmanager(parcel.secrets);
     if (!connection)
         co_return invalid(connection.error().message);
-    Session session(*http, *connection);
+    const std::shared_ptr<Session> session = sessionFor(parcel, *connection);
     HttpRequest request =
-        session.request(connection->url.path().endsWith("/api/v2/alerts") ? "" : "/api/v2/alerts");
+        session->request(connection->url.path().endsWith("/api/v2/alerts") ? "" : "/api/v2/alerts");
     request.contentType = "application/json";
     request.body = parcel.body;
-    const auto reply = co_await session.send(request);
+    request.tls = connection->tls;
+    if (!parcel.settings.keys.contains("timeout"))
+        request.limits.deadline = receiverDeadline;
+    const auto reply = co_await session->send(request);
     if (!reply)
-        co_return invalid(reply.error().kind == Failure::Kind::Refused
-                              ? serverOf(connection->url) + " refused the login"
-                              : reply.error().message);
+        co_return invalid(reply.error().message);
     if (!reply->ok())
         co_return fail(turnsDownTheBody(*reply) ? Failure::Kind::Refused : Failure::Kind::BadReply,
                        reply->failure().message);
@@ -67,9 +84,7 @@ QCoro::Task<Result<void>> postToAlertmanager(HttpClient* http, Courier::Parcel p
     co_return {};
 }
 
-} // namespace
-
-Courier::Courier() : m_worker(new QObject) {
+Courier::Courier(const Clock& clock) : m_clock(clock), m_worker(new QObject) {
     m_worker->moveToThread(&m_thread);
     connect(&m_thread, &QThread::finished, m_worker, &QObject::deleteLater);
     m_thread.setObjectName("alerts");
@@ -92,10 +107,10 @@ void Courier::send(const Parcel& parcel, const Then& then) {
         if (!m_http) {
             m_http = new HttpClient;
             m_http->setParent(m_worker);
+            m_http->setClock(m_clock);
         }
         ++m_underWay;
-        auto post = parcel.channel == AlertChannel::Webhook ? postToWebhook(m_http, parcel)
-                                                            : postToAlertmanager(m_http, parcel);
+        auto post = parcel.channel == AlertChannel::Webhook ? postToWebhook(parcel) : postToAlertmanager(parcel);
         QCoro::connect(std::move(post), m_worker, [this, then](const Result<void>& result) {
             QMetaObject::invokeMethod(this, [then, result] { then(result); });
             if (--m_underWay == 0 && m_http->isStopped())

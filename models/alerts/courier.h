@@ -2,11 +2,14 @@
 
 #include "models/alerts/alert_settings.h"
 
+#include <QCoroTask>
+#include <QMap>
 #include <QThread>
 
 namespace hw {
 
 class HttpClient;
+class Session;
 
 /// Posts alerts from a thread of its own. No failure that it reports holds any part of a webhook's URL but its
 /// host.
@@ -19,11 +22,13 @@ public:
         QByteArray body;
         AlertSettings settings;
         std::shared_ptr<Secrets> secrets;
+        /// A person asked for it, so a login that was refused is tried at once.
+        bool isTest = false;
     };
     /// A failure of the kind Refused means that this body will never be taken.
     using Then = std::function<void(const Result<void>&)>;
 
-    Courier();
+    explicit Courier(const Clock& clock);
     /// Abandons what is on its way.
     ~Courier() override;
 
@@ -31,8 +36,21 @@ public:
     void send(const Parcel& parcel, const Then& then);
 
 private:
+    /// A channel's session is kept while its settings stay the same, so that it remembers a refused login.
+    struct Login {
+        QJsonObject keys;
+        QUrl url;
+        std::shared_ptr<Session> session;
+    };
+
+    QCoro::Task<Result<void>> postToWebhook(Parcel parcel);
+    QCoro::Task<Result<void>> postToAlertmanager(Parcel parcel);
+    std::shared_ptr<Session> sessionFor(const Parcel& parcel, const Connection& connection);
+
+    const Clock& m_clock;
     QThread m_thread;
     /// These belong to the thread.
+    QMap<AlertChannel, Login> m_logins;
     HttpClient* m_http = nullptr;
     QObject* m_worker;
     int m_underWay = 0;

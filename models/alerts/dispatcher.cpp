@@ -4,16 +4,19 @@
 #include "models/core/json.h"
 #include "models/core/wording.h"
 
+#include <QJsonArray>
 #include <QPointer>
 
 namespace hw {
 
 Dispatcher::Dispatcher(const Clock& clock, std::shared_ptr<Secrets> secrets, Announcer::Silenced silenced)
-    : m_clock(clock), m_secrets(std::move(secrets)), m_silenced(std::move(silenced)) {}
+    : m_clock(clock), m_secrets(std::move(secrets)), m_silenced(std::move(silenced)), m_courier(clock) {}
 
 void Dispatcher::start(const QByteArray& memory) {
     m_memory = codec::decode<Memory>(memory).value_or(Memory{});
-    m_memory.announcer.keepOnly(m_settings.sourceIds, m_clock.now());
+    for (const QList<Alert>& burst : std::exchange(m_memory.bursts, {}))
+        m_memory.queue << burst;
+    m_memory.announcer.resume(m_settings.sourceIds, m_clock.now());
     m_started = true;
 }
 
@@ -21,7 +24,8 @@ void Dispatcher::stop() {
     m_started = false;
     ++m_generation;
     m_memory = {};
-    m_lines.clear();
+    m_webhook = m_alertmanager = {};
+    m_toRefresh.clear();
     m_refreshed.reset();
     report();
 }
@@ -29,8 +33,8 @@ void Dispatcher::stop() {
 void Dispatcher::configure(const AlertSettings& settings) {
     m_settings = settings;
     m_refreshed.reset();
-    for (Line& line : m_lines)
-        line = {line.busy};
+    m_webhook.reset();
+    m_alertmanager.reset();
     report();
 }
 
@@ -40,94 +44,120 @@ void Dispatcher::observe(const Verdict& verdict) {
 }
 
 void Dispatcher::enqueue(const QList<Alert>& alerts) {
-    constexpr qsizetype mostResolved = 10'000;
     if (m_settings.has(AlertChannel::Webhook))
-        m_memory.bursts << alerts;
-    // The first may be on its way.
-    if (m_memory.bursts.size() > mostQueued)
-        m_lines[AlertChannel::Webhook].lost += m_memory.bursts.takeAt(1).size();
+        enqueueForWebhook(alerts);
+    if (m_settings.has(AlertChannel::Alertmanager))
+        enqueueForAlertmanager(alerts);
+    remember();
+    emit announced(alerts);
+}
 
-    for (const Alert& alert : m_settings.has(AlertChannel::Alertmanager) ? alerts : QList<Alert>()) {
-        // The severity is a label, so there a finding that worsens is a new alert, and the old one must end.
-        if (alert.change == Alert::Change::Opened || m_memory.resolved.size() >= mostResolved)
+void Dispatcher::enqueueForWebhook(const QList<Alert>& alerts) {
+    m_memory.queue << worstFirst(alerts);
+    const qsizetype excess = m_memory.queue.size() - mostQueued;
+    if (excess <= 0)
+        return;
+    // The oldest go, but for those that are on their way.
+    m_memory.queue.remove(m_webhook.underWay(), excess);
+    m_webhook.countLost(excess);
+    report();
+}
+
+void Dispatcher::enqueueForAlertmanager(const QList<Alert>& alerts) {
+    for (const Alert& alert : alerts) {
+        // The severity and the cause are labels, so a finding that changes either is a new alert there, and the old
+        // one must end. An alert that is not ended here ends with its lease.
+        const bool wasFiring = alert.before != Health::Ok;
+        const bool goesOn = alert.change != Alert::Change::Ended &&
+                            alert.before == alert.finding.diagnosis.severity &&
+                            alert.causeBefore == alert.finding.settledCause;
+        if (!wasFiring || goesOn || m_memory.resolved.size() >= mostQueued)
             continue;
         Finding& ended = m_memory.resolved.emplaceBack(alert.finding);
         ended.diagnosis.severity = alert.before;
-        ended.ended = ended.ended.value_or(m_clock.now());
+        ended.settledCause = alert.causeBefore;
+        if (!ended.ended) {
+            ended.ended = m_clock.now();
+            ended.abandoned = true;
+        }
     }
     m_refreshed.reset();
+}
+
+void Dispatcher::remember() {
     emit memoryChanged(codec::encode(m_memory));
-    emit announced(alerts);
 }
 
 void Dispatcher::tick(bool hurry) {
     if (!m_started)
         return;
-    if (const QList<Alert> due = m_memory.announcer.takeDue(m_clock.now(), hurry ? 0ms : Announcer::burst);
-        !due.isEmpty())
+    if (const QList<Alert> due = m_memory.announcer.takeDue(m_clock.now(), hurry); !due.isEmpty())
         enqueue(due);
     postToWebhook();
     postToAlertmanager();
 }
 
-bool Dispatcher::ready(AlertChannel channel) const {
-    const Line line = m_lines.value(channel);
-    const Duration wait = line.nextTry - m_clock.now();
-    return m_settings.has(channel) && !line.busy && (wait <= 0ms || wait > 10min);
-}
-
 void Dispatcher::postToWebhook() {
-    if (!m_memory.bursts.isEmpty() && ready(AlertChannel::Webhook))
-        post(AlertChannel::Webhook, webhookPayload(m_memory.bursts.first(), m_settings.workspaceName),
-             [this] { m_memory.bursts.removeFirst(); });
+    if (m_memory.queue.isEmpty() || !m_settings.has(AlertChannel::Webhook) || !m_webhook.ready(m_clock.now()))
+        return;
+    // A post that is tried again takes along what has been queued since, which a slow receiver would otherwise
+    // never get.
+    const qsizetype batch = m_webhook.batchSize(m_memory.queue.size(), [this](qsizetype place) {
+        return compactJson(webhookEntry(m_memory.queue.at(place))).size();
+    });
+    post(AlertChannel::Webhook, webhookPayload(m_memory.queue.first(batch), m_settings.workspaceName), batch,
+         [this, batch] {
+             m_memory.queue.remove(0, batch);
+             remember();
+         });
 }
 
 void Dispatcher::postToAlertmanager() {
     const Instant now = m_clock.now();
-    if (!ready(AlertChannel::Alertmanager) || (m_refreshed && std::chrono::abs(now - *m_refreshed) < refreshEvery))
+    if (!m_settings.has(AlertChannel::Alertmanager) || !m_alertmanager.ready(now))
         return;
+    // A round that is under way is finished first, unless there is news, so that every finding gets its turn.
+    const bool roundIsDue =
+        !m_refreshed || (m_toRefresh.isEmpty() && std::chrono::abs(now - *m_refreshed) >= refreshEvery);
+    if (roundIsDue) {
+        m_toRefresh = m_memory.announcer.firing();
+        std::ranges::stable_sort(m_toRefresh, std::greater(), &Finding::opened);
+        m_refreshed = now;
+    }
+    const qsizetype ended = m_memory.resolved.size();
+    if (ended + m_toRefresh.size() == 0)
+        return;
+
+    // What has ended goes first, since an alert with the same labels may have begun since.
+    const auto alertAt = [&](qsizetype place) {
+        if (place >= ended)
+            return alertmanagerPayload(m_toRefresh.at(place - ended), now + lease, m_settings.workspaceName);
+        const Finding& finding = m_memory.resolved.at(place);
+        return alertmanagerPayload(finding, finding.ended.value_or(now), m_settings.workspaceName);
+    };
+    const qsizetype batch = m_alertmanager.batchSize(
+        ended + m_toRefresh.size(), [&](qsizetype place) { return compactJson(alertAt(place)).size(); });
     QJsonArray alerts;
-    for (const Finding& finding : std::as_const(m_memory.resolved))
-        alerts << alertmanagerPayload(finding, finding.ended.value_or(now), m_settings.workspaceName);
-    for (const Finding& finding : m_memory.announcer.firing())
-        alerts << alertmanagerPayload(finding, now + lease, m_settings.workspaceName);
-    m_refreshed = now;
-    if (!alerts.isEmpty())
-        post(AlertChannel::Alertmanager, alerts,
-             [this, sent = m_memory.resolved.size()] { m_memory.resolved.remove(0, sent); });
+    for (qsizetype place = 0; place < batch; ++place)
+        alerts << alertAt(place);
+    post(AlertChannel::Alertmanager, alerts, batch, [this, batch, endedSent = std::min(batch, ended)] {
+        m_memory.resolved.remove(0, endedSent);
+        m_toRefresh.remove(0, batch - endedSent);
+        if (endedSent > 0)
+            remember();
+    });
 }
 
-void Dispatcher::post(AlertChannel channel, const QJsonValue& body, const std::function<void()>& taken) {
-    m_lines[channel].busy = true;
-    m_courier.send({channel, compactJson(body), m_settings, m_secrets},
-                   [this, channel, taken, generation = m_generation](const Result<void>& result) {
+void Dispatcher::post(AlertChannel channel, const QJsonValue& body, qsizetype batch,
+                      const std::function<void()>& done) {
+    DeliveryLine* line = channel == AlertChannel::Webhook ? &m_webhook : &m_alertmanager;
+    line->begin(batch);
+    m_courier.send({.channel = channel, .body = compactJson(body), .settings = m_settings, .secrets = m_secrets},
+                   [this, line, done, generation = m_generation](const Result<void>& result) {
                        if (generation != m_generation)
                            return;
-                       Line& line = m_lines[channel];
-                       const qsizetype queued = m_memory.bursts.size() + m_memory.resolved.size();
-                       if (result) {
-                           line = {.lost = line.lost};
-                       } else {
-                           line = {false,
-                                   line.failures + 1,
-                                   m_clock.now() + std::min<Duration>(2s * (1 << std::min(line.failures, 5)), 1min),
-                                   result.error().message,
-                                   line.lost,
-                                   line.refusals + (result.error().kind == Failure::Kind::Refused ? 1 : 0)};
-                           if (channel == AlertChannel::Alertmanager)
-                               m_refreshed.reset();
-                       }
-                       // A body that is turned down for what it is would otherwise hold up all that come after it.
-                       const bool givenUp = line.refusals == 3;
-                       if (givenUp) {
-                           line.lost += channel == AlertChannel::Webhook ? m_memory.bursts.first().size()
-                                                                         : m_memory.resolved.size();
-                           line.refusals = 0;
-                       }
-                       if (result || givenUp)
-                           taken();
-                       if (queued != m_memory.bursts.size() + m_memory.resolved.size())
-                           emit memoryChanged(codec::encode(m_memory));
+                       if (line->finish(result, m_clock.now()))
+                           done();
                        report();
                        postToWebhook();
                        postToAlertmanager();
@@ -136,16 +166,15 @@ void Dispatcher::post(AlertChannel channel, const QJsonValue& body, const std::f
 
 void Dispatcher::report() {
     QStringList parts;
-    for (auto line = m_lines.cbegin(); line != m_lines.cend(); ++line) {
-        const bool webhook = line.key() == AlertChannel::Webhook;
-        const QString name = webhook ? "The webhook" : "Alertmanager";
-        if (!line->failure.isEmpty())
-            parts << name + ": " + line->failure + ". " +
-                         (webhook ? counted(m_memory.bursts.size(), "message") + " waiting to be tried again."
-                                  : "It is being tried again.");
-        if (line->lost > 0)
-            parts << name + " never got " + counted(line->lost, "alert") + '.';
-    }
+    if (!m_webhook.failure().isEmpty())
+        parts << "The webhook: " + m_webhook.failure() + ". " + counted(m_memory.queue.size(), "alert") +
+                     " waiting to be tried again.";
+    if (m_webhook.lost() > 0)
+        parts << "The webhook never got " + counted(m_webhook.lost(), "alert") + '.';
+    if (!m_alertmanager.failure().isEmpty())
+        parts << "Alertmanager: " + m_alertmanager.failure() + '.';
+    if (m_alertmanager.lost() > 0)
+        parts << "Alertmanager never got " + counted(m_alertmanager.lost(), "alert") + '.';
     emit troubleChanged(parts.join(' '));
 }
 
@@ -158,9 +187,13 @@ void Dispatcher::sendTest(AlertChannel channel, const AlertSettings& settings, s
     test.sourceName = "test";
     const QJsonValue body =
         channel == AlertChannel::Webhook
-            ? QJsonValue(webhookPayload({{Alert::Change::Opened, test}}, settings.workspaceName))
+            ? QJsonValue(webhookPayload({{.finding = test, .number = 1}}, settings.workspaceName))
             : QJsonArray{alertmanagerPayload(test, now + 2min, settings.workspaceName)};
-    m_courier.send({channel, compactJson(body), settings, std::move(secrets)},
+    m_courier.send({.channel = channel,
+                    .body = compactJson(body),
+                    .settings = settings,
+                    .secrets = std::move(secrets),
+                    .isTest = true},
                    [receiver = QPointer(receiver), then](const Result<void>& result) {
                        if (receiver)
                            then(result);

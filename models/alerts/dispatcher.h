@@ -2,16 +2,18 @@
 
 #include "models/alerts/announcer.h"
 #include "models/alerts/courier.h"
+#include "models/alerts/delivery_line.h"
 
 namespace hw {
 
-/// Sends what the Announcer decides on. Each channel has one post under way, and a bounded queue that is tried
-/// again for as long as it fails. All that it knows can be saved, so a restart neither repeats nor loses an alert.
+/// Sends what the Announcer decides on. Each channel has its own bounded queue, which goes out in batches with one
+/// post under way, so that a slow or refusing receiver holds up no other. All that it knows can be saved, so a
+/// restart neither repeats nor loses an alert.
 class Dispatcher : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr qsizetype mostQueued = 200;
+    static constexpr qsizetype mostQueued = 10'000;
     /// Alertmanager is told again this often, and resolves an alert by itself when it has not been for `lease`.
     static constexpr Duration refreshEvery = 30s;
     static constexpr Duration lease = 10min;
@@ -28,7 +30,7 @@ public:
     void observe(const Verdict& verdict);
     /// Sends what is due. With `hurry`, a burst is not left to grow.
     void tick(bool hurry = false);
-    bool sending() const { return std::ranges::any_of(m_lines, &Line::busy); }
+    bool sending() const { return m_webhook.busy() || m_alertmanager.busy(); }
     /// Tries a channel of these settings. `then` is not called if `receiver` has been destroyed.
     void sendTest(AlertChannel channel, const AlertSettings& settings, std::shared_ptr<Secrets> secrets,
                   QObject* receiver, const Courier::Then& then);
@@ -44,27 +46,26 @@ private:
         static constexpr int version = 1;
 
         Announcer announcer;
-        /// For the webhook, a message for each; for Alertmanager, only what has stopped firing.
+        /// What the webhook has yet to take, oldest first.
+        QList<Alert> queue;
+        /// The same as an earlier release kept it.
         QList<QList<Alert>> bursts;
+        /// What Alertmanager has yet to hear has stopped firing.
         QList<Finding> resolved;
 
-        void fields(auto& field) { field("announcer", announcer)("bursts", bursts)("resolved", resolved); }
-    };
-    struct Line {
-        bool busy = false;
-        int failures = 0;
-        Instant nextTry;
-        QString failure;
-        qint64 lost = 0;
-        /// Of the failures, those that turned the body down for what it is.
-        int refusals = 0;
+        void fields(auto& field) {
+            field("announcer", announcer)("queue", queue)("bursts", bursts)("resolved", resolved);
+        }
     };
 
     void enqueue(const QList<Alert>& alerts);
-    void post(AlertChannel channel, const QJsonValue& body, const std::function<void()>& taken);
+    void enqueueForWebhook(const QList<Alert>& alerts);
+    void enqueueForAlertmanager(const QList<Alert>& alerts);
     void postToWebhook();
     void postToAlertmanager();
-    bool ready(AlertChannel channel) const;
+    /// `done` is called once the batch has been delivered or dropped.
+    void post(AlertChannel channel, const QJsonValue& body, qsizetype batch, const std::function<void()>& done);
+    void remember();
     void report();
 
     const Clock& m_clock;
@@ -72,7 +73,10 @@ private:
     Announcer::Silenced m_silenced;
     AlertSettings m_settings;
     Memory m_memory;
-    QMap<AlertChannel, Line> m_lines;
+    DeliveryLine m_webhook;
+    DeliveryLine m_alertmanager;
+    /// The open findings that Alertmanager has yet to get in this round, and when the round began.
+    QList<Finding> m_toRefresh;
     std::optional<Instant> m_refreshed;
     bool m_started = false;
     /// Answers to posts from before a `stop` are not for this queue.

@@ -2,81 +2,158 @@
 
 #include "models/core/wording.h"
 
+#include <QHash>
+#include <QJsonArray>
+
 namespace hw {
 namespace {
+
+constexpr qsizetype longestField = 2'000;
 
 /// Slack takes <…> for a link or a mention, whatever else it is told.
 QString slackEscaped(QString text) {
     return text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
 }
 
+/// Takes out the middle, since a chain of errors names its cause at the end.
+QString shortened(const QString& text, qsizetype longest) {
+    if (text.size() <= longest)
+        return text;
+    QString head = text.left(longest / 2);
+    QString tail = text.right(longest / 2 - 3);
+    if (head.back().isHighSurrogate())
+        head.chop(1);
+    if (tail.front().isLowSurrogate())
+        tail.remove(0, 1);
+    return head + " … " + tail;
+}
+
+QJsonValue stringOrNull(const QString& text) {
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+/// The alert's lines in a message. Evidence and a next step that the alert before it had are not repeated.
+QStringList linesFor(const Alert& alert, const Alert* previous, qsizetype longestEvidence) {
+    constexpr qsizetype longestHeadline = 300;
+    constexpr qsizetype longestNextStep = 700;
+    const Finding& finding = alert.finding;
+    QStringList lines{shortened(alertHeadline(alert), longestHeadline) + " (" +
+                      shortened(plainLine(finding.sourceName), longestHeadline) + ')'};
+    if (alert.change == Alert::Change::Ended)
+        return lines;
+    if (previous && previous->change != Alert::Change::Ended &&
+        previous->finding.evidence() == finding.evidence() &&
+        previous->finding.diagnosis.nextStep == finding.diagnosis.nextStep)
+        return lines << "    The cause and the next step are as above.";
+    if (!finding.evidence().isEmpty())
+        lines << "    " + shortened(plainLine(finding.evidence()), longestEvidence);
+    return lines << "    Next: " + shortened(plainLine(finding.diagnosis.nextStep), longestNextStep);
+}
+
+QString messageText(const QList<Alert>& alerts, const QString& workspace) {
+    // Slack splits a message that is longer than 4,000 characters.
+    constexpr qsizetype longestText = 3'900;
+    constexpr qsizetype mostNamed = 20;
+    const qsizetype firing =
+        std::ranges::count_if(alerts, [](const Alert& alert) { return alert.change != Alert::Change::Ended; });
+    const qsizetype longestEvidence = firing <= 3 ? 700 : 300;
+
+    QString text = slackEscaped("Highwater, " + shortened(plainLine(workspace), 200));
+    qsizetype named = 0;
+    for (; named < std::min(alerts.size(), mostNamed); ++named) {
+        const Alert* previous = named > 0 ? &alerts[named - 1] : nullptr;
+        const QString lines = '\n' + slackEscaped(linesFor(alerts[named], previous, longestEvidence).join('\n'));
+        if (named > 0 && text.size() + lines.size() > longestText)
+            break;
+        text += lines;
+    }
+    if (named < alerts.size())
+        text += "\nand " + grouped(alerts.size() - named) + " more";
+    return text;
+}
+
 } // namespace
 
 QString alertHeadline(const Alert& alert) {
     const Finding& finding = alert.finding;
-    QString change = inWords(healthName(finding.diagnosis.severity));
-    if (alert.change == Alert::Change::Worsened)
-        change = "Now critical";
-    else if (alert.change == Alert::Change::Resolved)
-        change = finding.abandoned ? "No longer watched" : "Resolved";
-    return plainLine(change + ": " + finding.diagnosis.summary);
+    const QString severity = inWords(healthName(finding.diagnosis.severity));
+    const QString summary = plainLine(finding.diagnosis.summary);
+    switch (alert.change) {
+    case Alert::Change::Worsened: return "Now critical: " + summary;
+    case Alert::Change::NewCause: return severity + ", with a new cause: " + summary;
+    case Alert::Change::Flapping: return severity + ", flapping (it keeps clearing and coming back): " + summary;
+    case Alert::Change::Ended: break;
+    case Alert::Change::Opened: return severity + ": " + summary;
+    }
+    if (finding.outcome() == Finding::Outcome::Withdrawn)
+        return "Withdrawn, not seen to clear: " + summary;
+    return (finding.dismissed ? "Dismissed: " : "Resolved: ") + summary;
 }
 
 QList<Alert> worstFirst(QList<Alert> alerts) {
     // What is said of one rule and pipeline stays in order, so that the last word is the true one.
     QHash<QString, std::pair<bool, int>> ranks;
-    const auto subject = [](const Alert& alert) { return alert.finding.key().section('\n', 1); };
     for (const Alert& alert : std::as_const(alerts))
-        ranks[subject(alert)] = {alert.change == Alert::Change::Resolved,
-                                 urgency(alert.finding.diagnosis.severity)};
-    std::ranges::stable_sort(alerts, {}, [&](const Alert& alert) { return ranks.value(subject(alert)); });
+        ranks[topicOf(alert.finding)] = {alert.change == Alert::Change::Ended,
+                                         urgency(alert.finding.diagnosis.severity)};
+    std::ranges::stable_sort(alerts, {}, [&](const Alert& alert) { return ranks.value(topicOf(alert.finding)); });
     return alerts;
 }
 
-QJsonObject webhookPayload(const QList<Alert>& alerts, const QString& workspace) {
-    constexpr qsizetype mostLines = 20;
-    constexpr qsizetype mostInDetail = 3;
-    constexpr qsizetype longestLine = 700;
+QJsonObject webhookEntry(const Alert& alert) {
+    const Finding& finding = alert.finding;
+    const auto outcome = finding.outcome();
+    return {{"id", alert.id()},
+            {"finding_id", findingId(finding)},
+            {"status", alert.change == Alert::Change::Ended ? "resolved" : "firing"},
+            {"outcome", stringOrNull(outcome ? outcomeName(*outcome) : QString())},
+            {"flapping", alert.change == Alert::Change::Flapping},
+            {"rule", finding.rule},
+            {"severity", healthName(finding.diagnosis.severity)},
+            {"source", finding.sourceName},
+            {"pipeline", stringOrNull(finding.pipeline)},
+            {"since", rfc3339(finding.since)},
+            {"ended", stringOrNull(finding.ended ? rfc3339(*finding.ended) : QString())},
+            {"summary", shortened(finding.diagnosis.summary, longestField)},
+            {"cause", stringOrNull(shortened(finding.settledCause, longestField))},
+            {"evidence", shortened(finding.evidence(), longestField)},
+            {"next_step", shortened(finding.diagnosis.nextStep, longestField)}};
+}
 
-    QStringList lines{"Highwater, " + plainLine(workspace)};
-    QJsonArray data;
-    for (const Alert& alert : worstFirst(alerts)) {
-        const Finding& finding = alert.finding;
-        const bool resolved = alert.change == Alert::Change::Resolved;
-        if (data.size() < mostLines)
-            lines << alertHeadline(alert).left(longestLine) + " (" + plainLine(finding.sourceName) + ')';
-        if (!resolved && alerts.size() <= mostInDetail)
-            lines << "    " + plainLine(finding.evidence()).left(longestLine)
-                  << "    Next: " + plainLine(finding.diagnosis.nextStep);
-        data << QJsonObject{{"status", resolved ? "resolved" : "firing"},
-                            {"rule", finding.rule},
-                            {"severity", healthName(finding.diagnosis.severity)},
-                            {"source", finding.sourceName},
-                            {"pipeline", finding.pipeline.isEmpty() ? QJsonValue() : QJsonValue(finding.pipeline)},
-                            {"since", rfc3339(finding.since)},
-                            {"ended", finding.ended ? QJsonValue(rfc3339(*finding.ended)) : QJsonValue()},
-                            {"summary", finding.diagnosis.summary}};
-    }
-    if (alerts.size() > mostLines)
-        lines << "and " + grouped(alerts.size() - mostLines) + " more";
-    return {
-        {"text", slackEscaped(lines.join('\n'))}, {"mrkdwn", false}, {"unfurl_links", false}, {"findings", data}};
+QJsonObject webhookPayload(const QList<Alert>& alerts, const QString& workspace) {
+    const QList<Alert> ranked = worstFirst(alerts);
+    QJsonArray entries;
+    for (const Alert& alert : ranked)
+        entries << webhookEntry(alert);
+    return {{"text", messageText(ranked, workspace)},
+            {"mrkdwn", false},
+            {"unfurl_links", false},
+            {"findings", entries}};
 }
 
 QJsonObject alertmanagerPayload(const Finding& finding, Instant endsAt, const QString& workspace) {
-    // Labels are an alert's identity there, so they hold the source's id, which a rename leaves alone.
-    QJsonObject labels{{"alertname", finding.rule}, {"severity", healthName(finding.diagnosis.severity)},
-                       {"service", "highwater"},    {"workspace", workspace},
-                       {"source", finding.source},  {"pipeline", finding.pipeline}};
+    // Labels are an alert's identity there, so they hold the source's id, which a rename leaves alone, and the
+    // cause, so that a new one is a new alert.
+    QJsonObject labels{{"alertname", finding.rule},
+                       {"severity", healthName(finding.diagnosis.severity)},
+                       {"service", "highwater"},
+                       {"workspace", workspace},
+                       {"source", finding.source},
+                       {"pipeline", finding.pipeline},
+                       {"cause", shortened(finding.settledCause, 200)}};
     for (const QString& name : labels.keys()) {
         if (labels[name].toString().isEmpty())
             labels.remove(name);
     }
+    QJsonObject annotations{{"summary", shortened(finding.diagnosis.summary, longestField)},
+                            {"description", shortened(finding.evidence(), longestField)},
+                            {"next_step", shortened(finding.diagnosis.nextStep, longestField)},
+                            {"name", shortened(finding.subject, longestField)},
+                            {"finding_id", findingId(finding)}};
+    if (const auto outcome = finding.outcome())
+        annotations["outcome"] = outcomeName(*outcome);
     return {{"labels", labels},
-            {"annotations", QJsonObject{{"summary", finding.diagnosis.summary},
-                                        {"description", finding.evidence()},
-                                        {"next_step", finding.diagnosis.nextStep},
-                                        {"name", finding.subject}}},
+            {"annotations", annotations},
             {"startsAt", rfc3339(std::min(finding.since, endsAt))},
             {"endsAt", rfc3339(endsAt)}};
 }

@@ -1,17 +1,21 @@
 #pragma once
 
-#include "models/alerts/announcer.h"
+#include "models/alerts/alert.h"
 
-#include <QJsonArray>
+#include <QJsonObject>
 
 /// Alerts as each channel takes them.
 namespace hw {
 
 /// "Critical: Changefeed orders has not advanced for 27 min"
 QString alertHeadline(const Alert& alert);
-/// With what has resolved last.
+/// With what has ended last.
 QList<Alert> worstFirst(QList<Alert> alerts);
-/// A Slack message, with the same again as data for other receivers.
+
+/// One element of the `findings` of a webhook's body.
+QJsonObject webhookEntry(const Alert& alert);
+/// A Slack message, with the same again as data for other receivers. However much its text is shortened, each alert
+/// that it names keeps its cause and its next step.
 QJsonObject webhookPayload(const QList<Alert>& alerts, const QString& workspace);
 /// One element of a POST to Alertmanager's /api/v2/alerts.
 QJsonObject alertmanagerPayload(const Finding& finding, Instant endsAt, const QString& workspace);

@@ -53,8 +53,7 @@ void LoginPolicy::refused(const QString& secret, Instant now) {
 QString LoginPolicy::outlook() const {
     if (!m_wait)
         return "It will be tried again";
-    return "It is tried again at " + timeText(m_wait->to, Zone::Utc) +
-           " UTC, or when you change it or choose Refresh";
+    return "It is tried again at " + timeText(m_wait->to, Zone::Utc) + " UTC, or as soon as you change it";
 }
 
 } // namespace hw

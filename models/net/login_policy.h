@@ -21,7 +21,7 @@ public:
     /// A person asked for another try.
     void allowNow() { m_wait.reset(); }
 
-    /// "It is tried again at 14:02:30 UTC, or when you change it or choose Refresh"
+    /// "It is tried again at 14:02:30 UTC, or as soon as you change it"
     QString outlook() const;
 
 private:

@@ -11,15 +11,25 @@ namespace {
 using Said = Annotation::Type;
 
 QString verbFor(Said type) {
-    return type == Said::Note ? "Add note" : type == Said::Silence ? "Silence" : "Acknowledge";
+    switch (type) {
+    case Said::Note: return "Add note";
+    case Said::Silence: return "Silence";
+    case Said::Dismissal: return "Dismiss";
+    case Said::Acknowledgement: break;
+    }
+    return "Acknowledge";
 }
 
 QString explanationFor(Said type, const Finding& finding) {
-    if (type == Said::Note)
-        return "It is marked on the timeline and on every chart, and goes into reports.";
-    return sentence(finding.diagnosis.summary) +
-           (type == Said::Silence ? " While silenced, findings stay on screen but send no new alerts."
-                                  : " It stays open, and shows that someone has it in hand.");
+    const QString summary = sentence(finding.diagnosis.summary);
+    switch (type) {
+    case Said::Note: return "It is marked on the timeline and on every chart, and goes into reports.";
+    case Said::Silence: return summary + " While silenced, findings stay on screen but send no new alerts.";
+    case Said::Dismissal:
+        return summary + " Dismissing repairs nothing. It ends the finding, and records that you accepted it.";
+    case Said::Acknowledgement: break;
+    }
+    return summary + " It stays open, and shows that someone has it in hand.";
 }
 
 QString userName() {
@@ -63,7 +73,7 @@ Result<void> AnnotationDialog::submit() {
         if (annotation.text.isEmpty())
             return invalid("the note is empty");
         annotation.time = *time;
-    } else if (m_type == Said::Acknowledgement) {
+    } else if (m_type == Said::Acknowledgement || m_type == Said::Dismissal) {
         annotation.finding = m_finding.key();
         annotation.subject = m_finding.label();
     } else {

@@ -8,7 +8,7 @@ namespace hw::ui {
 
 class Segments;
 
-/// Asks for a note on the timeline, or for the acknowledgement or the silence of a finding.
+/// Asks for a note on the timeline, or for the acknowledgement, silence or dismissal of a finding.
 class AnnotationDialog : public FormDialog {
     Q_OBJECT
 

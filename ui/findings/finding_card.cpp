@@ -12,14 +12,18 @@ FindingCard::FindingCard(const ViewContext& context, int detailLines)
       m_since(plainLabel({}, Theme::Face::Body, true)),
       m_open(linkButton("Open")),
       m_acknowledge(linkButton("Acknowledge")),
-      m_silence(linkButton("Silence")) {
+      m_silence(linkButton("Silence")),
+      m_dismiss(linkButton("Dismiss")) {
     m_since->setContentsMargins(0, 0, Theme::gap, 0);
     m_open->setToolTip("Go to the chart that shows it");
-    for (QWidget* link : std::initializer_list<QWidget*>{m_since, m_open, m_acknowledge, m_silence})
+    for (QWidget* link : std::initializer_list<QWidget*>{m_since, m_open, m_acknowledge, m_silence, m_dismiss})
         addLink(link);
     connect(m_open, &QPushButton::clicked, this, &FindingCard::reveal);
     connect(m_acknowledge, &QPushButton::clicked, this, [this] {
         (new AnnotationDialog(m_context, Annotation::Type::Acknowledgement, m_finding, window()))->open();
+    });
+    connect(m_dismiss, &QPushButton::clicked, this, [this] {
+        (new AnnotationDialog(m_context, Annotation::Type::Dismissal, m_finding, window()))->open();
     });
     connect(m_silence, &QPushButton::clicked, this, [this] {
         if (m_finding.silence)
@@ -49,6 +53,7 @@ void FindingCard::showFinding(const FindingRow& finding) {
     const bool actionable = !finding.ended && !m_context.board.showsPast();
     m_acknowledge->setVisible(actionable && !finding.acknowledgement);
     m_silence->setVisible(actionable);
+    m_dismiss->setVisible(actionable && finding.diagnosis.dismissible);
     m_silence->setText(finding.silence ? "Lift silence" : "Silence");
 }
 

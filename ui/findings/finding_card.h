@@ -27,6 +27,7 @@ private:
     QPushButton* m_open;
     QPushButton* m_acknowledge;
     QPushButton* m_silence;
+    QPushButton* m_dismiss;
 };
 
 } // namespace hw::ui

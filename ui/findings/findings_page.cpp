@@ -23,6 +23,8 @@ Cell FindingsPage::NoteRow::cell(int column) const {
     case Text: return annotation.text;
     default: break;
     }
+    if (annotation.type == Annotation::Type::Dismissal)
+        return "Dismissed";
     if (annotation.type != Annotation::Type::Silence)
         return annotation.type == Annotation::Type::Note ? "Note" : "Acknowledged";
     return annotation.until > annotation.time

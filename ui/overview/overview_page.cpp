@@ -37,6 +37,7 @@ OverviewPage::OverviewPage(const ViewContext& context, LaneTitles lanes)
 
 QWidget* OverviewPage::makeContent() {
     m_verdict = new VerdictLine(context());
+    m_blindSpots = new BlindSpotLine(context());
     m_more = linkButton({});
     m_timeline = new LaneTimeline(context(), m_lanes);
     m_table = new DataTable(context(), context().board.pipelines(), pipelineColumns(context().board));
@@ -47,7 +48,7 @@ QWidget* OverviewPage::makeContent() {
         cards->layout()->addWidget(m_cards.emplaceBack(new FindingCard(context(), 2)));
     qobject_cast<QBoxLayout*>(cards->layout())->addWidget(m_more, 0, Qt::AlignRight);
     cards->layout()->setAlignment(Qt::AlignTop);
-    QVBoxLayout* column = columnOf({m_verdict, cards, m_timeline}, 8);
+    QVBoxLayout* column = columnOf({m_verdict, m_blindSpots, cards, m_timeline}, 8);
     // Findings come and go during a drag, and must not move the timeline from under the pointer.
     connect(m_timeline, &LaneTimeline::draggingChanged, cards, [cards](bool dragging) {
         const int height = cards->height();
@@ -96,6 +97,7 @@ void OverviewPage::showCards(const QList<FindingRow>& open) {
 void OverviewPage::refresh() {
     const QList<FindingRow> open = context().board.openFindings();
     m_verdict->showFindings(open);
+    m_blindSpots->refresh();
     showCards(open);
     m_timeline->refresh();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/findings/finding_card.h"
+#include "ui/overview/blind_spot_line.h"
 #include "ui/overview/lane_timeline.h"
 #include "ui/overview/verdict_line.h"
 #include "ui/widgets/data_table.h"
@@ -25,6 +26,7 @@ private:
     void showCards(const QList<FindingRow>& open);
 
     LaneTitles m_lanes;
+    BlindSpotLine* m_blindSpots = nullptr;
     VerdictLine* m_verdict = nullptr;
     QList<FindingCard*> m_cards;
     QPushButton* m_more = nullptr;

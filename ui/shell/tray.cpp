@@ -38,7 +38,7 @@ void Tray::announce(const QList<Alert>& alerts) {
     constexpr qsizetype mostLines = 4;
     const AlertSettings& settings = m_context.workspace.alerts().settings();
     const bool critical = std::ranges::any_of(alerts, [](const Alert& alert) {
-        return alert.change != Alert::Change::Resolved && alert.finding.diagnosis.severity == Health::Critical;
+        return alert.change != Alert::Change::Ended && alert.finding.diagnosis.severity == Health::Critical;
     });
     if (critical && settings.beep()) {
         QApplication::beep();

@@ -139,6 +139,20 @@ private:
              Qt::AlignHCenter, true);
         text({inner.left(), middle + (m_scene.blind ? 50 : 90), inner.width(), 50}, said.detail, 36,
              m_scene.blind ? m_colours.window : m_colours.muted, false, Qt::AlignHCenter, true);
+        blindSpots({inner.left(), middle + 156, inner.width(), rect.bottom() - middle - 156}, said.blindSpots);
+    }
+
+    /// As many lines as there is room for.
+    void blindSpots(const QRectF& rect, const QStringList& spots) {
+        const QFont font = Theme::font(Theme::Face::Body, 26);
+        const double line = QFontMetricsF(font).lineSpacing();
+        m_painter.save();
+        m_painter.setClipRect(QRectF(rect.topLeft(), QSizeF(rect.width(), std::floor(rect.height() / line) * line)),
+                              Qt::IntersectClip);
+        m_painter.setFont(font);
+        m_painter.setPen(m_colours.muted);
+        m_painter.drawText(rect, Qt::AlignHCenter | Qt::AlignTop | Qt::TextWordWrap, joinedLines(spots).trimmed());
+        m_painter.restore();
     }
 
     void card(const QRectF& rect, const WallScene::Card& card) {

@@ -15,9 +15,9 @@ WallScene::Card cardFor(const AnyPipelineRow& row, const FindingRow* finding, Zo
         inWords(finding ? finding->rule.section('.', 1) : row.summary.state).replace("Gc ", "GC ");
     WallScene::Card card{row.health(),
                          row.title(),
-                         row.stale()                 ? "Out of sight"
-                         : glance.headline.isEmpty() ? trouble
-                                                     : glance.headline,
+                         row.stale() && glance.headline.isEmpty() ? "Out of sight"
+                         : glance.headline.isEmpty()              ? trouble
+                                                                  : glance.headline,
                          trouble,
                          row.health() == Health::Unknown ? row.summary.note : glance.outlook,
                          row.series(),
@@ -69,8 +69,9 @@ void addLines(WallScene& scene, const Board& board, QList<FindingRow> open, Zone
                                        finding.diagnosis.summary};
 
     QList<FindingRow> ended;
-    std::ranges::copy_if(board.findings().rows(), std::back_inserter(ended),
-                         [&](const FindingRow& row) { return row.ended > board.time() - 1h && !row.abandoned; });
+    std::ranges::copy_if(board.findings().rows(), std::back_inserter(ended), [&](const FindingRow& row) {
+        return row.ended > board.time() - 1h && row.outcome() == Finding::Outcome::Resolved;
+    });
     std::ranges::sort(ended, ranksBefore);
     for (const FindingRow& finding : ended.mid(0, mostLines - open.size()))
         scene.lines << WallScene::Line{wallTime(*finding.ended, zone, board.time()), Health::Ok,
@@ -101,8 +102,17 @@ WallScene::Statement calmOrNot(const Board& board, const Tally& tally, bool find
                 "No problem is known in what can be read."};
     if (tally[Health::Ok] == 0)
         return {Health::Unknown, "No pipelines", "The sources answer, but none of them runs one."};
-    return {Health::Ok, "All is well",
-            counted(tally[Health::Ok], "pipeline") + " in " + counted(board.sources().rows().size(), "source")};
+    const QString watched =
+        counted(tally[Health::Ok], "pipeline") + " in " + counted(board.sources().rows().size(), "source");
+    const QList<BlindSpot> spots = board.blindSpots();
+    if (spots.isEmpty())
+        return {Health::Ok, "All is well", watched};
+
+    WallScene::Statement statement{Health::Ok, "All that can be checked is well",
+                                   watched + ", with " + counted(spots.size(), "blind spot")};
+    for (const BlindSpot& spot : spots.mid(0, 2))
+        statement.blindSpots << spot.where() + ": " + spot.text;
+    return statement;
 }
 
 } // namespace

@@ -33,6 +33,8 @@ struct WallScene {
         Health health = Health::Unknown;
         QString headline;
         QString detail;
+        /// The first few, under a statement that all is well.
+        QStringList blindSpots;
     };
 
     Tally tally;

@@ -1,5 +1,6 @@
 #include "ui/widgets/banner.h"
 
+#include "models/core/wording.h"
 #include "ui/widgets/parts.h"
 
 #include <QPainter>
@@ -12,10 +13,11 @@ Banner::Banner(const Theme& theme, bool tinted, int detailLines)
       m_headline(new TextBlock(theme, Theme::Face::Heading, false, 2)),
       m_detail(new TextBlock(theme, Theme::Face::Body, true, detailLines)),
       m_nextStep(new TextBlock(theme, Theme::Face::Body, false, 2)),
+      m_blindSpots(new TextBlock(theme, Theme::Face::Body, true, 2)),
       m_top(rowOf({}, 4)),
       m_links(widgetAround(rowOf({}, 4))) {
     m_top->addWidget(m_headline, 1);
-    QVBoxLayout* lines = columnOf({m_detail, m_nextStep, nullptr}, 0);
+    QVBoxLayout* lines = columnOf({m_detail, m_nextStep, m_blindSpots, nullptr}, 0);
     lines->insertLayout(0, m_top);
     lines->setContentsMargins(40, 8, Theme::gap, 8);
     setLayout(lines);
@@ -40,6 +42,11 @@ void Banner::say(Health health, const QString& headline, const QString& detail, 
     m_nextStep->setText(nextStep.isEmpty() ? nextStep : "Next: " + nextStep);
     setAccessibleName(healthName(health) + ": " + headline);
     update();
+}
+
+void Banner::setBlindSpots(const QStringList& spots) {
+    const QString lead = spots.size() == 1 ? "Blind spot: " : counted(spots.size(), "blind spot") + ": ";
+    m_blindSpots->setText(spots.isEmpty() ? QString() : lead + spots.join(' '));
 }
 
 void Banner::makeLow() {

@@ -14,6 +14,8 @@ public:
     explicit Banner(const Theme& theme, bool tinted = false, int detailLines = 2);
 
     void say(Health health, const QString& headline, const QString& detail = {}, const QString& nextStep = {});
+    /// A line under the rest, for what the configuration gives no way to check.
+    void setBlindSpots(const QStringList& spots);
     void addLink(QWidget* link);
     void setLinksVisible(bool visible) { m_links->setVisible(visible); }
     /// Puts the detail beside the headline, to take less height.
@@ -36,6 +38,7 @@ private:
     TextBlock* m_headline;
     TextBlock* m_detail;
     TextBlock* m_nextStep;
+    TextBlock* m_blindSpots;
     QHBoxLayout* m_top;
     QWidget* m_links;
 };

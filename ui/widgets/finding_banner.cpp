@@ -33,8 +33,10 @@ void FindingBanner::showPipeline(const PipelineRow& row, const QString& noun, co
     if (m_findings.isEmpty()) {
         const QString state = row.summary.state == "unknown" ? "cannot tell" : inWords(row.summary.state).toLower();
         say(row.summary.health, QString("%1 %2: %3").arg(noun, row.summary.name, state),
-            sentence(row.summary.note));
+            sentence(row.summary.note.isEmpty() ? row.summary.evidence : row.summary.note),
+            row.summary.health == Health::Ok ? QString() : row.summary.nextStep);
     }
+    setBlindSpots(row.summary.blindSpots);
 }
 
 void FindingBanner::showFindings(const QList<FindingRow>& findings) {

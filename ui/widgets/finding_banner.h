@@ -14,7 +14,8 @@ class FindingBanner : public Banner {
 public:
     FindingBanner(const ViewContext& context, const QString& copyLabel);
 
-    /// The pipeline's findings, or with none its state. `commands` are offered besides a finding's own.
+    /// The pipeline's findings, or with none its state, and its blind spots. `commands` are offered besides a
+    /// finding's own.
     void showPipeline(const PipelineRow& row, const QString& noun, const QList<Command>& commands = {});
     void showFindings(const QList<FindingRow>& findings);
     /// Shows this finding in place of the worst, whenever it is among them.

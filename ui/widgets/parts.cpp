@@ -1,6 +1,7 @@
 #include "ui/widgets/parts.h"
 
 #include "models/core/wording.h"
+#include "ui/widgets/command_preview.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -111,9 +112,12 @@ QList<Command> findingCommands(const Finding& finding, const QList<Command>& oth
 
 void addCopyEntries(QMenu& menu, const QList<Command>& commands) {
     for (const Command& command : commands) {
-        QAction* entry = menu.addAction(QString(command.title).replace('&', "&&"), &menu,
-                                        [text = command.text] { copyText(text); });
-        entry->setToolTip(plainToolTip(command.text));
+        // The dialog outlives the menu, so it belongs to the window that the menu came from.
+        QWidget* owner = menu.parentWidget();
+        while (qobject_cast<QMenu*>(owner))
+            owner = owner->parentWidget();
+        menu.addAction(QString(command.title).replace('&', "&&") + "…", &menu,
+                       [owner, command] { previewAndCopy(owner ? owner->window() : nullptr, command); });
     }
 }
 

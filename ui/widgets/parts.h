@@ -34,7 +34,7 @@ QString plainToolTip(const QString& text);
 void copyText(const QString& text);
 /// The finding's own commands, or `otherwise`, and the finding itself as text.
 QList<Command> findingCommands(const Finding& finding, const QList<Command>& otherwise);
-/// An entry for each command, which copies it.
+/// An entry for each command, which shows it and offers to copy it.
 void addCopyEntries(QMenu& menu, const QList<Command>& commands);
 
 } // namespace hw::ui

@@ -13,6 +13,7 @@
 #include <QDropEvent>
 #include <QMenu>
 #include <QMimeData>
+#include <QPlainTextEdit>
 
 namespace hw::test {
 
@@ -41,9 +42,18 @@ class DemoTest : public Suite {
         click(window(), link);
         auto* menu = visible<QMenu>(window());
         const auto actions = menu->actions();
-        const auto action = std::ranges::find(actions, entry, &QAction::text);
+        const auto action = std::ranges::find(actions, entry + "…", &QAction::text);
         QVERIFY2(action != actions.end(), qPrintable(entry));
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
+
+        // The command is shown first, and only then copied.
+        QGuiApplication::clipboard()->clear();
+        auto* preview = visible<QDialog>(window(), "commandPreview");
+        QVERIFY(preview);
+        const QString shown = visible<QPlainTextEdit>(*preview)->toPlainText();
+        picture(*preview, "preview-" + link);
+        click(*preview, "Copy");
+        QCOMPARE(QGuiApplication::clipboard()->text(), shown);
     }
 
 private slots:

@@ -115,7 +115,7 @@ private slots:
             steps(station, 3);
             to.kafka.brokers[1].deadFetchers = 1;
             steps(station, 30);
-            HW_CONTAINS(station.notice(Notices::Topic::Alerts), "answered HTTP 500. 2 messages waiting");
+            HW_CONTAINS(station.notice(Notices::Topic::Alerts), "answered HTTP 500. 2 alerts waiting");
             QVERIFY(to.hook.requests.size() > 3 && to.hook.requests.size() < 10);
             to.hook.setListening(false);
             steps(station, 2, 1min);
@@ -129,7 +129,7 @@ private slots:
         {
             Station station(file, start + 1h);
             steps(station, 10);
-            QCOMPARE(to.take(), QStringList({"firing 1", "firing 2"}));
+            QCOMPARE(to.take(), QStringList{"firing 1, firing 2"});
             QCOMPARE(station.notice(Notices::Topic::Alerts), "");
         }
         Station station(file, start + 2h);
@@ -141,18 +141,30 @@ private slots:
         QCOMPARE(to.take(), QStringList{"resolved 2"});
     }
 
-    void theQueueIsBoundedAndSaysWhatItDropped() {
+    void aBrokerThatIsTakenOffTheListIsWithdrawnAndNotResolved() {
         Receivers to;
-        to.hook.setListening(false);
         Station station(workspaceFor(to));
-        for (int flip = 0; flip < Dispatcher::mostQueued + 10; ++flip) {
-            to.kafka.brokers[0].deadFetchers = 1 - flip % 2;
-            steps(station, 2);
-        }
-        HW_CONTAINS(station.notice(Notices::Topic::Alerts), "never got 10 alerts");
-        to.hook.setListening(true);
-        station.step(2min);
-        QCOMPARE(to.take().size(), Dispatcher::mostQueued);
+        to.kafka.brokers[2].deadFetchers = 1;
+        steps(station, 3);
+        to.kafka.brokers.removeLast();
+        QVERIFY(
+            station.workspace.edit([&](QJsonObject& json) { json["sources"] = QJsonArray{to.kafka.source()}; }));
+        steps(station, 12);
+        QCOMPARE(parseJson(to.hook.requests.last().body).value()["findings"][0]["outcome"], "withdrawn");
+        QCOMPARE(to.take(), QStringList({"firing 3", "resolved 3"}));
+        QCOMPARE(station.board().health(), Health::Ok);
+    }
+
+    void aBrokerThatFailsEveryFifthRequestStillPages() {
+        Receivers to;
+        to.kafka.brokers = {{.underReplicated = 7}};
+        to.kafka.answer = [healthy = to.kafka.answer, requests = 0](const auto& request) mutable {
+            return ++requests % 5 == 0 ? FakeServer::Reply{500} : healthy(request);
+        };
+        Station station(workspaceFor(to));
+        steps(station, 100);
+        QCOMPARE(to.take(), QStringList{"firing 1"});
+        QCOMPARE(station.rules("1"), "under_replicated");
     }
 
     void alertsGoOnWhileThePastIsShownAndNamesStayText() {
@@ -181,7 +193,7 @@ private slots:
         }
         to.kafka.brokers[0].deadFetchers = 1;
         steps(station, 4, 2s);
-        QCOMPARE(to.take(), QStringList{"resolved 1, firing 1"});
+        QCOMPARE(to.take(), QStringList{"firing 1"});
     }
 
     void aSignInPageIsNoDeliveryAndAMisplacedUrlIsNotQuoted() {

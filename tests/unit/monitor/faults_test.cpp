@@ -191,6 +191,25 @@ private slots:
         QVERIFY2(site.becomesOk(), site.report().constData());
     }
 
+    void everyClientRecoversFromAPassingRefusalOfItsPassword() {
+        Site site;
+        site.couch.password = site.cluster.password = "pass-1234";
+        site.watch({{"username", "monitor"}, {"password_file", write("password", "pass-1234")}});
+        QVERIFY2(site.becomesOk(), site.report().constData());
+        QList<decltype(site.couch.answer)> healthy;
+        for (FakeServer* server : site.servers)
+            healthy << std::exchange(server->answer,
+                                     [](const auto&) { return Reply{401, R"({"error": "unauthorized"})"}; });
+        site.rig.round();
+        site.rig.round();
+        site.expectUnknown("refused the password");
+        for (FakeServer* server : site.servers)
+            server->answer = healthy.takeFirst();
+        site.rig.round(35s);
+        for (const SourceRow& source : site.rig.board().sources().rows())
+            QVERIFY2(source.readable == Health::Ok, site.report().constData());
+    }
+
     void aClockThatJumpsResolvesNothingAndHidesNothing() {
         Site site;
         site.cluster.jobs[0].highWater = site.rig.clock.now();

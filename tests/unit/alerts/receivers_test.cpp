@@ -1,0 +1,298 @@
+#include "app/wiring/waiting.h"
+#include "models/alerts/dispatcher.h"
+#include "models/alerts/payloads.h"
+#include "models/core/json.h"
+#include "tests/support/fake_server.h"
+#include "tests/support/suite.h"
+
+namespace hw::test {
+
+/// What receivers get when there is much to say, and when they misbehave.
+class ReceiversTest : public Suite {
+    Q_OBJECT
+
+    using Reply = FakeServer::Reply;
+
+    struct Office {
+        Clock clock;
+        FakeServer hook;
+        FakeServer manager;
+        Dispatcher dispatcher{clock, std::make_shared<TypedSecrets>(), [](const Finding&) { return false; }};
+        Verdict verdict{.source = "s"};
+        QString trouble;
+        /// What was answered with 200.
+        QList<QJsonObject> hooked;
+        QList<QJsonObject> managed;
+        std::function<int(const QByteArray&)> hookStatus = [](const QByteArray&) { return 200; };
+        std::function<int(const QByteArray&)> managerStatus = hookStatus;
+
+        explicit Office(const QByteArray& memory = {}, const QString& login = {}) {
+            clock.hold(fromUnixMs(1'790'000'000'000));
+            hook.answer = [this](const FakeServer::Request& request) {
+                return take(hookStatus(request.body), parseJson(request.body).value()["findings"], hooked);
+            };
+            manager.answer = [this](const FakeServer::Request& request) {
+                return take(managerStatus(request.body), parseJson(request.body).value(), managed);
+            };
+            QObject::connect(&dispatcher, &Dispatcher::troubleChanged,
+                             [this](const QString& text) { trouble = text; });
+            dispatcher.configure({.keys = {{"webhook_url", hook.url().replace("//", "//" + login)},
+                                           {"alertmanager_url", manager.url().replace("//", "//" + login)}},
+                                  .workspaceName = "prod",
+                                  .sourceIds = {"s"}});
+            dispatcher.start(memory);
+        }
+        /// A status of 0 closes the connection with no answer.
+        static Reply take(int status, const QJsonValue& entries, QList<QJsonObject>& taken) {
+            for (const auto& entry : status == 200 ? entries.toArray() : QJsonArray())
+                taken << entry.toObject();
+            return status == 0 ? Reply{.manner = Reply::Manner::Reset} : Reply{status, "ok"};
+        }
+
+        Finding& open(const QString& pipeline) {
+            return verdict.findings.emplaceBack(Finding{
+                .source = "s",
+                .pipeline = pipeline,
+                .rule = "rule",
+                .since = clock.now(),
+                .diagnosis = {Health::Critical, pipeline + " stopped", "Why " + pipeline, "Mend " + pipeline},
+                .opened = clock.now()});
+        }
+        void end(qsizetype place) { verdict.findings[place].ended = verdict.findings[place].closed = clock.now(); }
+        void tick() {
+            dispatcher.observe(verdict);
+            verdict.findings.removeIf([](const Finding& finding) { return finding.ended.has_value(); });
+            dispatcher.tick();
+        }
+        void run(Duration span, Duration step = 1s) {
+            for (Duration passed = 0s; passed < span; passed += step) {
+                tick();
+                while (dispatcher.sending())
+                    app::runFor(1ms);
+                clock.advance(step);
+            }
+        }
+        QStringList said(const QString& key) const {
+            QStringList values;
+            for (const QJsonObject& entry : hooked)
+                values << entry[key].toVariant().toString();
+            return values;
+        }
+        QString lastText() const { return parseJson(hook.requests.last().body).value()["text"].toString(); }
+    };
+
+private slots:
+    void twoThousandFindingsGetThroughAProxyThatTakesLittle_data() {
+        QTest::addColumn<int>("limit");
+        QTest::newRow("a megabyte") << 1'000'000;
+        QTest::newRow("less than a batch") << 100'000;
+    }
+    void twoThousandFindingsGetThroughAProxyThatTakesLittle() {
+        QFETCH(int, limit);
+        Office office;
+        office.hookStatus =
+            office.managerStatus = [limit](const QByteArray& body) { return body.size() > limit ? 413 : 200; };
+        for (int number = 0; number < 2000; ++number)
+            office.open(QString::number(number)).diagnosis.evidence = QString(400, 'x');
+        office.run(10s, 5s);
+        QCOMPARE(office.managed.size(), 2000);
+        QStringList ids = office.said("id");
+        QCOMPARE(ids.removeDuplicates(), 0);
+        QCOMPARE(ids.size(), 2000);
+        QVERIFY(office.lastText().size() <= 4000);
+        QCOMPARE(office.trouble, "");
+    }
+
+    void anAlertThatIsNeverAnsweredHoldsUpNoOtherAndKeepsItsId() {
+        Office office;
+        office.hookStatus = [](const QByteArray&) { return 0; };
+        office.open("first");
+        office.run(10s);
+        const QJsonValue firstId = parseJson(office.hook.requests.first().body).value()["findings"][0]["id"];
+        office.open("second");
+        office.run(1min);
+        const QJsonValue repeated = parseJson(office.hook.requests.last().body).value()["findings"];
+        QCOMPARE(repeated[0]["id"], firstId);
+        QCOMPARE(repeated[1]["pipeline"], "second");
+        QVERIFY(repeated[1]["id"] != firstId);
+    }
+
+    void aWebhookThatTakesTwelveSecondsIsWaitedForAndDelaysNoOtherChannel() {
+        Office office;
+        office.hook.answer = [](const auto&) { return Reply{.manner = Reply::Manner::Hang}; };
+        office.open("first");
+        office.tick();
+        office.clock.advance(5s);
+        office.tick();
+        office.open("second");
+        office.tick();
+        office.clock.advance(5s);
+        QTRY_VERIFY_WITH_TIMEOUT((office.tick(), office.managed.size() >= 2), 30'000);
+        app::runFor(12s);
+        QVERIFY(office.dispatcher.sending());
+        QCOMPARE(office.trouble, "");
+        QCOMPARE(office.hook.requests.size(), 1);
+    }
+
+    void oneAlertThatIsRefusedIsTheOnlyOneLost() {
+        Office office;
+        office.hookStatus = [](const QByteArray& body) { return body.contains("poison") ? 400 : 200; };
+        for (const char* name : {"a", "b", "poison", "c", "d"})
+            office.open(name);
+        office.run(1min);
+        QCOMPARE(office.said("pipeline"), QStringList({"a", "b", "c", "d"}));
+        QCOMPARE(office.trouble, "The webhook never got 1 alert.");
+    }
+
+    void theQueueIsBoundedAndSaysWhatItDropped() {
+        Office office;
+        office.hook.setListening(false);
+        office.manager.setListening(false);
+        for (int number = 0; number < Dispatcher::mostQueued + 10; ++number)
+            office.open(QString::number(number));
+        office.run(10s, 5s);
+        HW_CONTAINS(office.trouble, "10,000 alerts waiting");
+        HW_CONTAINS(office.trouble, "never got 10 alerts");
+    }
+
+    void aRefusedLoginFollowsThePolicyOnBothChannels() {
+        Office office({}, "me:secret@");
+        office.open("first");
+        office.run(10s);
+        const auto accept = std::exchange(office.hookStatus, [](const QByteArray&) { return 401; });
+        office.managerStatus = office.hookStatus;
+        office.hook.requests.clear();
+        office.manager.requests.clear();
+        office.open("second");
+        office.run(2min, 5s);
+        QCOMPARE(office.hook.requests.size(), 2);
+        QCOMPARE(office.manager.requests.size(), 2);
+        HW_CONTAINS(office.trouble, "refused the password of me");
+        office.hookStatus = office.managerStatus = accept;
+        office.run(3min, 5s);
+        QCOMPARE(office.said("pipeline"), QStringList({"first", "second"}));
+        QCOMPARE(office.trouble, "");
+    }
+
+    void whatFlapsEveryThreeSecondsIsOneAlertThatSaysSo() {
+        Office office;
+        for (int flap = 0; flap < 10; ++flap) {
+            office.open("p");
+            office.run(3s);
+            office.end(0);
+            office.run(3s);
+        }
+        QCOMPARE(office.said("flapping"), QStringList{"true"});
+        HW_CONTAINS(office.lastText(), "flapping");
+        office.run(Announcer::calmAfter + 30s, 10s);
+        QCOMPARE(office.said("outcome"), QStringList({"", "resolved"}));
+        QCOMPARE(office.said("finding_id").first(), office.said("finding_id").last());
+    }
+
+    void whatFlapsSlowlyIsCalledSoAtItsThirdOpening() {
+        Office office;
+        for (int flap = 0; flap < 6; ++flap) {
+            office.open("p");
+            office.run(1min, 5s);
+            office.end(0);
+            office.run(1min, 5s);
+        }
+        QCOMPARE(office.said("status"), QStringList({"firing", "resolved", "firing", "resolved", "firing"}));
+        QCOMPARE(office.said("flapping").last(), "true");
+    }
+
+    void troubleThatReturnsHoursLaterIsNoFlap() {
+        Office office;
+        for (int day = 0; day < 4; ++day) {
+            office.open("p");
+            office.run(20s, 5s);
+            office.end(0);
+            office.run(20s, 5s);
+            office.clock.advance(3h);
+        }
+        QCOMPARE(office.said("flapping"), QStringList(8, "false"));
+    }
+
+    void aBlipIsStillAnnounced() {
+        Office office;
+        office.open("p");
+        office.run(2s);
+        office.end(0);
+        office.run(30s);
+        QCOMPARE(office.said("status"), QStringList({"firing", "resolved"}));
+    }
+
+    void aNewCauseIsANewAlertOnBothChannels() {
+        Office office;
+        office.open("p").settledCause = "kafka";
+        office.run(10s);
+        office.managed.clear();
+        office.verdict.findings[0].settledCause = "slot";
+        office.run(10s);
+        QCOMPARE(office.said("cause"), QStringList({"kafka", "slot"}));
+        HW_CONTAINS(office.lastText(), "with a new cause");
+        QCOMPARE(office.managed.size(), 2);
+        QCOMPARE(QJsonValue(office.managed[0])["labels"]["cause"], "kafka");
+        QCOMPARE(QJsonValue(office.managed[0])["annotations"]["outcome"], "withdrawn");
+        QCOMPARE(QJsonValue(office.managed[1])["labels"]["cause"], "slot");
+    }
+
+    void anEndSaysHowItCameAbout() {
+        Office office;
+        for (const char* name : {"cleared", "left", "accepted"})
+            office.open(name);
+        office.run(10s);
+        office.hooked.clear();
+        for (int place = 0; place < 3; ++place)
+            office.end(place);
+        office.verdict.findings[1].abandoned = true;
+        office.verdict.findings[2].dismissed = true;
+        office.open("new");
+        office.run(10s);
+        QCOMPARE(office.said("status"), QStringList({"firing", "resolved", "resolved", "resolved"}));
+        QCOMPARE(office.said("outcome"), QStringList({"", "resolved", "withdrawn", "dismissed"}));
+        HW_CONTAINS(office.lastText(),
+                    "Critical: new stopped ()\n    Why new\n    Next: Mend new\nResolved: cleared");
+        HW_CONTAINS(office.lastText(), "Withdrawn, not seen to clear: left");
+    }
+
+    void theCauseAndTheNextStepSurviveShortening() {
+        Office office;
+        for (int number = 0; number < 30; ++number)
+            office.open(QString::number(number)).diagnosis.evidence =
+                "It failed: " + QString(50'000, '.') + " Caused by: slot lost";
+        office.run(10s, 5s);
+        HW_CONTAINS(office.lastText(), "Caused by: slot lost\n    Next: Mend 0\n");
+        QVERIFY(office.lastText().size() <= 4000);
+        QCOMPARE(office.said("evidence").filter("Caused by: slot lost").size(), 30);
+        QCOMPARE(office.said("next_step").last(), "Mend 29");
+    }
+
+    void whatTheFirstReleaseAnnouncedIsNotRepeatedAndWhatItQueuedIsSent() {
+        Office before;
+        const auto stored = [](const Finding& finding) {
+            return QCborValue::fromCbor(codec::encode(finding)).toArray().at(1);
+        };
+        const Finding told = before.open("told");
+        const Finding queued = before.open("queued");
+        const QCborMap announced{{told.key(), stored(told)}, {queued.key(), stored(queued)}};
+        const QCborMap alert{{"change", 0}, {"finding", stored(queued)}};
+        const QCborMap memory{{"announcer", QCborMap{{"told", announced}}},
+                              {"bursts", QCborArray{QCborValue(QCborArray{alert})}}};
+
+        Office office(QCborValue(QCborArray{1, memory}).toCbor());
+        office.open("told").settledCause = "a cause that the first release did not name";
+        office.open("queued");
+        office.run(10s);
+        QCOMPARE(office.said("pipeline"), QStringList{"queued"});
+        office.end(0);
+        office.run(10s);
+        QCOMPARE(office.said("outcome"), QStringList({"", "resolved"}));
+    }
+};
+
+HW_SUITE(ReceiversTest)
+
+} // namespace hw::test
+
+#include "receivers_test.moc"
