@@ -1,10 +1,23 @@
 #include "app/demo/connect_story.h"
 
+#include <QJsonDocument>
 #include <QUuid>
 
 #include <cmath>
 
 namespace hw::demo {
+namespace {
+
+/// Nothing has been written to shipping's database for a while, so its figures stand still.
+StandIn::Seconds lastEventOf(const QString& connector, StandIn::Seconds now) {
+    return connector == "shipping" ? std::min(now, -1100.0) : now;
+}
+
+qint64 changesBy(StandIn::Seconds time) {
+    return qRound64((time + 4000) * 120);
+}
+
+} // namespace
 
 ConnectStory::ConnectStory(Instant present) : StandIn(present) {
     notify("shipping", {}, -3480, "SKIPPED");
@@ -75,38 +88,65 @@ void ConnectStory::scanTable(const QString& connector, const QString& id, const 
                 {"data_collections", remaining.join(',')}});
 }
 
-QJsonArray ConnectStory::beans(Seconds now) const {
-    QJsonObject notifications;
-    QJsonObject metrics;
+QJsonObject ConnectStory::beans(Seconds now) const {
+    QJsonObject beans;
     for (auto connector = m_notifications.begin(); connector != m_notifications.end(); ++connector) {
+        const QString prefix = connector.key();
         QJsonArray sent;
         for (const auto& [time, notification] : *connector) {
             if (time <= now)
                 sent << notification;
         }
-        // Nothing has been written to shipping's database for a while, so its lag stands still.
-        const Seconds lastEvent = connector.key() == "shipping" ? std::min(now, -1100.0) : now;
-        const double load = (connector.key() == "billing" && now > -1440 && now < 1200 ? 5 : 1) *
+        const Seconds lastEvent = lastEventOf(prefix, now);
+        const double load = (prefix == "billing" && now > -1440 && now < 1200 ? 5 : 1) *
                             (1.2 + 0.3 * std::sin(lastEvent / 45) + 0.2 * std::sin(lastEvent / 170));
-        notifications["debezium.postgres:context=notifications,server=" + connector.key() + ",type=management"] =
+        const int queued = lastEvent < now ? 0 : qRound(load * 40);
+        const int inFlight = queued / 4;
+        const qint64 polled = changesBy(lastEvent) - queued;
+        beans["debezium.postgres:type=management,context=notifications,server=" + prefix] =
             QJsonObject{{"Notifications", sent}};
-        metrics["debezium.postgres:context=streaming,server=" + connector.key() + ",type=connector-metrics"] =
+        beans["debezium.postgres:type=connector-metrics,context=streaming,server=" + prefix] =
             QJsonObject{{"Connected", true},
+                        {"TotalNumberOfEventsSeen", changesBy(lastEvent)},
                         {"MilliSecondsBehindSource", qRound(load * 210)},
                         {"MilliSecondsSinceLastEvent", qRound64((now - lastEvent) * 1000) + 40},
                         {"QueueTotalCapacity", 8192},
-                        {"QueueRemainingCapacity", 8192 - (lastEvent < now ? 0 : qRound(load * 400))}};
+                        {"QueueRemainingCapacity", 8192 - queued}};
+        beans["kafka.connect:type=source-task-metrics,task=0,connector=" + prefix + "-connector"] =
+            QJsonObject{{"source-record-poll-total", polled},
+                        {"source-record-write-total", polled - inFlight},
+                        {"source-record-active-count", inFlight}};
     }
-    return {QJsonObject{{"status", 200}, {"value", notifications}},
-            QJsonObject{{"status", 200}, {"value", metrics}}};
+    return beans;
+}
+
+QJsonArray ConnectStory::jolokiaReply(const QByteArray& queries, Seconds now) const {
+    const QJsonObject all = beans(now);
+    QJsonArray entries;
+    for (const auto& query : QJsonDocument::fromJson(queries).array()) {
+        const QString pattern = query.toObject().value("mbean").toString();
+        const QString start = pattern.section(',', 0, 0).replace("debezium.*", "debezium.postgres");
+        QJsonObject matched;
+        for (const QString& name : all.keys().filter(start))
+            matched[name] = all[name];
+        entries << QJsonObject{{"status", matched.isEmpty() ? 404 : 200}, {"value", matched}};
+    }
+    return entries;
 }
 
 StandIn::Reply ConnectStory::answer(const Request& request, Seconds now) {
     if (request.path.startsWith("/jolokia"))
-        return json(beans(now));
+        return json(jolokiaReply(request.body, now));
     const QJsonObject running{{"id", 0}, {"state", "RUNNING"}, {"worker_id", "connect-1:8083"}};
     QJsonObject connectors;
     for (const QString& name : m_notifications.keys()) {
+        if (request.path == "/connectors/" + name + "-connector/offsets") {
+            const Seconds committed = lastEventOf(name, now);
+            const QJsonObject offset{{"lsn", changesBy(committed) * 200},
+                                     {"ts_usec", qint64{unixMs(at(committed))} * 1000}};
+            const QJsonObject entry{{"partition", QJsonObject{{"server", name}}}, {"offset", offset}};
+            return json(QJsonObject{{"offsets", QJsonArray{entry}}});
+        }
         const QJsonObject config{{"connector.class", "io.debezium.connector.postgresql.PostgresConnector"},
                                  {"topic.prefix", name},
                                  {"notification.enabled.channels", "sink,jmx"},

@@ -21,7 +21,9 @@ private:
     /// Reports a table's chunks from `from` to `to`, and unless it is `cutShort`, its result.
     void scanTable(const QString& connector, const QString& id, const QStringList& remaining, qint64 rows,
                    Seconds from, Seconds to, bool cutShort = false);
-    QJsonArray beans(Seconds now) const;
+    /// By name.
+    QJsonObject beans(Seconds now) const;
+    QJsonArray jolokiaReply(const QByteArray& queries, Seconds now) const;
 
     /// By connector, in order.
     QMap<QString, QList<std::pair<Seconds, QJsonObject>>> m_notifications;

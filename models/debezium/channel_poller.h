@@ -1,10 +1,13 @@
 #pragma once
 
-#include "models/debezium/connect_api.h"
+#include "models/debezium/committed_offsets.h"
 #include "models/debezium/jmx_channel.h"
 #include "models/debezium/kafka_keys.h"
 #include "models/debezium/log_follower.h"
 #include "models/debezium/snapshot_signal.h"
+#include "models/debezium/worker_metrics.h"
+
+#include <vector>
 
 namespace hw::debezium {
 
@@ -20,12 +23,26 @@ struct Reading {
 
     /// The channels that were read, such as "sink topic cdc-notifications".
     QStringList channels;
-    QStringList problems;
-    /// Why a connector's state cannot be told, though something was read.
+    QList<UnreadPart> unread;
+    /// Why the connectors' snapshots cannot be told, though something was read.
     QString blindness;
     /// Some channel has been read to its end, so the absence of a notification means something.
     bool notificationsCurrent = false;
     bool signalsRead = false;
+
+    OffsetsReading offsets;
+    WorkerMetrics workers;
+    /// Nothing if the log is not configured or could not be read.
+    std::optional<LogClues> log;
+    /// Empty if it is not configured.
+    QString connectUrl;
+    /// How many workers' Jolokia addresses are configured, and those that could not be read.
+    qsizetype jolokiaCount = 0;
+    QList<UnreadPart> unreadWorkers;
+    /// Highwater's own Kafka client got no answer.
+    bool kafkaSilent = false;
+    /// A channel that can carry notifications is configured, other than JMX.
+    bool readsTopicOrLog = false;
 };
 
 /// Reads whichever of a source's channels are configured. One that fails leaves the others readable.
@@ -38,7 +55,9 @@ public:
 
 private:
     QCoro::Task<> readSink(Reading* reading);
+    QCoro::Task<> readRestApi(Reading* reading);
     QCoro::Task<> readJmx(Reading* reading);
+    QCoro::Task<> readWorker(JmxChannel* worker, JmxReading* all, Reading* reading);
     QCoro::Task<> readSignals(Reading* reading);
     void readLog(Reading& reading);
 
@@ -47,9 +66,11 @@ private:
     QString m_topic;
     std::unique_ptr<TopicReader> m_sink;
     std::unique_ptr<TopicReader> m_signals;
-    std::unique_ptr<JmxChannel> m_jmx;
+    std::vector<std::unique_ptr<JmxChannel>> m_workers;
     std::unique_ptr<LogFollower> m_log;
     std::unique_ptr<Session> m_connect;
+    OffsetsReader m_offsets;
+    bool m_oneOff = false;
 };
 
 } // namespace hw::debezium

@@ -8,18 +8,69 @@
 namespace hw::debezium {
 namespace {
 
+/// A deep stack would push the causes, which come last, past the length that is kept.
+QString withFewFrames(const QString& trace) {
+    constexpr int framesKept = 4;
+    QStringList lines;
+    int frames = 0;
+    for (const QString& line : trace.split('\n')) {
+        frames = line.startsWith("\tat ") ? frames + 1 : 0;
+        if (frames <= framesKept)
+            lines << line;
+    }
+    return lines.join('\n');
+}
+
 ConnectUnit unitFrom(const QString& name, const QJsonValue& status, const QJsonObject& config) {
     constexpr int longestTrace = 8000;
     static const QRegularExpression secretKey("password|secret|token|credential|jaas|key$",
                                               QRegularExpression::CaseInsensitiveOption);
     // A driver's exception can quote a password with nothing around it to say so.
-    QString trace = status["trace"].toString();
+    QString trace = withFewFrames(status["trace"].toString());
     for (auto setting = config.begin(); setting != config.end() && !trace.isEmpty(); ++setting) {
         if (const QString value = setting.value().toString();
             value.size() >= 3 && setting.key().contains(secretKey))
             trace.replace(value, "***");
     }
     return {name, status["state"].toString(), status["worker_id"].toString(), redacted(trace.left(longestTrace))};
+}
+
+ConnectStatus statusFrom(const QString& name, const QJsonValue& status, const QJsonObject& config) {
+    ConnectStatus connector{.name = name, .units = {unitFrom("connector", status["connector"], config)}};
+    for (const auto& task : status["tasks"].toArray())
+        connector.units << unitFrom("task " + textOf(task.toObject()["id"]), task, config);
+    connector.dropsRecords = config["errors.tolerance"].toString("none").toLower() != "none";
+    return connector;
+}
+
+void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
+    connector.notificationChannels = config["notification.enabled.channels"].toString();
+    connector.notificationTopic = config["notification.sink.topic.name"].toString();
+    connector.signalTopic = config["signal.kafka.topic"].toString();
+    connector.signalChannels = config["signal.enabled.channels"].toString("source");
+    connector.connectorClass = config["connector.class"].toString();
+    connector.database = excerpt(config["database.hostname"].toString());
+    if (const auto port = integerOf(config["database.port"]); port && !connector.database.isEmpty())
+        connector.database += ':' + QString::number(*port);
+    if (connector.connectorClass.contains("Postgres"))
+        connector.slot = excerpt(config["slot.name"].toString("debezium"));
+    connector.snapshotOnly = config["snapshot.mode"].toString().toLower() == "initial_only";
+    constexpr qint64 longestHeartbeat = Duration(24h).count();
+    if (const qint64 interval = integerOf(config["heartbeat.interval.ms"]).value_or(0); interval > 0)
+        connector.heartbeat = Duration(std::min(interval, longestHeartbeat));
+}
+
+/// Two connectors should never share a prefix. If they do, a failing one must not be hidden, nor a running one by
+/// its stopped predecessor.
+void insertByPrefix(const QString& prefix, ConnectStatus connector, ConnectStatuses& connectors) {
+    if (connectors.contains(prefix)) {
+        ConnectStatus other = connectors.value(prefix);
+        const auto rank = [](const ConnectStatus& each) { return std::pair(each.any("FAILED"), each.tasksRun()); };
+        if (rank(other) >= rank(connector))
+            std::swap(other, connector);
+        connector.twins << other.name << other.twins;
+    }
+    connectors.insert(prefix, connector);
 }
 
 } // namespace
@@ -36,22 +87,22 @@ std::optional<ConnectStatuses> parseConnectors(const QJsonValue& reply) {
         if (!value["status"].isObject() && !value["info"].isObject())
             return std::nullopt;
         const QJsonObject config = value["info"]["config"].toObject();
+        ConnectStatus connector = statusFrom(entry.key(), value["status"], config);
+        if (value["status"]["type"] == "sink" || value["info"]["type"] == "sink") {
+            connector.group = config["consumer.override.group.id"].toString();
+            if (connector.group.isEmpty())
+                connector.group = "connect-" + connector.name;
+            connectors.insert(keyWithoutPrefix(connector.name), connector);
+            continue;
+        }
+
         const QString prefix = config["topic.prefix"].toString(config["database.server.name"].toString());
         const QString type = config["connector.class"].toString("debezium");
         // Connect accepts a class's short name, and other connectors have a topic.prefix too.
         if (prefix.isEmpty() || (!type.contains(debeziumClass) && !config.contains("database.hostname")))
             continue;
-
-        ConnectStatus status{entry.key(),
-                             {unitFrom("connector", value["status"]["connector"], config)},
-                             config["notification.enabled.channels"].toString(),
-                             config["notification.sink.topic.name"].toString(),
-                             config["signal.kafka.topic"].toString()};
-        for (const auto& task : value["status"]["tasks"].toArray())
-            status.units << unitFrom("task " + textOf(task.toObject()["id"]), task, config);
-        // Two connectors should never share a prefix; if they do, the failing one must not be hidden.
-        if (!connectors.contains(prefix) || status.any("FAILED"))
-            connectors.insert(prefix, status);
+        addDebeziumSettings(config, connector);
+        insertByPrefix(prefix.contains("${") ? keyWithoutPrefix(connector.name) : prefix, connector, connectors);
     }
     return connectors;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "models/debezium/connect_api.h"
-#include "models/debezium/jmx_channel.h"
 #include "models/debezium/snapshot_signal.h"
+#include "models/debezium/worker_metrics.h"
 
 /// The records of a Debezium source, besides its Operations.
 namespace hw::debezium {
 
-/// A connector's row, under its topic prefix.
+/// A connector's row, under its topic prefix, or a sink's, under its name.
 struct Connector {
     static constexpr auto kind = "debezium.connector";
     static constexpr int version = 1;
@@ -15,9 +15,12 @@ struct Connector {
     std::optional<ConnectStatus> status;
     std::optional<StreamingMetrics> metrics;
     Topics topics;
+    QString connectUrl;
 
     bool operator==(const Connector&) const = default;
-    void fields(auto& field) { field("status", status)("metrics", metrics)("topics", topics); }
+    void fields(auto& field) {
+        field("status", status)("metrics", metrics)("topics", topics)("connect_url", connectUrl);
+    }
 };
 
 /// What was read that belongs to no operation, under the empty key.

@@ -1,23 +1,23 @@
 #pragma once
 
-#include "models/core/update.h"
-#include "models/debezium/snapshot_rules.h"
+#include "models/debezium/connector_state.h"
 
 namespace hw::debezium {
 
-/// One connector at one poll, with all that its state and its rules go by.
-struct ConnectorView {
-    QString name;
-    Connector connector;
-    SnapshotView snapshots;
-    Rules rules;
-    Instant now;
-    QString blindness;
-    bool connectRead = false;
+/// A fault that has become due, and has not been seen to clear.
+struct RaisedFault {
+    Diagnosis diagnosis;
+    Instant first;
+    Instant last;
+
+    void fields(auto& field) { field("diagnosis", diagnosis)("first", first)("last", last); }
 };
 
-PipelineSummary summarise(const ConnectorView& view);
-/// Adds the condition of each rule that can be judged for this connector.
-void judgeConnector(const ConnectorView& view, Update& update);
+/// By rule.
+using RaisedFaults = QMap<QString, RaisedFault>;
+
+/// Adds the condition of each rule that can be judged for this connector. While it delivers nothing, all its
+/// findings give the instruction that would make it deliver again.
+void judgeConnector(const ConnectorView& view, const Assessment& assessment, RaisedFaults& raised, Update& update);
 
 } // namespace hw::debezium

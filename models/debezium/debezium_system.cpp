@@ -2,6 +2,7 @@
 
 #include "models/debezium/connector_tracker.h"
 #include "models/debezium/snapshot_models.h"
+#include "models/debezium/worker_keys.h"
 #include "models/workspace/connection_keys.h"
 
 namespace hw::debezium {
@@ -11,14 +12,15 @@ System system() {
     System system{.type = "debezium", .title = "Debezium", .pipelineKind = "connector"};
     system.fields << Field{"connect_url", "Kafka Connect", Url, "http://connect.example.com:8083"} << kafkaFields()
                   << Field{"jolokia_url", "Jolokia", Url, "http://connect.example.com:8778/jolokia"}
-                  << Field{"log_file", "Worker's log", File, "Optional"};
-    for (Field field : httpLoginFields({"connect_url", "jolokia_url"})) {
+                  << Field{"log_file", "Worker's log", File, "Optional"} << workersField();
+    for (Field field : httpLoginFields({"connect_url", "jolokia_url", "workers"})) {
         field.advanced = true;
         if (field.key == "username" || field.key == "password")
             field.label = "HTTP " + field.label.toLower();
         system.fields << field;
     }
-    system.otherKeys = otherHttpKeys() << "kafka.password_env" << "kafka.password_file" << "kafka.properties";
+    system.otherKeys = otherHttpKeys() << "kafka.password_env" << "kafka.password_file" << "kafka.properties"
+                                       << entryKeys("workers", {"jolokia_url"});
     system.recordReaders = {readRecord<Connector>, readRecord<Operation>, readRecord<Intake>};
     system.reliesOn = [](const SourceConfig& source) { return serversIn(valueAt(source.keys, "kafka.bootstrap")); };
     system.makeModels = [] { return std::make_unique<SnapshotModels>(); };

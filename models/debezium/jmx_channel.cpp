@@ -1,35 +1,9 @@
 #include "models/debezium/jmx_channel.h"
 
 #include "models/core/json.h"
-#include "models/net/jolokia.h"
+#include "models/debezium/worker_metrics.h"
 
 namespace hw::debezium {
-namespace {
-
-/// Debezium says -1 before the first event.
-std::optional<Duration> elapsed(const QJsonValue& milliseconds) {
-    const auto value = integerOf(milliseconds);
-    return value && *value >= 0 ? std::optional(Duration(*value)) : std::nullopt;
-}
-
-void addMetrics(const jolokia::Bean& bean, StreamingMetrics& metrics) {
-    const QJsonObject& values = bean.attributes;
-    const double capacity = values["QueueTotalCapacity"].toDouble();
-    if (capacity > 0 && values["QueueRemainingCapacity"].isDouble())
-        metrics.queueUsed = std::max(metrics.queueUsed.value_or(0),
-                                     100 * (1 - values["QueueRemainingCapacity"].toDouble() / capacity));
-    if (bean.keys["context"] == "streaming") {
-        metrics.lag = std::max(metrics.lag, elapsed(values["MilliSecondsBehindSource"]));
-        metrics.sinceLastEvent = std::max(metrics.sinceLastEvent, elapsed(values["MilliSecondsSinceLastEvent"]));
-        if (values["Connected"].isBool())
-            metrics.connected = metrics.connected.value_or(true) && values["Connected"].toBool();
-    }
-    for (const auto& rows : values["RowsScanned"].toObject())
-        metrics.snapshotRows =
-            metrics.snapshotRows.value_or(0) + std::clamp<qint64>(rows.toInteger(), 0, qint64{1} << 48);
-}
-
-} // namespace
 
 QCoro::Task<Result<JmxReading>> JmxChannel::read() {
     QList<jolokia::Query> queries(2);
@@ -39,8 +13,17 @@ QCoro::Task<Result<JmxReading>> JmxChannel::read() {
     const auto beans = co_await jolokia::read(&m_session, queries);
     if (!beans)
         co_return fail(beans.error());
+    // Connect's beans are read second, so that a record which leaves the queue meanwhile is seen in flight. They
+    // have a request of their own, because Jolokia's access policy may allow only Debezium's.
+    const QList<jolokia::Query> connectQueries = workerQueries();
+    const auto connectBeans = co_await jolokia::read(&m_session, connectQueries);
+    if (!connectBeans && connectBeans.error().kind == Failure::Kind::Unreachable)
+        co_return fail(connectBeans.error());
 
     JmxReading reading;
+    reading.debeziumBeans = beans->at(0) + beans->at(1);
+    for (const QList<jolokia::Bean>& matched : connectBeans.value_or(jolokia::Beans()))
+        reading.connectBeans << matched;
     QHash<QString, Place> places;
     for (const jolokia::Bean& bean : beans->at(0)) {
         const QString name = bean.domain + bean.keys.values().join(',');
@@ -59,12 +42,8 @@ QCoro::Task<Result<JmxReading>> JmxChannel::read() {
         }
         places.insert(name, {list.size(), list.at(list.size() - 1).toObject()});
         reading.hasNotificationBean = true;
-        reading.metrics[bean.keys["server"]];
     }
     m_places = places;
-    for (const jolokia::Bean& bean : beans->at(1))
-        addMetrics(bean, reading.metrics[bean.keys["server"]]);
-    reading.metrics.remove(QString());
     co_return reading;
 }
 

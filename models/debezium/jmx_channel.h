@@ -1,31 +1,15 @@
 #pragma once
 
 #include "models/debezium/notification.h"
-#include "models/net/session.h"
+#include "models/net/jolokia.h"
 
 namespace hw::debezium {
 
-/// A connector's figures from JMX, over all its tasks.
-struct StreamingMetrics {
-    /// The lag of the last event, which stands still when there are none.
-    std::optional<Duration> lag;
-    std::optional<Duration> sinceLastEvent;
-    std::optional<double> queueUsed; ///< 0 to 100
-    std::optional<bool> connected;
-    std::optional<qint64> snapshotRows;
-
-    bool lagFrozen() const { return lag && sinceLastEvent > 1min; }
-    bool operator==(const StreamingMetrics&) const = default;
-    void fields(auto& field) {
-        field("lag", lag)("since_event", sinceLastEvent)("queue", queueUsed)("connected", connected)("rows",
-                                                                                                     snapshotRows);
-    }
-};
-
+/// What one worker's JMX has.
 struct JmxReading {
     Harvest harvest;
-    /// By topic prefix.
-    QMap<QString, StreamingMetrics> metrics;
+    QList<jolokia::Bean> debeziumBeans;
+    QList<jolokia::Bean> connectBeans;
     bool hasNotificationBean = false;
 };
 

@@ -1,5 +1,7 @@
 #include "models/debezium/log_follower.h"
 
+#include <QDateTime>
+
 namespace hw::debezium {
 namespace {
 
@@ -24,9 +26,20 @@ void LogFollower::readOpenFile() {
         // The last line may still be being written, so it waits for its newline.
         QList<QByteArray> lines = (m_partialLine + bytes).split('\n');
         m_partialLine = lines.takeLast().right(chunkSize);
-        for (const QByteArray& line : std::as_const(lines))
+        for (const QByteArray& line : std::as_const(lines)) {
             m_scanner.addLine(line.contains(Notification::logMarker) ? QString::fromUtf8(line) : QString());
+            m_clues.addLine(line);
+        }
     }
+}
+
+LogClues LogFollower::takeClues() {
+    const QDateTime written = m_file.fileTime(QFileDevice::FileModificationTime);
+    const Duration sinceWritten(std::max<qint64>(0, written.msecsTo(QDateTime::currentDateTimeUtc())));
+    LogClues found = m_clues.take();
+    for (LogClue& clue : found.clues)
+        clue.age += sinceWritten;
+    return found;
 }
 
 Result<Harvest> LogFollower::read() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/debezium/log_clues.h"
 #include "models/debezium/text_scanner.h"
 
 #include <QFile>
@@ -14,6 +15,9 @@ public:
     /// The notifications written since the last read, up to a bounded amount of log.
     Result<Harvest> read();
     bool caughtUp() const { return m_caughtUp; }
+    QString path() const { return m_file.fileName(); }
+    /// The clues in what has been read since the last call, with their ages counted from the present.
+    LogClues takeClues();
 
 private:
     void readOpenFile();
@@ -22,6 +26,7 @@ private:
 
     QFile m_file;
     TextScanner m_scanner{true};
+    ClueScanner m_clues;
     /// The open file's first bytes, by which it is recognised.
     QByteArray m_head;
     QByteArray m_partialLine;

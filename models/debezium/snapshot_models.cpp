@@ -19,6 +19,10 @@ Cell ConnectorRow::cell(int column) const {
     case Lag: return cellOf(metrics.lag);
     case LagTrend: return SeriesKey{source, summary.id, "lag"};
     case LastEvent: return cellOf(metrics.sinceLastEvent);
+    case Delivered: {
+        const auto delivered = parseRfc3339(summary.values["last_delivered"].toString());
+        return delivered ? Cell(Age{*delivered}) : Cell();
+    }
     case Queue: return metrics.queueUsed ? Cell(qRound64(std::clamp(*metrics.queueUsed, 0.0, 100.0))) : Cell();
     case Topic: return status.notificationTopic.isEmpty() ? Cell() : Cell(status.notificationTopic);
     default: return {};

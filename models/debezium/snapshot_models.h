@@ -7,7 +7,19 @@
 namespace hw::debezium {
 
 struct ConnectorRow : PipelineRow {
-    enum Column : std::uint8_t { Mark, Name, Status, Tasks, Lag, LagTrend, LastEvent, Queue, Topic, columnCount };
+    enum Column : std::uint8_t {
+        Mark,
+        Name,
+        Status,
+        Tasks,
+        Lag,
+        LagTrend,
+        LastEvent,
+        Delivered,
+        Queue,
+        Topic,
+        columnCount
+    };
 
     Connector detail;
 

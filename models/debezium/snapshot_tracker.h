@@ -20,6 +20,7 @@ public:
 
     /// The connectors that have sent notifications.
     QStringList connectors() const { return m_timeline.connectors(); }
+    const QList<Operation>& operations() const { return m_operations; }
     const Timeline& timeline() const { return m_timeline; }
 
     /// Notifications and signals are remembered. What is read again on top of them is merged.

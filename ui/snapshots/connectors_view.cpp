@@ -1,5 +1,7 @@
 #include "ui/snapshots/connectors_view.h"
 
+#include "models/core/wording.h"
+#include "models/debezium/connect_commands.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"
 
@@ -19,8 +21,9 @@ QList<ColumnStyle> connectorColumns(const PipelineTable<debezium::ConnectorRow>&
             {.title = "Lag", .text = lag},
             {.stretch = 0, .dropOrder = 1, .width = 110},
             {"Since last event"},
+            {"Last delivered"},
             {"Queue used, %"},
-            {"Notification topic"}};
+            {.title = "Notification topic", .dropOrder = 2}};
 }
 
 FactSheet::Facts connectFacts(const std::optional<debezium::ConnectStatus>& status) {
@@ -28,15 +31,33 @@ FactSheet::Facts connectFacts(const std::optional<debezium::ConnectStatus>& stat
         return {
             {"Kafka Connect",
              "Does not list this connector, or is not read. With its address the source shows tasks and traces."}};
-    FactSheet::Facts facts{{"name in Connect", status->name},
-                           {"notifications", status->notificationChannels.isEmpty()
-                                                 ? "off: set notification.enabled.channels"
-                                                 : status->notificationChannels},
-                           {"notification topic", status->notificationTopic},
-                           {"signal topic", status->signalTopic}};
+    FactSheet::Facts facts{{"name in Connect", status->name}, {"consumer group", status->group}};
     for (const debezium::ConnectUnit& unit : status->units) {
         facts.emplaceBack(unit.name, unit.state + " on " + unit.worker);
         facts.emplaceBack(QString(), unit.trace);
+    }
+    if (status->isSink())
+        return facts;
+    facts.emplaceBack("database", status->database);
+    facts.emplaceBack("replication slot", status->slot);
+    facts.emplaceBack("notifications", status->notificationChannels.isEmpty()
+                                           ? "off: set notification.enabled.channels"
+                                           : status->notificationChannels);
+    facts.emplaceBack("notification topic", status->notificationTopic);
+    facts.emplaceBack("signal topic", status->signalTopic);
+    return facts;
+}
+
+FactSheet::Facts deliveryFacts(const debezium::ConnectorRow& row) {
+    FactSheet::Facts facts;
+    if (const qint64 dropped = row.summary.values["dropped_records"].toInteger(); dropped > 0)
+        facts.emplaceBack("dropped", counted(dropped, "record"));
+    if (row.stale() || !row.detail.metrics)
+        return facts;
+    const auto& databases = row.detail.metrics->databases;
+    for (auto database = databases.begin(); database != databases.end(); ++database) {
+        const QString lag = database->lag ? spelled(*database->lag) : "no event yet";
+        facts.emplaceBack("lag of " + database.key(), database->frozen() ? lag + " (frozen)" : lag);
     }
     return facts;
 }
@@ -72,9 +93,16 @@ void ConnectorsView::refresh() {
     if (!row)
         return;
     const QString& name = row->summary.id;
-    m_finding->showPipeline(*row, "Connector",
-                            signalCommands(name, {}, row->detail.topics, m_context.board.time()));
-    m_tasks->setFacts(connectFacts(row->detail.status));
+    const auto& status = row->detail.status;
+    const bool sink = row->summary.values["kind"] == "sink";
+    // A connector that Connect has paused reads no signal, so a signal's "Resume" would do nothing.
+    QList<Command> commands;
+    if (status && (status->any("PAUSED") || status->any("STOPPED")))
+        commands << debezium::resumeCommand(row->detail.connectUrl, status->name);
+    else if (!sink && (!status || status->tasksRun()))
+        commands = signalCommands(name, {}, row->detail.topics, m_context.board.time());
+    m_finding->showPipeline(*row, sink ? "Sink" : "Connector", commands);
+    m_tasks->setFacts(deliveryFacts(*row) + connectFacts(status));
 
     ChartSpec spec{.title = "Streaming lag",
                    .unit = Unit::Seconds,
@@ -86,6 +114,8 @@ void ConnectorsView::refresh() {
                    .source = row->source,
                    .pipeline = name,
                    .labelsEvents = true};
+    if (sink)
+        spec.whenEmpty = "A sink's lag is that of its consumer group, which is not read.";
     m_lag->setSpec(spec);
     spec.title = "Queue use";
     spec.unit = Unit::Percent;

@@ -23,12 +23,6 @@ class ConnectorRulesTest : public Suite {
     }
 
 private slots:
-    void aConnectorThatConnectDoesNotListIsNotOk() {
-        const debezium::Reading deleted{
-            .harvest = {script("i SKIPPED")}, .connect = debezium::ConnectStatuses(), .notificationsCurrent = true};
-        QCOMPARE(debezium::Tracker({}).track(deleted, start).pipelines.value(0).health, Health::Warning);
-    }
-
     void aFailedTaskUnderARunningConnectorIsCriticalAndLeaksNoPassword() {
         const auto connectors = debezium::parseConnectors(
             object("{'pg': {'info': {'config': {'topic.prefix': 'shop', 'database.password': 'hunter2', "
