@@ -42,10 +42,11 @@ std::optional<FeedJob> FeedJob::parse(const QJsonObject& entry, StatementCache* 
     if (!integerOf(job.id) || job.status.isEmpty())
         return std::nullopt;
     job.user = firstMember(entry, {"username", "user_name"}).toString();
-    job.runningStatus = excerpt(member(entry, "running_status").toString(), longestError);
-    job.error = excerpt(entry["error"].toString(), longestError);
+    // The statement comes first, since the messages may quote its secrets.
     const QString description = entry["description"].toString();
     job.statement = statements ? statements->parse(description) : Statement::parse(description);
+    job.runningStatus = excerpt(member(entry, "running_status").toString(), longestError);
+    job.error = excerpt(entry["error"].toString(), longestError);
     job.highWater = highWaterIn(entry);
     job.created = parseRfc3339(entry["created"].toString());
     job.modified = parseRfc3339(entry["modified"].toString());

@@ -3,6 +3,7 @@
 #include "models/core/redaction.h"
 #include "models/core/wording.h"
 
+#include <QJsonObject>
 #include <QRegularExpression>
 
 namespace hw::cockroach {
@@ -43,6 +44,7 @@ QString maskedSink(QString uri) {
 }
 
 QString maskedOption(const QString& name, const QString& value) {
+    rememberSecrets({{name, value}});
     static const QRegularExpression secret("header|password|secret|token|credential");
     if (name.contains(secret))
         return "***";
@@ -83,6 +85,7 @@ Statement Statement::parse(const QString& description) {
         redacted(description.left(at < tokens.size() ? tokens[at].start : description.size())).trimmed();
     if (tokens.value(at).is("INTO")) {
         at += tokens.value(at + 1).is("(") ? 2 : 1;
+        rememberSecretsIn(tokens.value(at).text);
         statement.sink = maskedSink(tokens.value(at).text);
         static const QRegularExpression naming(R"([?&](topic_(?:prefix|name)=[\w.-]*))");
         for (auto matches = naming.globalMatch(tokens.value(at).text); matches.hasNext();)

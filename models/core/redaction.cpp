@@ -1,36 +1,104 @@
 #include "models/core/redaction.h"
 
+#include "models/core/configured_secrets.h"
+#include "models/core/known_secrets.h"
+#include "models/core/secret_forms.h"
+
+#include <QJsonObject>
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <mutex>
+#include <shared_mutex>
 
 namespace hw {
+namespace {
+
+/// There is one for the process, since one server may quote a secret from another's configuration.
+struct RememberedSecrets {
+    std::shared_mutex mutex;
+    KnownSecrets own{8192};
+    KnownSecrets servers{16384};
+};
+
+RememberedSecrets& rememberedSecrets() {
+    static RememberedSecrets remembered;
+    return remembered;
+}
+
+void remember(const ConfiguredSecrets& found, KnownSecrets& into) {
+    RememberedSecrets& remembered = rememberedSecrets();
+    const std::unique_lock lock(remembered.mutex);
+    for (const QString& secret : found.secrets)
+        into.add(secret);
+    for (const QString& name : found.names) {
+        remembered.own.noteName(name);
+        remembered.servers.noteName(name);
+    }
+}
+
+QList<MaskedSpan> rememberedIn(QStringView text, KnownSecrets::Which which) {
+    RememberedSecrets& remembered = rememberedSecrets();
+    const std::shared_lock lock(remembered.mutex);
+    QList<MaskedSpan> found;
+    remembered.own.find(text, which, found);
+    remembered.servers.find(text, which, found);
+    return found;
+}
+
+QString maskedAt(const QString& text, QList<MaskedSpan> spans) {
+    if (spans.isEmpty())
+        return text;
+    std::ranges::sort(spans, {}, &MaskedSpan::begin);
+    QString masked;
+    qsizetype copied = 0;
+    for (const MaskedSpan& span : std::as_const(spans)) {
+        if (span.begin > copied || masked.isEmpty())
+            masked.append(QStringView(text).sliced(copied, span.begin - copied)).append("***");
+        copied = std::max(copied, span.end);
+    }
+    return masked.append(QStringView(text).sliced(copied));
+}
+
+} // namespace
 
 QString redacted(QString text) {
-    constexpr auto anyCase = QRegularExpression::CaseInsensitiveOption;
-    // A password may hold a bare '@', so user-info runs to the last one before the path.
-    static const QRegularExpression userInfo(R"(://(?:[^/\s:"@]+:(?!\d+/)[^\s"]*|[^/\s"]*)@)");
-    static const QRegularExpression erlangLogin(R"((basic_auth,\s*\{)[^}]*)");
-    static const QRegularExpression queryValue(R"(([?&][\w.%-]+=)(?:''|[^&\s'"])+)");
-    static const QRegularExpression header(R"(\b(Basic|Bearer) +(?=[a-z]*(?-i:[A-Z0-9=]))[\w.~+/=-]{6,})", anyCase);
-    // `key=value`, `"key": "value"`, SQL's `key = 'value'`, and Erlang's `{key,"value"}` and
-    // `{<<"key">>,<<"value">>}`.
-    static const QRegularExpression named(
-        R"(((?:password|passwd|secret|token|credentials|(?:client|access|account|api|private|secret)[_.]?key|auth_header|extra_headers|authorization|cookie|AuthSession))"
-        R"((?:=|"?\s*[:=]\s*(?=e?["'])|(?:"(?:>>)?)?,\s*(?=<<"|"))))"
-        R"((?:(?:<<)?"(?:\\.|[^"\\])*"(?:>>)?|e'(?:\\.|''|[^'\\])*'|'(?:''|[^'])*'|[^\s&;,'"]+))",
-        anyCase);
-    return text.replace(userInfo, "://***@")
-        .replace(queryValue, "\\1***")
-        .replace(erlangLogin, "\\1***")
-        .replace(named, "\\1***")
-        .replace(header, "\\1 ***");
+    return maskedAt(text, secretsByForm(text) + rememberedIn(text, KnownSecrets::Which::All));
+}
+
+QString redactedByForm(const QString& text) {
+    return maskedAt(text, secretsByForm(text));
+}
+
+QString withoutRememberedSecrets(const QString& text, KnownSecrets::Which which) {
+    return text.isEmpty() ? text : maskedAt(text, rememberedIn(text, which));
+}
+
+void rememberSecrets(const QJsonObject& configuration) {
+    ConfiguredSecrets found;
+    found.addSetting({}, configuration);
+    remember(found, rememberedSecrets().servers);
+}
+
+void rememberSecretsIn(const QString& configuration) {
+    ConfiguredSecrets found;
+    found.addText(configuration);
+    remember(found, rememberedSecrets().servers);
+}
+
+void rememberOwnSecret(const QString& secret) {
+    ConfiguredSecrets found;
+    // A webhook's address may be given without its scheme.
+    static const QRegularExpression address(R"(://|^[\w-]+(\.[\w-]+)+(:\d+)?/)");
+    if (secret.contains(address))
+        found.addSecretUrl(secret);
+    else
+        found.addSecret(secret);
+    remember(found, rememberedSecrets().own);
 }
 
 void maskOwnSecret(QByteArray& body, const QString& username, const QString& secret, bool parsed) {
-    const bool distinctive = secret.size() >= 8 && secret != username &&
-                             std::ranges::any_of(secret, [](QChar each) { return each.isLetter(); }) &&
-                             !std::ranges::all_of(secret, [](QChar each) { return each.isLower() || each == '_'; });
+    const bool distinctive = isUnmistakable(secret) && secret != username;
     if (secret.size() < 4 || (parsed && !distinctive))
         return;
     const QByteArray plain = secret.toUtf8();

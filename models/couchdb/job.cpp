@@ -11,7 +11,8 @@ namespace {
 
 /// The scheduler drops credentials, at least in most versions, but leaves a query string as it is.
 QString plainUrl(const QJsonValue& value) {
-    return QUrl(redacted(value.toString()))
+    rememberSecretsIn(value.toString());
+    return QUrl(redactedByForm(value.toString()))
         .toString(QUrl::FullyEncoded | QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
 }
 

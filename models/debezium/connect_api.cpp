@@ -21,24 +21,16 @@ QString withFewFrames(const QString& trace) {
     return lines.join('\n');
 }
 
-ConnectUnit unitFrom(const QString& name, const QJsonValue& status, const QJsonObject& config) {
+ConnectUnit unitFrom(const QString& name, const QJsonValue& status) {
     constexpr int longestTrace = 8000;
-    static const QRegularExpression secretKey("password|secret|token|credential|jaas|key$",
-                                              QRegularExpression::CaseInsensitiveOption);
-    // A driver's exception can quote a password with nothing around it to say so.
-    QString trace = withFewFrames(status["trace"].toString());
-    for (auto setting = config.begin(); setting != config.end() && !trace.isEmpty(); ++setting) {
-        if (const QString value = setting.value().toString();
-            value.size() >= 3 && setting.key().contains(secretKey))
-            trace.replace(value, "***");
-    }
+    const QString trace = withFewFrames(status["trace"].toString());
     return {name, status["state"].toString(), status["worker_id"].toString(), redacted(trace.left(longestTrace))};
 }
 
 ConnectStatus statusFrom(const QString& name, const QJsonValue& status, const QJsonObject& config) {
-    ConnectStatus connector{.name = name, .units = {unitFrom("connector", status["connector"], config)}};
+    ConnectStatus connector{.name = name, .units = {unitFrom("connector", status["connector"])}};
     for (const auto& task : status["tasks"].toArray())
-        connector.units << unitFrom("task " + textOf(task.toObject()["id"]), task, config);
+        connector.units << unitFrom("task " + textOf(task.toObject()["id"]), task);
     connector.dropsRecords = config["errors.tolerance"].toString("none").toLower() != "none";
     return connector;
 }
@@ -82,6 +74,9 @@ std::optional<ConnectStatuses> parseConnectors(const QJsonValue& reply) {
         "debezium|^(MongoDb|Postgres|MySql|MariaDb|Oracle|SqlServer|Db2|Vitess|Spanner|Informix)(Connector)?$");
     ConnectStatuses connectors;
     const QJsonObject byName = reply.toObject();
+    // A driver's exception can quote a password, even another connector's, with nothing around it to say so.
+    for (const auto& connector : byName)
+        rememberSecrets(connector.toObject().value("info")["config"].toObject());
     for (auto entry = byName.begin(); entry != byName.end(); ++entry) {
         const QJsonValue value = entry.value();
         if (!value["status"].isObject() && !value["info"].isObject())

@@ -1,11 +1,34 @@
 #include "models/net/poll_loop.h"
 
+#include "models/core/known_secrets.h"
+
 #include <exception>
 
 namespace hw {
 namespace {
 
 constexpr int mostUnacknowledged = 4;
+
+/// The last line of defence, for a message that a parser passed on as it came or before its secret was known.
+/// Ids and names stay as they are.
+void maskRememberedSecrets(Update& update) {
+    const auto mask = [](auto&... texts) { ((texts = withoutRememberedSecrets(texts)), ...); };
+    mask(update.problem, update.remark);
+    for (UnreadPart& part : update.unread)
+        mask(part.summary, part.cause);
+    for (PipelineSummary& pipeline : update.pipelines)
+        mask(pipeline.note, pipeline.glance.headline);
+    for (Event& event : update.events)
+        mask(event.detail);
+    for (Condition& condition : update.conditions) {
+        Diagnosis& diagnosis = condition.diagnosis;
+        mask(diagnosis.summary, diagnosis.evidence);
+        // An instruction must keep a name that happens to be someone's password.
+        diagnosis.nextStep = withoutRememberedSecrets(diagnosis.nextStep, KnownSecrets::Which::Unmistakable);
+        for (Command& command : diagnosis.commands)
+            command.text = withoutRememberedSecrets(command.text, KnownSecrets::Which::Unmistakable);
+    }
+}
 
 } // namespace
 
@@ -141,6 +164,7 @@ void PollLoop::publish(Update update, Instant started) {
         m_due = m_clock.now() + wait;
         m_timer.start(wait);
     }
+    maskRememberedSecrets(update);
     ++m_unacknowledged;
     emit updated(update);
     keepMemoryIfDue();

@@ -1,6 +1,7 @@
 #include "models/workspace/connection_keys.h"
 
 #include "models/core/json.h"
+#include "models/core/redaction.h"
 #include "models/core/wording.h"
 #include "models/net/address.h"
 
@@ -34,6 +35,16 @@ Secret fromFile(const QString& path) {
     };
 }
 
+/// Has each value that `secret` gives masked from then on, unless it is the user's name as well.
+Secret remembering(Secret secret, const QString& username) {
+    return [secret = std::move(secret), username] {
+        auto value = secret();
+        if (value && *value != username)
+            rememberOwnSecret(*value);
+        return value;
+    };
+}
+
 bool hasAny(const QJsonObject& block, std::initializer_list<const char*> keys) {
     return std::ranges::any_of(keys, [&](const char* key) { return !block[key].toString().isEmpty(); });
 }
@@ -59,13 +70,14 @@ Result<HttpLimits> readLimits(const SourceConfig& source) {
 
 Secret readSecret(const QJsonObject& block, const QString& account, const SourceConfig& source,
                   const std::shared_ptr<Secrets>& secrets) {
+    const QString username = block["username"].toString();
     for (const QString& stem : {QStringLiteral("password"), QStringLiteral("token")}) {
         if (const QString variable = block[stem + "_env"].toString(); !variable.isEmpty())
-            return fromEnvironment(variable);
+            return remembering(fromEnvironment(variable), username);
         if (const QString path = source.path(block[stem + "_file"]); !path.isEmpty())
-            return fromFile(path);
+            return remembering(fromFile(path), username);
     }
-    return [secrets, account] { return secrets->find(account); };
+    return remembering([secrets, account] { return secrets->find(account); }, username);
 }
 
 Result<Connection> readConnection(const QJsonObject& block, const QString& urlKey, const SourceConfig& source,
@@ -92,7 +104,7 @@ Result<Connection> readConnection(const QJsonObject& block, const QString& urlKe
         return invalid("a password is given but no username");
 
     if (!bearer && !named && !address->password.isEmpty())
-        connection.secret = [password = address->password] { return password; };
+        connection.secret = remembering([password = address->password] { return password; }, connection.username);
     else if (bearer || !connection.username.isEmpty())
         connection.secret = readSecret(block, keychainAccount(source.id(), block, urlKey), source, secrets);
 

@@ -2,6 +2,7 @@
 
 #include "models/core/json.h"
 #include "models/core/json_outline.h"
+#include "models/core/redaction.h"
 #include "models/workspace/settings.h"
 #include "models/workspace/unread_keys.h"
 
@@ -50,6 +51,11 @@ Result<Workspace> Workspace::fromJson(const QJsonObject& json, const QString& pa
 }
 
 std::optional<Workspace::Flaw> Workspace::read() {
+    // A server may quote the webhook's address before any alert is sent to it.
+    const QJsonObject alerts = m_json.value("alerts").toObject();
+    rememberOwnSecret(alerts["webhook_url"].toString());
+    rememberOwnSecret(qEnvironmentVariable(qUtf8Printable(alerts["webhook_url_env"].toString())));
+
     if (const auto settings = readSettings(); !settings)
         return Flaw{keyNamedBy(settings.error()), settings.error().message};
     return checkSources();

@@ -4,8 +4,10 @@
 #include "models/cockroach/hlc.h"
 #include "models/cockroach/log_excerpt.h"
 #include "models/cockroach/statement.h"
+#include "models/core/configured_secrets.h"
 #include "models/core/json.h"
 #include "models/core/json_outline.h"
+#include "models/core/known_secrets.h"
 #include "models/core/redaction.h"
 #include "models/core/wording.h"
 #include "models/couchdb/sequence.h"
@@ -127,6 +129,32 @@ Outcome secrets(const QByteArray& input) {
                   "no text hides a later password from the mask");
 }
 
+Outcome redaction(const QByteArray& input) {
+    const QString text = QString::fromUtf8(input);
+    const QList<MaskedSpan> spans = secretsByForm(text);
+    if (!std::ranges::all_of(spans, [&text](const MaskedSpan& span) {
+            return span.begin >= 0 && span.begin < span.end && span.end <= text.size();
+        }))
+        return {true, "what is masked lies within the text"};
+
+    const QString planted = "Pl4nted#Value";
+    ConfiguredSecrets configured;
+    configured.addSetting("sasl.jaas.config", text);
+    configured.addSecretUrl(text);
+    KnownSecrets known(16);
+    for (const QString& secret : std::as_const(configured.secrets))
+        known.add(secret);
+    known.add(planted);
+    QList<MaskedSpan> found;
+    known.find(text + planted + text, KnownSecrets::Which::All, found);
+    const bool covered = std::ranges::any_of(found, [&](const MaskedSpan& span) {
+        return span.begin == text.size() && span.end >= text.size() + planted.size();
+    });
+    if (!covered)
+        return {true, "no text and no other secret hides a remembered one"};
+    return {redactedByForm(text) != text, known.size() <= 16 ? nullptr : "no more secrets are kept than fit"};
+}
+
 Outcome outlines(const QByteArray& input) {
     const JsonOutline outline = JsonOutline::of(QString::fromUtf8(input));
     return {!outline.lines.isEmpty(),
@@ -193,6 +221,12 @@ QList<Parser> allParsers() {
         {"secrets",
          secrets,
          {"https://u:p@ss@host:5984/db?token=x", "{basic_auth,{\"u\",\"p\"}} password = e'x' Bearer abcDEF12"}},
+        {"redaction",
+         redaction,
+         {"jdbc:oracle:thin:scott/tiger@db:1521/ORCL user=sa;password={ab;c}}d};encrypt=true",
+          R"x({"config": "{\"jaas\": \"M required password=\\\"a b\\\";\"}", "credentials": {"a": ["}"]}})x",
+          "#{<<\"password\">> => <<\"x\">>} {api_key,<<1,2>>} <password>x</password> --token y",
+          "x\n  ssl.key.password = a b\nCookie: a=1; b=2\nAuthorization: Basic dTpw http://h:1/?sig=x&topic=t"}},
         {"outlines", outlines, {"{\"a\": [1, {\"b\\\"\": \"x\"}],\n \"c\": {}, \"a\": null}"}}};
 }
 

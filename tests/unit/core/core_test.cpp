@@ -31,19 +31,6 @@ private slots:
             QVERIFY2(!parseDuration(bad), bad);
     }
 
-    void redactsEveryCarrierOfASecret() {
-        for (const char* text :
-             {"open http://admin:p@ss-hunter2@host/db", "kafka://b?sasl_user=u&anything=hunter2",
-              "Authorization: Basic hunter2A==", "Bearer hunter2.x", "password=hunter2 host=x",
-              R"({"password": "a \" hunter2"})", "webhook_auth_header = 'it''s hunter2'",
-              R"({<<"password">>,<<"hunter2">>})", R"({"Cookie","hunter2"})", "AWS_SECRET_ACCESS_KEY=hunter2",
-              "http://u:a/hunter2@h/db", R"({basic_auth,{"u","hunter2"}})"})
-            QVERIFY2(!redacted(text).contains("hunter2"), qPrintable(redacted(text)));
-        for (const char* text : {"maximum_key=9000", "http://host:5984/db/", "basic authentication failed",
-                                 "password authentication failed for user"})
-            QCOMPARE(redacted(text), text);
-    }
-
     void quotesAnyTextAsOneShellWord() {
         const QString nasty = "it's $(touch x) `y` \\ \"z\"\nnext";
         QCOMPARE(run("sh", {"-c", "printf %s " + shellQuoted(nasty)}).out, nasty.toUtf8());

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <QStringList>
+
+namespace hw::test {
+
+/// Ways in which servers write a secret, for which "%1" stands.
+inline QStringList waysToWriteASecret() {
+    return {
+        "open http://admin:p@ss-%1@host/db",
+        "http://u:a/%1@h/db",
+        "kafka://b?sasl_user=u&anything=%1",
+        "https://blob.example/c?sv=1&sig=%1",
+        "jdbc:oracle:thin:scott/%1@db:1521/ORCL",
+        "jdbc:oracle:thin:scott/\"%1\"@//db:1521/ORCL",
+        "jdbc:postgresql://db/shop?user=app&password=%1&ssl=true",
+        "jdbc:db2://db:50000/shop:user=app;password=%1;",
+        "jdbc:mysql://(host=db,user=app,password=%1)/shop",
+        "app:%1@tcp(db:3306)/shop",
+        "user=sa;password={ab;%1};encrypt=true",
+        "user=sa;password={a}}b; %1};encrypt=true",
+        "Uid=sa;Pwd=%1;",
+        "Endpoint=sb://bus/;SharedAccessKeyName=root;SharedAccessKey=%1",
+        "password=%1 host=x",
+        "password=a;b,%1 host=x",
+        "database.password = %1",
+        "values:\n\tssl.key.password = two words %1\n\tssl.protocol = TLS",
+        "ssl.keystore.password: %1",
+        "ssl.key.passphrase=%1",
+        "basic.auth.user.info=app:%1",
+        "{database.password=%1, database.user=app}",
+        "AWS_SECRET_ACCESS_KEY=%1",
+        "DB_PASS=%1",
+        "ScramLoginModule required username=\"app\" password=\"%1\";",
+        R"(ScramLoginModule required username=\"app\" password=\"%1\";)",
+        R"(password="un"escaped %1";)",
+        "OAuthBearerLoginModule required clientSecret='%1';",
+        "Value not specified for key '%1' in JAAS config",
+        "Invalid value %1 for configuration ssl.key.password: too short",
+        "Authorization: Basic %1==",
+        "Proxy-Authorization: Negotiate %1",
+        "Bearer %1.x",
+        "X-Api-Key: %1",
+        "X-Auth-CouchDB-Token: %1",
+        "Cookie: theme=dark; sid=%1",
+        "headers={Authorization=[Token %1]}",
+        R"({<<"password">>,<<"%1">>})",
+        R"(#{<<"password">> => <<"%1">>})",
+        R"(#{password := "%1"})",
+        "{<<\"password\">>,\n     <<\"%1\">>}",
+        R"({"Cookie","%1"})",
+        R"({basic_auth,{"u","%1"}})",
+        R"({<<\"password\">>,<<\"%1\">>})",
+        R"({"password": "a \" %1"})",
+        R"({"auth": {"basic": {"username": "u", "password" : "%1"}}})",
+        R"({"credentials": {"key": ["}", "%1"]}})",
+        R"({"config": "{\"password\": \"a \\\" %1\"}"})",
+        R"("{\"c\": \"{\\\"apiKey\\\":\\\"%1\\\"}\"}")",
+        "{'client_secret': '%1'}",
+        "webhook_auth_header = 'it''s %1'",
+        "ALTER ROLE app PASSWORD '%1'",
+        "CREATE USER app IDENTIFIED BY '%1'",
+        "<password>%1</password>",
+        "mysqldump --password %1",
+        "curl -u app:%1 http://host/",
+        "-----BEGIN PRIVATE KEY-----\nMIIE\n%1\n-----END PRIVATE KEY-----",
+        "https://hooks.slack.com/services/T0/B0/%1",
+    };
+}
+
+} // namespace hw::test
