@@ -99,10 +99,11 @@ private:
 } // namespace
 
 void prepareProcess() {
+    raiseDescriptorLimit();
     // Wayland finds the window's icon and name through this.
     QGuiApplication::setDesktopFileName(HIGHWATER_ID);
 #ifdef __GLIBC__
-    // Left alone, glibc keeps each thread's largest burst for good, and every source has threads of its own.
+    // Left alone, glibc keeps each thread's largest burst for good.
     mallopt(M_ARENA_MAX, 2);
     mallopt(M_MMAP_THRESHOLD, 4 * 1024 * 1024);
     mallopt(M_TRIM_THRESHOLD, 8 * 1024 * 1024);

@@ -29,6 +29,7 @@ private:
 } // namespace
 
 void prepareProcess() {
+    raiseDescriptorLimit();
     // Otherwise Cocoa reports every argument that is not a flag as a file to open, besides leaving it in argv.
     CFPreferencesSetAppValue(CFSTR("NSTreatUnknownArgumentsAsOpen"), CFSTR("NO"), kCFPreferencesCurrentApplication);
 }

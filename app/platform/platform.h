@@ -13,6 +13,9 @@ namespace hw::app::platform {
 /// The first thing that main calls.
 void prepareProcess();
 
+/// Lets this process open as many files and sockets as the system allows it. Windows has no such limit.
+void raiseDescriptorLimit();
+
 /// Whether a window can be opened here.
 bool hasDisplay();
 

@@ -3,8 +3,10 @@
 #include <QSocketNotifier>
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -59,6 +61,18 @@ private:
 };
 
 } // namespace
+
+void raiseDescriptorLimit() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    // macOS says that there is no hard limit, and then refuses more than its own.
+    for (const rlim_t wanted : {rlim_t{65536}, rlim_t{10240}}) {
+        const rlimit raised{std::min(wanted, limit.rlim_max), limit.rlim_max};
+        if (raised.rlim_cur <= limit.rlim_cur || setrlimit(RLIMIT_NOFILE, &raised) == 0)
+            return;
+    }
+}
 
 void onInterrupt(QObject* context, const std::function<void()>& then) {
     std::array<int, 2> ends{};

@@ -57,6 +57,8 @@ void prepareProcess() {
         std::atexit([] { SetConsoleOutputCP(formerPage); });
 }
 
+void raiseDescriptorLimit() {}
+
 bool hasDisplay() {
     return true;
 }

@@ -30,6 +30,10 @@ Result<QJsonValue> parseJson(const QByteArray& bytes) {
     constexpr qsizetype mostValues = 10'000'000;
     if (bytes.size() > 2 * mostValues && bytes.count(',') > mostValues)
         return badReply("answered with more than " + grouped(mostValues) + " values");
+    // An object or a list takes ten times as much again, and nesting them needs no comma.
+    constexpr qsizetype mostContainers = 2'000'000;
+    if (bytes.size() > 2 * mostContainers && bytes.count('{') + bytes.count('[') > mostContainers)
+        return badReply("answered with more than " + grouped(mostContainers) + " objects and lists");
     QJsonParseError error{};
     const QJsonDocument document = QJsonDocument::fromJson(bytes, &error);
     if (error.error == QJsonParseError::NoError)

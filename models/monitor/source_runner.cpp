@@ -1,6 +1,10 @@
 #include "models/monitor/source_runner.h"
 
+#include "models/core/redaction.h"
 #include "models/workspace/unread_keys.h"
+
+#include <algorithm>
+#include <array>
 
 namespace hw {
 namespace {
@@ -15,10 +19,30 @@ Failure unknownType(const QString& type, const Systems& systems) {
                                                                      : "Did you mean \"" + nearest + "\"?")};
 }
 
+/// The worker that the fewest sources hold. It runs until the last of them lets go.
+std::shared_ptr<QThread> leastBusyWorker() {
+    // Qt adds one or two network threads to each.
+    constexpr size_t mostWorkers = 6;
+    thread_local std::array<std::weak_ptr<QThread>, mostWorkers> workers;
+    auto& place = *std::ranges::min_element(workers, {}, [](const auto& worker) { return worker.use_count(); });
+    if (auto running = place.lock())
+        return running;
+    std::shared_ptr<QThread> worker(new QThread, [](QThread* thread) {
+        thread->quit();
+        thread->wait();
+        delete thread;
+    });
+    worker->setObjectName("sources");
+    worker->start();
+    place = worker;
+    return worker;
+}
+
 } // namespace
 
-SourceRunner::SourceRunner(const Clock& clock, QObject* parent) : QObject(parent), m_loop(new PollLoop(clock)) {
-    m_loop->moveToThread(&m_thread);
+SourceRunner::SourceRunner(const Clock& clock, QObject* parent)
+    : QObject(parent), m_worker(leastBusyWorker()), m_loop(new PollLoop(clock)) {
+    m_loop->moveToThread(m_worker.get());
     // A call rather than a queued signal, since ThreadSanitizer can be shown a call.
     connect(m_loop, &PollLoop::updated, m_loop, [this](const Update& update) {
         QMetaObject::invokeMethod(this, [this, update] {
@@ -26,15 +50,16 @@ SourceRunner::SourceRunner(const Clock& clock, QObject* parent) : QObject(parent
                 emit updated(update);
         });
     });
-    connect(m_loop, &PollLoop::finished, &m_thread, &QThread::quit, Qt::DirectConnection);
-    connect(&m_thread, &QThread::finished, m_loop, &QObject::deleteLater);
-    m_thread.setObjectName("source");
-    m_thread.start();
+    connect(m_loop, &PollLoop::finished, m_loop, [this, loop = m_loop, ended = m_ended] {
+        loop->deleteLater();
+        QMetaObject::invokeMethod(this, [this] { deleteLater(); });
+        ended->release();
+    });
 }
 
 SourceRunner::~SourceRunner() {
     retire();
-    m_thread.wait();
+    m_ended->acquire();
 }
 
 void SourceRunner::onWorker(std::function<void(PollLoop&)> call) {
@@ -44,6 +69,7 @@ void SourceRunner::onWorker(std::function<void(PollLoop&)> call) {
 
 void SourceRunner::configure(const Systems& systems, const WatchContext& context) {
     const PollLoop::Factory factory = [systems, context](HttpClient& http) -> Result<std::unique_ptr<Watcher>> {
+        rememberSecrets(context.source.keys);
         if (const System* system = findSystem(systems, context.source.type()))
             return system->watch(context, http);
         return fail(unknownType(context.source.type(), systems));
@@ -75,7 +101,6 @@ void SourceRunner::acknowledge() {
 void SourceRunner::retire() {
     if (m_retired)
         return;
-    connect(&m_thread, &QThread::finished, this, &QObject::deleteLater);
     onWorker(&PollLoop::finish);
     m_retired = true;
 }

@@ -3,18 +3,20 @@
 #include "models/net/poll_loop.h"
 #include "models/workspace/system.h"
 
+#include <QSemaphore>
 #include <QThread>
 
 namespace hw {
 
-/// One source's poll loop on a worker thread of its own, so that a slow source holds up no other. Its methods and
-/// signals belong to the thread that made it.
+/// One source's poll loop, on one of a few worker threads. A poll waits without blocking, so a slow server holds
+/// up no other source; only parsing does, and only on the same worker. Its methods and signals belong to the
+/// thread that made it.
 class SourceRunner : public QObject {
     Q_OBJECT
 
 public:
     SourceRunner(const Clock& clock, QObject* parent);
-    /// Waits for the worker. Use `retire` where that must not block.
+    /// Waits for the poll loop to end. Use `retire` where that must not block.
     ~SourceRunner() override;
 
     void configure(const Systems& systems, const WatchContext& context);
@@ -24,7 +26,7 @@ public:
     void poll();
     void handle(const Request& request);
     void acknowledge();
-    /// Stops the worker, emits nothing more, and deletes this when the worker has ended.
+    /// Stops the poll loop, emits nothing more, and deletes this when the loop has ended.
     void retire();
 
 signals:
@@ -33,8 +35,10 @@ signals:
 private:
     void onWorker(std::function<void(PollLoop&)> call);
 
-    QThread m_thread;
+    std::shared_ptr<QThread> m_worker;
     PollLoop* m_loop;
+    /// Shared, since the worker may still be releasing it when this is destroyed.
+    std::shared_ptr<QSemaphore> m_ended = std::make_shared<QSemaphore>();
     bool m_retired = false;
 };
 

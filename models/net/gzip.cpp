@@ -8,24 +8,19 @@
 #include <memory>
 
 namespace hw {
-namespace {
 
-/// The trailer has the size of the last member, which is nearly always the only one.
-qint64 likelySize(QByteArrayView packed) {
-    constexpr qint64 usualRatio = 16;
-    const qint64 stated = packed.size() < 4 ? 0 : qFromLittleEndian<quint32>(packed.last(4).data());
-    return std::max(stated, packed.size() * usualRatio);
+qint64 statedSize(QByteArrayView packed) {
+    return packed.size() < 4 ? 0 : qFromLittleEndian<quint32>(packed.last(4).data());
 }
-
-} // namespace
 
 tl::expected<QByteArray, GzipFault> gunzip(QByteArrayView packed, qint64 limit,
                                            const std::function<void(QByteArray&)>& sift) {
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> unpacker(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     Q_CHECK_PTR(unpacker);
+    constexpr qint64 usualRatio = 16;
     QByteArray text;
-    for (qint64 room = likelySize(packed); !packed.isEmpty();) {
+    for (qint64 room = std::max<qint64>(statedSize(packed), packed.size() * usualRatio); !packed.isEmpty();) {
         room = std::min(room, limit);
         const qsizetype size = text.size();
         text.resize(size + room);

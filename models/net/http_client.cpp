@@ -3,6 +3,8 @@
 #include "models/core/redaction.h"
 #include "models/core/wording.h"
 #include "models/net/address.h"
+#include "models/net/connection_pool.h"
+#include "models/net/download.h"
 #include "models/net/gzip.h"
 
 #include <QCoroSignal>
@@ -13,8 +15,6 @@
 
 namespace hw {
 namespace {
-
-constexpr qint64 largestRead = qint64{256} * 1024;
 
 QNetworkRequest hardened(const HttpRequest& request) {
     QNetworkRequest out(request.url);
@@ -36,67 +36,35 @@ QNetworkRequest hardened(const HttpRequest& request) {
     return out;
 }
 
-QString certificateProblem(const QString& server, const QSslError& error) {
-    switch (error.error()) {
-    case QSslError::CertificateExpired: return QString("the certificate of %1 has expired").arg(server);
-    case QSslError::HostNameMismatch:
-        return QString("the certificate of %1 is for another host name: use a name that it lists").arg(server);
-    default:
-        return QString("the certificate of %1 is not trusted (%2): give the source its CA file")
-            .arg(server, error.errorString());
+QCoro::Task<Result<HttpReply>> decoded(HttpClient* client, HttpReply reply, QByteArray encoding,
+                                       HttpRequest request, ReplyBudget::Claim* claim) {
+    // A thread unpacks one reply at a time, so this much needs no claim.
+    constexpr qint64 unclaimed = 8 * ReplyBudget::megabyte;
+    const QByteArray packed = std::exchange(reply.body, {});
+    const qint64 limit = request.limits.replyBytes;
+    tl::expected<QByteArray, GzipFault> text;
+    for (qint64 room = std::clamp(statedSize(packed), std::min(unclaimed, limit), limit);; room = limit) {
+        while (room > unclaimed && !claim->growTo(packed.size() + room)) {
+            if (!co_await client->pause(retryWaitAfter))
+                co_return fail(stoppedFailure());
+        }
+        // A sieve remembers where it is, so each try gets a copy.
+        const auto sift = request.sift;
+        text = gunzip(packed, room, sift);
+        if (text || text.error() != GzipFault::TooLarge || room == limit)
+            break;
     }
-}
-
-QString closedEarly(const QString& server) {
-    return QString("%1 closed the connection before it had answered in full").arg(server);
-}
-
-QString transportProblem(const QString& server, const QNetworkReply& reply) {
-    const QString detail = excerpt(reply.errorString());
-    switch (reply.error()) {
-    case QNetworkReply::ConnectionRefusedError:
-        return QString("connection refused by %1: check that the server is up and the port is right").arg(server);
-    case QNetworkReply::HostNotFoundError:
-        return QString("the host name %1 was not found: check its spelling, DNS and VPN").arg(reply.url().host());
-    case QNetworkReply::RemoteHostClosedError: return closedEarly(server);
-    case QNetworkReply::SslHandshakeFailedError:
-        return QString("no TLS connection to %1: it may speak plain http://, or want a client certificate (%2)")
-            .arg(server, detail);
-    default: break;
-    }
-    const bool proxy = reply.error() >= QNetworkReply::ProxyConnectionRefusedError &&
-                       reply.error() <= QNetworkReply::UnknownProxyError;
-    return QString(proxy ? "the system's proxy did not reach %1 (%2)" : "no usable answer from %1 (%2)")
-        .arg(server, detail);
-}
-
-Failure tooLarge(const QString& server, const HttpLimits& limits) {
-    return {Failure::Kind::BadReply,
-            QString("the reply from %1 is larger than %2 MB: raise max_reply_mb if that is expected")
-                .arg(server, measured(static_cast<double>(limits.replyBytes) / (1024 * 1024)))};
-}
-
-/// Empty if the body comes as it is.
-QByteArray encodingOf(const QNetworkReply& reply) {
-    const QByteArray encoding = reply.rawHeader("Content-Encoding").trimmed().toLower();
-    return encoding == "identity" ? QByteArray() : encoding;
-}
-
-Result<HttpReply> decoded(HttpReply reply, const QByteArray& encoding, const HttpRequest& request) {
-    if (encoding.isEmpty())
-        return reply;
-    const auto text = gunzip(std::exchange(reply.body, {}), request.limits.replyBytes, request.sift);
     if (text)
-        reply.body = *text;
+        reply.body = std::move(*text);
     // An error's status says more than what is wrong with its body.
     if (text || !reply.ok())
-        return reply;
+        co_return reply;
     if (text.error() == GzipFault::TooLarge)
-        return fail(tooLarge(reply.server, request.limits));
-    return badReply(encoding.endsWith("gzip")
-                        ? "the compressed reply from " + reply.server + " is cut short or damaged"
-                        : QString("%1 answered in the encoding %2, though it was asked for gzip: check any proxy")
-                              .arg(reply.server, excerpt(QString::fromLatin1(encoding))));
+        co_return fail(replyTooLarge(reply.server, request.limits));
+    if (encoding.endsWith("gzip"))
+        co_return badReply("the compressed reply from " + reply.server + " is cut short or damaged");
+    co_return badReply(QString("%1 answered in the encoding %2, though it was asked for gzip: check any proxy")
+                           .arg(reply.server, excerpt(QString::fromLatin1(encoding))));
 }
 
 bool isRedirect(const HttpReply& reply) {
@@ -111,7 +79,9 @@ QCoro::Task<> runLane(qsizetype* next, qsizetype count, const std::function<QCor
 } // namespace
 
 struct HttpClient::State {
-    QNetworkAccessManager network;
+    std::shared_ptr<ConnectionPool> connections;
+    /// By address without its query: the most that the last reply held, if that was not small.
+    QHash<QUrl, qint64> replySizes;
     /// By origin: servers that sent Retry-After.
     QHash<QString, QDeadlineTimer> quietUntil;
 };
@@ -132,9 +102,8 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
         co_return badReply(QString("%1 asks for fewer requests; waiting %2 as told")
                                .arg(server, spelled(Duration(quiet.remainingTime()))));
 
-    const QDeadlineTimer deadline(request.limits.deadline);
+    Duration timeLeft = request.limits.deadline;
     for (int hop = 0; hop <= mostRedirects; ++hop) {
-        Duration timeLeft(deadline.remainingTime());
         auto reply = co_await exchange(request, &timeLeft);
         if (reply && (reply->status == 429 || reply->status == 503)) {
             const std::chrono::seconds wait(std::clamp(reply->headers.value("retry-after").toInt(), 0, 300));
@@ -156,75 +125,38 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
 QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duration* timeLeft) {
     if (m_stopped)
         co_return fail(stoppedFailure());
-    const QNetworkRequest outgoing = hardened(request);
-    const std::unique_ptr<QNetworkReply, QScopedPointerDeleteLater> reply(
-        request.contentType.isEmpty() ? m_state->network.get(outgoing)
-                                      : m_state->network.post(outgoing, request.body));
+    if (!m_state->connections)
+        m_state->connections = ConnectionPool::ofThisThread();
+    auto turn = m_state->connections->takeTurn(request);
+    while (!turn) {
+        if (!co_await pause(retryWaitAfter))
+            co_return fail(stoppedFailure());
+        turn = m_state->connections->takeTurn(request);
+    }
 
-    // Qt's network thread would otherwise take in every reply whole while this one parses the first.
-    reply->setReadBufferSize(largestRead);
+    const QUrl page = request.url.adjusted(QUrl::RemoveQuery);
+    const auto claim = std::make_shared<ReplyBudget::Claim>(ReplyBudget::ofProcess());
+    if (const qint64 last = m_state->replySizes.value(page); last > 0)
+        claim->expect(2 * last);
+    Download download(turn->send(hardened(request), request), request, *claim, *timeLeft);
+    connect(this, &HttpClient::stopped, &download, [&download] { download.abort(stoppedFailure()); });
+    // QCoro resumes from the event loop, so this frame outlives the download's handlers even when they abort.
+    co_await qCoro(download.reply(), &QNetworkReply::finished);
 
-    HttpReply answer;
-    answer.server = serverOf(request.url);
-    // Qt reports every abort alike, so the reason is kept here.
-    std::optional<Failure> problem;
-    const auto abort = [&](Failure::Kind kind, const QString& cause) {
-        if (!problem && !reply->isFinished()) {
-            problem = Failure{kind, cause};
-            reply->abort();
-        }
-    };
-    qint64 received = 0;
-    const auto read = [&] {
-        while (!problem && reply->isOpen() && received <= request.limits.replyBytes) {
-            const qsizetype size = answer.body.size();
-            const qint64 room = std::clamp<qint64>(reply->bytesAvailable(), largestRead / 4, largestRead);
-            answer.body.resize(size + room);
-            const qint64 got = std::max<qint64>(0, reply->read(answer.body.data() + size, room));
-            answer.body.resize(size + got);
-            if (got == 0)
-                break;
-            received += got;
-            if (request.sift && encodingOf(*reply).isEmpty())
-                request.sift(answer.body);
-        }
-        if (!problem && received > request.limits.replyBytes) {
-            problem = tooLarge(answer.server, request.limits);
-            reply->abort();
-        }
-    };
-    // The timer is also the context of these connections, so none outlives this frame. Qt's own timeout only
-    // measures silence, which a dripping reply never reaches.
-    QTimer timer;
-    timer.setSingleShot(true);
-    timer.start(*timeLeft);
-    connect(&timer, &QTimer::timeout, &timer, [&] {
-        abort(Failure::Kind::Unreachable,
-              QString("no complete answer from %1 within %2").arg(answer.server, spelled(request.limits.deadline)));
-    });
-    connect(this, &HttpClient::stopped, &timer, [&] { abort(Failure::Kind::Stopped, stoppedFailure().message); });
-    connect(reply.get(), &QNetworkReply::readyRead, &timer, read);
-    connect(reply.get(), &QNetworkReply::sslErrors, &timer, [&](const QList<QSslError>& errors) {
-        // An authority that has expired is not trusted either, and the expiry is the cause.
-        const auto expired = std::ranges::find(errors, QSslError::CertificateExpired, &QSslError::error);
-        problem = Failure{Failure::Kind::Unreachable,
-                          certificateProblem(answer.server, expired == errors.end() ? errors.value(0) : *expired)};
-    });
-    // QCoro resumes from the event loop, so this frame outlives the handlers above even when they abort.
-    co_await qCoro(reply.get(), &QNetworkReply::finished);
-
-    read();
-    if (problem)
-        co_return fail(*problem);
-    answer.status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-    if (answer.status == 0 || answer.status == 407 || (answer.ok() && reply->error() != QNetworkReply::NoError))
-        co_return fail(Failure::Kind::Unreachable, transportProblem(answer.server, *reply));
-    for (const auto& [name, value] : reply->rawHeaderPairs())
-        answer.headers.insert(name.toLower(), value);
-    // Qt does not always report a reply that was cut short.
-    if (answer.ok() && received < answer.headers.value("content-length").toLongLong())
-        co_return fail(Failure::Kind::Unreachable, closedEarly(answer.server));
-    co_return decoded(std::move(answer), encodingOf(*reply), request);
+    auto reply = download.result();
+    if (const QByteArray encoding = download.encoding(); reply && !encoding.isEmpty()) {
+        auto decoding = decoded(this, std::move(*reply), encoding, request, claim.get());
+        reply = co_await std::move(decoding);
+    }
+    if (!claim->isSmall()) {
+        constexpr qsizetype mostSizesKept = 4096;
+        if (m_state->replySizes.size() >= mostSizesKept)
+            m_state->replySizes.clear();
+        m_state->replySizes.insert(page, claim->largest());
+        // The caller parses the reply before this thread next handles an event, and the claim lasts until then.
+        QMetaObject::invokeMethod(this, [claim] {}, Qt::QueuedConnection);
+    }
+    co_return reply;
 }
 
 QCoro::Task<bool> HttpClient::pause(Duration duration) {

@@ -1,6 +1,7 @@
 #include "models/net/topic_reader.h"
 
 #include "models/core/redaction.h"
+#include "models/net/blocking_call.h"
 #include "models/net/session.h"
 
 #include <librdkafka/rdkafka.h>
@@ -223,14 +224,19 @@ QCoro::Task<Result<KafkaBatch>> TopicReader::read() {
     rd_kafka_poll(m_client->kafka, 0);
     m_client->unreachable = false;
     for (Duration turn = 500ms;; turn = std::min<Duration>(turn * 2, 2s)) {
-        const auto located = locateEnds(std::clamp(Duration(deadline.remainingTime()), 1ms, turn));
+        Result<void> located;
+        const std::function<void()> locate = [&] {
+            located = locateEnds(std::clamp(Duration(deadline.remainingTime()), 1ms, turn));
+        };
+        co_await runBlocking(locate);
         if (located) {
             m_policy.accepted(m_password, m_waits.now());
             break;
         }
         if (located.error().kind != Failure::Kind::Unreachable || m_client->unreachable || deadline.hasExpired()) {
             // Left alive, the client would keep reconnecting, and logging in, by itself.
-            m_client.reset();
+            const std::function<void()> disconnect = [this] { m_client.reset(); };
+            co_await runBlocking(disconnect);
             if (located.error().kind != Failure::Kind::Refused)
                 co_return fail(located.error());
             m_policy.refused(m_password, m_waits.now());

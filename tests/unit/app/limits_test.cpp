@@ -1,6 +1,12 @@
 #include "tests/support/fake_cluster.h"
+#include "tests/support/fake_couch.h"
+#include "tests/support/flood_server.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
+
+#include <QEventLoop>
+#include <QProcess>
+#include <QTimer>
 
 #include <random>
 
@@ -33,7 +39,102 @@ class LimitsTest : public Suite {
             cause);
     }
 
+    struct Measured {
+        QJsonObject verdict;
+        QByteArray err;
+        qint64 megabytes = 0;
+        qint64 threads = 0;
+
+        /// Why each source could not be read, by its name.
+        QMap<QString, QString> problems() const {
+            QMap<QString, QString> found;
+            for (const auto& entry : verdict["sources"].toArray())
+                found.insert(entry.toObject().value("name").toString(),
+                             entry.toObject().value("error").toString());
+            return found;
+        }
+    };
+    /// `check` under the usual limit on descriptors, with its peaks. It is killed past 1 GB or five minutes.
+    Measured measuredCheck(const QJsonArray& sources) const {
+        const QString workspace = write("measured.json", workspaceOf(sources));
+        QProcess process;
+        process.start("sh", {"-c", R"(ulimit -n 1024; export ASAN_OPTIONS=quarantine_size_mb=16; exec "$@")", "sh",
+                             highwaterProgram(), "check", "--json", "--workspace", workspace});
+        Measured measured;
+        const QDeadlineTimer deadline(5min);
+        QTimer sampler;
+        connect(&sampler, &QTimer::timeout, &sampler, [&] {
+            QFile status(QString("/proc/%1/status").arg(process.processId()));
+            const QString text =
+                status.open(QIODevice::ReadOnly) ? QString(status.readAll()).simplified() : QString();
+            const auto figure = [&text](const char* name) {
+                return text.section(name, 1).section(' ', 1, 1).toLongLong();
+            };
+            measured.megabytes = std::max(measured.megabytes, figure("VmHWM:") / 1024);
+            measured.threads = std::max(measured.threads, figure("Threads:"));
+            if (measured.megabytes > 1000 || deadline.hasExpired())
+                process.kill();
+        });
+        sampler.start(10);
+        QEventLoop loop;
+        connect(&process, &QProcess::finished, &loop, &QEventLoop::quit);
+        loop.exec();
+        measured.verdict = Run{.out = process.readAllStandardOutput()}.json();
+        measured.err = process.readAllStandardError();
+        qInfo("%lld MB, %lld threads", measured.megabytes, measured.threads);
+        return measured;
+    }
+    static QJsonObject couchSource(const QString& name, const QString& url) {
+        return {{"name", name}, {"type", "couchdb"}, {"url", url}, {"timeout", "100s"}, {"poll_interval", "1s"}};
+    }
+
 private slots:
+    void aReplyToAPostThatNeverEnds() {
+        const FloodServer server({.size = 2'000'000'000});
+        const Measured check = measuredCheck({couchSource("login", server.url().replace("//", "//me:pw@"))});
+        HW_CONTAINS(check.problems()["login"], "larger than 128 MB");
+        QVERIFY(server.sent() < 200'000'000);
+        QVERIFY(check.megabytes > 128 && check.megabytes < 500);
+    }
+
+    void manyLargeRepliesShareOneBudgetAndSpareAHealthySource() {
+        constexpr int count = 40;
+        const FloodServer servers({.size = 30'000'000, .ports = count});
+        FakeCouch healthy;
+        QJsonArray sources;
+        for (int index = 0; index < count; ++index)
+            sources << couchSource(QString::number(index), servers.url(index));
+        sources << couchSource("healthy", healthy.url());
+        const Measured check = measuredCheck(sources);
+        QMap<QString, QString> problems = check.problems();
+        QVERIFY2(problems.size() == count + 1, check.err.left(2000).constData());
+        QCOMPARE(problems.take("healthy"), QString());
+        // Each was read to its end.
+        for (const QString& problem : std::as_const(problems))
+            HW_CONTAINS(problem, "not JSON");
+        QVERIFY(check.megabytes < 500);
+    }
+
+    void aThousandSourcesShareAFewThreadsAndAThousandDescriptors() {
+        constexpr int count = 1000;
+        const FloodServer servers(
+            {.unit = "kafka_server_replicafetchermanager_deadthreadcount 0\n", .size = 1, .ports = count});
+        QJsonArray sources;
+        for (int index = 0; index < count; ++index) {
+            sources << QJsonObject{{"name", QString::number(index)},
+                                   {"type", "kafka"},
+                                   {"timeout", "100s"},
+                                   {"poll_interval", "1s"},
+                                   {"brokers", QJsonArray{QJsonObject{{"metrics_url", servers.url(index)}}}}};
+        }
+        const Measured check = measuredCheck(sources);
+        const QMap<QString, QString> problems = check.problems();
+        QVERIFY2(problems.size() == count, check.err.left(2000).constData());
+        for (const QString& problem : problems)
+            QCOMPARE(problem, QString());
+        QVERIFY(check.threads > 1 && check.threads <= 32);
+    }
+
     void aReplyThatNeverEnds() {
         expectReplyRefused({.manner = FakeServer::Reply::Manner::Endless}, "larger than 128 MB");
     }
@@ -47,6 +148,8 @@ private slots:
     void jsonWithTooManyValues() {
         expectReplyRefused({200, '[' + QByteArray("1,").repeated(50'000'000) + "1]"},
                            "more than 10,000,000 values");
+        expectReplyRefused({200, '[' + QByteArray("[[[[[[[[1]]]]]]]],").repeated(2'000'000) + "1]"},
+                           "more than 2,000,000 objects and lists");
     }
 
     void tooManySeries() {

@@ -1,11 +1,14 @@
 #include "models/core/json.h"
 #include "models/net/address.h"
+#include "models/net/reply_budget.h"
 #include "models/net/session.h"
 #include "models/workspace/connection_keys.h"
 #include "tests/support/fake_couch.h"
+#include "tests/support/flood_server.h"
 #include "tests/support/suite.h"
 
 #include <QSslKey>
+#include <QThread>
 
 namespace hw::test {
 
@@ -109,6 +112,101 @@ private slots:
         HW_CONTAINS(outcome(session), "in the encoding br");
         reply.status = 502;
         QCOMPARE(outcome(session), "502");
+    }
+
+    void aServerCannotSendFasterThanItsReplyIsRead_data() {
+        QTest::addColumn<QByteArray>("contentType");
+        QTest::addColumn<int>("status");
+        QTest::newRow("GET") << QByteArray() << 200;
+        QTest::newRow("POST") << QByteArray("application/json") << 200;
+        QTest::newRow("POST that fails") << QByteArray("application/json") << 500;
+    }
+    void aServerCannotSendFasterThanItsReplyIsRead() {
+        QFETCH(QByteArray, contentType);
+        QFETCH(int, status);
+        constexpr qint64 megabyte = ReplyBudget::megabyte;
+        FloodServer server({.status = status, .size = 200 * megabyte});
+        HttpRequest request{QUrl(server.url()), contentType, "{}"};
+        request.limits = {.deadline = 60s, .replyBytes = 4 * megabyte};
+        qint64 sentMeanwhile = 0;
+        // This stands for a process that gets no CPU once the reply has begun.
+        request.sift = [&](QByteArray& /*body*/) {
+            while (sentMeanwhile != server.sent()) {
+                sentMeanwhile = server.sent();
+                QThread::msleep(300);
+            }
+        };
+        const auto reply = QCoro::waitFor(http.send(request));
+        QVERIFY(!reply);
+        HW_CONTAINS(reply.error().message, "larger than 4 MB");
+        // The system's own socket buffers take several megabytes.
+        QVERIFY2(server.sent() < 60 * megabyte, qPrintable(QString::number(server.sent())));
+    }
+
+    void timeThatAnotherSourceTakesIsNotHeldAgainstTheServer() {
+        FakeServer server;
+        server.answer = [](const FakeServer::Request& request) {
+            // The server shares the client's thread, as another source's parser would.
+            QThread::msleep(4000);
+            return fine(request);
+        };
+        QCOMPARE(outcome("{'url': '" + server.url() + "', 'timeout': '3s'}"), "200");
+    }
+
+    void largeRepliesTakeTurnsAndModestOnesGoOn() {
+        ReplyBudget budget({.small = 10, .modest = 100, .pool = 200, .keptForModest = 100});
+        ReplyBudget::Claim filler(budget);
+        QVERIFY(filler.growTo(210));
+        auto leader = std::make_unique<ReplyBudget::Claim>(budget);
+        QVERIFY(leader->growTo(5000));
+
+        ReplyBudget::Claim large(budget);
+        large.expect(3000);
+        QVERIFY(!large.growTo(50));
+        auto unknown = std::make_unique<ReplyBudget::Claim>(budget);
+        QVERIFY(unknown->growTo(10));
+        QVERIFY(!unknown->growTo(11));
+        ReplyBudget::Claim modest(budget);
+        modest.expect(80);
+        QVERIFY(modest.growTo(80));
+
+        leader.reset();
+        QVERIFY(!large.growTo(50));
+        QVERIFY(unknown->growTo(5000));
+        unknown.reset();
+        QVERIFY(large.growTo(3000));
+    }
+
+    void aReplyThatWaitsForMemoryOutlastsItsDeadlineAndSmallOnesDoNotWait() {
+        const ReplyBudget::Sizes sizes;
+        ReplyBudget::Claim filler(ReplyBudget::ofProcess());
+        auto leader = std::make_unique<ReplyBudget::Claim>(ReplyBudget::ofProcess());
+        QVERIFY(filler.growTo(sizes.small + sizes.pool) && leader->growTo(sizes.pool));
+
+        const FloodServer large({.size = 4 * ReplyBudget::megabyte});
+        Session waiting = sessionFor("{'url': '" + large.url() + "', 'timeout': '3s'}");
+        auto held = waiting.get("/");
+        FakeServer small;
+        small.answer = fine;
+        QCOMPARE(outcome("{'url': '" + small.url() + "'}"), "200");
+        small.answer = [](const auto&) { return FakeServer::Reply{200, QByteArray(3'000'000, ' ')}; };
+        QCOMPARE(outcome("{'url': '" + small.url() + "'}"), "200");
+
+        QCoro::waitFor(http.pause(4s));
+        const bool wasHeld = !held.isReady();
+        leader.reset();
+        const auto reply = QCoro::waitFor(std::move(held));
+        QVERIFY(wasHeld);
+        QVERIFY2(reply, qPrintable(reply.error().message));
+        QCOMPARE(reply->body.size(), 4 * ReplyBudget::megabyte);
+    }
+
+    void aConnectionIsNotLentToASourceWithOtherCertificates() {
+        const FloodServer server({.size = 1, .tls = certificate("kept", "IP:127.0.0.1")});
+        Session trusting = sessionFor("{'url': '" + server.url() + "', 'ca_file': 'kept.crt'}");
+        QCOMPARE(outcome(trusting), "200");
+        HW_CONTAINS(outcome("{'url': '" + server.url() + "'}"), "is not trusted");
+        QCOMPARE(outcome(trusting), "200");
     }
 
     void waitsAsLongAsRetryAfterSays() {
