@@ -102,6 +102,25 @@ MaybeFault tasksNotRunning(const ConnectorView& view) {
     return faultSince(view, Fault::Kind::NotRunning, diagnosis, view.haltedSince, view.doubtLimit());
 }
 
+/// Connect goes on saying RUNNING for the tasks of a worker that was killed.
+MaybeFault workerLost(const ConnectorView& view) {
+    const Duration limit = std::max(view.stallLimit(), flushAllowance(view.delivery));
+    const Instant since = view.delivery.silentSince;
+    if (!view.delivery.wentDarkWithWorker || view.now - since < limit)
+        return std::nullopt;
+    const QString worker = view.seen.connector.units.value(1).worker;
+    const Diagnosis diagnosis{
+        .severity = Health::Critical,
+        .summary = view.subject() + " stopped delivering when its worker " + worker + " stopped answering",
+        .evidence = "Kafka Connect still says RUNNING, but the committed offset has not moved for " +
+                    roughly(view.now - since) +
+                    ". Connect waits for a lost worker for scheduled.rebalance.max.delay.ms before it moves that "
+                    "worker's tasks.",
+        .nextStep = "Check the worker " + worker + ", and start it if it is down.",
+        .cause = "worker"};
+    return faultSince(view, Fault::Kind::NotRunning, diagnosis, since, limit);
+}
+
 /// A one-off check calls it a stall once it has lasted from one poll to the next.
 Fault stallOf(const ConnectorView& view, const Trouble& trouble, const QString& evidence, Instant since,
               Duration limit) {
@@ -258,7 +277,7 @@ MaybeFault fallingBehind(const ConnectorView& view) {
 } // namespace
 
 std::optional<Fault> faultOf(const ConnectorView& view) {
-    for (const auto check : {taskFailure, pausedOrStopped, tasksNotRunning}) {
+    for (const auto check : {taskFailure, pausedOrStopped, tasksNotRunning, workerLost}) {
         if (auto fault = check(view))
             return fault;
     }

@@ -21,7 +21,8 @@ bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& as
     switch (kind) {
     case Fault::Kind::Failed: return statesKnown || (view.logRead && view.connectUrl.isEmpty());
     case Fault::Kind::Paused: return statesKnown && !connector.any("PAUSED") && !connector.any("STOPPED");
-    case Fault::Kind::NotRunning: return connector.tasksRun();
+    case Fault::Kind::NotRunning:
+        return connector.tasksRun() && (view.seen.jmx != Sighting::Jmx::Unread || assessment.sound);
     case Fault::Kind::Stalled:
         if (assessment.fault && assessment.fault->kind == Fault::Kind::FallingBehind)
             return view.delivery.stuckSince.value_or(view.now) == view.now;

@@ -186,7 +186,7 @@ void DeliveryCourse::followConnection(const Sighting& sighting, bool committed, 
     const bool silent = sighting.metrics && !sighting.metrics->connected;
     if (committed && sighting.jmx != Sighting::Jmx::Covered)
         m_log.reachedDatabase(now - flushAllowance(m_delivery));
-    if ((wouldShow && !silent && !committed) || sighting.jmx == Sighting::Jmx::NoTask)
+    if (!committed && ((wouldShow && !silent) || sighting.jmx == Sighting::Jmx::NoTask))
         m_delivery.cutOffSince = startedBy(m_delivery.cutOffSince, now);
     else if (committed || sighting.jmx != Sighting::Jmx::Unread)
         m_delivery.cutOffSince.reset();
@@ -237,6 +237,18 @@ void DeliveryCourse::followLag(const Sighting& sighting, Instant now) {
     m_delivery.catchesUpIn = m_behind.timeToZero(30s);
 }
 
+void DeliveryCourse::followWorker(const Sighting& sighting, Instant now) {
+    m_delivery.wentDarkWithWorker = false;
+    if (sighting.jmx != Sighting::Jmx::Unread) {
+        m_workerUnreadSince.reset();
+        return;
+    }
+    m_workerUnreadSince = startedBy(m_workerUnreadSince, now);
+    const Duration margin = flushAllowance(m_delivery) + 10s;
+    m_delivery.wentDarkWithWorker =
+        sighting.offsets && m_lastCommit && std::chrono::abs(*m_lastCommit - *m_workerUnreadSince) <= margin;
+}
+
 const Delivery& DeliveryCourse::follow(const Sighting& sighting, Instant now) {
     Delivery& delivery = m_delivery;
     delivery.silentSince = m_lastPoll ? std::min(delivery.silentSince, now) : now;
@@ -260,6 +272,7 @@ const Delivery& DeliveryCourse::follow(const Sighting& sighting, Instant now) {
     followConnection(sighting, committed, now);
     followPulse(sighting, changed, now);
     followLag(sighting, now);
+    followWorker(sighting, now);
 
     // Without Connect's counts, only a commit shows that the last change has left the worker.
     const bool nothingInFlight =

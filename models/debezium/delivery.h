@@ -34,6 +34,8 @@ struct Delivery {
     std::optional<Duration> catchesUpIn;
     /// The time between the last two moves of its offset, which is no less than Connect's flush interval.
     std::optional<Duration> commitGap;
+    /// Its offset was moving when its worker's JMX stopped answering, and has not since.
+    bool wentDarkWithWorker = false;
     bool everConnected = false;
     bool throttled = false;
     /// Whether Kafka has answered the producer lately, if that is known.
@@ -68,6 +70,7 @@ private:
     void followConnection(const Sighting& sighting, bool committed, Instant now);
     void followPulse(const Sighting& sighting, bool changed, Instant now);
     void followLag(const Sighting& sighting, Instant now);
+    void followWorker(const Sighting& sighting, Instant now);
     void delivered(Instant time);
 
     Delivery m_delivery;
@@ -79,6 +82,7 @@ private:
     std::optional<StreamingMetrics> m_metrics;
     QMap<QString, TaskCourse> m_tasks;
     std::optional<Instant> m_connectedSince;
+    std::optional<Instant> m_workerUnreadSince;
     qint64 m_waitingWhenUncommitted = 0;
     std::optional<qint64> m_polled;
     std::optional<Instant> m_lastPulse;

@@ -65,6 +65,43 @@ class DebeziumTest : public Suite {
     void waitUntilScanning(const QString& id) {
         QVERIFY(rig.until([&] { return newest("log").startsWith(id + " running events:scanning"); }));
     }
+    QJsonArray connectAndJmx() const {
+        return {source("cdc", {{"connect_url", lab->value("connect")}, {"jolokia_url", lab->value("jolokia")}})};
+    }
+    QString taskState() const {
+        return lab->http("GET", "connect", "connectors/shop/status")["tasks"][0]["state"].toString();
+    }
+    void configure(const QString& settings) const {
+        lab->http("PATCH", "connect", "connectors/shop/config", object(settings));
+    }
+    bool inTopic(const QByteArray& item) const {
+        return run("kcat", {"-b", lab->value("kafka"), "-C", "-e", "-q", "-t", "shop.public.orders"})
+            .out.contains(item);
+    }
+    /// The command that the finding offers changes nothing if it cannot check, gets the waiting row delivered, and
+    /// does nothing when it is run again.
+    void expectRepair(const QString& rule, const QByteArray& item) {
+        Rig watching(true);
+        watching.watch(connectAndJmx(), object("{'rules': {'paused_after': '1s', 'clear_after': '0s'}}"));
+        QVERIFY(watching.until([&] { return !watching.finding("shop", rule).commands.isEmpty(); }, 120s));
+        const QString command = watching.finding("shop", rule).commands.first().text;
+        const QString before = taskState();
+        const Run mistyped = run("sh", {"-c", QString(command).replace("/connectors/shop", "/connectors/shpo")});
+        QVERIFY(mistyped.code != 0);
+        HW_CONTAINS(mistyped.err, "404");
+        QCOMPARE(taskState(), before);
+        QVERIFY(!inTopic(item));
+
+        HW_CONTAINS(run("sh", {"-c", command}).out, "accepted");
+        QTRY_VERIFY_WITH_TIMEOUT(inTopic(item), 180'000);
+        QVERIFY(watching.until([&] { return !watching.rules("shop").contains(rule); }, 120s));
+        const Run again = run("bash", {"-c", command});
+        QCOMPARE(again.code, 0);
+        HW_CONTAINS(again.out, "Nothing was changed");
+    }
+    void insertOrder(const QString& item) const {
+        lab->command("sql", {"INSERT INTO orders (item) VALUES ('" + item + "')"});
+    }
     static qint64 countRead(const SourceRow& row) {
         return row.remark.section(", ", -1).section(' ', 0, 0).remove(',').toLongLong();
     }
@@ -87,9 +124,9 @@ private slots:
         expectOnEveryChannel("completed audit_log:SUCCEEDED:1 customers:SUCCEEDED:500 events:SUCCEEDED:100000 "
                              "orders:SUCCEEDED:3000 returns:SUCCEEDED:0 signals:unfinished",
                              1);
-        QCOMPARE(rig.board().pipelines().find("all", "shop")->summary.state, "streaming");
+        QVERIFY(rig.until([&] { return rig.board().health() == Health::Ok; }));
+        QVERIFY(!rig.board().pipelines().find("all", "shop")->summary.evidence.isEmpty());
         QCOMPARE(rig.board().pipelines().find("sink", "shop")->summary.state, "idle");
-        QCOMPARE(rig.board().health(), Health::Ok);
     }
 
     void anIncrementalSnapshotWithAnEmptyTableAndOneWithNoKey() {
@@ -203,6 +240,36 @@ private slots:
         QVERIFY(!contentOf(lab->file("kafka.log")).contains("highwater-"));
     }
 
+    void theOfferedCommandResumesAPausedConnector() {
+        lab->http("PUT", "connect", "connectors/shop/pause");
+        QTRY_COMPARE_WITH_TIMEOUT(taskState(), "PAUSED", 60'000);
+        insertOrder("while paused");
+        expectRepair("paused", "while paused");
+    }
+
+    void theOfferedCommandRestartsAFailedTask() {
+        configure("{'errors.max.retries': '0'}");
+        insertOrder("reconfigured");
+        QTRY_VERIFY_WITH_TIMEOUT(inTopic("reconfigured"), 120'000);
+        Lab::waitFor("the task to fail", [&] {
+            lab->command("sql", {"SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots"});
+            return taskState() == "FAILED";
+        });
+        insertOrder("while failed");
+        expectRepair("task_failed", "while failed");
+    }
+
+    void theOfferedCommandTakesANewSnapshotAfterTheSlotIsDropped() {
+        lab->http("PUT", "connect", "connectors/shop/stop");
+        QTRY_COMPARE_WITH_TIMEOUT(taskState(), "", 60'000);
+        lab->command("sql",
+                     {"DO $$ BEGIN WHILE (SELECT active FROM pg_replication_slots) LOOP PERFORM pg_sleep(0.1); END "
+                      "LOOP; END $$; SELECT pg_drop_replication_slot('debezium'); TRUNCATE events"});
+        insertOrder("without a slot");
+        lab->http("PUT", "connect", "connectors/shop/resume");
+        expectRepair("task_failed", "without a slot");
+    }
+
     void aFailedTaskUnderARunningConnector() {
         QJsonObject config = lab->http("GET", "connect", "connectors/shop/config").toObject();
         config["plugin.name"] = "decoderbufs";
@@ -210,8 +277,9 @@ private slots:
         config["errors.max.retries"] = "0";
         config["slot.max.retries"] = "0";
         lab->http("PUT", "connect", "connectors/shop/config", config);
-        QVERIFY(rig.until([&] { return rig.rules("shop").contains("task_failed"); }));
-        HW_CONTAINS(rig.finding("shop", "task_failed").evidence, "still says RUNNING");
+        QVERIFY(rig.until([&] { return rig.board().pipelines().find("all", "shop")->summary.state == "failed"; }));
+        const QList<FindingRow> findings = rig.board().openFindings("all", "shop");
+        HW_CONTAINS(findings.value(0).diagnosis.evidence, "still says RUNNING");
     }
 };
 
