@@ -11,8 +11,9 @@ watch_brokers() {
         {name: "2", jolokia_url: .["kafka-2-jolokia"], cleaner_threads: 2}]}]'
 }
 
+# It does not wait for the follower, which may be dead.
 write_record() {
-    echo "key-$RANDOM|value" | kafka_produce compacted
+    echo "key-$RANDOM|value" | kcat -b "$(address kafka)" -P -t compacted -K '|' -X acks=1
 }
 
 log_bytes() {
