@@ -23,6 +23,19 @@ QString literalPattern(QString text) {
     return text.replace(special, R"(\\1)").replace('\\', R"(\\)").replace('"', R"(\")").replace('\n', R"(\n)");
 }
 
+QString selectorOf(const QString& names, const QString& own, const QStringList& instances) {
+    static const QRegularExpression oneName(R"(^\w+$)");
+    QStringList matchers{(names.contains(oneName) ? "__name__=\"" : "__name__=~\"") + names + '"'};
+    if (!own.isEmpty())
+        matchers << own;
+    QStringList patterns;
+    for (const QString& instance : instances)
+        patterns << literalPattern(instance);
+    if (!patterns.isEmpty())
+        matchers << "instance=~\"" + patterns.join('|') + '"';
+    return '{' + matchers.join(',') + '}';
+}
+
 std::optional<Series> seriesFrom(const QJsonObject& entry) {
     constexpr double latestSecond = 1e11;
     if (!entry["metric"].isObject())
@@ -96,16 +109,13 @@ Result<QString> parseSelector(const QString& selector) {
 }
 
 QString Api::select(const QString& names, const QStringList& instances) const {
-    static const QRegularExpression oneName(R"(^\w+$)");
-    QStringList matchers{(names.contains(oneName) ? "__name__=\"" : "__name__=~\"") + names + '"'};
-    if (!m_settings.matchers.isEmpty())
-        matchers << m_settings.matchers;
-    QStringList patterns;
-    for (const QString& instance : instances)
-        patterns << literalPattern(instance);
-    if (!patterns.isEmpty())
-        matchers << "instance=~\"" + patterns.join('|') + '"';
-    return '{' + matchers.join(',') + '}';
+    if (m_selectorIsForUp && !instances.isEmpty())
+        return selectByInstance(names, instances);
+    return selectorOf(names, m_settings.matchers, instances);
+}
+
+QString Api::selectByInstance(const QString& names, const QStringList& instances) {
+    return selectorOf(names, {}, instances);
 }
 
 QString Api::title() const {

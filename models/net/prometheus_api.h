@@ -59,6 +59,10 @@ public:
 
     /// The source's series whose names match the regular expression, of these instances or else of all.
     QString select(const QString& names, const QStringList& instances = {}) const;
+    /// The same, of these instances whatever their other labels are.
+    static QString selectByInstance(const QString& names, const QStringList& instances);
+    /// The selector has a label that only `up` keeps, so from now on instances' series are selected without it.
+    void keepSelectorForUp() { m_selectorIsForUp = true; }
 
     const Settings& settings() const { return m_settings; }
     /// "Prometheus at host:port"
@@ -75,6 +79,7 @@ private:
     Settings m_settings;
     const Clock& m_clock;
     Duration m_skew{};
+    bool m_selectorIsForUp = false;
 };
 
 /// The matchers of a selector such as `{cluster="prod"}`, whose braces may be left out.

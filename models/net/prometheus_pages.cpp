@@ -9,12 +9,19 @@ QString labelText(const QString& key, QString value) {
     return key + "=\"" + value.replace('\\', R"(\\)").replace('"', R"(\")").replace('\n', R"(\n)") + "\",";
 }
 
-bool carries(const Labels& series, const Labels& target) {
+/// How well a series' labels fit a target's: more that they share, then fewer that the series lacks. Nothing if one
+/// differs. A series may lack some, since `metric_relabel_configs` can drop them and does not apply to `up`.
+std::optional<std::pair<qsizetype, qsizetype>> labelFit(const Labels& series, const Labels& target) {
+    qsizetype shared = 0;
     for (auto label = target.begin(); label != target.end(); ++label) {
-        if (series.value(label.key()) != label.value())
-            return false;
+        const auto own = series.constFind(label.key());
+        if (own == series.cend())
+            continue;
+        if (*own != label.value())
+            return std::nullopt;
+        ++shared;
     }
-    return true;
+    return std::pair(shared, shared - target.size());
 }
 
 } // namespace
@@ -64,17 +71,28 @@ QHash<QString, Exposition> byTarget(std::vector<Series> series, const QList<Labe
     QHash<QString, QList<std::pair<Labels, QString>>> byInstance;
     for (const Labels& target : targets)
         byInstance[target.value("instance")].emplaceBack(target, keyOf(target));
-    // Where one target's labels are among another's, the series of the second carry both sets.
-    for (auto& candidates : byInstance)
-        std::ranges::sort(candidates, std::greater(), [](const auto& each) { return each.first.size(); });
 
     QHash<QString, Exposition> expositions;
     for (Series& each : series) {
         const auto candidates = byInstance.value(each.labels.value("instance"));
-        const auto owner = std::ranges::find_if(
-            candidates, [&](const auto& target) { return carries(each.labels, target.first); });
-        if (owner != candidates.end())
-            expositions[owner->second].add(std::move(each), owner->first);
+        std::optional<std::pair<qsizetype, qsizetype>> best;
+        QList<const std::pair<Labels, QString>*> owners;
+        for (const auto& target : candidates) {
+            const auto fit = labelFit(each.labels, target.first);
+            if (fit && (!best || *fit > *best)) {
+                best = fit;
+                owners.clear();
+            }
+            if (fit && fit == best)
+                owners << &target;
+        }
+        // Targets that differ only in a dropped label scrape one server, so the series is each one's.
+        while (owners.size() > 1) {
+            const auto* owner = owners.takeLast();
+            expositions[owner->second].add(each, owner->first);
+        }
+        if (!owners.isEmpty())
+            expositions[owners.first()->second].add(std::move(each), owners.first()->first);
     }
     return expositions;
 }

@@ -36,7 +36,7 @@ private:
 /// Tells one target's labels from another's.
 QString keyOf(const Labels& labels);
 
-/// Gives each series to the target whose labels it carries, and returns the Expositions by key. Two replicas that
+/// Gives each series to the target whose labels it fits best, and returns the Expositions by key. Two replicas that
 /// scrape one node are two targets, whatever label tells them apart.
 QHash<QString, Exposition> byTarget(std::vector<Series> series, const QList<Labels>& targets);
 

@@ -98,11 +98,19 @@ QCoro::Task<> Reader::fetch(QStringList instances, const DueTargets* due, std::o
 
     // Once one query has gone unanswered, the others would each only wait as long.
     Result<Answer> answer = fail(outage->value_or(Failure()));
+    bool withoutSelector = false;
     if (!outage->has_value()) {
         const QString selector = m_api.select(m_subject.metrics, instances);
         const Duration window = std::max<Duration>(1s, to - from);
         const std::optional<Instant> end = to;
+        const bool neverRead =
+            std::ranges::all_of(m_roster.targets, [](const Target& each) { return each.name.isEmpty(); });
         answer = co_await m_api.samples(selector, window, end);
+        // `metric_relabel_configs` may drop one of the selector's labels from everything but `up`.
+        const QString wider = Api::selectByInstance(m_subject.metrics, instances);
+        withoutSelector = neverRead && answer && answer->series.empty() && wider != selector;
+        if (withoutSelector)
+            answer = co_await m_api.samples(wider, window, end);
     }
     if (!answer) {
         if (answer.error().kind == Failure::Kind::Unreachable)
@@ -115,6 +123,8 @@ QCoro::Task<> Reader::fetch(QStringList instances, const DueTargets* due, std::o
     for (const Target& target : std::as_const(m_roster.targets))
         labels << target.labels;
     const auto expositions = byTarget(std::move(answer->series), labels);
+    if (withoutSelector && !expositions.isEmpty())
+        m_api.keepSelectorForUp();
     for (const Due& each : std::as_const(wanted))
         take(each, expositions.value(each.key), asProblems(answer->warnings));
 }

@@ -12,7 +12,6 @@ namespace hw {
 namespace {
 
 constexpr auto nowhere = std::string_view::npos;
-constexpr std::string_view typeMarker = "# TYPE ";
 
 /// The index of the quote that closes the one at `open`.
 size_t closingQuote(std::string_view text, size_t open) {
@@ -44,6 +43,50 @@ bool isBlank(char each) {
     return each == ' ' || each == '\t';
 }
 
+std::string_view afterBlanks(std::string_view text) {
+    text.remove_prefix(firstWhere(text, 0, [](char each) { return !isBlank(each); }));
+    return text;
+}
+
+/// Removes the first word from `text` and returns it, without its quotes if it has any.
+std::string_view takeWord(std::string_view& text) {
+    text = afterBlanks(text);
+    const size_t close = text.starts_with('"') ? closingQuote(text, 0) : nowhere;
+    if (close != nowhere) {
+        const std::string_view word = text.substr(1, close - 1);
+        text.remove_prefix(close + 1);
+        return word;
+    }
+    const auto endsWord = [](char each) { return isBlank(each) || each == '=' || each == '\r'; };
+    const std::string_view word = text.substr(0, firstWhere(text, 0, endsWord));
+    text.remove_prefix(word.size());
+    return word;
+}
+
+/// What a TYPE line says.
+struct Declaration {
+    std::string_view family;
+    std::string_view type;
+
+    /// Empty if the sample is of another family.
+    std::string_view typeOf(std::string_view name) const {
+        static constexpr std::array<std::string_view, 9> suffixes{
+            "", "_bucket", "_sum", "_count", "_total", "_created", "_gsum", "_gcount", "_info"};
+        if (!beginsWith(name, family) || std::ranges::find(suffixes, name.substr(family.size())) == suffixes.end())
+            return {};
+        return type;
+    }
+};
+
+/// `comment` begins with '#'.
+std::optional<Declaration> declarationIn(std::string_view comment) {
+    comment.remove_prefix(1);
+    if (takeWord(comment) != "TYPE")
+        return std::nullopt;
+    const std::string_view family = takeWord(comment);
+    return Declaration{family, takeWord(comment)};
+}
+
 /// Whether all of `text` is a number. Returned in an optional, a value stalls the processor on every line.
 bool readValue(std::string_view text, double& value) {
     if (text.starts_with('+'))
@@ -62,30 +105,46 @@ bool readValue(std::string_view text, double& value) {
 
 /// Empty if nothing follows it.
 std::string_view nameIn(std::string_view line) {
-    const size_t end = firstWhere(line, 0, [](char each) { return each == '{' || isBlank(each); });
+    const size_t end = firstWhere(line, 0, [](char each) { return each == '{' || each == '"' || isBlank(each); });
     return line.substr(0, end == line.size() ? 0 : end);
 }
 
-/// `declaration` is what follows the marker on the latest TYPE line.
-std::string_view typeOf(std::string_view name, std::string_view declaration) {
-    const size_t space = declaration.find(' ');
-    return space != nowhere && name.starts_with(declaration.substr(0, space))
-               ? declaration.substr(space + 1, declaration.find('\r') - space - 1)
-               : std::string_view();
+/// A sample from its name on. That is all of it, unless the name stands in quotes within the braces.
+std::string_view fromName(std::string_view sample) {
+    if (!sample.starts_with('{'))
+        return sample;
+    const std::string_view inside = afterBlanks(sample.substr(1));
+    return inside.starts_with('"') ? inside.substr(1) : std::string_view();
 }
 
-/// Reads the labels and the value from what follows the name, which is not empty.
+size_t closingBrace(std::string_view text) {
+    // Neither a value nor a timestamp holds a brace, so the last one closes the labels unless an exemplar follows.
+    if (text.find('#') == nowhere)
+        return text.rfind('}');
+    size_t at = 0;
+    while (at < text.size() && text[at] != '}') {
+        if (text[at] == '"')
+            at = closingQuote(text, at);
+        if (at == nowhere)
+            return nowhere;
+        ++at;
+    }
+    return at < text.size() ? at : nowhere;
+}
+
+/// Reads the labels and the value from what follows the name.
 bool readSample(std::string_view text, MetricLine& metric) {
     metric.labels = {};
-    if (text.front() == '{') {
-        // Neither a value nor a timestamp holds a brace, so the last one closes the labels.
-        const size_t close = text.rfind('}');
+    text = afterBlanks(text);
+    // After a quoted name comes its closing quote, and the braces are already open.
+    if (text.starts_with('{') || text.starts_with('"')) {
+        text.remove_prefix(1);
+        const size_t close = closingBrace(text);
         if (close == nowhere)
             return false;
-        metric.labels = {text.begin() + 1, text.begin() + close};
-        text.remove_prefix(close + 1);
+        metric.labels = text.substr(0, close);
+        text = afterBlanks(text.substr(close + 1));
     }
-    text.remove_prefix(firstWhere(text, 0, [](char each) { return !isBlank(each); }));
     // Most lines end with their value, which saves looking for its end.
     const auto endsValue = [](char each) { return isBlank(each) || each == '\r'; };
     return readValue(text, metric.value) || readValue(text.substr(0, firstWhere(text, 0, endsValue)), metric.value);
@@ -116,6 +175,15 @@ private:
     std::array<std::array<bool, 256>, 2> m_possible{};
 };
 
+/// Whether the line is a sample or the TYPE line of a metric that the filter wants.
+bool isWanted(std::string_view line, const PrefixFilter& filter) {
+    line = afterBlanks(line);
+    if (!line.starts_with('#'))
+        return filter.passes(fromName(line));
+    const auto declaration = declarationIn(line);
+    return declaration && filter.passes(declaration->family);
+}
+
 } // namespace
 
 std::optional<double> parseMetricValue(std::string_view text) {
@@ -131,17 +199,19 @@ std::string_view MetricLine::rawLabel(std::string_view key) const {
         if (before.front() == ',' && before.back() == '=' && before.substr(1, key.size()) == key)
             return labels.substr(open + 1, labels.size() - open - 2);
     }
-    const auto startsLabel = [](char each) { return each != ',' && each != ' '; };
-    for (size_t at = firstWhere(labels, 0, startsLabel); at < labels.size();) {
-        const size_t equals = firstWhere(labels, at, [](char each) { return each == '='; });
-        const size_t close = labels.substr(equals).starts_with("=\"") ? closingQuote(labels, equals + 1) : nowhere;
-        if (close == nowhere)
-            break;
-        if (labels.substr(at, equals - at) == key)
-            return labels.substr(equals + 2, close - equals - 2);
-        at = firstWhere(labels, close + 1, startsLabel);
+    const auto startsLabel = [](char each) { return each != ',' && !isBlank(each); };
+    std::string_view rest = labels;
+    while (true) {
+        rest.remove_prefix(firstWhere(rest, 0, startsLabel));
+        const std::string_view name = takeWord(rest);
+        rest = afterBlanks(rest);
+        if (!rest.starts_with('='))
+            return {};
+        rest.remove_prefix(1);
+        const std::string_view value = takeWord(rest);
+        if (name == key)
+            return value;
     }
-    return {};
 }
 
 QString MetricLine::label(std::string_view key) const {
@@ -170,8 +240,7 @@ std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> p
         size_t start = kept;
         for (size_t end = text.find('\n', searched); end != nowhere; end = text.find('\n', start)) {
             const std::string_view line = text.substr(start, end + 1 - start);
-            if (kept < untouched ||
-                filter.passes(line.substr(beginsWith(line, typeMarker) ? typeMarker.size() : 0)))
+            if (kept < untouched || isWanted(line, filter))
                 keep(line);
             start = end + 1;
         }
@@ -188,32 +257,35 @@ Result<void> scanMetrics(const QByteArray& text, std::span<const std::string_vie
     if (text.left(256).trimmed().startsWith('<'))
         return badReply("answered with a web page instead of metrics");
     // Where a reply states no length, the missing final newline is the only sign that it was cut short.
-    if (!text.endsWith('\n'))
+    // OpenMetrics may end at its end marker instead.
+    if (!text.endsWith('\n') && !text.endsWith("\n# EOF"))
         return badReply(text.isEmpty() ? "answered with no metrics"
                                        : "sent metrics that are cut short, or are not metrics");
 
-    std::string_view declaration;
+    Declaration declaration;
     MetricLine metric;
     bool wanted = false;
     bool sawSample = false;
     const PrefixFilter filter(prefixes);
-    for (const char *next = text.constBegin(), *const end = text.constEnd(); next != end;) {
+    const char* const end = text.constBegin() + text.lastIndexOf('\n') + 1;
+    for (const char* next = text.constBegin(); next != end;) {
         const auto* newline = static_cast<const char*>(std::memchr(next, '\n', static_cast<size_t>(end - next)));
-        const std::string_view line(std::exchange(next, newline + 1), newline);
+        std::string_view line(std::exchange(next, newline + 1), newline);
         // Lines of one name follow each other, and what holds for the first holds for the rest.
         const size_t length = metric.name.size();
         if (length == 0 || line.size() <= length || line[length] != '{' || !beginsWith(line, metric.name)) {
             metric.name = {};
+            line = afterBlanks(line);
             if (line.starts_with('#')) {
-                if (beginsWith(line, typeMarker))
-                    declaration = {line.begin() + typeMarker.size(), line.end()};
+                declaration = declarationIn(line).value_or(declaration);
                 continue;
             }
+            line = fromName(line);
             wanted = filter.passes(line);
             if (!wanted && sawSample)
                 continue;
             metric.name = nameIn(line);
-            metric.type = typeOf(metric.name, declaration);
+            metric.type = declaration.typeOf(metric.name);
         }
         if (metric.name.empty() || !readSample({line.begin() + metric.name.size(), line.end()}, metric))
             continue;

@@ -8,7 +8,7 @@
 
 namespace hw {
 
-/// One line of Prometheus' text format. It points into the text that was parsed.
+/// One sample of Prometheus' text format or of OpenMetrics. It points into the text that was parsed.
 struct MetricLine {
     std::string_view name;
     std::string_view labels; ///< What stands between the braces.

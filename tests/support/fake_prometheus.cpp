@@ -50,6 +50,8 @@ void FakePrometheus::scrape(const Labels& target, const QByteArray& lines, Durat
             const auto match = matches.next();
             labels[(target.contains(match.captured(1)) ? "exported_" : "") + match.captured(1)] = match.captured(2);
         }
+        if (labels["__name__"] != "up")
+            labels.remove(droppedLabel);
         m_series[labels.toStdMap()][time] = line.section(' ', -1).toDouble();
         last << labels;
     }

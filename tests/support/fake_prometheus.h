@@ -24,6 +24,8 @@ public:
 
     QStringList warnings;
     Duration clockAhead{};
+    /// As `metric_relabel_configs` drops it: from every series but `up`.
+    QString droppedLabel;
 
 private:
     /// A NaN marks a series as ended.

@@ -43,7 +43,7 @@ Outcome metrics(const QByteArray& input) {
     reducer.reduce({{"1", *first}});
     if (const auto second = cockroach::Scrape::parse(QByteArray(input).replace(" 1", " 7"), fromUnixMs(10'000)))
         reducer.reduce({{"1", *second}});
-    return unless(input.endsWith('\n'), "metrics that are cut short are refused");
+    return unless(input.endsWith('\n') || input.endsWith("\n# EOF"), "metrics that are cut short are refused");
 }
 
 Outcome logLines(const QByteArray& input) {
