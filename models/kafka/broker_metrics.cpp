@@ -11,11 +11,16 @@
 namespace hw::kafka {
 namespace {
 
-/// Gathers gauges by their bean's type and name, compared without case or punctuation, which is all that the rule
-/// sets agree on.
+/// A name without case or punctuation, which is all that the exporter's rule sets agree on.
+QString plainName(QString name) {
+    return name.removeIf([](QChar each) { return !each.isLetterOrNumber(); }).toLower();
+}
+
+/// Gathers gauges by their bean's type and name.
 class GaugeCollector {
 public:
-    void add(QString typeAndName, double value) {
+    /// Returns whether it is one of those that are read.
+    bool add(const QString& typeAndName, double value) {
         struct Known {
             const char* ending = nullptr;
             const char* gauge = nullptr;
@@ -36,16 +41,19 @@ public:
                                           Known{"replicamanagerunderreplicatedpartitions", M::underReplicated},
                                           Known{"kafkacontrollerofflinepartitionscount", M::offlinePartitions},
                                           Known{"logmanagerofflinelogdirectorycount", M::offlineLogDirectories}};
-        const QString plain = typeAndName.removeIf([](QChar each) { return !each.isLetterOrNumber(); }).toLower();
+        const QString plain = plainName(typeAndName);
         m_sawKafka = true;
         // The threads that move replicas between disks have gauges of the same names.
         if (!std::isfinite(value) || value < 0 || value > 1e18 || plain.contains("alterlogdirs"))
-            return;
-        // A gauge with one bean for each log directory is their sum.
+            return false;
         for (const Known& each : known) {
-            if (plain.endsWith(QLatin1String(each.ending)))
-                m_metrics.gauges[each.gauge] += value * each.scale;
+            if (!plain.endsWith(QLatin1String(each.ending)))
+                continue;
+            // A gauge with one bean for each log directory is their sum.
+            m_metrics.gauges[each.gauge] += value * each.scale;
+            return true;
         }
+        return false;
     }
 
     /// The official and Strimzi rules put the thread's name into a label's name, with underscores.
@@ -105,35 +113,33 @@ Result<BrokerMetrics> BrokerMetrics::fromBeans(const jolokia::Beans& beans) {
 }
 
 QString BrokerMetrics::exporterNames() {
-    return "(?i)kafka_(log_(logcleaner|logmanager).*|controller_kafkacontroller_(offlinepartitionscount|value)|"
-           "server_(replicafetchermanager_.*|fetcherstats_(requests.*|count)|.*alivefetcherthreadcount|"
-           "replicamanager_(underreplicatedpartitions|value)))";
+    return "(?i)kafka_(log_log_?(cleaner|manager).*|"
+           "controller_kafka_?controller(_offline_?partitions_?count.*|_value)?|"
+           "server_(replica_?fetcher_?manager.*|fetcher_?stats_(requests.*|count)|.*alive_?fetcher_?thread_?count.*"
+           "|"
+           "replica_?manager(_(total_)?under_?replicated_?partitions.*|_value)?))";
 }
 
 Result<BrokerMetrics> BrokerMetrics::fromExporter(const QByteArray& text) {
-    static constexpr std::array<std::string_view, 7> wanted{"kafka_log_LogCleaner",
-                                                            "kafka_log_logcleaner",
-                                                            "kafka_log_LogManager",
-                                                            "kafka_log_logmanager",
-                                                            "kafka_server_",
-                                                            "kafka_controller_KafkaController",
-                                                            "kafka_controller_kafkacontroller"};
-    static constexpr std::array<std::string_view, 4> bulk{
-        "kafka_server_brokertopicmetrics", "kafka_server_BrokerTopicMetrics", "kafka_server_fetcherlagmetrics",
-        "kafka_server_FetcherLagMetrics"};
+    static constexpr std::array<std::string_view, 8> wanted{
+        "kafka_log_LogCleaner", "kafka_log_logcleaner",  "kafka_log_log_cleaner", "kafka_log_LogManager",
+        "kafka_log_logmanager", "kafka_log_log_manager", "kafka_server_",         "kafka_controller_"};
+    static constexpr std::array<std::string_view, 6> bulk{
+        "kafka_server_brokertopicmetrics", "kafka_server_BrokerTopicMetrics", "kafka_server_broker_topic_metrics",
+        "kafka_server_fetcherlagmetrics",  "kafka_server_FetcherLagMetrics",  "kafka_server_fetcher_lag_metrics"};
+    // Some rules add the attribute, the fetchers' client id or the word "total" to a bean's type and name.
+    static const QRegularExpression addition("_total(?=_)|(_replica)?(_value)?$",
+                                             QRegularExpression::CaseInsensitiveOption);
     GaugeCollector collector;
     const auto scanned = scanMetrics(text, wanted, [&](const MetricLine& line) {
-        constexpr std::string_view valueSuffix = "_Value";
         // Most of a broker's lines are these, one for each topic or partition.
         if (std::ranges::any_of(bulk, [&](std::string_view prefix) { return line.name.starts_with(prefix); }))
             return;
-        const QString name = fromView(line.name);
-        if (name.contains("fetcherstats", Qt::CaseInsensitive))
+        const QString name = plainName(fromView(line.name).remove(addition));
+        if (name.contains("fetcherstats"))
             collector.addFetcher(fromView(line.labels));
-        else if (line.name.ends_with(valueSuffix))
-            collector.add(name.chopped(valueSuffix.size()) + line.label("name"), line.value);
-        else
-            collector.add(name, line.value);
+        else if (!collector.add(name, line.value))
+            collector.add(name + line.label("name"), line.value);
     });
     return scanned.and_then([&] { return collector.finish(); });
 }

@@ -30,7 +30,7 @@ struct BrokerMetrics {
     /// What to ask Jolokia for.
     static QList<jolokia::Query> queries();
     static Result<BrokerMetrics> fromBeans(const jolokia::Beans& beans);
-    /// From the Prometheus JMX exporter, under no rules or the official, Strimzi or Confluent ones.
+    /// From the Prometheus JMX exporter, under no rules or the official, Strimzi or Confluent ones, in any case.
     static Result<BrokerMetrics> fromExporter(const QByteArray& text);
     /// A regular expression for the names under which those rules export what is read here.
     static QString exporterNames();

@@ -42,9 +42,12 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
     const auto above = [&](const char* rule, const char* gauge, double limit, Condition::Timing timing,
                            const auto& diagnose, std::optional<Instant> since = {}) {
         if (const auto value = broker.figure(gauge)) {
-            update.judge(rule, name, timing,
-                         *value > limit ? std::optional<Diagnosis>(diagnose(qRound64(*value))) : std::nullopt,
-                         since);
+            std::optional<Diagnosis> diagnosis;
+            if (*value > limit) {
+                diagnosis = diagnose(qRound64(*value));
+                diagnosis->cause = gauge;
+            }
+            update.judge(rule, name, timing, diagnosis, since);
             // A blip does not make a broker degraded, any more than it opens a finding.
             const Instant from = *value > limit ? aboveSince.value(gauge, update.time) : update.time;
             troubled = troubled || (*value > limit &&

@@ -3,6 +3,7 @@
 #include "models/core/json.h"
 #include "models/core/wording.h"
 #include "models/kafka/broker_rules.h"
+#include "models/kafka/broker_sight.h"
 
 #include <array>
 
@@ -97,22 +98,6 @@ void Tracker::followDeaths(const QString& name, Known& known, Update& update) {
     deaths.remove(0, std::max<qsizetype>(0, deaths.size() - mostDeaths));
 }
 
-QString Tracker::blindSpot(const Known& known, const BrokerReading& reading) {
-    const bool noFetchers = !known.broker.figure(Name::deadFetchers);
-    const bool noCleaners = !known.broker.figure(Name::deadCleaners) && reading.cleanerThreads != 0;
-    if (noCleaners && known.sightings.contains(Name::deadCleaners))
-        return "its cleaner metrics have vanished, as while it starts or stops, or on Kafka 3.6 to 3.8 after a "
-               "dynamic change to the cleaner";
-    if (noFetchers && known.sightings.contains(Name::deadFetchers))
-        return "its fetcher metrics have vanished, as while it starts or stops";
-    if (noFetchers)
-        return "it reports no DeadThreadCount: it may be older than Kafka 2.4, or only a controller, or its "
-               "exporter may leave that metric out";
-    return noCleaners ? "it reports no cleaner metrics: if log.cleaner.enable is false, set cleaner_threads to 0; "
-                        "else its exporter leaves them out"
-                      : QString();
-}
-
 PipelineSummary Tracker::trackBroker(const BrokerReading& reading, Update& update) {
     Known& known = m_memory.brokers[reading.name];
     Broker& broker = known.broker;
@@ -128,20 +113,23 @@ PipelineSummary Tracker::trackBroker(const BrokerReading& reading, Update& updat
         summary.values[name] = orNull(broker.figure(name));
     summary.glance = glanceAt(broker);
     summary.values["derived"] = QJsonArray::fromStringList(broker.derived);
-    summary.note = reading.metrics ? blindSpot(known, reading) : reading.metrics.error().message;
-    summary.state = degraded ? "degraded" : summary.note.isEmpty() ? "healthy" : "unknown";
-    summary.health = summary.note.isEmpty() ? Health::Ok : Health::Unknown;
-    if (summary.state == "healthy")
+    describeSight(reading, broker, known.sightings.keys(), summary);
+    if (degraded) {
+        summary.state = "degraded";
+        summary.health = worst(summary.health, Health::Warning);
+    } else if (summary.health == Health::Ok) {
+        summary.state = "healthy";
         summary.note = broker.deaths.isEmpty()
                            ? "No thread has died."
                            : "No thread is dead now, but one has died while it was watched: see Deaths.";
+    }
     return summary;
 }
 
 QList<BrokerReading> Tracker::missedBrokers(const Reading& reading, Instant now) const {
     QList<BrokerReading> missed;
     for (auto known = m_memory.brokers.begin(); reading.discovered && known != m_memory.brokers.end(); ++known) {
-        // Forgetting a broker ends its findings, so one with a dead thread is missed for much longer.
+        // Forgetting a broker withdraws its findings, so one with a dead thread is missed for much longer.
         const bool recent = std::ranges::any_of(known->sightings, [now](const Sighting& sighting) {
             return now - sighting.time <= (sighting.dead > 0 ? 7 * 24h : 1h);
         });
@@ -154,33 +142,20 @@ QList<BrokerReading> Tracker::missedBrokers(const Reading& reading, Instant now)
 }
 
 Update Tracker::track(const Reading& reading, Instant now) {
-    constexpr int mostProblemsNamed = 3;
     Update update{now};
-    QStringList problems;
     QHash<QString, Broker> records;
     const QList<BrokerReading> brokers = reading.brokers + missedBrokers(reading, now);
     for (const BrokerReading& broker : brokers) {
         update.pipelines << trackBroker(broker, update);
         records.insert(broker.name, m_memory.brokers[broker.name].broker);
-        if (!broker.metrics)
-            problems << "broker " + broker.name + ": " + broker.metrics.error().message;
     }
-    // A broker that has been taken off the list takes its findings with it.
-    m_memory.brokers.removeIf([&](const auto& known) {
-        const bool gone = !records.contains(known.key());
-        for (const char* rule : gone ? QList{"broker.dead_fetcher", "broker.dead_cleaner"} : QList<const char*>())
-            update.judge(rule, known.key(), Condition::Timing::UntilDisproved, std::nullopt);
-        return gone;
-    });
+    // A broker that has left the list gets no condition, since its findings were not seen to clear.
+    m_memory.brokers.removeIf([&](const auto& known) { return !records.contains(known.key()); });
     m_sender.send(records, update.records);
 
-    if (!problems.isEmpty() || !reading.problems.isEmpty())
-        update.health = problems.size() == brokers.size() ? Health::Unknown : Health::Warning;
-    update.problem = (reading.problems.mid(0, mostProblemsNamed) + problems.mid(0, mostProblemsNamed)).join("; ");
+    addUnreadBrokers(brokers, reading.problems, update);
     if (reading.discovered)
         update.remark = "read through Prometheus";
-    if (problems.size() > mostProblemsNamed)
-        update.problem += "; and " + counted(problems.size() - mostProblemsNamed, "more broker");
     return update;
 }
 

@@ -45,7 +45,6 @@ private:
     };
 
     static void followDeaths(const QString& name, Known& known, Update& update);
-    static QString blindSpot(const Known& known, const BrokerReading& reading);
     QList<BrokerReading> missedBrokers(const Reading& reading, Instant now) const;
     PipelineSummary trackBroker(const BrokerReading& reading, Update& update);
 

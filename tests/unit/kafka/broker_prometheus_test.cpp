@@ -67,13 +67,13 @@ private slots:
         bench.rig.round();
         QCOMPARE(bench.shown("b:9404"), "unknown dead_cleaner");
         HW_CONTAINS(bench.rig.pipeline("b:9404").note, "up is 0");
-        for (const auto& [wait, state] : {std::pair{30min, "unknown"}, {90min, "absent"}}) {
+        for (const auto& [wait, state] : {std::pair{30min, "unknown"}, {90min, "gone"}}) {
             bench.rig.clock.advance(wait);
             bench.scrape("a");
             bench.rig.round();
             QCOMPARE(bench.shown("a:9404"), "healthy");
             QCOMPARE(bench.shown("b:9404"), "unknown dead_cleaner");
-            QCOMPARE(bench.shown("c:9404"), state);
+            QCOMPARE(bench.rig.pipeline("c:9404").state, state);
         }
     }
 

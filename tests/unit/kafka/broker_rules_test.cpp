@@ -1,7 +1,9 @@
-#include "models/kafka/broker_poller.h"
+#include "models/kafka/broker_tracker.h"
 #include "tests/support/fake_server.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
+
+#include <QRegularExpression>
 
 namespace hw::test {
 
@@ -45,11 +47,105 @@ private slots:
     void aMetricThatIsAbsentOrHasVanishedIsUnknown() {
         Bench bench;
         QCOMPARE(bench.poll("server_replicamanager_underreplicatedpartitions 0"), "unknown");
+        HW_CONTAINS(bench.rig.pipeline("1").nextStep, "exporter's rules");
         QVERIFY(bench.value("dead_cleaners").isNull());
         QCOMPARE(bench.poll(fine.chopped(1) + '1'), "degraded dead_cleaner");
         QCOMPARE(bench.poll(fine.split(';').first()), "unknown dead_cleaner");
         HW_CONTAINS(bench.rig.pipeline("1").note, "vanished");
         QCOMPARE(Bench("'cleaner_threads': 0, ").poll(fine.split(';').first()), "healthy");
+    }
+
+    void cleanerMetricsThatStayAwayEndInAFinding() {
+        Bench bench;
+        QCOMPARE(bench.poll(fine), "healthy");
+        QVERIFY(!bench.rig.pipeline("1").evidence.isEmpty());
+        QCOMPARE(bench.poll(fine.split(';').first()), "unknown");
+        QCOMPARE(bench.poll(fine.split(';').first(), 1min), "unknown unknown");
+        HW_CONTAINS(bench.rig.finding("1", "unknown").evidence, "cleaner metrics have vanished");
+        HW_CONTAINS(bench.rig.finding("1", "unknown").nextStep, "restart it");
+    }
+
+    void aControllerIsHealthyWithoutThreadsButABrokerThatLosesThemIsNot() {
+        const QByteArray offline = "controller_kafkacontroller_offlinepartitionscount 0";
+        Bench bench;
+        bench.poll(offline);
+        QCOMPARE(bench.poll(offline, 5min), "healthy");
+        QCOMPARE(bench.poll(fine + ';' + offline), "healthy");
+        QCOMPARE(bench.poll(offline), "unknown");
+    }
+
+    void whatTheExporterLeavesOutIsABlindSpot() {
+        Bench bench;
+        QCOMPARE(bench.poll(fine), "healthy");
+        HW_CONTAINS(bench.rig.pipeline("1").blindSpots.join(' '), "Add UnderReplicatedPartitions");
+        HW_CONTAINS(bench.rig.pipeline("1").blindSpots.join(' '), "Offline partitions cannot be seen");
+        bench.poll(fine +
+                   ";server_replicamanager_underreplicatedpartitions 0;"
+                   "server_replicafetchermanager_failedpartitionscount 0;"
+                   "log_logmanager_offlinelogdirectorycount 0;log_logcleanermanager_time_since_last_run_ms 9;"
+                   "log_logcleanermanager_uncleanable_partitions_count 0;"
+                   "controller_kafkacontroller_offlinepartitionscount 0");
+        QCOMPARE(bench.rig.pipeline("1").blindSpots, QStringList());
+    }
+
+    void aBrokerThatFailsEveryFifthRequestStillGetsItsFinding() {
+        Bench bench;
+        for (int poll = 1; poll <= 15; ++poll) {
+            if (poll % 5 != 0) {
+                bench.poll(fine + ";controller_kafkacontroller_offlinepartitionscount 3");
+                continue;
+            }
+            bench.exporter.answer = [](const auto&) { return FakeServer::Reply{503, "busy"}; };
+            bench.rig.round();
+        }
+        QCOMPARE(bench.rig.rules("1"), "offline_partitions");
+    }
+
+    void aBrokerThatIsUnreadOrOffTheListIsNeverSaidToHaveRecovered() {
+        using namespace kafka;
+        const BrokerReading dead{"1", {}, BrokerMetrics{{{"dead_fetchers", 1}, {"dead_cleaners", 0}}}};
+        const BrokerReading other{"2", {}, BrokerMetrics{{{"dead_fetchers", 0}, {"dead_cleaners", 0}}}};
+        const BrokerReading unread{"1", {}, fail(Failure::Kind::Unreachable, "connection refused")};
+        Tracker tracker({});
+        tracker.track({{dead, other}}, fromUnixMs(1000));
+
+        const Update hidden = tracker.track({{unread, other}}, fromUnixMs(2000));
+        QCOMPARE(std::ranges::count(hidden.conditions, "1", &Condition::pipeline), 0);
+        QCOMPARE(hidden.unread.size(), 1);
+        QCOMPARE(hidden.unread[0].summary, "Broker 1 cannot be read");
+        QCOMPARE(hidden.unread[0].pipelines, QStringList{"1"});
+
+        const Update removed = tracker.track({{other}}, fromUnixMs(3000));
+        QCOMPARE(std::ranges::count(removed.conditions, "1", &Condition::pipeline), 0);
+        QCOMPARE(removed.health, Health::Ok);
+    }
+
+    void aGaugeIsFoundUnderEachWayOfNamingIt_data() {
+        QTest::addColumn<QString>("series");
+        QTest::addColumn<QString>("gauge");
+        for (const char* series : {R"(kafka_server_replicafetchermanager_value{name="DeadThreadCount"})",
+                                   R"(kafka_server_ReplicaFetcherManager_Value{name="DeadThreadCount"})",
+                                   R"(kafka_server_replica_fetcher_manager_value{name="DeadThreadCount"})",
+                                   R"(kafka_server_replicafetchermanager{name="DeadThreadCount"})",
+                                   R"(kafka_server_ReplicaFetcherManager_DeadThreadCount{name="main"})",
+                                   "kafka_server_replica_fetcher_manager_deadthreadcount_value",
+                                   "kafka_server_replica_fetcher_manager_DeadThreadCount_Replica"})
+            QTest::newRow(series) << series << "dead_fetchers";
+        QTest::newRow("cleaner") << R"(kafka_log_logcleaner_value{name="DeadThreadCount"})" << "dead_cleaners";
+        QTest::newRow("snake") << "kafka_log_log_cleaner_dead_thread_count" << "dead_cleaners";
+        QTest::newRow("total") << "kafka_server_replicamanager_total_underreplicatedpartitions_value"
+                               << "under_replicated_partitions";
+        QTest::newRow("controller") << R"(kafka_controller_kafkacontroller_value{name="OfflinePartitionsCount"})"
+                                    << "offline_partitions";
+    }
+    void aGaugeIsFoundUnderEachWayOfNamingIt() {
+        QFETCH(QString, series);
+        QFETCH(QString, gauge);
+        const auto metrics = kafka::BrokerMetrics::fromExporter(series.toLatin1() + " 1\n").value();
+        QCOMPARE(metrics.gauges, (QHash<QString, double>{{gauge, 1}}));
+        const QRegularExpression askedFor(
+            QRegularExpression::anchoredPattern(kafka::BrokerMetrics::exporterNames()));
+        QVERIFY(series.section('{', 0, 0).contains(askedFor));
     }
 
     void theDraftsGaugesAreUsedWhereABrokerHasThem() {
