@@ -14,10 +14,13 @@ struct Deadline {
     Duration headroom{};
     /// When that will be, if the trend supports an estimate.
     std::optional<Instant> expected;
+    /// What is assumed is the cluster's default, which was read.
+    bool clusterDefault = false;
 
     bool operator==(const Deadline&) const = default;
     void fields(auto& field) {
         field("limit", limit)("assumed", assumed)("headroom", headroom)("expected", expected);
+        field("cluster_default", clusterDefault);
     }
 };
 
@@ -46,12 +49,22 @@ struct Changefeed {
     QList<NodeRanges> rangesByNode;
     bool unevenRanges = false;
 
+    /// A backfill or a catch-up scan holds its high-water, and a restart would repeat that work.
+    bool scanUnderWay = false;
+    /// The job will be cancelled unless its protection limit is raised.
+    bool protectionEnding = false;
+    /// It is paused on a version that then stops protecting its history.
+    bool unprotected = false;
+    /// A later job does what this stopped one did.
+    QString replacedBy;
+
     bool operator==(const Changefeed&) const = default;
     void fields(auto& field) {
         field("job", job)("label_only", labelOnly)("forgotten", forgotten)("lag", lag)("scanning", scanning);
         field("gc_window", gcWindow)("protection", protection)("label", figuresLabel)("shared_by", sharedBy);
         field("lagging", laggingRanges)("total", totalRanges)("to_scan", rangesToScan)("by_node", rangesByNode);
-        field("uneven", unevenRanges);
+        field("uneven", unevenRanges)("scan_under_way", scanUnderWay)("protection_ending", protectionEnding);
+        field("unprotected", unprotected)("replaced_by", replacedBy);
     }
 };
 

@@ -4,9 +4,9 @@
 
 namespace hw::cockroach {
 
-Poller::Poller(HttpClient& http, Connection connection, QList<QUrl> nodes,
+Poller::Poller(HttpClient& http, const Connection& connection, QList<QUrl> nodes,
                const std::optional<prometheus::Settings>& prometheus, const Clock& clock)
-    : m_session(http, std::move(connection)),
+    : m_session(http, connection),
       m_jobs(m_session, clock),
       m_scraper(m_session, http, std::move(nodes), clock),
       m_clock(clock) {
@@ -40,9 +40,10 @@ QCoro::Task<Result<Reading>> Poller::read() {
         reading.scrapes.problems << round.error().message;
     }
     reading.feeds = co_await jobs;
+    reading.hasUrl = !m_session.connection().url.isEmpty();
     if (!reading.feeds && reading.scrapes.nodes.isEmpty()) {
-        QStringList causes = m_prometheus ? reading.scrapes.problems.mid(0, 3) : QStringList();
-        if (!m_session.connection().url.isEmpty())
+        QStringList causes = m_prometheus ? reading.scrapes.failures().mid(0, 3) : QStringList();
+        if (reading.hasUrl)
             causes << reading.feeds.error().message;
         co_return fail(reading.feeds.error().kind, causes.join("; "));
     }
@@ -59,6 +60,7 @@ void Poller::handle(const Request& request) {
     if (request.kind != Request::Kind::Refresh)
         return;
     m_session.retryRefusedPassword();
+    m_session.v2().retryRefusedPassword();
     m_silence.reset();
     if (m_prometheus)
         m_prometheus->api().retryRefusedPassword();

@@ -13,13 +13,15 @@ struct Reading {
     Scrapes scrapes;
     /// The server's clock less this workstation's.
     Duration skew{};
+    /// Without an address for the cluster, its jobs are not asked for.
+    bool hasUrl = true;
 };
 
 /// Reads the jobs from the cluster, and the metrics from its nodes or else from Prometheus.
 class Poller {
 public:
     /// With `prometheus`, the connection may have no address.
-    Poller(HttpClient& http, Connection connection, QList<QUrl> nodes,
+    Poller(HttpClient& http, const Connection& connection, QList<QUrl> nodes,
            const std::optional<prometheus::Settings>& prometheus, const Clock& clock);
 
     QCoro::Task<Result<Reading>> read();

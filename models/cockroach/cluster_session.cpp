@@ -27,7 +27,7 @@ QCoro::Task<Result<SqlAnswer>> ClusterSession::query(QString sql) {
                                        {"timeout", QString::number(out.limits.deadline.count()) + "ms"},
                                        {"max_result_size", 50'000'000},
                                        {"statements", QJsonArray{QJsonObject{{"sql", sql}}}}});
-    const auto reply = co_await send(out);
+    const auto reply = co_await v2().send(out);
     const auto json = jsonOf(reply);
     if (!json)
         co_return fail(json.error());

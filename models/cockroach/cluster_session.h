@@ -15,7 +15,13 @@ struct SqlAnswer {
 /// A login to a cluster's HTTP API. Each login stores a row on the cluster, so it is reused and then logged out.
 class ClusterSession : public Session {
 public:
-    using Session::Session;
+    ClusterSession(HttpClient& client, const Connection& settings)
+        : Session(client, settings), m_tokenForV2(client, settings) {}
+
+    /// The proof is a bearer token, which `/_admin` takes and `/api/v2/` may not.
+    bool usesToken() const { return connection().secret && connection().username.isEmpty(); }
+    /// For `/api/v2/`, whose refusal of a token says nothing about the other endpoints.
+    Session& v2() { return usesToken() ? m_tokenForV2 : *this; }
 
     /// A GET that may take as long as a job query does.
     QCoro::Task<Result<HttpReply>> getSlow(QString path);
@@ -33,6 +39,7 @@ protected:
 private:
     HttpRequest slowRequest(const QString& path) const;
 
+    Session m_tokenForV2;
     Headers m_session;
     bool m_timeoutIsExplicit = false;
 };

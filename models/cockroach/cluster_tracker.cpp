@@ -1,8 +1,9 @@
 #include "models/cockroach/cluster_tracker.h"
 
-#include "models/cockroach/feed_glance.h"
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/cockroach/cluster_sight.h"
+#include "models/cockroach/feed_deadlines.h"
+#include "models/cockroach/feed_sql.h"
+#include "models/cockroach/feed_summary.h"
 
 #include <QSet>
 
@@ -18,6 +19,10 @@ struct Tracker::Round {
     QSet<QString> listed;
     /// By label, the ids of the unfinished feeds that share its figures.
     QHash<QString, QStringList> sharers;
+    /// The labels of the running feeds that `execution_locality` keeps off some nodes.
+    QSet<QString> confined;
+    /// By label, the feeds that the findings from its figures go to.
+    QHash<QString, QSet<QString>> answering;
 
     QString labelOf(const FeedJob& job) const {
         return figures.labels.isEmpty() ? QString() : job.statement.scope();
@@ -56,100 +61,24 @@ void addFigureSamples(const Figures& figures, Update& update) {
         add(nodePipeline(node.key()), *node, figures.nodes.size() > mostInDetail ? others : QSet<QString>());
 }
 
-PipelineSummary summaryOf(const FeedView& view) {
-    using enum FeedState;
-    const Changefeed& row = view.row;
-    const FigureSet figures = view.figures && !row.job.ended() ? *view.figures : FigureSet();
-    PipelineSummary summary{row.job.id, row.labelOnly ? "label " + row.job.statement.scope() : row.job.name(),
-                            stateName(view.state), Health::Ok};
-    summary.values = {
-        {"high_water", row.job.highWater && !row.labelOnly ? QJsonValue(row.job.highWater->text()) : QJsonValue()},
-        {"lag_seconds", row.lag ? QJsonValue(toSeconds(*row.lag)) : QJsonValue()},
-        {"scope", row.job.statement.scope()},
-        {"lagging_ranges", orNull(row.laggingRanges)},
-        {"total_ranges", orNull(row.totalRanges)},
-        {"emitted_messages_per_second", orNull(figure(figures, "emitted_messages"))},
-        {"commit_latency_p99_seconds", orNull(figure(figures, "commit_latency.p99"))},
-        {"metrics_shared_by", view.figures ? QJsonValue(row.sharedBy) : QJsonValue()},
-        {"metrics_partial", view.figuresPartial}};
-
-    summary.glance = glanceAt(view);
-    if (const QString sink = row.job.statement.sinkServer(); sink.contains("kafka://"))
-        summary.reliesOn = sink.section("://", 1).toLower().split(',');
-
-    if (view.state == Unknown) {
-        summary.health = Health::Unknown;
-        if (!row.job.active())
-            summary.note = QString("its status, \"%1\", is not one that Highwater knows").arg(row.job.status);
-        else if (row.lag)
-            summary.note = "it is " + roughly(*row.lag) + " behind, and has not been seen to move yet";
-        else
-            summary.note = "its metrics give no checkpoint, as when a feed is paused, retrying, scanning or gone";
-    } else if (view.state == Paused || view.state == Retrying || view.state == CatchingUp ||
-               view.state == FallingBehind) {
-        summary.health = Health::Warning;
-        summary.note = deadlinesText(row, view.progress.lastSeen);
-    } else if (view.state == InitialScan && row.scanning > 3min && !row.job.statement.scansFirst()) {
-        summary.health = Health::Warning;
-        summary.note = "It asks for no initial scan, yet has had no checkpoint in " + roughly(*row.scanning) +
-                       ". It may be catching up from its cursor, or stuck.";
-    } else if (view.state == InitialScan && row.scanning > 30min && !view.figuresPartial &&
-               figure(figures, "backfill_count") == 0) {
-        summary.health = Health::Warning;
-        summary.note = "It has had no checkpoint in " + roughly(*row.scanning) +
-                       ", and no node reports a backfill, so it may be stuck.";
-    } else if (view.state == InitialScan) {
-        summary.note =
-            QString("It has been copying the existing rows%1%2, and has no high-water until it has them all.")
-                .arg(row.scanning ? " for " + roughly(*row.scanning) : "",
-                     row.rangesToScan ? ", with " + counted(*row.rangesToScan, "range") + " to go" : "");
-    } else if (view.state == KeepingUp) {
-        summary.note =
-            "Its lag is within the normal checkpoint sawtooth, under " + roughly(normalLag(row.job)) + '.';
-    } else if (!view.replacedBy.isEmpty()) {
-        summary.note = "Job " + view.replacedBy + " has taken over its tables and sink.";
-    }
-    return summary;
-}
-
-QString clusterRemark(const Reading& reading) {
-    QStringList parts{counted(reading.scrapes.nodes.size(), "node") +
-                      (reading.scrapes.asOf ? " read through Prometheus" : " read")};
-    if (reading.feeds && reading.feeds->throughSql)
-        parts << "jobs through SQL";
-    if (reading.feeds && reading.feeds->jobs.isEmpty())
-        parts << "no jobs listed (the user needs VIEWJOB to see others')";
-    if (reading.skew != 0ms)
-        parts << "its clock is " + roughly(std::chrono::abs(reading.skew)) +
-                     (reading.skew > 0ms ? " ahead" : " behind");
-    return parts.join(", ");
-}
-
 std::optional<Hlc> checkpointIn(const FigureSet& figures) {
     const double milliseconds = figure(figures, "checkpoint_progress").value_or(0);
     return milliseconds > 0 && milliseconds < 9e12 ? std::optional(Hlc{qRound64(milliseconds) * 1'000'000})
                                                    : std::nullopt;
 }
 
-FeedList listFromLabels(const Figures& figures, Instant now) {
-    FeedList list{.readAt = now};
-    const auto sets =
-        figures.labels.isEmpty() ? QMap<QString, FigureSet>{{"default", figures.cluster}} : figures.labels;
-    for (auto set = sets.begin(); set != sets.end(); ++set) {
-        FeedJob job{.id = labelPipeline(set.key()), .status = "running"};
-        job.statement.options["metrics_label"] = set.key();
-        job.highWater = checkpointIn(*set);
-        list.jobs << job;
-    }
-    return list;
+bool isLabelRow(const QString& id) {
+    return id.startsWith(labelPipeline({}));
+}
+
+/// A node goes on reporting a label after its last feed has ended, and `default` even if it never had one.
+bool isIdle(const FigureSet& label) {
+    return figure(label, "running") == 0 && !checkpointIn(label) && figure(label, "error_retries").value_or(0) == 0;
 }
 
 QString replacementOf(const FeedJob& job, const FeedList& list) {
     for (const FeedJob& other : list.jobs) {
-        if (job.finished && other.active() && other.created > job.finished &&
-            other.statement.tables == job.statement.tables && other.statement.sink == job.statement.sink &&
-            other.statement.topicNaming == job.statement.topicNaming &&
-            other.statement.query == job.statement.query)
+        if (other.replaces(job))
             return other.id;
     }
     return {};
@@ -157,85 +86,181 @@ QString replacementOf(const FeedJob& job, const FeedList& list) {
 
 } // namespace
 
+FeedList Tracker::listFromLabels(const Figures& figures, Instant now) const {
+    // A label whose feed has stopped is shown for this long, since the feed may have failed.
+    constexpr Duration missedFor = 24h;
+    FeedList list{.readAt = now};
+    const auto sets =
+        figures.labels.isEmpty() ? QMap<QString, FigureSet>{{"default", figures.cluster}} : figures.labels;
+    for (auto set = sets.begin(); set != sets.end(); ++set) {
+        FeedJob job{.id = labelPipeline(set.key()), .status = "running"};
+        job.statement.options["metrics_label"] = set.key();
+        job.highWater = checkpointIn(*set);
+        const auto known = m_memory.feeds.constFind(job.id);
+        const bool missed =
+            known != m_memory.feeds.cend() && now - known->lastMoved.value_or(known->firstSeen) < missedFor;
+        if (!isIdle(*set) || missed)
+            list.jobs << job;
+    }
+    return list;
+}
+
 void Tracker::observe(Round& round, Update& update) {
-    constexpr Duration failureRememberedFor = 14 * 24h;
     for (const FeedJob& job : std::as_const(round.list.jobs)) {
         m_memory.feeds[job.id].observe(job, round.list.readAt, round.skew, update.events);
         round.listed << job.id;
         if (!job.ended())
             round.sharers[round.labelOf(job)] << job.id;
+        if (job.active() && job.statement.options.contains("execution_locality"))
+            round.confined << round.labelOf(job);
     }
-    if (update.listsAll) {
-        m_memory.feeds.removeIf([&](const auto& feed) {
-            return !round.listed.contains(feed.key()) &&
-                   (!feed.value().job.failed() || update.time - feed.value().lastSeen > failureRememberedFor);
-        });
-        m_rows.removeIf([&](const auto& row) { return !m_memory.feeds.contains(row.key()); });
-    }
+    forgetUnlisted(round, update);
+    const QString nodes = round.figures.nodes.keys().join(' ');
     for (auto label = round.sharers.begin(); label != round.sharers.end(); ++label) {
         label->sort();
-        if (const FigureSet* figures = round.figuresOf(label.key());
-            figures && figure(*figures, "schema_registry_retry_count") > 0)
+        const FigureSet* figures = round.figuresOf(label.key());
+        if (figures && figure(*figures, "schema_registry_retry_count") > 0)
             m_memory.registryRetried[label.key()] = update.time;
+        observeScans(*label, figures, nodes);
+        round.answering.insert(label.key(), answeringFor(*label));
     }
     m_memory.registryRetried.removeIf([&](const auto& label) { return update.time - label.value() > 2min; });
 }
 
-void Tracker::report(FeedProgress& known, const Round& round, Update& update) {
-    const FeedJob& job = known.job;
+void Tracker::forgetUnlisted(const Round& round, Update& update) {
+    constexpr Duration rememberedFor = 14 * 24h;
+    m_memory.feeds.removeIf([&](const auto& feed) {
+        const QString& id = feed.key();
+        const FeedJob& job = feed.value().job;
+        if (round.listed.contains(id))
+            return false;
+        // A label's row only stands in for jobs, so nothing is lost with it, unless its metrics have vanished.
+        const bool unneededLabel =
+            isLabelRow(id) && (!round.labelsOnly || round.figures.labels.contains(job.statement.scope()) ||
+                               job.statement.scope() == "default");
+        const bool unresolved = job.failed() && m_rows.value(id).replacedBy.isEmpty();
+        const bool purged = job.ended() && !unresolved && !round.labelsOnly;
+        if (unneededLabel || purged || update.time - feed.value().lastSeen > rememberedFor) {
+            update.ended << id;
+            return true;
+        }
+        return update.listsAll && !unresolved;
+    });
+    m_rows.removeIf([&](const auto& row) { return !m_memory.feeds.contains(row.key()); });
+}
+
+// Feeds that share a label share its counts. So that one feed's scan does not excuse another's stall, a count is
+// given only to the feeds that explain it best.
+void Tracker::observeScans(const QStringList& sharers, const FigureSet* figures, const QString& nodes) {
+    const qint64 pending = wholeFigure(figures, "backfill_pending_ranges").value_or(0);
+    const qint64 lagging = wholeFigure(figures, "lagging_ranges").value_or(0);
+    QList<FeedProgress*> initial;
+    QList<FeedProgress*> held;
+    for (const QString& id : sharers) {
+        FeedProgress& feed = m_memory.feeds[id];
+        if (feed.job.active() && !feed.lag && feed.job.statement.scansFirst())
+            initial << &feed;
+        else if (feed.job.active() && (!feed.lag || feed.standsBehind()))
+            held << &feed;
+    }
+    for (FeedProgress* feed : std::as_const(initial))
+        feed->scan.observe(Scan::Kind::Backfill, pending, nodes, feed->lastSeen);
+
+    const auto hasError = [](const FeedProgress* feed) { return !feed->job.retryError().isEmpty(); };
+    const bool allHaveErrors = std::ranges::all_of(held, hasError);
+    for (FeedProgress* feed : std::as_const(held)) {
+        // A feed stops when its backfill begins, so one that begins much later is another feed's.
+        const bool backfilling = feed->scan.lastUnderWay && feed->scan.kind == Scan::Kind::Backfill;
+        const bool fitsBackfill =
+            backfilling || sharers.size() == 1 || feed->standing() <= 2 * normalLag(feed->job);
+        if (hasError(feed) && !allHaveErrors)
+            feed->scan = {};
+        else if (pending > 0 && initial.isEmpty() && fitsBackfill)
+            feed->scan.observe(Scan::Kind::Backfill, pending, nodes, feed->lastSeen);
+        else
+            feed->scan.observe(Scan::Kind::CatchUp, lagging, nodes, feed->lastSeen);
+    }
+}
+
+// A shared figure's findings go to the feeds that are behind, or if none is, to the first.
+QSet<QString> Tracker::answeringFor(const QStringList& sharers) const {
+    QSet<QString> behind;
+    QSet<QString> first;
+    for (const QString& id : sharers) {
+        const FeedProgress& feed = *m_memory.feeds.constFind(id);
+        if (!feed.job.active() || !feed.lag)
+            continue;
+        if (feed.behind())
+            behind << id;
+        if (first.isEmpty())
+            first << id;
+    }
+    return behind.isEmpty() ? first : behind;
+}
+
+Changefeed Tracker::rowOf(const FeedProgress& progress, FeedState state, const Round& round) const {
+    const FeedJob& job = progress.job;
     Changefeed row{.job = job,
                    .labelOnly = round.labelsOnly,
                    .forgotten = !round.listed.contains(job.id),
+                   .gcWindow = gcWindowOf(progress, state, round.list),
+                   .protection = protectionOf(progress, state, round.list, round.skew),
                    .figuresLabel = round.labelOf(job)};
-    const FigureSet* figures = round.figuresOf(row.figuresLabel);
-    if (!job.ended()) {
-        row.sharedBy = round.labelsOnly ? wholeFigure(figures, "running").value_or(0)
-                                        : round.sharers.value(row.figuresLabel).size();
-        row.laggingRanges = wholeFigure(figures, "lagging_ranges");
-        row.totalRanges = wholeFigure(figures, "total_ranges");
-        row.rangesToScan = job.highWater ? std::nullopt : wholeFigure(figures, "backfill_pending_ranges");
-        row.rangesByNode = round.figures.rangesByNode.value(row.figuresLabel);
-        row.unevenRanges = !round.partial && isUneven(row.rangesByNode);
-    }
-    known.observeScan(row.rangesToScan, round.list.readAt);
+    if (job.ended() || !job.pauseError().isEmpty())
+        row.replacedBy = m_rows.value(job.id).replacedBy;
+    if (row.replacedBy.isEmpty() && (job.failed() || job.cancelled() || !job.pauseError().isEmpty()))
+        row.replacedBy = replacementOf(job, round.list);
+    if (job.ended())
+        return row;
 
+    const FigureSet* figures = round.figuresOf(row.figuresLabel);
+    row.lag = progress.lag;
+    if (job.active() && !job.highWater && job.created)
+        row.scanning = progress.lastSeen + round.skew - *job.created;
+    row.sharedBy = round.labelsOnly ? wholeFigure(figures, "running").value_or(0)
+                                    : round.sharers.value(row.figuresLabel).size();
+    row.laggingRanges = wholeFigure(figures, "lagging_ranges");
+    row.totalRanges = wholeFigure(figures, "total_ranges");
+    row.rangesByNode = round.figures.rangesByNode.value(row.figuresLabel);
+    // Without its job, nothing says whether a feed is confined.
+    const bool confined = round.labelsOnly || round.confined.contains(row.figuresLabel);
+    row.unevenRanges = !round.partial && isUneven(row.rangesByNode, confined);
+    row.scanUnderWay =
+        state == FeedState::InitialScan || (state == FeedState::CatchingUp && progress.scan.lastUnderWay);
+    if (!job.highWater || (row.scanUnderWay && progress.scan.kind == Scan::Kind::Backfill))
+        row.rangesToScan = wholeFigure(figures, "backfill_pending_ranges");
+    row.unprotected = job.paused() && round.list.pauseEndsProtection &&
+                      !job.statement.options.contains("protect_data_from_gc_on_pause");
+    row.protectionEnding = (isNear(row.protection, progress) || scanOverrun(row.protection, progress)) &&
+                           row.replacedBy.isEmpty() && recoveryOf(row) == Recovery::Resume;
+    return row;
+}
+
+void Tracker::report(const FeedProgress& known, const Round& round, Update& update) {
+    const FeedJob& job = known.job;
     // A job that the server has forgotten goes on ageing towards the end of its cursor.
     FeedProgress progress = known;
-    if (row.forgotten)
+    if (!round.listed.contains(job.id))
         progress.observe(job, update.time, round.skew, update.events);
+
+    const QString label = round.labelOf(job);
+    const FigureSet* figures = round.figuresOf(label);
     const bool scanningLabel = figures && figure(*figures, "backfill_count") > 0;
     const Rules rules = m_rules.of(job.id, job.name());
     const FeedState state =
         round.labelsOnly && !job.highWater && !scanningLabel ? FeedState::Unknown : stateOf(progress, rules);
-    row.lag = job.ended() ? std::nullopt : progress.lag;
-    if (job.active() && !job.highWater && job.created)
-        row.scanning = progress.lastSeen + round.skew - *job.created;
-    row.gcWindow = gcWindowOf(progress, state, round.list);
-    row.protection = protectionOf(progress, state, round.list);
-
-    // A shared figure's findings go to the feeds that are behind, or if none is, to the first.
-    const QStringList sharers = round.sharers.value(row.figuresLabel);
-    const auto running = [this](const QString& id) {
-        return m_memory.feeds[id].job.active() && m_memory.feeds[id].lag;
-    };
-    const auto behind = [&](const QString& id) { return running(id) && m_memory.feeds[id].behind(); };
-    const auto firstRunning = std::ranges::find_if(sharers, running);
-    const bool answers = progress.behind() || (firstRunning != sharers.end() && *firstRunning == job.id &&
-                                               std::ranges::none_of(sharers, behind));
-
-    const FeedView view{row,
-                        progress,
-                        state,
-                        rules,
-                        m_latencyTarget,
-                        round.skew,
-                        figures,
-                        round.partial,
-                        answers,
-                        m_memory.registryRetried.contains(row.figuresLabel),
-                        job.ended() ? replacementOf(job, round.list) : QString()};
-    update.pipelines << summaryOf(view);
-    judgeFeed(view, update);
+    const Changefeed row = rowOf(progress, state, round);
+    const FeedView view{.row = row,
+                        .progress = progress,
+                        .state = state,
+                        .rules = rules,
+                        .latencyTarget = m_latencyTarget,
+                        .skew = round.skew,
+                        .figures = figures,
+                        .figuresPartial = round.partial,
+                        .answersForFigures = round.answering.value(label).contains(job.id),
+                        .registryRetrying = m_memory.registryRetried.contains(label)};
+    update.pipelines << summaryOf(view, judgeFeed(view, update));
     if (row.lag && job.highWater) {
         // On this workstation's clock, so that it can be drawn against the present.
         update.samples << Sample{job.id, "high_water", qint64{unixMs(job.highWater->time() - round.skew)}};
@@ -273,41 +298,29 @@ std::function<QList<Sample>(const Reading&, Instant)> Tracker::recall() const {
 Update Tracker::track(const Reading& reading, Instant now) {
     Round round{.figures = m_reducer.reduce(reading.scrapes.nodes, reading.scrapes.earlier),
                 .skew = reading.skew,
-                .labelsOnly = !reading.feeds,
-                .partial = !reading.scrapes.problems.isEmpty()};
-    // A user without VIEWJOB gets an empty list rather than an error.
-    const bool hidden = reading.feeds && reading.feeds->jobs.isEmpty() &&
-                        figure(round.figures.cluster, "running") > 0 &&
-                        figure(round.figures.cluster, "checkpoint_progress");
-    round.labelsOnly = round.labelsOnly || hidden;
+                .partial = reading.scrapes.partial()};
+    const QString hidden = hiddenJobs(reading, round.figures, m_memory.feeds);
+    round.labelsOnly = !reading.feeds || (reading.feeds->jobs.isEmpty() && !hidden.isEmpty());
     // A checkpoint that Prometheus scraped a while ago is not behind by that while.
     round.list =
         round.labelsOnly ? listFromLabels(round.figures, reading.scrapes.asOf.value_or(now)) : *reading.feeds;
-
-    constexpr int mostProblemsNamed = 3;
-    QStringList problems = reading.scrapes.problems.mid(0, mostProblemsNamed);
-    if (reading.scrapes.problems.size() > mostProblemsNamed)
-        problems << "and " + counted(reading.scrapes.problems.size() - mostProblemsNamed, "more node");
-    if (!reading.feeds)
-        problems.prepend("jobs cannot be read, so paused, retrying and failed feeds do not show: " +
-                         reading.feeds.error().message);
-    else if (hidden)
-        problems.prepend("no job is listed, though the metrics show feeds running: grant the user VIEWJOB");
-    else if (!round.list.problem.isEmpty())
-        problems.prepend(round.list.problem);
-    Update update{.time = now,
-                  .health = problems.isEmpty() ? Health::Ok : Health::Warning,
-                  .problem = problems.join("; "),
-                  .remark = clusterRemark(reading),
-                  .listsAll = !round.labelsOnly && round.list.problem.isEmpty()};
+    const bool allJobsListed = !round.labelsOnly && hidden.isEmpty() && round.list.problem.isEmpty();
+    const bool allLabelsListed = !reading.hasUrl && !round.partial;
+    Update update{.time = now, .remark = clusterRemark(reading), .listsAll = allJobsListed || allLabelsListed};
 
     observe(round, update);
     QStringList ids = m_memory.feeds.keys();
     ids.sort();
+    QStringList unknownRows;
     for (const QString& id : std::as_const(ids)) {
-        if (round.listed.contains(id) || update.listsAll)
-            report(m_memory.feeds[id], round, update);
+        const FeedProgress& known = m_memory.feeds[id];
+        const bool reported = round.listed.contains(id) || allJobsListed;
+        if (reported)
+            report(known, round, update);
+        if (!reported || (round.labelsOnly && !known.job.highWater))
+            unknownRows << id;
     }
+    describeSight(reading, hidden, unknownRows, update);
     addFigureSamples(round.figures, update);
     m_rowSender.send(m_rows, update.records);
     m_clusterSender.send({{QString(), Cluster{inNodeOrder(round.figures.nodes.keys()), round.figures.labels.keys(),

@@ -30,8 +30,13 @@ private:
     };
     struct Round;
 
+    FeedList listFromLabels(const Figures& figures, Instant now) const;
     void observe(Round& round, Update& update);
-    void report(FeedProgress& known, const Round& round, Update& update);
+    void forgetUnlisted(const Round& round, Update& update);
+    void observeScans(const QStringList& sharers, const FigureSet* figures, const QString& nodes);
+    Changefeed rowOf(const FeedProgress& progress, FeedState state, const Round& round) const;
+    QSet<QString> answeringFor(const QStringList& sharers) const;
+    void report(const FeedProgress& known, const Round& round, Update& update);
 
     Rules m_rules;
     Duration m_latencyTarget;

@@ -6,51 +6,71 @@
 
 namespace hw::cockroach {
 
-FeedError explainError(const QString& error, bool terminal) {
+FeedError explainError(const QString& error, const QString& sink) {
     struct Known {
+        const char* cause = nullptr;
         QRegularExpression pattern;
         const char* what = nullptr;
-        const char* nextStep = nullptr;
-        bool historyGone = false;
+        const char* remedy = "";
+        Recovery recovery = Recovery::Resume;
     };
+    using enum Recovery;
+    // One error wraps another, so the more exact causes come first.
     static const std::array known{
-        Known{QRegularExpression("must be after replica GC threshold"),
-              "the history that it needed has been garbage-collected", "Create a new feed with an initial scan.",
-              true},
-        Known{QRegularExpression("exceeds job configured limit of"), "its protected timestamp expired",
-              "Create a new feed with an initial scan.", true},
-        Known{QRegularExpression("was dropped"), "a table that it watched was dropped",
-              "Create a new feed without that table."},
-        Known{QRegularExpression("cannot target offline table"),
-              "a table that it watches is offline, as during an IMPORT",
-              "Re-create the feed when the table is back."},
-        Known{QRegularExpression("shut down due to schema change"),
+        Known{"history", QRegularExpression("must be after replica GC threshold"),
+              "the history that it needed has been garbage-collected", "", FromScratch},
+        Known{"protection", QRegularExpression("exceeds job configured limit of"),
+              "its protected timestamp expired", "", FromScratch},
+        Known{"table_dropped", QRegularExpression("was dropped"), "a table that it watched was dropped", "",
+              WithoutTable},
+        Known{"table_truncated", QRegularExpression("was truncated"), "a table that it watches was truncated", "",
+              FromScratch},
+        Known{"table_offline", QRegularExpression("cannot target offline table"),
+              "a table that it watches is offline, as during an IMPORT", "Wait until the table is back online.",
+              FromScratch},
+        Known{"schema_policy", QRegularExpression("shut down due to schema change"),
               "a schema change stopped it, as its schema_change_policy asks",
-              "Update the consumers, then re-create the feed from its high-water."},
-        Known{QRegularExpression("originally created by cluster"), "the job was restored from another cluster",
-              "Create a new feed on this cluster."},
-        Known{QRegularExpression("run out of available brokers"), "the Kafka sink had no broker to talk to",
-              "Check the brokers, and that every node can reach them."},
-        Known{QRegularExpression("node draining"), "a node was draining",
-              "None, if it recovers once that node has restarted."},
-        Known{QRegularExpression("[Ss]chema registry|confluent"), "the schema registry did not answer",
-              "Check the registry and its credentials."},
-        Known{QRegularExpression("[Mm]essage (was )?too large|MESSAGE_TOO_LARGE"),
+              "Prepare the consumers for the new schema.", FromCursor},
+        Known{"restored", QRegularExpression("originally created by cluster"),
+              "the job was restored from another cluster", "", FromScratch},
+        Known{"registry", QRegularExpression("[Ss]chema registry"), "the schema registry did not answer",
+              "Check the registry and the feed's credentials for it."},
+        Known{"draining", QRegularExpression("node draining"), "a node was draining",
+              "Wait for that node to finish restarting."},
+        Known{"node", QRegularExpression(R"(failed to connect to n\d|inbox communication error|no inbound stream)"),
+              "one of the cluster's nodes could not be reached", "Check that every node is running."},
+        Known{"dns", QRegularExpression("no such host|server misbehaving"), "the %sink's name does not resolve",
+              "Check the %sink's host name, and DNS on every node."},
+        Known{"message_size", QRegularExpression("[Mm]essage (was )?too large|MESSAGE_TOO_LARGE"),
               "a message was larger than the sink accepts", "Raise the sink's size limit."},
-        Known{QRegularExpression("SASL|[Aa]uthenticat|[Uu]nauthorized|[Aa]ccess ?[Dd]enied"),
-              "the sink refused its credentials", "Pause the feed and give it new ones with ALTER CHANGEFEED."},
-        Known{QRegularExpression("x509|certificate"), "the sink's certificate was not accepted",
+        Known{"topic", QRegularExpression("UNKNOWN_TOPIC_OR_PARTITION|topic or partition that does not exist"),
+              "its topic does not exist", "Create the topic."},
+        Known{"certificate", QRegularExpression("x509|certificate"), "the sink's certificate was not accepted",
               "Check that certificate and the feed's ca_cert."},
-        Known{QRegularExpression("connection refused|no such host|i/o timeout|deadline exceeded|connection reset"),
-              "the sink could not be reached", "Check the sink, and that every node can reach it."},
+        Known{"credentials",
+              QRegularExpression("SASL|[Aa]uthenticat|[Uu]nauthorized|not authorized|AUTHORIZATION_FAILED|"
+                                 "[Aa]ccess ?[Dd]enied"),
+              "the sink refused its credentials", "Check the feed's credentials, and their rights at the sink."},
+        Known{"kafka", QRegularExpression("run out of available brokers"),
+              "the Kafka sink had no broker to talk to", "Check the brokers, and that every node can reach them."},
+        Known{"network", QRegularExpression("connection refused|i/o timeout|deadline exceeded|connection reset"),
+              "the %sink could not be reached", "Check the %sink, and that every node can reach it."},
     };
+    // A host may be called anything, such as "certificates.example.com".
+    static const QRegularExpression address(R"(\S+://\S+|[\w-]++(?:\.[\w-]++)+)");
+    const QString words = QString(error).remove(address);
+    const bool toKafka = sink.section("://", 0, 0).contains("kafka") || sink.startsWith("confluent-cloud:");
+    const QString sinkWord = toKafka ? "broker" : "sink";
     for (const Known& each : known) {
-        if (error.contains(each.pattern))
-            return {each.what, each.nextStep, each.historyGone};
+        if (words.contains(each.pattern))
+            return {.cause = each.cause,
+                    .what = QString(each.what).replace("%sink", sinkWord),
+                    .remedy = QString(each.remedy).replace("%sink", sinkWord),
+                    .recovery = each.recovery};
     }
-    return {error.isEmpty() ? QString("the server gives no reason") : error,
-            terminal ? "Remove the cause, then re-create the feed from its high-water."
-                     : "Look for the cause at the sink and in the nodes' logs."};
+    return {.cause = "unexplained",
+            .what = error.isEmpty() ? QString("the server gives no reason") : error,
+            .remedy = "Find the cause at the sink and in the nodes' logs, and remove it."};
 }
 
 } // namespace hw::cockroach

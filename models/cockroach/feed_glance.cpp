@@ -8,12 +8,14 @@ namespace {
 void addOutlook(const FeedView& view, Glance& glance) {
     const Changefeed& row = view.row;
     const Instant now = view.progress.lastSeen;
-    if (view.state == FeedState::CatchingUp) {
-        const auto left = view.progress.floors.timeToZero(20s);
+    if (view.state == FeedState::InitialScan && !row.protectionEnding)
+        return;
+    if (view.state == FeedState::CatchingUp && !row.protectionEnding) {
+        const auto left = timeToCatchUp(view);
         glance.outlook = left ? "caught up in " + roughly(*left) : QString();
         return;
     }
-    if (!view.replacedBy.isEmpty() || (row.job.ended() && view.state != FeedState::Failed))
+    if (!row.replacedBy.isEmpty() || (row.job.ended() && view.state != FeedState::Failed))
         return;
     const bool windowPassed = row.gcWindow && row.gcWindow->headroom <= 0ms;
     const auto window = row.gcWindow && !windowPassed ? row.gcWindow->expected : std::nullopt;

@@ -1,5 +1,6 @@
 #include "models/cockroach/feed_job.h"
 
+#include "models/cockroach/feed_error.h"
 #include "models/cockroach/statement_cache.h"
 #include "models/core/json.h"
 #include "models/core/redaction.h"
@@ -53,6 +54,8 @@ std::optional<FeedJob> FeedJob::parse(const QJsonObject& entry, StatementCache* 
     job.finished = parseRfc3339(entry["finished"].toString());
     for (const auto& table : member(entry, "full_table_names").toArray())
         job.fullTableNames << table.toString();
+    job.tablesHidden =
+        member(entry, "full_table_names").isArray() && job.fullTableNames.size() < job.statement.tables.size();
     job.topics = entry["topics"].toString();
     return job;
 }
@@ -78,8 +81,25 @@ QString FeedJob::retryError() const {
 }
 
 QString FeedJob::pauseError() const {
-    static const QRegularExpression marker(R"(job failed \((.*)\) but is being paused)");
-    return marker.match(runningStatus).captured(1);
+    if (!paused())
+        return {};
+    // A long error has lost its end. Which of the two fields holds it depends on the version.
+    static const QRegularExpression marker(R"(job failed \((.*)(?:\) but is being paused|\x{2026}$))");
+    for (const QString& text : {runningStatus, error}) {
+        if (const auto match = marker.match(text); match.hasMatch())
+            return match.captured(1);
+    }
+    // Anything else there may be the reason that a person gave for the pause.
+    const bool pausesOnError = statement.options.value("on_error").toLower() == "pause";
+    return pausesOnError && explainError(error).recovery != Recovery::Resume ? error : QString();
+}
+
+bool FeedJob::replaces(const FeedJob& stopped) const {
+    const auto stoppedAt = stopped.finished ? stopped.finished : stopped.modified;
+    if (!stoppedAt || !created || *created <= *stoppedAt || !statement.doesTheWorkOf(stopped.statement))
+        return false;
+    const auto watched = [this](const QString& table) { return fullTableNames.contains(table); };
+    return fullTableNames.isEmpty() || std::ranges::all_of(stopped.fullTableNames, watched);
 }
 
 } // namespace hw::cockroach

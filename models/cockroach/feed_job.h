@@ -24,6 +24,8 @@ struct FeedJob {
     /// Only the SQL API gives these two.
     QStringList fullTableNames;
     QString topics;
+    /// The SQL API left its tables out, as it does for a user with no privilege on them.
+    bool tablesHidden = false;
 
     /// Reads an entry of `/_admin/v1/jobs` or a row of `SHOW CHANGEFEED JOBS`. Nothing if it has no id or status.
     static std::optional<FeedJob> parse(const QJsonObject& entry, StatementCache* statements = nullptr);
@@ -39,14 +41,18 @@ struct FeedJob {
     bool ended() const { return failed() || cancelled() || succeeded(); }
     /// The error that the job last retried on. It lingers after recovery.
     QString retryError() const;
-    /// The error that `on_error = 'pause'` paused the job for.
+    /// The error that `on_error = 'pause'` paused the job for; empty if it is not paused.
     QString pauseError() const;
+    /// The error that stopped the job; empty if it has not stopped, or a person stopped it.
+    QString terminalError() const { return ended() ? error : pauseError(); }
+    /// It is a later job that does what `stopped` did.
+    bool replaces(const FeedJob& stopped) const;
 
     bool operator==(const FeedJob&) const = default;
     void fields(auto& field) {
         field("id", id)("user", user)("status", status)("running_status", runningStatus)("error", error);
         field("statement", statement)("high_water", highWater)("created", created)("modified", modified);
-        field("finished", finished)("tables", fullTableNames)("topics", topics);
+        field("finished", finished)("tables", fullTableNames)("topics", topics)("tables_hidden", tablesHidden);
     }
 };
 

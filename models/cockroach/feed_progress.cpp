@@ -14,7 +14,7 @@ void FeedProgress::observe(const FeedJob& seen, Instant now, Duration skew, QLis
     if (const Duration back = lastSeen - now; back > 0ms) {
         firstSeen -= back;
         retrySince -= back;
-        for (std::optional<Instant>* time : {&lastMoved, &statusSince, &scanMoved})
+        for (std::optional<Instant>* time : {&lastMoved, &statusSince})
             *time = *time ? std::optional(**time - back) : std::nullopt;
     }
     const std::optional<Duration> lagBefore = lag;
@@ -28,6 +28,7 @@ void FeedProgress::observe(const FeedJob& seen, Instant now, Duration skew, QLis
         gaining =
             floors.span() > 0ms ? floors.change() < -toSeconds(floors.span()) / 20 : !lagBefore || lag < lagBefore;
         lastMoved = now;
+        scan = {};
     }
     if (seen.retryError() != job.retryError() && !seen.retryError().isEmpty()) {
         retrySince = now;
@@ -36,18 +37,15 @@ void FeedProgress::observe(const FeedJob& seen, Instant now, Duration skew, QLis
     }
     if (!first && seen.status != job.status) {
         statusSince = now;
+        scan = {};
         events << Event{now, seen.id, seen.status == "running" ? "resumed" : seen.status, seen.error};
     }
+    // SHOW CHANGEFEED JOBS drops a job 12 hours after its end, and its tables' names with it.
+    const QStringList knownTables = job.fullTableNames;
     job = seen;
+    if (job.ended() && job.fullTableNames.isEmpty())
+        job.fullTableNames = knownTables;
     lastSeen = now;
-}
-
-void FeedProgress::observeScan(std::optional<qint64> pendingRanges, Instant now) {
-    if (job.highWater || !job.active() || pendingRanges <= 0)
-        scanMoved.reset();
-    else if (pendingRanges != rangesToScan || !scanMoved)
-        scanMoved = now;
-    rangesToScan = pendingRanges;
 }
 
 } // namespace hw::cockroach

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cockroach/feed_job.h"
+#include "models/cockroach/scan.h"
 #include "models/core/trend.h"
 #include "models/core/update.h"
 
@@ -24,24 +25,24 @@ struct FeedProgress {
     bool gaining = false;
     /// When the retry error that is now in the running status first appeared.
     Instant retrySince;
-    std::optional<qint64> rangesToScan;
-    std::optional<Instant> scanMoved;
+    /// What has held the high-water since it last moved, or since the job's status last changed.
+    Scan scan;
 
     /// `now` is when the job was read, by this workstation's clock.
     void observe(const FeedJob& seen, Instant now, Duration skew, QList<Event>& events);
-    void observeScan(std::optional<qint64> pendingRanges, Instant now);
 
     bool behind() const { return lag > normalLag(job); }
+    /// It is behind, and has not been seen to make a checkpoint when one was due.
+    bool standsBehind() const { return behind() && (!lastMoved || lastSeen - *lastMoved > normalLag(job)); }
     /// How long it has stood still while it could have run.
     Duration standing() const {
         return lastSeen - std::max(lastMoved.value_or(firstSeen), statusSince.value_or(firstSeen));
     }
 
     void fields(auto& field) {
-        field("job", job)("first", firstSeen)("last", lastSeen)("moved", lastMoved)("status_since",
-                                                                                    statusSince)("lag", lag);
-        field("floors", floors)("gaining", gaining)("retry_since",
-                                                    retrySince)("to_scan", rangesToScan)("scan_moved", scanMoved);
+        field("job", job)("first", firstSeen)("last", lastSeen)("moved", lastMoved);
+        field("status_since", statusSince)("lag", lag)("floors", floors)("gaining", gaining);
+        field("retry_since", retrySince)("scan", scan);
     }
 };
 

@@ -18,14 +18,17 @@ struct FeedView {
     /// Of the feeds that share those figures, this is one that their findings go to.
     bool answersForFigures = true;
     bool registryRetrying = false;
-    /// A later job does what this ended one did.
-    QString replacedBy;
 };
 
-/// Adds the condition of each rule that can be judged for this feed.
-void judgeFeed(const FeedView& view, Update& update);
+/// Adds the condition of each rule that can be judged for this feed. Its findings all give the instruction of the
+/// one that matters most, and that is returned.
+QString judgeFeed(const FeedView& view, Update& update);
 
-/// "Its lag passes the GC window (4 h, assumed) in 3 h 33 min; the job is cancelled in 3 d 23 h (…)."
-QString deadlinesText(const Changefeed& row, Instant now);
+/// For a feed that is catching up, if its pace is steady enough to say.
+std::optional<Duration> timeToCatchUp(const FeedView& view);
+
+inline constexpr auto lookBeforeRestarting =
+    "Search the nodes' logs for the job's id, and check the sink. Do not restart the feed before you know the "
+    "cause, because a restart repeats any scan that is under way.";
 
 } // namespace hw::cockroach

@@ -3,42 +3,42 @@
 namespace hw::cockroach {
 namespace {
 
-bool isStalled(const FeedProgress& progress, const Rules& rules) {
-    if (!progress.lag)
-        return progress.scanMoved && progress.lastSeen - *progress.scanMoved >
-                                         std::max<Duration>(rules.stalledAfter.value_or(0ms), 30min);
+/// A backfill or a catch-up scan gives no checkpoint until it ends, and its counts change only once a minute.
+constexpr Duration longestScanSilence = 5min;
 
-    // A feed that asks for rare checkpoints is not stalled between two of them, whatever the workspace says.
-    const Duration normal = normalLag(progress.job);
-    const bool ownFrequency = progress.job.statement.options.contains("min_checkpoint_frequency");
-    const Duration limit = std::max<Duration>(rules.stalledAfter.value_or(std::max<Duration>(3min, 2 * normal)),
-                                              ownFrequency ? normal : 0ms);
+/// The high-water stands because a scan is at work.
+bool isHeldByScan(const FeedProgress& progress, const Rules& rules) {
+    const Scan& scan = progress.scan;
+    const Duration patience = std::max(longestScanSilence, stallLimit(progress.job, rules));
+    const bool backfillJustBegan =
+        scan.underWay && scan.kind == Scan::Kind::Backfill && progress.lastSeen - scan.began < patience;
+    return !isRetrying(progress) && (backfillJustBegan || scan.advancing(progress.lastSeen, patience));
+}
+
+bool isStalled(const FeedProgress& progress, const Rules& rules) {
+    const Scan& scan = progress.scan;
+    if (!progress.lag)
+        return scan.underWay &&
+               progress.lastSeen - scan.stillSince() > std::max(rules.stalledAfter.value_or(0ms), longestRangeScan);
+
+    const Duration limit = stallLimit(progress.job, rules);
     if (progress.lastMoved || progress.statusSince)
         return progress.standing() >= limit;
-    // Never seen to move: its lag says how long it has stood, once it has been watched for a checkpoint's time.
-    return *progress.lag >= limit && progress.standing() > 0ms &&
-           (rules.oneOff || progress.standing() >= std::min(limit, normal));
-}
-
-/// Seconds of lag gained per second, if the trend is steady enough to say.
-std::optional<double> lagGrowth(const FeedProgress& progress, FeedState state) {
-    using enum FeedState;
-    if (state == Stalled || state == Retrying || state == Paused || state == Failed || state == Canceled)
-        return 1;
-    const double rate = progress.floors.rate().value_or(0);
-    const bool steady = state == FallingBehind && progress.floors.span() >= 2min &&
-                        progress.floors.floorChange() > 0 && rate > 0.05;
-    return steady ? std::optional(rate) : std::nullopt;
-}
-
-Deadline deadlineAt(Duration limit, bool assumed, Duration age, const FeedProgress& progress, FeedState state) {
-    Deadline deadline{limit, assumed, limit - age};
-    if (const auto growth = lagGrowth(progress, state))
-        deadline.expected = progress.lastSeen + std::chrono::round<Duration>(deadline.headroom / *growth);
-    return deadline;
+    // Never seen to move: its lag says how long it has stood, once it has been watched for a checkpoint's time, or
+    // for long enough to see its lagging ranges fall.
+    const Duration look = scan.underWay ? limit : std::min(limit, normalLag(progress.job));
+    return *progress.lag >= limit && progress.standing() > 0ms && (rules.oneOff || progress.standing() >= look);
 }
 
 } // namespace
+
+Duration stallLimit(const FeedJob& job, const Rules& rules) {
+    // A feed that asks for rare checkpoints is not stalled between two of them, whatever the workspace says.
+    const Duration normal = normalLag(job);
+    const bool ownFrequency = job.statement.options.contains("min_checkpoint_frequency");
+    return std::max<Duration>(rules.stalledAfter.value_or(std::max<Duration>(3min, 2 * normal)),
+                              ownFrequency ? normal : 0ms);
+}
 
 QString stateName(FeedState state) {
     static const QStringList names{"unknown",        "initial_scan", "keeping_up", "catching_up",
@@ -50,9 +50,12 @@ QString stateName(FeedState state) {
 bool isRetrying(const FeedProgress& progress) {
     if (!progress.job.active() || progress.job.retryError().isEmpty())
         return false;
-    if (!progress.lag)
-        return progress.scanMoved <= progress.firstSeen || progress.lastSeen - *progress.scanMoved >= 2min;
     // The error lingers after recovery, so movement is trusted over it. One last checkpoint is no recovery.
+    const Scan& scan = progress.scan;
+    if (scan.advancing(progress.lastSeen, longestScanSilence) && scan.fell > progress.retrySince)
+        return false;
+    if (!progress.lag)
+        return true;
     const Duration normal = normalLag(progress.job);
     const bool recovered = progress.lastMoved > progress.retrySince + (progress.standing() > normal ? normal : 0ms);
     return progress.behind() && !recovered;
@@ -71,6 +74,9 @@ FeedState stateOf(const FeedProgress& progress, const Rules& rules) {
         return Paused;
     if (!job.active())
         return Unknown;
+    const bool awaitsInitialScan = !progress.lag && job.statement.scansFirst();
+    if (!awaitsInitialScan && isHeldByScan(progress, rules))
+        return CatchingUp;
     if (isStalled(progress, rules))
         return Stalled;
     if (isRetrying(progress))
@@ -84,33 +90,10 @@ FeedState stateOf(const FeedProgress& progress, const Rules& rules) {
     return progress.gaining && progress.standing() <= normalLag(job) ? CatchingUp : FallingBehind;
 }
 
-std::optional<Deadline> gcWindowOf(const FeedProgress& progress, FeedState state, const FeedList& list) {
-    constexpr Duration usualTtl = 4h;
-    if (!progress.lag || state == FeedState::Finished)
-        return std::nullopt;
-    std::optional<Duration> least;
-    bool assumed = progress.job.fullTableNames.isEmpty();
-    for (const QString& table : progress.job.fullTableNames) {
-        const Duration ttl = list.ttls.value(table, usualTtl);
-        least = std::min(ttl, least.value_or(ttl));
-        assumed = assumed || !list.ttls.contains(table);
-    }
-    return deadlineAt(least.value_or(usualTtl), assumed, *progress.lag, progress, state);
-}
-
-std::optional<Deadline> protectionOf(const FeedProgress& progress, FeedState state, const FeedList& list) {
-    // The protected timestamp trails the high-water by up to this much, so it expires that much sooner.
-    constexpr Duration trailing = 20min;
-    auto limit = progress.job.statement.duration("gc_protect_expires_after");
-    if (limit <= 0ms)
-        limit = list.protectionLimit;
-    if (!progress.lag || progress.job.ended() || limit == 0ms)
-        return std::nullopt;
-    return deadlineAt(limit.value_or(4 * 24h), !limit, *progress.lag + trailing, progress, state);
-}
-
-bool isUneven(const QList<NodeRanges>& ranges) {
+bool isUneven(QList<NodeRanges> ranges, bool confined) {
     constexpr qint64 leastExcess = 50;
+    if (confined)
+        ranges.removeIf([](const NodeRanges& node) { return node.total == 0; });
     if (ranges.size() < 2)
         return false;
     qint64 all = 0;

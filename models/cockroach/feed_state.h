@@ -22,15 +22,17 @@ enum class FeedState : std::uint8_t {
 
 QString stateName(FeedState state);
 
+/// The longest that an initial scan is given to finish one more range.
+inline constexpr Duration longestRangeScan = 30min;
+
+/// How long the job's high-water may stand before it is stalled.
+Duration stallLimit(const FeedJob& job, const Rules& rules);
+
 /// The job is in a retry loop, whatever its status says.
 bool isRetrying(const FeedProgress& progress);
 FeedState stateOf(const FeedProgress& progress, const Rules& rules);
 
-/// When the feed's lag passes its tables' `gc.ttlseconds`.
-std::optional<Deadline> gcWindowOf(const FeedProgress& progress, FeedState state, const FeedList& list);
-/// When its protected timestamp expires and the job is cancelled; nothing if it never does.
-std::optional<Deadline> protectionOf(const FeedProgress& progress, FeedState state, const FeedList& list);
-
-bool isUneven(const QList<NodeRanges>& ranges);
+/// `confined` says that `execution_locality` keeps the feeds off some nodes.
+bool isUneven(QList<NodeRanges> ranges, bool confined);
 
 } // namespace hw::cockroach

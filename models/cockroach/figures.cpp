@@ -126,8 +126,11 @@ Figures FigureReducer::reduce(const QMap<QString, Scrape>& scrapes, const QMap<Q
 
     const Tallies cluster = byLabel.take(QString());
     figures.cluster = finished(cluster);
-    for (auto label = byLabel.cbegin(); label != byLabel.cend(); ++label)
-        figures.labels.insert(label.key(), finished(*label));
+    for (auto label = byLabel.cbegin(); label != byLabel.cend(); ++label) {
+        // `changefeed_checkpoint_lag` has a scope even when child metrics are off, so only a known metric counts.
+        if (std::ranges::any_of(*label, [](const Tally& tally) { return tally.rule.charted; }))
+            figures.labels.insert(label.key(), finished(*label));
+    }
     for (auto tally = cluster.begin(); tally != cluster.end(); ++tally) {
         if (!tally->rule.charted)
             figures.others << tally.key() + (tally->rule.type == MetricRule::Type::Histogram ? ".p99" : "");

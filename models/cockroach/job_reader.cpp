@@ -4,6 +4,7 @@
 #include "models/core/wording.h"
 
 #include <QRegularExpression>
+#include <QSet>
 
 namespace hw::cockroach {
 namespace {
@@ -25,6 +26,25 @@ void addJobs(const QJsonArray& entries, StatementCache& statements, FeedList& li
         else
             list.problem = "some jobs in the list have no id or status";
     }
+}
+
+std::optional<Duration> ttlIn(const SqlAnswer& zone) {
+    static const QRegularExpression ttl(R"(gc\.ttlseconds = (\d{1,10}))");
+    const auto match = ttl.match(zone.rows.at(0)["raw_config_sql"].toString());
+    if (!match.hasMatch())
+        return std::nullopt;
+    return std::chrono::seconds(match.captured(1).toLongLong());
+}
+
+/// Empty if the SQL API may well answer the next time.
+QString blindSpotWithoutSql(const Failure& failure, bool usesToken) {
+    const QString hides =
+        "Table names and the limits on garbage collection cannot be read, so deadlines are assumed. ";
+    if (failure.kind == Failure::Kind::Refused && usesToken)
+        return hides + "Log in with a password: /api/v2/ takes no token.";
+    if (failure.kind == Failure::Kind::Forbidden || failure.kind == Failure::Kind::NotFound)
+        return hides + "Let the user reach /api/v2/sql/.";
+    return {};
 }
 
 } // namespace
@@ -93,6 +113,7 @@ QCoro::Task<> JobReader::readDetails(FeedList list) {
     for (const FeedJob& job : std::as_const(list.jobs))
         details.insert(job.id, m_details.value(job.id));
     m_details = details;
+    m_blindSpot = detailed ? QString() : blindSpotWithoutSql(detailed.error(), m_session.usesToken());
     if (!detailed)
         co_return;
     for (const FeedJob& job : std::as_const(detailed->jobs)) {
@@ -101,21 +122,42 @@ QCoro::Task<> JobReader::readDetails(FeedList list) {
     }
     m_ttlsToRead.removeDuplicates();
 
+    QSet<QString> watched;
+    for (const FeedJob& job : std::as_const(m_details))
+        watched.unite({job.fullTableNames.begin(), job.fullTableNames.end()});
+    m_ttls.removeIf([&](const auto& table) { return !watched.contains(table.key()); });
+    m_ttlsToRead.removeIf([&](const QString& table) { return !watched.contains(table); });
+    co_await readClusterLimits();
+}
+
+QCoro::Task<> JobReader::readClusterLimits() {
+    if (const auto zone = co_await m_session.query("SHOW ZONE CONFIGURATION FROM RANGE default"))
+        m_defaultTtl = ttlIn(*zone);
+
     const auto setting = co_await m_session.query("SHOW CLUSTER SETTING changefeed.protect_timestamp.max_age");
-    if (const QJsonObject row = setting ? setting->rows.at(0).toObject() : QJsonObject(); !row.isEmpty())
+    if (!setting)
+        co_return;
+    static const QRegularExpression unknown("unknown (cluster )?setting");
+    m_pauseEndsProtection = setting->error.contains(unknown);
+    if (const QJsonObject row = setting->rows.at(0).toObject(); !row.isEmpty())
         m_protectionLimit = parseInterval(row.begin()->toString());
+    else if (m_pauseEndsProtection)
+        m_protectionLimit = 0ms;
+    else if (!m_protectionLimit)
+        m_blindSpot =
+            "The limit after which CockroachDB cancels a feed that is behind cannot be read, so 4 days is "
+            "assumed. Grant the user VIEWCLUSTERSETTING.";
 }
 
 QCoro::Task<> JobReader::readTtls() {
     constexpr int tablesPerPoll = 20;
-    static const QRegularExpression ttl(R"(gc\.ttlseconds = (\d{1,10}))");
     for (int count = 0; count < tablesPerPoll && !m_ttlsToRead.isEmpty(); ++count) {
         const QString table = m_ttlsToRead.takeFirst();
         const auto zone = co_await m_session.query("SHOW ZONE CONFIGURATION FROM TABLE " + sqlTableName(table));
         if (!zone)
             break;
-        if (const auto match = ttl.match(zone->rows.at(0)["raw_config_sql"].toString()); match.hasMatch())
-            m_ttls.insert(table, std::chrono::seconds(match.captured(1).toLongLong()));
+        if (const auto ttl = ttlIn(*zone))
+            m_ttls.insert(table, *ttl);
     }
 }
 
@@ -137,10 +179,14 @@ QCoro::Task<Result<FeedList>> JobReader::read() {
         if (const auto detail = m_details.constFind(job.id); detail != m_details.cend() && !list->throughSql) {
             job.fullTableNames = detail->fullTableNames;
             job.topics = detail->topics;
+            job.tablesHidden = detail->tablesHidden;
         }
     }
     list->ttls = m_ttls;
     list->protectionLimit = m_protectionLimit;
+    list->defaultTtl = m_defaultTtl;
+    list->pauseEndsProtection = m_pauseEndsProtection;
+    list->blindSpot = m_blindSpot;
     co_return list;
 }
 

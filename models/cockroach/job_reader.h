@@ -15,6 +15,12 @@ struct FeedList {
     /// `gc.ttlseconds` by full table name, and the cluster's limit on a protected timestamp's age, where readable.
     QHash<QString, Duration> ttls;
     std::optional<Duration> protectionLimit;
+    /// The `gc.ttlseconds` of a table that sets none, which needs no privilege to read.
+    std::optional<Duration> defaultTtl;
+    /// The version is older than 23.2, so a pause ends a job's protection unless the job asks to keep it.
+    bool pauseEndsProtection = false;
+    /// Set if the login gives no way to read those limits.
+    QString blindSpot;
 };
 
 /// Lists a cluster's changefeeds from the admin endpoint, or failing that through the SQL API. What only SQL can
@@ -32,6 +38,7 @@ private:
     QCoro::Task<Result<FeedList>> fromAdminEndpoint();
     QCoro::Task<Result<FeedList>> fromSql();
     QCoro::Task<> readDetails(FeedList list);
+    QCoro::Task<> readClusterLimits();
     QCoro::Task<> readTtls();
 
     ClusterSession& m_session;
@@ -45,6 +52,9 @@ private:
     QStringList m_ttlsToRead;
     QHash<QString, Duration> m_ttls;
     std::optional<Duration> m_protectionLimit;
+    std::optional<Duration> m_defaultTtl;
+    bool m_pauseEndsProtection = false;
+    QString m_blindSpot;
 };
 
 } // namespace hw::cockroach

@@ -37,6 +37,7 @@ const QHash<QString, MetricRule>& chartedRules() {
         {"failures", {Counter}},
         {"schema_registry_retry_count", {Counter}},
         {"schema_registry_registrations", {Counter}},
+        {"jobs_changefeed_currently_running", {Gauge}},
         // One node reports these for the whole cluster, and the others say 0.
         {"jobs_changefeed_currently_paused", {Gauge, Max}},
         {"jobs_changefeed_protected_age_sec", {Gauge, Max}},

@@ -6,6 +6,30 @@
 
 namespace hw::cockroach {
 
+namespace {
+
+void noteUndiscovered(const Failure& failure, bool usesToken, Scrapes& scrapes) {
+    const QString hides = "Metrics cover one node only, so lagging ranges and slow commits on the others cannot be "
+                          "seen. List the nodes' addresses under \"nodes\"";
+    if (failure.kind == Failure::Kind::Refused && usesToken)
+        scrapes.blindSpot = hides + ", or log in with a password: /api/v2/ takes no token.";
+    else if (failure.kind == Failure::Kind::Forbidden)
+        scrapes.blindSpot = hides + ", or grant the user VIEWCLUSTERMETADATA.";
+    else
+        scrapes.problems << "metrics cover one node only, since the others cannot be found: list them under "
+                            "\"nodes\" (" +
+                                failure.message + ')';
+}
+
+} // namespace
+
+QStringList Scrapes::failures() const {
+    QStringList all = problems;
+    for (auto node = missing.begin(); node != missing.end(); ++node)
+        all << "no metrics from " + node.key() + ": " + node.value();
+    return all;
+}
+
 QCoro::Task<Result<QStringList>> NodeScraper::discover() {
     constexpr int decommissioned = 5;
     constexpr int mostPages = 100;
@@ -14,7 +38,7 @@ QCoro::Task<Result<QStringList>> NodeScraper::discover() {
     for (int page = 0; page < mostPages; ++page) {
         const QString path =
             offset == 0 ? QString("/api/v2/nodes/") : QString("/api/v2/nodes/?offset=%1").arg(offset);
-        const auto reply = co_await m_session.get(path);
+        const auto reply = co_await m_session.v2().get(path);
         const auto json = jsonOf(reply);
         if (!json || !(*json)["nodes"].isArray())
             co_return fail(json ? reply->unexpected("a list of nodes") : json.error());
@@ -47,14 +71,13 @@ QCoro::Task<> NodeScraper::scrape(QUrl url, QString expectedId, Scrapes* into) {
 
     const QString who = expectedId.isEmpty() ? serverOf(url) : "node " + expectedId;
     if (!reply || !reply->ok()) {
-        into->problems
-            << QString("no metrics from %1: %2").arg(who, reply ? reply->failure().message : reply.error().message);
+        into->missing.insert(who, reply ? reply->failure().message : reply.error().message);
         co_return;
     }
     auto scraped = Scrape::parse(reply->body, m_clock.now());
 
     if (!scraped) {
-        into->problems << who + ' ' + scraped.error().message;
+        into->missing.insert(who, "it " + scraped.error().message);
         co_return;
     }
     // A load balancer or an old server may ignore which node was asked for.
@@ -89,9 +112,7 @@ QCoro::Task<Scrapes> NodeScraper::read() {
         } else if (m_nodeIds.isEmpty()) {
             co_await scrape(m_session.connection().url, QString(), &scrapes);
             if (!scrapes.nodes.isEmpty())
-                scrapes.problems << "metrics cover one node only, since the others cannot be found: list them "
-                                    "under \"nodes\" (" +
-                                        ids.error().message + ')';
+                noteUndiscovered(ids.error(), m_session.usesToken(), scrapes);
             co_return scrapes;
         }
     }

@@ -8,12 +8,21 @@ namespace hw::cockroach {
 struct Scrapes {
     /// By node id.
     QMap<QString, Scrape> nodes;
-    /// Why the nodes here may not be all of them, which makes every total partial.
+    /// Why a node gave no metrics, by "node 3" or its address.
+    QMap<QString, QString> missing;
+    /// Other reasons why the nodes here may not be all of them.
     QStringList problems;
     /// These two come from Prometheus: each node's scrape before, and when the oldest of `nodes` was made, by this
     /// workstation's clock.
     QMap<QString, Scrape> earlier;
     std::optional<Instant> asOf;
+    /// Set if the source's settings give no way to find the other nodes.
+    QString blindSpot;
+
+    /// Every total may lack a node.
+    bool partial() const { return !missing.isEmpty() || !problems.isEmpty() || !blindSpot.isEmpty(); }
+    /// `problems` and `missing`, in words.
+    QStringList failures() const;
 };
 
 /// Scrapes every node: those that the source lists, or else those that the cluster reports. The latter are reached

@@ -15,7 +15,7 @@ Scrapes scrapesOf(const prometheus::Round& round) {
             });
         });
         if (!scrape) {
-            scrapes.problems << QString("no metrics from node %1: %2").arg(node.name, scrape.error().message);
+            scrapes.missing.insert("node " + node.name, scrape.error().message);
             continue;
         }
         scrape->nodeId = node.name;

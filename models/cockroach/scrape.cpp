@@ -30,11 +30,18 @@ public:
         }
         constexpr std::string_view bucketSuffix = "_bucket";
         const std::string_view bound = line.name.ends_with(bucketSuffix) ? line.rawLabel("le") : std::string_view();
-        if (!std::isfinite(line.value) || (bound.empty() && isHistogramTotal(line)))
+        // OpenMetrics ends a counter's name in `_total`, and may add the time at which a series was created.
+        constexpr std::string_view totalSuffix = "_total";
+        const bool isCreation = line.name.ends_with("_created") && !line.type.empty() && line.type != "gauge";
+        if (!std::isfinite(line.value) || isCreation || (bound.empty() && isHistogramTotal(line)))
             return;
 
-        enter(line, bound.empty() ? line.name : line.name.substr(0, line.name.size() - bucketSuffix.size()),
-              !bound.empty());
+        std::string_view family = line.name;
+        if (!bound.empty())
+            family.remove_suffix(bucketSuffix.size());
+        else if (family.ends_with(totalSuffix) && line.type == "counter")
+            family.remove_suffix(totalSuffix.size());
+        enter(line, family, !bound.empty());
         if (bound.empty()) {
             seriesFor(line, line.labels, {}).value = line.value;
             return;
@@ -107,7 +114,8 @@ private:
 } // namespace
 
 std::span<const std::string_view> Scrape::prefixes() {
-    static constexpr std::array<std::string_view, 7> wanted{"changefeed_",
+    static constexpr std::array<std::string_view, 8> wanted{"changefeed_",
+                                                            "jobs_changefeed_currently_running",
                                                             "jobs_changefeed_currently_paused",
                                                             "jobs_changefeed_protected_age_sec",
                                                             "jobs_changefeed_protected_record_count",

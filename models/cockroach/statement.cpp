@@ -3,6 +3,7 @@
 #include "models/core/redaction.h"
 #include "models/core/wording.h"
 
+#include <QHash>
 #include <QJsonObject>
 #include <QRegularExpression>
 
@@ -19,18 +20,47 @@ struct Token {
     }
 };
 
+/// The text that the inside of an e'…' string stands for.
+QString unescaped(const QString& written) {
+    static const QRegularExpression escape(
+        R"(''|\\(?:[xX]([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|([0-7]{3})|(.)))",
+        QRegularExpression::DotMatchesEverythingOption);
+    static const QHash<QString, char> controls{{"a", '\a'}, {"b", '\b'}, {"f", '\f'}, {"n", '\n'},
+                                               {"r", '\r'}, {"t", '\t'}, {"v", '\v'}};
+    QByteArray bytes;
+    qsizetype copied = 0;
+    for (auto matches = escape.globalMatch(written); matches.hasNext();) {
+        const auto match = matches.next();
+        bytes += written.mid(copied, match.capturedStart() - copied).toUtf8();
+        copied = match.capturedEnd();
+        const int form = match.lastCapturedIndex();
+        const QString part = match.captured(form);
+        if (form == 0) {
+            bytes += '\'';
+        } else if (form == 1 || form == 4) {
+            bytes += static_cast<char>(part.toUInt(nullptr, form == 1 ? 16 : 8));
+        } else if (form != 5) {
+            const char32_t point = part.toUInt(nullptr, 16);
+            bytes += QString::fromUcs4(&point, 1).toUtf8();
+        } else if (controls.contains(part)) {
+            bytes += controls[part];
+        } else {
+            bytes += part.toUtf8();
+        }
+    }
+    return QString::fromUtf8(bytes + written.mid(copied).toUtf8());
+}
+
 QList<Token> tokenise(const QString& sql) {
     // A string that is never closed runs to the end, so that the rest of a cut-off secret is not taken for words.
     static const QRegularExpression token(
         R"([eE]'((?:\\.|''|[^'\\])*+)'?|'((?:''|[^'])*+)'?|(?:"(?:""|[^"])*+"|[\w$.])++|\S)",
         QRegularExpression::UseUnicodePropertiesOption | QRegularExpression::DotMatchesEverythingOption);
-    static const QRegularExpression escape(R"(\\(.))");
     QList<Token> tokens;
     for (auto matches = token.globalMatch(sql); matches.hasNext();) {
         const auto match = matches.next();
         const bool isString = match.lastCapturedIndex() > 0;
-        const QString content =
-            match.captured(1).replace(escape, "\\1").append(match.captured(2)).replace("''", "'");
+        const QString content = unescaped(match.captured(1)) + match.captured(2).replace("''", "'");
         tokens << Token{isString ? content : match.captured(), match.capturedStart(), isString};
     }
     return tokens;
@@ -39,7 +69,11 @@ QList<Token> tokenise(const QString& sql) {
 QString maskedSink(QString uri) {
     // Unlike in running text, the whole string is known to be the URI, so a value may hold spaces and quotes.
     static const QRegularExpression userInfo("://[^?]*@");
-    static const QRegularExpression value("([?&][^=&]*=)[^&]*");
+    // Only the parameters that are known to hold no secret keep their values.
+    static const QRegularExpression value(
+        "([?&](?!(?:topic_prefix|topic_name|tls_enabled|insecure_tls_skip_verify|sasl_enabled|sasl_handshake|"
+        "sasl_mechanism|sasl_grant_type|sasl_aws_region|region|partition_format|file_size|AUTH|AWS_REGION|"
+        R"(AWS_SERVER_ENC_MODE|AWS_USE_PATH_STYLE|S3_STORAGE_CLASS|AZURE_ENVIRONMENT)=[\w.-]*(?:&|$))[^=&]*=)[^&]*)");
     return uri.replace(userInfo, "://***@").replace(value, "\\1***");
 }
 
@@ -66,21 +100,79 @@ qsizetype readOptions(const QList<Token>& tokens, qsizetype at, QMap<QString, QS
     return at;
 }
 
+bool endsHead(const Token& token) {
+    return token.is("INTO") || token.is("WITH") || token.is("AS");
+}
+
+/// The names after FOR, or else the one after the query's FROM.
+QList<Token> tablesIn(const QList<Token>& tokens) {
+    QList<Token> tables;
+    qsizetype at = 0;
+    for (bool inTargets = false; at < tokens.size() && !endsHead(tokens[at]); ++at) {
+        const Token& token = tokens[at];
+        if (token.is("FAMILY"))
+            ++at;
+        else if (inTargets && !token.isString && !token.is("TABLE") && !token.is("DATABASE") && !token.is(","))
+            tables << token;
+        inTargets = inTargets || token.is("FOR");
+    }
+    // FROM is also part of `extract(x FROM y)` and of IS DISTINCT FROM.
+    for (int depth = 0; at + 1 < tokens.size() && tables.isEmpty(); ++at) {
+        if (tokens[at].is("("))
+            ++depth;
+        else if (tokens[at].is(")"))
+            --depth;
+        else if (depth == 0 && tokens[at].is("FROM") && !tokens.value(at - 1).is("DISTINCT"))
+            tables << tokens[at + 1];
+    }
+    return tables;
+}
+
+QString unquotedName(const Token& token) {
+    static const QRegularExpression quote(R"re("("?))re");
+    return QString(token.text).replace(quote, "\\1");
+}
+
+/// Whether "table", "schema.table", "database.table" or a full name can stand for the other name.
+bool canName(const QString& shorter, const QString& longer) {
+    if (!longer.endsWith(QStringView(shorter).mid(shorter.lastIndexOf('.') + 1)))
+        return false;
+    const QString withoutSchema = longer.section('.', 0, 0) + '.' + longer.section('.', 2);
+    return shorter == longer || longer.endsWith('.' + shorter) || shorter == withoutSchema;
+}
+
+/// `sql` with each table under its full name; nothing if that is not known.
+std::optional<QString> withTablesRenamed(QString sql, const QStringList& fullNames) {
+    const QList<Token> tables = tablesIn(tokenise(sql));
+    for (auto table = tables.crbegin(); table != tables.crend(); ++table) {
+        const QString typed = unquotedName(*table);
+        if (fullNames.isEmpty() && typed.count('.') == 2)
+            continue;
+        QStringList candidates = fullNames;
+        candidates.removeIf([&](const QString& name) { return !canName(typed, name); });
+        // The server joins the parts with dots and no quotes, so a part with a dot in it cannot be told apart.
+        if (candidates.size() != 1 || candidates.first().count('.') != 2)
+            return std::nullopt;
+        sql.replace(table->start, table->text.size(), sqlTableName(candidates.first()));
+    }
+    return sql;
+}
+
+QString withoutTables(QString sql) {
+    const QList<Token> tables = tablesIn(tokenise(sql));
+    for (auto table = tables.crbegin(); table != tables.crend(); ++table)
+        sql.remove(table->start, table->text.size());
+    return sql;
+}
+
 } // namespace
 
 Statement Statement::parse(const QString& description) {
     const QList<Token> tokens = tokenise(description);
     Statement statement;
-    qsizetype at = 0;
-    bool inTargets = false;
-    for (; at < tokens.size() && !tokens[at].is("INTO") && !tokens[at].is("WITH") && !tokens[at].is("AS"); ++at) {
-        const Token& token = tokens[at];
-        if (token.is("FAMILY"))
-            ++at;
-        else if (inTargets && !token.isString && !token.is("TABLE") && !token.is("DATABASE") && !token.is(","))
-            statement.tables << QString(token.text).remove('"');
-        inTargets = inTargets || token.is("FOR");
-    }
+    for (const Token& table : tablesIn(tokens))
+        statement.tables << unquotedName(table);
+    qsizetype at = std::ranges::find_if(tokens, endsHead) - tokens.begin();
     statement.head =
         redacted(description.left(at < tokens.size() ? tokens[at].start : description.size())).trimmed();
     if (tokens.value(at).is("INTO")) {
@@ -98,12 +190,32 @@ Statement Statement::parse(const QString& description) {
         at = readOptions(tokens, at + 1, statement.options);
     if (at < tokens.size())
         statement.query = redacted(description.mid(tokens[at].start));
-    for (; at + 1 < tokens.size() && statement.tables.isEmpty(); ++at) {
-        if (tokens[at].is("FROM"))
-            statement.tables << QString(tokens[at + 1].text).remove('"');
-    }
     statement.tables.removeDuplicates();
     return statement;
+}
+
+std::optional<Statement> Statement::withFullNames(const QStringList& fullNames) const {
+    if (tables.isEmpty() || sink.isEmpty())
+        return std::nullopt;
+    Statement renamed = *this;
+    if (head.contains(" FOR DATABASE ", Qt::CaseInsensitive))
+        return renamed;
+    QString& part = query.isEmpty() ? renamed.head : renamed.query;
+    const auto sql = withTablesRenamed(part, fullNames);
+    if (!sql)
+        return std::nullopt;
+    part = *sql;
+    return renamed;
+}
+
+bool Statement::doesTheWorkOf(const Statement& other) const {
+    const auto watched = [this](const QString& theirs) {
+        return std::ranges::any_of(
+            tables, [&](const QString& own) { return canName(own, theirs) || canName(theirs, own); });
+    };
+    return !other.tables.isEmpty() && std::ranges::all_of(other.tables, watched) &&
+           sink.section('?', 0, 0) == other.sink.section('?', 0, 0) && topicNaming == other.topicNaming &&
+           withoutTables(query) == withoutTables(other.query);
 }
 
 QString Statement::scope() const {
@@ -152,7 +264,21 @@ std::optional<Duration> parseInterval(const QString& text) {
 }
 
 QString sqlString(const QString& text) {
-    return '\'' + QString(text).replace('\'', "''") + '\'';
+    const auto isControl = [](QChar each) { return each.unicode() < ' '; };
+    if (std::ranges::none_of(text, isControl))
+        return '\'' + QString(text).replace('\'', "''") + '\'';
+    QString escaped;
+    for (const QChar each : text) {
+        if (each == '\n')
+            escaped += R"(\n)";
+        else if (isControl(each))
+            escaped += QString(R"(\x%1)").arg(static_cast<uint>(each.unicode()), 2, 16, QChar('0'));
+        else if (each == '\'' || each == '\\')
+            escaped += QString('\\') + each;
+        else
+            escaped += each;
+    }
+    return "e'" + escaped + '\'';
 }
 
 QString sqlTableName(const QString& dotted) {

@@ -25,6 +25,12 @@ struct Statement {
 
     static Statement parse(const QString& description);
 
+    /// The statement with each table under the one of `fullNames` that it stands for, so that it means the same in
+    /// any database. Nothing if one of them is not known.
+    std::optional<Statement> withFullNames(const QStringList& fullNames) const;
+    /// It sends all of the other's tables to the same place, in the same shape.
+    bool doesTheWorkOf(const Statement& other) const;
+
     /// The label of the feed's metrics.
     QString scope() const;
     bool scansFirst() const;

@@ -4,6 +4,13 @@
 #include "models/core/wording.h"
 
 namespace hw::test {
+namespace {
+
+QJsonObject zoneWithTtl(int seconds) {
+    return {{"raw_config_sql", QString("CONFIGURE ZONE USING\n\tgc.ttlseconds = %1,").arg(seconds)}};
+}
+
+} // namespace
 
 FakeCluster::FakeCluster(const Clock& clock) : m_clock(clock) {
     answer = [this](const Request& request) { return healthy(request); };
@@ -25,7 +32,7 @@ QJsonObject FakeCluster::describe(const Job& job, bool asSqlRow) const {
     entry[oldDialect || asSqlRow ? "running_status" : "runningStatus"] = job.runningStatus;
     entry[asSqlRow ? "hw" : oldDialect ? "highwater_decimal" : "highwaterDecimal"] = highWater;
     if (asSqlRow)
-        entry["full_table_names"] = QJsonArray{"shop.public.Or\"ders"};
+        entry["full_table_names"] = QJsonArray::fromStringList(job.tables);
     return entry;
 }
 
@@ -45,9 +52,12 @@ FakeServer::Reply FakeCluster::sql(const Request& request) const {
             rows << describe(job, true);
         if (sqlError)
             error = sqlError->first;
-    } else if (ttlSeconds && statement == R"(SHOW ZONE CONFIGURATION FROM TABLE "shop"."public"."Or""ders")") {
-        rows << QJsonObject{
-            {"raw_config_sql", QString("CONFIGURE ZONE USING\n\tgc.ttlseconds = %1,").arg(*ttlSeconds)}};
+    } else if (ttlSeconds && statement == R"(SHOW ZONE CONFIGURATION FROM TABLE "shop"."public"."orders")") {
+        rows << zoneWithTtl(*ttlSeconds);
+    } else if (defaultTtlSeconds && statement == "SHOW ZONE CONFIGURATION FROM RANGE default") {
+        rows << zoneWithTtl(*defaultTtlSeconds);
+    } else if (lacksMaxAge && statement.startsWith("SHOW CLUSTER SETTING")) {
+        error = R"(unknown setting: "changefeed.protect_timestamp.max_age")";
     } else if (!maxAge.isEmpty() && statement.startsWith("SHOW CLUSTER SETTING")) {
         rows << QJsonObject{{"changefeed.protect_timestamp.max_age", maxAge}};
     } else {
@@ -83,7 +93,8 @@ FakeServer::Reply FakeCluster::route(const Request& request) {
     }
     const bool proven = path.startsWith("/api/") ? request.headers["x-cockroach-api-session"] == token
                                                  : request.headers["cookie"] == "session=" + token;
-    if (!password.isEmpty() && !proven)
+    const bool bearerTaken = !path.startsWith("/api/") && request.headers["authorization"] == "Bearer " + bearer;
+    if ((!password.isEmpty() || !bearer.isEmpty()) && !proven && !bearerTaken)
         return {401, "a valid authentication cookie is required"};
 
     QJsonArray list;

@@ -21,6 +21,8 @@ public:
         QString error;
         Instant created;
         std::optional<Instant> finished;
+        /// Those that the user has a privilege on.
+        QStringList tables{"shop.public.orders"};
     };
 
     explicit FakeCluster(const Clock& clock);
@@ -34,6 +36,8 @@ public:
     /// snake_case, bare integers and no node_id label.
     bool oldDialect = false;
     QString password;
+    /// A bearer token, which `/_admin` takes and `/api/v2/` does not.
+    QByteArray bearer;
     int session = 1;
     Duration clockAhead{};
     /// Paths that answer 403.
@@ -41,7 +45,10 @@ public:
     /// Comes with HTTP 200, after this many rows.
     std::optional<std::pair<QString, int>> sqlError;
     std::optional<int> ttlSeconds;
+    std::optional<int> defaultTtlSeconds;
     QString maxAge;
+    /// Version 23.1, which has no such setting.
+    bool lacksMaxAge = false;
 
 private:
     QJsonObject describe(const Job& job, bool asSqlRow) const;

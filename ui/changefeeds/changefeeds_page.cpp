@@ -66,8 +66,10 @@ QList<ColumnStyle> ChangefeedsPage::columns() const {
         const auto& window = row.detail.gcWindow;
         if (!window || row.stale())
             return {};
-        return (window->headroom > 0ms ? roughly(window->headroom) : "passed") +
-               (window->assumed ? " (assumed)" : "");
+        const QString text = window->headroom > 0ms ? roughly(window->headroom) : "passed";
+        if (window->clusterDefault)
+            return text + " (default)";
+        return window->assumed ? text + " (assumed)" : text;
     };
     return {{.stretch = 0, .width = 28},
             {"Feed", 2},
@@ -100,7 +102,7 @@ void ChangefeedsPage::refresh() {
     if (!row)
         return;
     const SourceRow* source = context().board.source(row->source);
-    m_finding->showPipeline(*row, "Changefeed", cockroach::sqlFor(row->detail.job));
+    m_finding->showPipeline(*row, "Changefeed", cockroach::sqlFor(row->detail));
     m_copyHighWater->setVisible(row->detail.job.highWater && !row->detail.labelOnly);
     m_detail->showFeed(*row, m_feeds.cluster(row->source),
                        source ? source->name() + ": " + source->remark : QString());

@@ -107,7 +107,7 @@ void FeedDetail::refresh() {
     m_subject.scope = scope();
     const cockroach::Changefeed& feed = m_subject.feed.detail;
     m_bars->setRanges(m_subject.feed.stale() ? QList<cockroach::NodeRanges>() : feed.rangesByNode,
-                      feed.unevenRanges   ? "uneven: pause and resume replans"
+                      feed.unevenRanges   ? "lagging / total, uneven"
                       : feed.sharedBy > 1 ? "lagging / total, shared"
                                           : "lagging / total");
     m_charts->showCharts(chartsOf(group, m_subject), group == ChartGroup::Summary ? m_bars : nullptr);
@@ -137,7 +137,9 @@ FactSheet::Facts FeedDetail::facts() const {
     const auto when = [zone](const std::optional<Instant>& time) {
         return time ? timeText(*time, zone, "yyyy-MM-dd HH:mm:ss.zzz ") + zoneName(zone, *time) : QString();
     };
-    const auto limit = [](const std::optional<cockroach::Deadline>& deadline) {
+    const auto limit = [](const std::optional<cockroach::Deadline>& deadline) -> QString {
+        if (deadline && deadline->clusterDefault)
+            return spelled(deadline->limit) + " (the cluster's default)";
         return deadline ? spelled(deadline->limit) + (deadline->assumed ? " (assumed)" : " (read)") : QString();
     };
     if (feed.labelOnly)

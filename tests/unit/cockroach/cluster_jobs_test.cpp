@@ -1,5 +1,5 @@
 #include "models/cockroach/changefeed_table.h"
-#include "models/cockroach/feed_sql.h"
+#include "models/cockroach/cluster_tracker.h"
 #include "models/cockroach/log_excerpt.h"
 #include "models/core/json.h"
 #include "tests/support/fake_cluster.h"
@@ -109,10 +109,8 @@ private slots:
         QCOMPARE(rig.pipeline("2").state, "unknown");
 
         cluster.sqlError.reset();
-        cluster.jobs.clear();
         rig.round();
         QCOMPARE(rig.board().health(), Health::Ok);
-        QCOMPARE(rig.board().pipelines().rowCount(), 0);
     }
 
     void whatLooksQuietButContradictsTheMetricsIsNotOk() {
@@ -123,10 +121,81 @@ private slots:
         rig.watch(sourceAt(cluster));
         rig.round();
         HW_CONTAINS(rig.source().problem, "VIEWJOB");
-        cluster.jobs = {{.id = id, .created = rig.clock.now() - 72h}};
+        cluster.jobs = {{.id = id, .created = rig.clock.now() - 48h}};
         rig.round();
         QCOMPARE(rig.source().readable, Health::Ok);
         QCOMPARE(rig.pipeline(id).health, Health::Warning);
+        QCOMPARE(rig.pipeline("label:default").state, "absent");
+    }
+
+    void jobsThatTheMetricsCountAndTheListLacksAreHidden() {
+        for (const int visible : {0, 1, 2}) {
+            Rig rig;
+            FakeCluster cluster(rig.clock);
+            cluster.metrics[1] = "changefeed_running{@} 0\njobs_changefeed_currently_paused{@} 2\n";
+            for (int job = 1; job <= visible; ++job)
+                cluster.jobs << FakeCluster::Job{
+                    .id = QString::number(job), .status = "paused", .highWater = rig.clock.now()};
+            rig.watch(sourceAt(cluster));
+            rig.round();
+            rig.round(1min);
+            QCOMPARE(rig.rules({}), visible == 2 ? "" : "partly_readable");
+            QCOMPARE(rig.finding({}, "partly_readable").nextStep.contains("GRANT SYSTEM VIEWJOB"), visible < 2);
+        }
+    }
+
+    void aCountThatTrailsAResumeHidesNothing() {
+        Rig rig;
+        FakeCluster cluster(rig.clock);
+        cluster.metrics[1] = "jobs_changefeed_currently_paused{@} 1\n";
+        cluster.jobs = {{.id = id, .status = "paused", .highWater = rig.clock.now()}};
+        rig.watch(sourceAt(cluster));
+        rig.round();
+        cluster.jobs[0].status = "running";
+        for (const Duration step : {5s, 40s}) {
+            rig.round(step);
+            QCOMPARE(rig.source().problem, "");
+        }
+    }
+
+    void aTokenThatOnlyTheAdminEndpointTakesReadsJobsAndLeavesBlindSpots() {
+        Rig rig;
+        FakeCluster cluster(rig.clock);
+        cluster.bearer = "a.jwt.token";
+        cluster.jobs = {{.id = id}};
+        QJsonObject source = sourceAt(cluster).first().toObject();
+        source["token_file"] = write("token", cluster.bearer);
+        rig.watch({source});
+        for (int poll = 0; poll < 4; ++poll) {
+            cluster.jobs[0].highWater = rig.clock.now();
+            rig.round(20s);
+            QCOMPARE(rig.pipeline(id).state, "keeping_up");
+            QCOMPARE(rig.board().health(), Health::Ok);
+        }
+        QCOMPARE(rig.pipeline(id).blindSpots.filter("/api/v2/ takes no token").size(), 2);
+        QCOMPARE(rig.pipeline(id).values["metrics_partial"], true);
+    }
+
+    void whatIsRememberedLevelsOffWhileJobsAndLabelsComeAndGo() {
+        using namespace cockroach;
+        for (const bool jobsReadable : {true, false}) {
+            Tracker tracker({}, 10min);
+            qsizetype halfway = 0;
+            for (int poll = 1000; poll < 1400; ++poll) {
+                const Instant now = fromUnixMs(1'790'000'000'000) + poll * 6h;
+                Reading reading{.feeds = invalid("down")};
+                if (jobsReadable)
+                    reading.feeds = FeedList{
+                        .jobs = {{.id = QString::number(poll), .status = poll % 2 == 0 ? "running" : "failed"}},
+                        .readAt = now};
+                const QByteArray text = "changefeed_running{scope=\"s" + QByteArray::number(poll) + "\"} 1\n";
+                reading.scrapes.nodes.insert(QString::number(poll), Scrape::parse(text, now).value());
+                tracker.track(reading, now);
+                if (poll == 1199)
+                    halfway = tracker.save().size();
+            }
+            QCOMPARE(tracker.save().size(), halfway);
+        }
     }
 
     void correctsForTheWorkstationsClock() {
@@ -175,9 +244,7 @@ private slots:
         QCOMPARE(job.name(), "rides");
         QCOMPARE(job.statement.scope(), "default");
         QCOMPARE(job.statement.duration("min_checkpoint_frequency"), 2min);
-        HW_CONTAINS(sqlFor(job).last().text,
-                    "CREATE CHANGEFEED INTO 'gs://b' WITH cursor = '5.0000000001', min_checkpoint_frequency = "
-                    "'00:02:00' AS SELECT a, b FROM rides WHERE c = 'AS';");
+        QCOMPARE(job.statement.query, "AS SELECT a, b FROM rides WHERE c = 'AS'");
     }
 
     void picksConnectionFailuresOutOfALog() {

@@ -123,11 +123,44 @@ private slots:
 
         bench.scrape({calm, calm, {}});
         QCOMPARE(bench.rig.source().readable, Health::Warning);
+        QCOMPARE(bench.rig.finding({}, "partly_readable").summary, "The metrics of node 3 cannot be read");
         QCOMPARE(bench.rig.pipeline("1").values["metrics_partial"], true);
         QCOMPARE(bench.rig.rules("1"), "lagging_ranges uneven_ranges");
         bench.scrape(
             {calm, calm, "lagging_ranges{scope='a'} 9;total_ranges{scope='a'} 30;backfill_count{scope='a'} 1"});
         QCOMPARE(bench.rig.rules("1"), "");
+    }
+
+    void aScopeOnOneUnknownMetricDoesNotMeanThatChildMetricsAreOn() {
+        Bench bench;
+        bench.cluster.jobs = {{"1"}};
+        bench.scrape({"lagging_ranges{} 7;total_ranges{} 30;checkpoint_lag{scope='default',job_id='1'} 4e9"});
+        QCOMPARE(bench.rig.pipeline("1").values["total_ranges"], 30);
+        QCOMPARE(bench.rig.rules("1"), "lagging_ranges");
+    }
+
+    void aFeedThatIsConfinedToSomeNodesIsUnevenOnlyAmongThose() {
+        const auto rulesWith = [](const QString& options, int busiest) {
+            Bench bench;
+            bench.cluster.jobs = {{"1", "CREATE CHANGEFEED FOR t INTO 'x://y' WITH " + options}};
+            QList<QByteArray> nodes;
+            for (const int ranges : {busiest, 200, 200, 0, 0, 0, 0, 0, 0})
+                nodes << "lagging_ranges{} 0;total_ranges{} " + QByteArray::number(ranges);
+            bench.scrape(nodes);
+            return bench.rig.rules("1");
+        };
+        QCOMPARE(rulesWith("execution_locality = 'region=eu'", 200), "");
+        QCOMPARE(rulesWith("execution_locality = 'region=eu'", 900), "uneven_ranges");
+        QCOMPARE(rulesWith("resolved", 200), "uneven_ranges");
+    }
+
+    void anOpenMetricsCounterIsTheSameCounter() {
+        Bench bench;
+        for (const QByteArray count : {"10", "60"})
+            bench.scrape(
+                {"# TYPE changefeed_flushes counter;flushes_total{} " + count + ";flushes_created{} 1.7e9"});
+        QCOMPARE(bench.rig.latest({}, "flushes"), 5);
+        QVERIFY(qIsNaN(bench.rig.latest({}, "flushes_created")));
     }
 
     void schemaRegistryRetriesRaiseAFinding() {

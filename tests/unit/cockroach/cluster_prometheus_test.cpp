@@ -192,10 +192,54 @@ private slots:
             bench.scrape(1, 0, 115s);
             bench.scrape(1, 0, 55s);
             bench.poll();
-            QCOMPARE(bench.rig.source().readable, Health::Warning);
-            HW_CONTAINS(bench.problem(), withUrl ? "connection refused" : "the source has no url");
+            QCOMPARE(bench.rig.source().readable, withUrl ? Health::Warning : Health::Ok);
+            if (withUrl)
+                HW_CONTAINS(bench.problem(), "connection refused");
+            else
+                HW_CONTAINS(bench.rig.pipeline("label:default").blindSpots.join(' '),
+                            "Give the source the cluster's url");
             QCOMPARE(bench.rig.pipeline("label:default").state, "keeping_up");
             QCOMPARE(bench.rig.pipeline("label:default").values["lag_seconds"], 20);
+        }
+    }
+
+    void withoutJobsAnIdleLabelIsNoRowButAFeedThatStopsOrIsPausedIsSaid() {
+        Bench bench("'backfill': '0s'", false);
+        const auto scrape = [&](int running, int paused) {
+            bench.prometheus.scrape(
+                Bench::target(1),
+                QString("changefeed_running{scope='default'} 0;changefeed_running{scope='a'} %1;"
+                        "changefeed_checkpoint_progress{scope='a'} %2e6;jobs_changefeed_currently_paused %3")
+                    .arg(running)
+                    .arg(running * unixMs(bench.rig.clock.now()))
+                    .arg(paused)
+                    .toLatin1());
+            bench.poll(50s);
+        };
+        scrape(1, 0);
+        QCOMPARE(bench.rig.board().health(), Health::Ok);
+        QCOMPARE(bench.rig.pipeline("label:default").state, "absent");
+        for (int round = 0; round < 3; ++round)
+            scrape(0, 0);
+        QCOMPARE(bench.rig.rules("label:a"), "unknown");
+        scrape(0, 1);
+        QCOMPARE(bench.rig.finding({}, "partly_readable").summary, "The metrics count 1 paused changefeed");
+    }
+
+    void seriesThatHaveLostALabelOfUpAreStillRead() {
+        // The selector has the second.
+        for (const QString dropped : {"pod", "cluster"}) {
+            Bench bench;
+            bench.prometheus.droppedLabel = dropped;
+            for (int round = 0; round < 2; ++round) {
+                bench.scrape(1, 0, {}, {{"pod", "db-1"}});
+                bench.scrape(2, 7, {}, {{"pod", "db-2"}});
+                bench.scrape(3, 0, {}, {{"pod", "db-3"}, {"cluster", "test"}});
+                bench.poll();
+                QCOMPARE(bench.problem(), "");
+                QCOMPARE(bench.total("total_ranges"), 20);
+                QCOMPARE(bench.rig.latest("node:2", "lagging_ranges"), 7);
+            }
         }
     }
 

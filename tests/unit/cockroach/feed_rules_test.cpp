@@ -1,6 +1,5 @@
-#include "tests/support/fake_cluster.h"
-#include "tests/support/rig.h"
 #include "tests/support/suite.h"
+#include "tests/unit/cockroach/feed_story.h"
 
 namespace hw::test {
 
@@ -8,28 +7,7 @@ namespace hw::test {
 class FeedRulesTest : public Suite {
     Q_OBJECT
 
-    struct Story {
-        Rig rig;
-        FakeCluster cluster{rig.clock};
-
-        explicit Story(Duration lag, const QString& options = "resolved") {
-            cluster.metrics[1] = "changefeed_max_behind_nanos{@} 0\n";
-            cluster.jobs = {
-                {"1", "CREATE CHANGEFEED FOR t INTO 'x://y' WITH " + options, "running", rig.clock.now() - lag}};
-            rig.watch({QJsonObject{{"name", "crdb"}, {"type", "cockroachdb"}, {"url", cluster.url()}}});
-            rig.round(0s);
-        }
-        FakeCluster::Job& job() { return cluster.jobs.first(); }
-        QString state() { return rig.pipeline("1").state; }
-        /// The high-water advances `speed` times as fast as time, with a checkpoint at each poll.
-        void play(Duration length, double speed) {
-            for (Duration played{}; played < length; played += 30s) {
-                job().highWater =
-                    std::min(*job().highWater + std::chrono::round<Duration>(30s * speed), rig.clock.now() + 25s);
-                rig.round(30s);
-            }
-        }
-    };
+    using Story = FeedStory;
 
 private slots:
     void theSawtoothRaisesNothingAtAnyCheckpointFrequency() {
@@ -62,9 +40,11 @@ private slots:
         QCOMPARE(story.state(), "retrying");
         story.play(28min, 0);
         QCOMPARE(story.rig.rules("1"), "retrying stalled");
-        QCOMPARE(story.rig.finding("1", "stalled").evidence,
-                 "Last retry: the Kafka sink had no broker to talk to (retryable). Its lag passes the GC "
-                 "window (2 h, read) in 1 h 29 min; the job is cancelled in 1 d 23 h (limit 2 d, read).");
+        QCOMPARE(
+            story.rig.finding("1", "stalled").evidence,
+            "Last retry: the Kafka sink had no broker to talk to (retryable). No data is lost yet. CockroachDB "
+            "cancels the job in 1 d 23 h (its protection limit is 2 d). In 1 h 29 min old row versions start to "
+            "pile up on disk (gc.ttlseconds is 2 h).");
         // The error lingers in the running status from here on.
         story.play(3min, 4);
         QCOMPARE(story.rig.rules("1"), "catching_up");
@@ -80,7 +60,8 @@ private slots:
         QCOMPARE(story.state(), "falling_behind");
         HW_CONTAINS(story.rig.finding("1", "falling_behind").evidence, "gives no estimate");
         story.play(6min, 0.5);
-        HW_CONTAINS(story.rig.finding("1", "falling_behind").evidence, "(4 h, assumed) in 5 h 54 min");
+        HW_CONTAINS(story.rig.finding("1", "falling_behind").evidence,
+                    "In 5 h 54 min old row versions start to pile up on disk (gc.ttlseconds is assumed to be 4 h)");
     }
 
     void aPausedFeedsLagKeepsGrowingTowardsBothDeadlines() {
@@ -89,12 +70,19 @@ private slots:
         story.rig.round(1min);
         QCOMPARE(story.rig.pipeline("1").health, Health::Warning);
         QCOMPARE(story.rig.pipeline("1").values["lag_seconds"], 65);
-        story.rig.round(20min);
+        story.rig.round(5min);
+        QCOMPARE(story.rig.rules("1"), "");
+        story.rig.round(15min);
         QCOMPARE(story.rig.finding("1", "paused").severity, Health::Warning);
         story.rig.round(4h);
         QCOMPARE(story.rig.rules("1"), "gc_window paused protection_expiring");
         HW_CONTAINS(story.rig.finding("1", "protection_expiring").evidence,
-                    "cancelled in 1 h 18 min (limit 6 h, read)");
+                    "cancels the job in 1 h 18 min (its protection limit is 6 h)");
+        QCOMPARE(story.instructions(),
+                 QStringList{"Raise gc_protect_expires_after with ALTER CHANGEFEED. Then resume "
+                             "the job, or cancel it if it is no longer needed."});
+        HW_CONTAINS(story.sql("paused", "Raise the protection limit"),
+                    "ALTER CHANGEFEED 1 SET gc_protect_expires_after = '12h';");
     }
 
     void terminalErrorsAreCriticalWhateverTheStatus() {
@@ -132,6 +120,113 @@ private slots:
         story.rig.round();
         story.rig.round(1min);
         QCOMPARE(story.rig.rules("1"), "");
+        QCOMPARE(story.state(), "absent");
+    }
+
+    void aFeedThatWasCreatedAgainUnderFullNamesReplacesTheFailedOneEvenWhilePaused() {
+        Story story(5s);
+        FakeCluster::Job successor = story.job();
+        story.stop("failed", "boom");
+        QVERIFY(story.rig.finding("1", "failed").dismissible);
+        successor.id = "2";
+        successor.created = story.rig.clock.now();
+        successor.description = R"(CREATE CHANGEFEED FOR TABLE shop.public.items INTO 'kafka://b:9092')";
+        successor.tables = QStringList{"shop.public.items"};
+        story.cluster.jobs << successor;
+        story.play(1min, 0);
+        QCOMPARE(story.rig.rules("1"), "failed");
+
+        successor.id = "3";
+        successor.status = "paused";
+        successor.description = R"(CREATE CHANGEFEED FOR TABLE shop.public.orders INTO 'kafka://b:9092')";
+        successor.tables = QStringList{"shop.public.orders"};
+        story.cluster.jobs << successor;
+        story.play(90s, 0);
+        QCOMPARE(story.rig.rules("1"), "");
+        HW_CONTAINS(story.rig.pipeline("1").evidence, "Job 3 has taken over");
+    }
+
+    void aJobThatEndedOnPurposeLeavesQuietlyAndARunningOneIsGone() {
+        for (const QString status : {"succeeded", "canceled", "running"}) {
+            Story story(5s);
+            story.stop(status, status == "canceled" ? "job canceled by user" : "");
+            QCOMPARE(story.rig.pipeline("1").health, Health::Ok);
+            QVERIFY(!story.rig.pipeline("1").evidence.isEmpty());
+            story.cluster.jobs.clear();
+            story.rig.round();
+            story.rig.round(1min);
+            QCOMPARE(story.state(), status == "running" ? "gone" : "absent");
+            QCOMPARE(story.rig.rules("1"), status == "running" ? "gone" : "");
+        }
+    }
+
+    void aStatusThatIsNotKnownEndsInAFindingWithAStep() {
+        Story story(5s);
+        story.job().status = "hibernating";
+        story.play(90s, 0);
+        HW_CONTAINS(story.rig.finding("1", "unknown").evidence, "hibernating");
+        HW_CONTAINS(story.rig.finding("1", "unknown").nextStep, "SHOW CHANGEFEED JOBS");
+    }
+
+    void aResumedFeedGetsTimeToMoveBeforeAnyoneIsTold() {
+        Story story(5s);
+        story.job().status = "paused";
+        story.play(10min, 0);
+        story.job().status = "running";
+        story.play(150s, 0);
+        QCOMPARE(story.state(), "unknown");
+        QVERIFY(story.rig.board().findings().rows().isEmpty());
+        story.play(1min, 0);
+        QCOMPARE(story.rig.rules("1"), "stalled");
+    }
+
+    void anErrorIsNotExplainedByTheNameOfAHost_data() {
+        QTest::addColumn<QString>("error");
+        QTest::addColumn<QString>("what");
+        const QString noBrokers = "kafka: client has run out of available brokers to talk to: ";
+        QTest::newRow("cloud") << "dial tcp: lookup pkc-1.gcp.confluent.cloud on 10.0.0.2:53: no such host"
+                               << "the broker's name does not resolve";
+        QTest::newRow("wrapped") << noBrokers + "dial tcp: lookup b: no such host"
+                                 << "the broker's name does not resolve";
+        QTest::newRow("named") << "dial tcp certificates.example.com:443: i/o timeout"
+                               << "the broker could not be reached";
+        QTest::newRow("tls") << noBrokers + "x509: signed by unknown authority" << "certificate was not accepted";
+        QTest::newRow("node") << "failed to connect to n3 at db-3:26257: connection refused"
+                              << "one of the cluster's nodes";
+        QTest::newRow("registry") << "contacting confluent schema registry: connection refused"
+                                  << "the schema registry did not answer";
+    }
+    void anErrorIsNotExplainedByTheNameOfAHost() {
+        QFETCH(QString, error);
+        QFETCH(QString, what);
+        Story story(5s);
+        story.job().runningStatus = "transient error: " + error;
+        story.play(150s, 0);
+        HW_CONTAINS(story.rig.finding("1", "retrying").summary, what);
+    }
+
+    void withoutAPrivilegeOnTheTablesTheClustersDefaultTtlStandsInAndIsMarked() {
+        Story story(5s);
+        story.job().tables.clear();
+        story.cluster.defaultTtlSeconds = 600;
+        story.play(11min, 1);
+        HW_CONTAINS(story.rig.pipeline("1").blindSpots.join(' '), "Grant the user a privilege on the tables");
+        story.stop("failed", "boom");
+        HW_CONTAINS(story.rig.finding("1", "failed").evidence,
+                    "for another 9 min (the cluster's default gc.ttlseconds is 10 min");
+    }
+
+    void beforeVersion23Point2APauseEndangersTheHistoryUnlessTheJobKeepsIt() {
+        for (const bool kept : {false, true}) {
+            Story story(5s, kept ? "protect_data_from_gc_on_pause" : "resolved");
+            story.cluster.lacksMaxAge = true;
+            story.job().status = "paused";
+            story.rig.round(210min);
+            const Diagnosis window = story.rig.finding("1", "gc_window");
+            QCOMPARE(window.severity, kept ? Health::Warning : Health::Critical);
+            QCOMPARE(window.evidence.contains("No data is lost yet"), kept);
+            QVERIFY(!window.evidence.contains("cancels the job"));
+        }
     }
 };
 
