@@ -282,7 +282,7 @@ std::optional<Fault> faultOf(const ConnectorView& view) {
             return fault;
     }
     if (view.seen.connector.isSink())
-        return std::nullopt;
+        return cutOff(view);
     // A stall that is not due yet must not hide one that is, nor a connector that is far behind.
     std::optional<Fault> early;
     for (const auto check : {cutOff, recordsStuck, offsetStuck, loggedStall, fallingBehind}) {

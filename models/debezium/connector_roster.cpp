@@ -119,9 +119,12 @@ void Roster::addFromJmx(const Reading& reading, const QStringList& notified, Sig
     QStringList unpaired;
     for (auto tasks = reading.workers.tasks.begin(); !reading.connect && tasks != reading.workers.tasks.end();
          ++tasks) {
-        if (const QString prefix = prefixOf(tasks.key(), reading); !prefix.isEmpty())
+        // A sink has no source task's counts, and may be named like a topic prefix.
+        const bool isSource = tasks->first().polled.has_value();
+        const QString prefix = prefixOf(tasks.key(), reading);
+        if (!prefix.isEmpty() && (isSource || m_known.value(prefix).settings.name == tasks.key()))
             add(prefix, tasks.key());
-        else if (tasks->first().polled)
+        else if (isSource)
             unpaired << tasks.key();
     }
     const QStringList withBeans = unclaimed(prefixesWithBeans(reading), sightings);

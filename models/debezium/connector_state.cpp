@@ -217,6 +217,10 @@ Glance glanceAt(const ConnectorView& view, const std::optional<Fault>& fault) {
         glance.behind = spelled(*view.delivery.behind);
     else if (fault)
         glance.behind.clear();
+    if (fault && view.delivery.behind) {
+        glance.series = "behind";
+        glance.seriesTitle = "age of the changes being delivered, seconds";
+    }
     if (fault && view.delivery.catchesUpIn)
         glance.outlook = "caught up in " + roughly(*view.delivery.catchesUpIn);
     return glance;
@@ -234,11 +238,13 @@ QJsonObject valuesOf(const ConnectorView& view) {
         operations << operation.toJson();
     const StreamingMetrics metrics = view.seen.metrics.value_or(StreamingMetrics{});
     const auto delivered = view.delivery.lastDelivered;
-    QJsonObject values{{"lag_seconds", secondsOrNull(metrics.lag)},
-                       {"lag_frozen", metrics.lag ? QJsonValue(metrics.lagFrozen()) : QJsonValue()},
-                       {"last_delivered", delivered ? QJsonValue(rfc3339(*delivered)) : QJsonValue()},
-                       {"dropped_records", orNull(view.dropped.count)},
-                       {"operations", operations}};
+    QJsonObject values{
+        {"lag_seconds", secondsOrNull(metrics.lag)},
+        {"lag_frozen", metrics.lag ? QJsonValue(metrics.lagFrozen()) : QJsonValue()},
+        {"behind_seconds", view.delivery.empty && !view.delivery.behind ? 0 : secondsOrNull(view.delivery.behind)},
+        {"last_delivered", delivered ? QJsonValue(rfc3339(*delivered)) : QJsonValue()},
+        {"dropped_records", orNull(view.dropped.count)},
+        {"operations", operations}};
     QJsonObject databases;
     for (auto database = metrics.databases.begin(); database != metrics.databases.end(); ++database)
         databases[database.key()] =

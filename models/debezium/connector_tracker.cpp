@@ -108,7 +108,7 @@ void Tracker::addUnreadParts(const Reading& reading, const QList<Sighting>& sigh
     // In a rolling restart each worker is away for a while, and Connect runs its tasks on the others.
     const bool othersRunAll =
         reading.connect && reading.metrics && std::ranges::none_of(sightings, [](const Sighting& each) {
-            return each.jmx == Sighting::Jmx::Unread && each.shouldRun() && !each.connector.isSink();
+            return each.jmx == Sighting::Jmx::Unread && each.shouldRun();
         });
     const Duration patience = othersRunAll && !m_rules.oneOff ? std::max<Duration>(5min, m_rules.openAfter) : 0ms;
     QList<UnreadPart> parts = reading.unread;
@@ -172,6 +172,8 @@ Update Tracker::track(const Reading& reading, Instant now) {
         if (sighting.metrics)
             addMetricSamples(sighting.id, *sighting.metrics, update);
 
+        if (view.delivery.behind || view.delivery.empty)
+            update.samples << Sample{sighting.id, "behind", toSeconds(view.delivery.behind.value_or(0ms))};
         records.insert(sighting.id, record);
     }
     m_courses.removeIf([&](QMap<QString, Course>::iterator course) {

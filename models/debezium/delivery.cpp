@@ -182,7 +182,7 @@ void DeliveryCourse::followConnection(const Sighting& sighting, bool committed, 
     m_connectedSince.reset();
     // Beans that cannot be told from another connector's are not missing.
     const bool wouldShow = sighting.jmx == Sighting::Jmx::Covered && !sighting.connector.snapshotOnly &&
-                           !(sighting.prefixUnknown && sighting.listed);
+                           !sighting.connector.isSink() && !(sighting.prefixUnknown && sighting.listed);
     const bool silent = sighting.metrics && !sighting.metrics->connected;
     if (committed && sighting.jmx != Sighting::Jmx::Covered)
         m_log.reachedDatabase(now - flushAllowance(m_delivery));

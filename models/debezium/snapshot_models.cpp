@@ -4,6 +4,11 @@
 
 namespace hw::debezium {
 
+bool ConnectorRow::heldUp() const {
+    const double seconds = summary.values["behind_seconds"].toDouble();
+    return (summary.state == "stalled" || summary.state == "falling_behind") && seconds > 0 && seconds < 1e12;
+}
+
 Cell ConnectorRow::cell(int column) const {
     const StreamingMetrics metrics = stale() ? StreamingMetrics{} : detail.metrics.value_or(StreamingMetrics{});
     const ConnectStatus status = detail.status.value_or(ConnectStatus{});
@@ -16,8 +21,11 @@ Cell ConnectorRow::cell(int column) const {
         return detail.status ? Cell(Ratio{std::ranges::count(tasks, QStringLiteral("RUNNING"), &ConnectUnit::state),
                                           tasks.size()})
                              : Cell();
-    case Lag: return cellOf(metrics.lag);
-    case LagTrend: return SeriesKey{source, summary.id, "lag"};
+    case Lag:
+        // Debezium's own lag stays small while records wait behind its queue.
+        return heldUp() ? Cell(Duration(qRound64(1000 * summary.values["behind_seconds"].toDouble())))
+                        : cellOf(metrics.lag);
+    case LagTrend: return SeriesKey{source, summary.id, heldUp() ? "behind" : "lag"};
     case LastEvent: return cellOf(metrics.sinceLastEvent);
     case Delivered: {
         const auto delivered = parseRfc3339(summary.values["last_delivered"].toString());

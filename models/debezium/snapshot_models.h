@@ -23,6 +23,9 @@ struct ConnectorRow : PipelineRow {
 
     Connector detail;
 
+    /// Its lag is the age of what it has yet to deliver, and not that of its last event.
+    bool heldUp() const;
+
     Cell cell(int column) const;
     bool operator==(const ConnectorRow&) const = default;
 };

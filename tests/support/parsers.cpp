@@ -11,6 +11,7 @@
 #include "models/core/redaction.h"
 #include "models/core/wording.h"
 #include "models/couchdb/sequence.h"
+#include "models/debezium/log_clues.h"
 #include "models/debezium/text_scanner.h"
 #include "models/debezium/timeline.h"
 #include "models/history/chunk.h"
@@ -56,6 +57,10 @@ Outcome logLines(const QByteArray& input) {
     timeline.add(harvest.notifications, fromUnixMs(1));
     for (const debezium::Operation& operation : timeline.operations())
         operation.toJson();
+    debezium::ClueScanner clues;
+    for (const QByteArray& line : input.split('\n'))
+        clues.addLine(line);
+    clues.take();
     QBuffer buffer;
     buffer.setData(input);
     buffer.open(QIODevice::ReadOnly);
@@ -197,6 +202,8 @@ QList<Parser> allParsers() {
           "\"timestamp\": 7, \"additional_data\": "
           "{\"scanned_collection\": \"t\", \"total_rows_scanned\": \"12\", \"status\": "
           "\"SUCCEEDED\"}}\n[{\"type\": 1},\n",
+          "[2026-09-21 10:00:00,001] ERROR [pg|task-0] WorkerSourceTask{id=pg-0} failed to send record to t: "
+          "\nCaused by: {t=UNKNOWN_TOPIC_OR_PARTITION}\n",
           "W260921 10:00:00.000001 77 ccl/changefeedccl/sink_kafka.go:12 [n1,job=CHANGEFEED id=7] 3  kafka: "
           "connection refused\n"}},
         {"avro",

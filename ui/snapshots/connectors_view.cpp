@@ -12,7 +12,9 @@ QList<ColumnStyle> connectorColumns(const PipelineTable<debezium::ConnectorRow>&
     const auto lag = [&model](const QModelIndex& index) {
         const auto& row = model.rows()[index.row()];
         const QString text = cellText(row.cell(index.column()), {}, {});
-        return !text.isEmpty() && row.detail.metrics && row.detail.metrics->lagFrozen() ? text + " (frozen)" : text;
+        return !text.isEmpty() && !row.heldUp() && row.detail.metrics && row.detail.metrics->lagFrozen()
+                   ? text + " (frozen)"
+                   : text;
     };
     return {{.stretch = 0, .width = 28},
             {"Connector"},
@@ -107,7 +109,8 @@ void ConnectorsView::refresh() {
     ChartSpec spec{.title = "Streaming lag",
                    .unit = Unit::Seconds,
                    .lines = {{{row->source, name, "lag"}, "lag"},
-                             {{row->source, name, "frozen_lag"}, "frozen: no event for a minute", Ink::Grey, true}},
+                             {{row->source, name, "frozen_lag"}, "frozen: no event for a minute", Ink::Grey, true},
+                             {{row->source, name, "behind"}, "with the wait for Kafka", Ink::Violet}},
                    .note = "of the last event; includes clock skew",
                    .whenEmpty = row->detail.metrics ? "No event has been streamed in this range."
                                                     : "This comes from JMX: give the source its Jolokia address.",

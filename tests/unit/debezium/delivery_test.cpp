@@ -527,6 +527,9 @@ private slots:
         QCOMPARE(site.verdict("shop (sink)"), "failed task_failed");
         QCOMPARE(site.rig.pipeline("shop (sink)").values["group"], "search");
         QCOMPARE(site.verdict(), "quiet");
+        site.connect.connectors["to-s3"].taskBeans = false;
+        site.play(3min);
+        QCOMPARE(site.verdict("to-s3"), "stalled stalled");
     }
 
     void aDeletedConnectorIsGoneThoughItsNotificationsStay() {
