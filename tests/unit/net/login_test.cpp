@@ -124,7 +124,8 @@ private slots:
                             .properties = {{"security.protocol", "sasl_plaintext"},
                                            {"sasl.mechanisms", "PLAIN"},
                                            {"sasl.username", "me"}},
-                            .password = [] { return QString("pw"); }},
+                            .password = [] { return QString("pw"); },
+                            .deadline = 3s},
                            {.topic = "t"});
         for (int read = 1; read <= 2; ++read) {
             const auto batch = QCoro::waitFor(reader.read());
