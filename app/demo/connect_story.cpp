@@ -149,6 +149,7 @@ StandIn::Reply ConnectStory::answer(const Request& request, Seconds now) {
         }
         const QJsonObject config{{"connector.class", "io.debezium.connector.postgresql.PostgresConnector"},
                                  {"topic.prefix", name},
+                                 {"signal.enabled.channels", "source,kafka"},
                                  {"notification.enabled.channels", "sink,jmx"},
                                  {"notification.sink.topic.name", "cdc-notifications"}};
         connectors[name + "-connector"] =

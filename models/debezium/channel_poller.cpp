@@ -8,11 +8,7 @@ namespace hw::debezium {
 namespace {
 
 void gather(Harvest harvest, Notification::Channel channel, const QString& name, Reading& reading) {
-    for (Notification& notification : harvest.notifications)
-        notification.channels = channel;
-    reading.harvest.notifications << harvest.notifications;
-    reading.harvest.unreadable << harvest.unreadable;
-    reading.harvest.unreadableCount += harvest.unreadableCount;
+    reading.harvest.addChannel(std::move(harvest), channel);
     reading.channels << name;
 }
 
@@ -118,17 +114,7 @@ QCoro::Task<> Poller::readSink(Reading* reading) {
         reading->unread << unreadServer("kafka", "Kafka at " + m_topics.bootstrap, batch.error(), hidesSnapshots);
         co_return;
     }
-    Harvest harvest;
-    for (const KafkaRecord& record : batch->records) {
-        if (record.value.isEmpty())
-            continue; // A tombstone.
-        if (const auto notification = parseRecordValue(record.value))
-            harvest.notifications << *notification;
-        else
-            harvest.reject({0, QString("partition %1, offset %2").arg(record.partition).arg(record.offset),
-                            notification.error().message});
-    }
-    gather(harvest, Notification::Sink, "sink topic " + m_topic, *reading);
+    gather(harvestRecords(batch->records), Notification::Sink, "sink topic " + m_topic, *reading);
     reading->notificationsCurrent = reading->notificationsCurrent || batch->caughtUp;
     if (batch->caughtUp)
         co_return;

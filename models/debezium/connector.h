@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/debezium/connect_api.h"
+#include "models/debezium/harvest.h"
 #include "models/debezium/snapshot_signal.h"
 #include "models/debezium/worker_metrics.h"
 

@@ -46,6 +46,7 @@ QString haltOf(const ConnectStatus& connector) {
 
 Connector recordOf(const Sighting& sighting, const Reading& reading) {
     Connector connector{.metrics = sighting.metrics, .topics = reading.topics, .connectUrl = reading.connectUrl};
+    connector.topics.connectorClass = sighting.connector.connectorClass;
     if (sighting.listed)
         connector.status = sighting.connector;
     if (connector.topics.signalTopic.isEmpty())

@@ -5,8 +5,9 @@
 namespace hw::debezium {
 namespace {
 
-Explanation explainResult(const QString& table, const QString& status) {
-    const QString stillCompletes = "The snapshot still reports COMPLETED.";
+Explanation explainResult(const QString& table, const QString& status, bool incremental) {
+    const QString stillCompletes =
+        incremental ? "The snapshot still reports COMPLETED." : "That ends the snapshot.";
     const QString notCopied = table + " was not copied: ";
     if (status == "SUCCEEDED")
         return {table + " was copied", "Every row that it had was sent to its topic."};
@@ -14,10 +15,10 @@ Explanation explainResult(const QString& table, const QString& status) {
         return {table + " is empty", "There was nothing to copy, which is no failure."};
     if (status == "NO_PRIMARY_KEY")
         return {notCopied + "it has no primary key", stillCompletes,
-                "Give the signal a surrogate key, or use a blocking snapshot."};
+                "Copy it with a blocking snapshot, during which streaming waits."};
     if (status == "SQL_EXCEPTION")
         return {notCopied + "a query failed",
-                stillCompletes + " Rows that it had read may be counted with the next table.",
+                stillCompletes + (incremental ? " Rows that it had read may be counted with the next table." : ""),
                 "Find the exception in the worker's log, check the user's rights on the table, and signal again."};
     if (status == "UNKNOWN_SCHEMA")
         return {notCopied + "the connector does not know it", stillCompletes,
@@ -34,6 +35,13 @@ Explanation explainResult(const QString& table, const QString& status) {
 
 } // namespace
 
+CopyMethod copyMethodFor(const QList<TableScan>& tables, const Operation& operation) {
+    if (std::ranges::count(tables, QStringLiteral("NO_PRIMARY_KEY"), &TableScan::status) > 0)
+        return CopyMethod::WithoutKey;
+    const bool failedToBlock = !operation.incremental() && operation.health() != Health::Ok;
+    return failedToBlock ? CopyMethod::Blocking : CopyMethod::Incremental;
+}
+
 QString titleOf(const Operation& operation) {
     if (operation.ids.isEmpty())
         return operation.connector;
@@ -46,11 +54,18 @@ QString stateText(const Operation& operation) {
     const QString failed = failures > 0 ? ", " + counted(failures, "table") + " failed" : QString();
     if (operation.state == Operation::State::Running)
         return "In progress" + failed;
-    return operation.state == Operation::State::CompletedWithFailures ? "Completed" + failed
-                                                                      : inWords(operation.stateName());
+    if (operation.state == Operation::State::Unconfirmed)
+        return "Ended, with unreadable records";
+    if (!operation.completed())
+        return inWords(operation.stateName());
+    const auto lacking = std::ranges::count_if(
+        operation.tables, [&](const TableScan& table) { return operation.lacksResultFor(table); });
+    return "Completed" + failed + (lacking > 0 ? ", no result for " + counted(lacking, "table") : QString());
 }
 
 QString stateText(const TableScan& table, Instant now) {
+    if (table.leftOut)
+        return "Left out";
     switch (table.stage) {
     case TableScan::Stage::Waiting: return "Waiting";
     case TableScan::Stage::Removed: return "Removed by a stop";
@@ -72,9 +87,11 @@ Explanation explain(const Operation& operation) {
                                 .arg(operation.incremental() ? "incremental" : "initial", operation.connector);
     QStringList detail;
     if (!operation.tables.isEmpty())
-        detail << QString("%1 of %2 copied.").arg(grouped(copied), counted(operation.tables.size(), "table"));
+        detail << QString("%1 of %2 copied.").arg(grouped(copied), counted(operation.tableCount(), "table"));
     if (!operation.startSeen)
         detail << "Its start was not read, so it may have begun earlier.";
+    if (operation.partlyUnreadable)
+        detail << "A record within it could not be read.";
     if (operation.ids.size() > 1)
         detail << "A later signal took over its id, so which table came from which signal is ambiguous.";
 
@@ -87,14 +104,19 @@ Explanation explain(const Operation& operation) {
     case Operation::State::Completed: return with("completed");
     case Operation::State::CompletedWithFailures:
         return with("completed without all of its tables", "Debezium reports COMPLETED even when a table fails.");
+    case Operation::State::Unconfirmed:
+        return with("ended, but may not have copied every table",
+                    "Debezium reports COMPLETED even when a table fails.",
+                    "Read the unreadable records, or the worker's log.");
     case Operation::State::Skipped:
         return with("was skipped", "The connector already had its offsets, or snapshot.mode asks for none.");
     case Operation::State::Aborted:
         return operation.incremental()
                    ? with("was aborted", "A stop signal ended it.",
                           "If the tables that it did not copy are still needed, signal them again.")
-                   : with("was aborted", "The connector stopped or failed during it.",
-                          "Read the worker's log; a restart begins it again.");
+                   : with("was aborted", "A query failed, or the connector stopped.",
+                          "Find the cause in the worker's log. A restart takes a first snapshot again, but a "
+                          "blocking one needs a new signal.");
     case Operation::State::Interrupted: break;
     }
     return with("was interrupted", "A new one began before it had ended, as after a restart.",
@@ -102,8 +124,11 @@ Explanation explain(const Operation& operation) {
 }
 
 Explanation explain(const TableScan& table, const Operation& operation) {
+    if (table.leftOut)
+        return {table.name + " is left out",
+                "The snapshot lists it and does not read it, as it does with the signal table."};
     switch (table.stage) {
-    case TableScan::Stage::Scanned: return explainResult(table.name, table.status);
+    case TableScan::Stage::Scanned: return explainResult(table.name, table.status, operation.incremental());
     case TableScan::Stage::Waiting: return {table.name + " is waiting", "The snapshot has not reached it yet."};
     case TableScan::Stage::Scanning:
         return {table.name + " is being copied",
@@ -118,11 +143,9 @@ Explanation explain(const TableScan& table, const Operation& operation) {
         return {"No result was reported for " + table.name,
                 "The snapshot completed, but this table's notification was lost or a stop removed it.",
                 "Check the table's topic for its records, or signal it again."};
-    const bool completed = operation.state == Operation::State::Completed ||
-                           operation.state == Operation::State::CompletedWithFailures;
     return {"No result was reported for " + table.name,
-            completed ? "The snapshot listed it and completed without it, as it does with the signal table."
-                      : "The snapshot ended before it was copied."};
+            operation.completed() ? "It may have been copied before the first notification that was read."
+                                  : "The snapshot ended before it was copied."};
 }
 
 Explanation explain(const Notification& notification) {
@@ -139,7 +162,8 @@ Explanation explain(const Notification& notification) {
         {"ABORTED", "The snapshot was stopped, or the tables named here were taken out of it."},
         {"SKIPPED", "No snapshot was needed."}};
     if (notification.type == "TABLE_SCAN_COMPLETED")
-        return explainResult(notification.table(), notification.data.value("status"));
+        return explainResult(notification.table(), notification.data.value("status"),
+                             notification.snapshot() == Notification::Snapshot::Incremental);
     return {
         notification.type + " from " + notification.connector(),
         meanings.value(notification.type,

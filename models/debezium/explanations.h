@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/debezium/operation.h"
+#include "models/debezium/signal_commands.h"
 
 /// What Debezium's types and results mean, in an operator's words.
 namespace hw::debezium {
@@ -14,6 +15,9 @@ struct Explanation {
 Explanation explain(const Operation& operation);
 Explanation explain(const TableScan& table, const Operation& operation);
 Explanation explain(const Notification& notification);
+
+/// How to copy these tables, given how they fared in `operation`.
+CopyMethod copyMethodFor(const QList<TableScan>& tables, const Operation& operation);
 
 /// "billing · signal fix-4471"
 QString titleOf(const Operation& operation);

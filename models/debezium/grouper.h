@@ -1,8 +1,10 @@
 #pragma once
 
-#include "models/debezium/operation.h"
+#include "models/debezium/operation_builder.h"
 
 #include <QSet>
+
+#include <optional>
 
 namespace hw::debezium {
 
@@ -10,25 +12,27 @@ namespace hw::debezium {
 ///
 /// Ids cannot do that: an initial snapshot has a new one on every notification, a second signal replaces a running
 /// snapshot's, and users reuse them. What holds is that a connector runs one snapshot of each kind at a time.
+///
+/// A STARTED during a run comes from another task, or from the same one after a restart. Where it can be either, it
+/// joins the run, and the run is split again if what follows shows a restart.
 class Grouper {
 public:
     void add(const Notification& notification);
     /// Oldest first.
-    QList<Operation> operations();
+    QList<Operation> operations() const;
 
 private:
     /// The latest operation of one kind.
     struct Lane {
-        qsizetype operation = -1;
-        QString lastId;
-        Instant resumed;
+        std::optional<OperationBuilder> run;
+        /// While a STARTED that joined the run is in doubt: the run before it, and the notifications from it on.
+        std::optional<OperationBuilder> beforeJoin;
+        QList<Notification> sinceJoin;
     };
 
-    Operation& operationFor(const Notification& notification, Lane& lane);
-    static bool belongsToEnded(const Notification& notification, const Operation& operation);
-    static void noteId(const Notification& notification, Operation& operation, Lane& lane);
+    void beginRun(const Notification& notification, Lane& lane);
 
-    QList<Operation> m_operations;
+    QList<Operation> m_ended;
     Lane m_initial;
     Lane m_incremental;
     QSet<QString> m_keys;

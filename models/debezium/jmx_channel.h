@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/debezium/notification.h"
+#include "models/debezium/harvest.h"
 #include "models/net/jolokia.h"
 
 namespace hw::debezium {

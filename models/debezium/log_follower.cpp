@@ -64,10 +64,7 @@ Result<Harvest> LogFollower::read() {
             m_partialLine.clear();
         }
         readOpenFile();
-        const Harvest more = m_scanner.take(false);
-        harvest.notifications << more.notifications;
-        harvest.unreadable << more.unreadable;
-        harvest.unreadableCount += more.unreadableCount;
+        harvest.append(m_scanner.take(false));
     }
     return harvest;
 }

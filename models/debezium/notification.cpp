@@ -3,21 +3,22 @@
 #include "models/core/codec.h"
 #include "models/core/json.h"
 #include "models/core/redaction.h"
+#include "models/core/wording.h"
 
 #include <QCryptographicHash>
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <array>
+#include <string_view>
 
 namespace hw::debezium {
 namespace {
 
-/// Notifications hardly ever hold anything that redaction would touch, and there can be very many.
-QString withoutSecrets(const QString& text) {
-    return text.contains("://") || text.contains("password", Qt::CaseInsensitive) ||
-                   text.contains("secret", Qt::CaseInsensitive)
-               ? redacted(text)
-               : text;
+/// Masking is slow, and there can be very many values. A name, a number or a list of them holds no secret.
+QString withoutSecrets(const QString& value) {
+    const auto has = [&](char16_t mark) { return value.contains(QChar(mark)); };
+    return std::ranges::any_of(std::u16string_view(u"=:/ \""), has) ? redactedByForm(value) : value;
 }
 
 /// Types, keys, ids and table names repeat from one notification to the next, so equal ones share their memory.
@@ -27,6 +28,31 @@ QString pooled(const QString& text) {
     if (slot != text)
         slot = text;
     return slot;
+}
+
+constexpr qsizetype longestList = 1000;
+
+/// Takes one entry of `additional_data`.
+void addData(const QString& key, const QString& value, Notification& notification) {
+    const QString masked = withoutSecrets(value);
+    notification.data.insert(pooled(key), masked.size() > longestList ? masked : pooled(masked));
+}
+
+/// The payload as it came, with the short form in place of `list` if that is long.
+QByteArray rawText(QString payload, const QString& list, const Notification& notification) {
+    constexpr qsizetype longestRaw = 8000;
+    if (!notification.longList.isEmpty()) {
+        // A search for all of a long text is slow. JSON changes its length only if a name has a quote in it.
+        const qsizetype at = payload.indexOf(list.left(longestList / 10));
+        if (at >= 0 && QStringView(payload).sliced(at).startsWith(list))
+            payload.replace(at, list.size(), notification.data.value("data_collections"));
+    }
+    static const QRegularExpression suspect("://|pass|pwd|secret|token|auth",
+                                            QRegularExpression::CaseInsensitiveOption);
+    const auto masked = [](const QString& value) { return value.contains("***"); };
+    if (std::ranges::any_of(notification.data, masked) || masked(notification.id) || payload.contains(suspect))
+        payload = redactedByForm(payload);
+    return codec::compactUtf8(payload.left(longestRaw));
 }
 
 std::optional<Instant> plausibleTime(std::optional<qint64> milliseconds) {
@@ -43,7 +69,7 @@ bool harvestWithin(const QJsonValue& value, QList<Notification>& found, int dept
     if (depth > deepest)
         return false;
     if (value.isString()) {
-        const QString text = value.toString();
+        const QString text = withoutColours(value.toString());
         if (text.contains(Notification::logMarker))
             return Notification::fromLogLine(text)
                 .map([&](const Notification& each) { found << each; })
@@ -79,13 +105,13 @@ std::optional<Notification> Notification::fromJson(const QJsonObject& object) {
     if (data.size() == 1 && data.value("map").isObject())
         data = data.value("map").toObject();
     for (auto entry = data.constBegin(); entry != data.constEnd(); ++entry)
-        notification.data.insert(
-            pooled(entry.key()),
-            pooled(withoutSecrets(entry.value().isNull() ? "null" : entry.value().toVariant().toString())));
+        addData(entry.key(), entry.value().isNull() ? "null" : entry.value().toVariant().toString(), notification);
     if (data.value("connector_name").toString().isEmpty())
         notification.data.remove("connector_name");
     notification.time = plausibleTime(integerOf(object["timestamp"]));
-    notification.raw = codec::compactUtf8(withoutSecrets(QString::fromUtf8(compactJson(object))));
+    notification.shortenList();
+    notification.raw =
+        rawText(QString::fromUtf8(compactJson(object)), data.value("data_collections").toString(), notification);
     return notification;
 }
 
@@ -100,10 +126,17 @@ Result<Notification> Notification::fromLogLine(const QString& line) {
         return badReply("the notification in this log line is cut short or malformed");
     Notification notification{pooled(withoutSecrets(match.captured(1))),
                               pooled(match.captured(3).remove("Status ")), pooled(match.captured(2))};
-    for (const QString& entry : match.captured(4).split(separator, Qt::SkipEmptyParts))
-        notification.data.insert(pooled(entry.section('=', 0, 0)), pooled(withoutSecrets(entry.section('=', 1))));
+    QString list;
+    for (const QString& entry : match.captured(4).split(separator, Qt::SkipEmptyParts)) {
+        const QString key = entry.left(entry.indexOf('='));
+        const QString value = entry.mid(key.size() + 1);
+        addData(key, value, notification);
+        if (key == "data_collections")
+            list = value;
+    }
     notification.time = plausibleTime(match.captured(5).toLongLong());
-    notification.raw = codec::compactUtf8(withoutSecrets(match.captured()));
+    notification.shortenList();
+    notification.raw = rawText(match.captured(), list, notification);
     return notification;
 }
 
@@ -113,12 +146,21 @@ Notification::Snapshot Notification::snapshot() const {
     return aggregateType.startsWith("Initial", Qt::CaseInsensitive) ? Snapshot::Initial : Snapshot::Other;
 }
 
-QStringList Notification::collections() const {
-    QStringList names = data.value("data_collections", data.value("data_collection")).split(',');
-    for (QString& name : names)
-        name = name.trimmed();
-    names.removeAll(QString());
-    return names;
+void Notification::shortenList() {
+    constexpr qsizetype shown = 120;
+    const QString list = data.value("data_collections");
+    if (list.size() <= longestList)
+        return;
+    longList = TableList::shared(list);
+    data.insert("data_collections",
+                pooled(list.left(shown) + QString("… (%1 in all)").arg(counted(longList.size(), "table"))));
+}
+
+TableList Notification::tableList() const {
+    if (!longList.isEmpty())
+        return longList;
+    const QString text = data.value("data_collections", data.value("data_collection"));
+    return text.isEmpty() ? TableList() : TableList::parse(text);
 }
 
 std::optional<qint64> Notification::number(const QString& key) const {
@@ -165,17 +207,11 @@ bool harvestJson(const QJsonValue& value, QList<Notification>& found) {
     return isKey || isEmptyJolokiaReply;
 }
 
-Result<Notification> parseRecordValue(const QByteArray& bytes) {
-    if (bytes.startsWith('\0'))
-        return Notification::fromAvro(bytes);
-    const auto json = parseJson(bytes);
-    if (!json)
-        return badReply("it is neither JSON nor Confluent-framed Avro");
-    QList<Notification> found;
-    harvestJson(*json, found);
-    if (found.size() != 1)
-        return badReply("it is JSON, but has no type and aggregate_type");
-    return found.first();
+QString withoutColours(QString text) {
+    static const QRegularExpression sequence(R"(\x1b\[[0-9;?]*[A-Za-z])");
+    if (text.contains(u'\x1b'))
+        text.remove(sequence);
+    return text;
 }
 
 } // namespace hw::debezium

@@ -2,6 +2,7 @@
 
 #include "models/core/clock.h"
 #include "models/core/result.h"
+#include "models/debezium/table_list.h"
 
 #include <QJsonObject>
 #include <QMap>
@@ -28,13 +29,19 @@ struct Notification {
     qint64 serial = 0;
     /// What it is ordered by: its time, or else that of the one before it.
     Instant order;
+    /// A `data_collections` that is too long to keep each time. `data` and `raw` then have only its beginning.
+    TableList longList;
+    /// As it was read: the record before it on its channel was unreadable.
+    bool followsUnreadable = false;
+    /// In a timeline: a record was unreadable between its connector's previous notification and this one.
+    bool afterGap = false;
 
     /// Reads the sink's snake_case and JMX's camelCase. Nothing if the object is not a notification.
     static std::optional<Notification> fromJson(const QJsonObject& object);
     /// Reads the LOG channel's message, which escapes nothing.
     static Result<Notification> fromLogLine(const QString& line);
-    /// Reads a record in Confluent's Avro framing.
-    static Result<Notification> fromAvro(const QByteArray& bytes);
+    /// Reads Avro's binary encoding, with nothing in front of it.
+    static std::optional<Notification> fromAvro(QByteArrayView bytes);
 
     static constexpr auto logMarker = "[Notification Service]";
 
@@ -43,42 +50,21 @@ struct Notification {
     Snapshot snapshot() const;
     /// The table that it is about, if any.
     QString table() const { return data.value("scanned_collection", data.value("current_collection_in_progress")); }
-    QStringList collections() const;
+    /// Its `data_collections`, whole.
+    TableList tableList() const;
+    bool beginsRun() const { return type == "STARTED" || type == "SKIPPED"; }
     std::optional<qint64> number(const QString& key) const;
     QStringList channelNames() const;
     /// Equal for the same notification on different channels.
     QByteArray fingerprint() const;
     QJsonObject toJson() const;
+    /// Moves a long `data_collections` to `longList`.
+    void shortenList();
 
     bool operator==(const Notification&) const = default;
     void fields(auto& field) {
         field("id", id)("type", type)("aggregate", aggregateType)("data", data)("time", time)("raw", raw);
-        field("channels", channels)("serial", serial)("order", order);
-    }
-};
-
-/// A record that should have been a notification and could not be read.
-struct Unreadable {
-    qint64 line = 0; ///< In a file; otherwise 0.
-    QString place;   ///< "line 12", "partition 0, offset 7"
-    QString reason;
-
-    bool operator==(const Unreadable&) const = default;
-    void fields(auto& field) { field("line", line)("place", place)("reason", reason); }
-};
-
-/// What was read from a channel or a file.
-struct Harvest {
-    QList<Notification> notifications;
-    /// The first `mostListed` of `unreadableCount`.
-    QList<Unreadable> unreadable;
-    qint64 unreadableCount = 0;
-
-    static constexpr qsizetype mostListed = 1000;
-
-    void reject(Unreadable record) {
-        if (unreadableCount++ < mostListed)
-            unreadable << std::move(record);
+        field("channels", channels)("serial", serial)("order", order)("after_gap", afterGap);
     }
 };
 
@@ -86,7 +72,7 @@ struct Harvest {
 /// a JSON log line. False if the value is none of those, nor a record's key.
 bool harvestJson(const QJsonValue& value, QList<Notification>& found);
 
-/// A Kafka record's value, in JSON or Avro.
-Result<Notification> parseRecordValue(const QByteArray& bytes);
+/// Without the escape sequences that colour text in a terminal.
+QString withoutColours(QString text);
 
 } // namespace hw::debezium

@@ -56,9 +56,8 @@ private:
 
 } // namespace
 
-Result<Notification> Notification::fromAvro(const QByteArray& bytes) {
-    constexpr qsizetype frameSize = 5; // A zero, then the schema's id.
-    AvroCursor avro(QByteArrayView(bytes).sliced(std::min(frameSize, bytes.size())));
+std::optional<Notification> Notification::fromAvro(QByteArrayView bytes) {
+    AvroCursor avro(bytes);
     QJsonObject object;
     for (const char* key : {"id", "type", "aggregate_type"})
         object[key] = avro.readString();
@@ -67,10 +66,9 @@ Result<Notification> Notification::fromAvro(const QByteArray& bytes) {
         object["additional_data"] = avro.readStringMap();
     if (!avro.atEnd())
         object["timestamp"] = avro.readLong();
-    const auto notification = fromJson(object);
-    if (!notification || !avro.ok() || !avro.atEnd() || (branch != 0 && branch != 1))
-        return badReply("it is framed as Avro, but is cut short or not in the notification's schema");
-    return *notification;
+    if (!avro.ok() || !avro.atEnd() || (branch != 0 && branch != 1))
+        return std::nullopt;
+    return fromJson(object);
 }
 
 } // namespace hw::debezium

@@ -6,13 +6,27 @@
 namespace hw::debezium {
 
 QString Operation::stateName() const {
-    static const QStringList names{"running", "paused",  "completed",  "completed_with_failures",
-                                   "aborted", "skipped", "interrupted"};
+    static const QStringList names{"running", "paused",  "completed",   "completed_with_failures",
+                                   "aborted", "skipped", "interrupted", "unconfirmed"};
     return names.value(static_cast<int>(state));
 }
 
+QStringList Operation::tableNames() const {
+    QStringList names;
+    for (const TableScan& table : tables) {
+        if (!table.leftOut)
+            names << table.name;
+    }
+    return names;
+}
+
+qsizetype Operation::tableCount() const {
+    return std::ranges::count(tables, false, &TableScan::leftOut);
+}
+
 Health Operation::health() const {
-    const bool cutShort = state == State::Aborted || state == State::Interrupted || state == State::Paused;
+    const bool cutShort = state == State::Aborted || state == State::Interrupted || state == State::Paused ||
+                          state == State::Unconfirmed;
     return cutShort ||
                    std::ranges::any_of(
                        tables, [this](const TableScan& table) { return table.failed() || lacksResultFor(table); })

@@ -20,15 +20,18 @@ struct TableScan {
     std::optional<double> fractionDone;
     std::optional<Instant> expectedEnd;
     QList<Notification> notifications;
+    /// The snapshot lists it and never meant to read it, as with the signal table.
+    bool leftOut = false;
 
     bool copied() const { return stage == Stage::Scanned && (status == "SUCCEEDED" || status == "EMPTY"); }
     bool failed() const { return stage == Stage::Scanned && !status.isEmpty() && !copied(); }
-    bool pending() const { return stage == Stage::Waiting || stage == Stage::Scanning; }
+    bool pending() const { return !leftOut && (stage == Stage::Waiting || stage == Stage::Scanning); }
 
     bool operator==(const TableScan&) const = default;
     void fields(auto& field) {
         field("name", name)("stage", stage)("status", status)("rows", rows)("started", started)("ended", ended);
         field("done", fractionDone)("expected_end", expectedEnd)("notifications", notifications);
+        field("left_out", leftOut);
     }
 };
 
@@ -44,7 +47,9 @@ struct Operation {
         CompletedWithFailures,
         Aborted,
         Skipped,
-        Interrupted
+        Interrupted,
+        /// It reported COMPLETED, but a record within it could not be read.
+        Unconfirmed,
     };
 
     QString key;
@@ -63,15 +68,23 @@ struct Operation {
     QList<TableScan> tables;
     /// Those that are about no one table.
     QList<Notification> notifications;
+    /// A record between its notifications could not be read.
+    bool partlyUnreadable = false;
 
     bool open() const { return state == State::Running || state == State::Paused; }
     bool incremental() const { return snapshot == Notification::Snapshot::Incremental; }
-    /// It completed, but what became of this table was never reported. An initial snapshot does that with its
-    /// signal table.
-    bool lacksResultFor(const TableScan& table) const {
-        return incremental() && startSeen && (state == State::Completed || state == State::CompletedWithFailures) &&
-               table.stage == TableScan::Stage::Unfinished;
+    /// Debezium reported COMPLETED, whatever became of the tables.
+    bool completed() const {
+        return state == State::Completed || state == State::CompletedWithFailures || state == State::Unconfirmed;
     }
+    /// It completed, but what became of this table was never reported.
+    bool lacksResultFor(const TableScan& table) const {
+        return completed() && table.stage == TableScan::Stage::Unfinished && !table.leftOut &&
+               (partlyUnreadable || (incremental() && startSeen));
+    }
+    /// The tables that it was to copy, which the signal table is not among.
+    QStringList tableNames() const;
+    qsizetype tableCount() const;
     QString stateName() const;
     Health health() const;
     std::optional<qint64> rows() const;
@@ -84,6 +97,7 @@ struct Operation {
                                                                                                     startSeen);
         field("started", started)("ended", ended)("first", first)("latest", latest)("tables", tables)(
             "notifications", notifications);
+        field("partly_unreadable", partlyUnreadable);
     }
 };
 

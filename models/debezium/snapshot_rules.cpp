@@ -1,124 +1,161 @@
 #include "models/debezium/snapshot_rules.h"
 
 #include "models/core/wording.h"
-#include "models/debezium/explanations.h"
+#include "models/debezium/snapshot_advice.h"
+
+#include <QSet>
+
+#include <algorithm>
 
 namespace hw::debezium {
 namespace {
 
-QList<Command> commandsFor(const SnapshotView& view, const QStringList& tables) {
-    return signalCommands(view.name, tables, view.topics, view.now);
-}
+/// What a rule found, before it has the instruction that all of them share.
+struct DatedDiagnosis {
+    Diagnosis diagnosis;
+    Instant since;
+};
 
-bool copiedLater(const SnapshotView& view, const QString& name, const Operation& after) {
-    return std::ranges::any_of(view.operations, [&](const Operation& later) {
-        return later.first > after.first && std::ranges::any_of(later.tables, [&](const TableScan& table) {
-                   return table.name == name && table.copied();
-               });
-    });
-}
+/// A connector's signals that came to nothing.
+struct IgnoredSignals {
+    const Signal* newest = nullptr;
+    /// It is too early to tell whether sending one again has helped, or one is too old to be reported.
+    bool inDoubt = false;
+};
 
-std::optional<Diagnosis> tableNotCopied(const SnapshotView& view, std::optional<Instant>& since) {
+std::optional<DatedDiagnosis> fellShort(const SnapshotView& view, Shortfall::Kind kind) {
+    constexpr qsizetype mostNamed = 10;
+    const Shortfall* oldest = nullptr;
+    const Shortfall* newest = nullptr;
     QStringList names;
-    Explanation first;
-    for (const Operation& operation : view.operations) {
-        for (const TableScan& table : operation.tables) {
-            if ((!table.failed() && !operation.lacksResultFor(table)) || names.contains(table.name) ||
-                copiedLater(view, table.name, operation))
-                continue;
-            if (names.isEmpty()) {
-                first = explain(table, operation);
-                since = table.ended;
-            }
-            names << table.name;
-        }
+    for (const Shortfall& shortfall : view.shortfalls) {
+        if (shortfall.kind != kind)
+            continue;
+        oldest = oldest ? oldest : &shortfall;
+        newest = &shortfall;
+        names << shortfall.tables << shortfall.patterns;
     }
-    if (names.isEmpty())
+    if (!newest || !oldest)
         return std::nullopt;
-    const QString others = names.size() > 1 ? " Also not copied: " + names.mid(1, 10).join(", ") +
-                                                  (names.size() > 11 ? " and more." : ".")
-                                            : "";
-    return Diagnosis{Health::Warning, "Connector " + view.name + ": " + first.headline, first.detail + others,
-                     first.nextStep, commandsFor(view, names)};
-}
-
-std::optional<Diagnosis> endedEarly(const SnapshotView& view, Operation::State state,
-                                    std::optional<Instant>& since) {
-    for (auto operation = view.operations.crbegin(); operation != view.operations.crend(); ++operation) {
-        if (operation->state != state)
-            continue;
-        QStringList lacking;
-        for (const TableScan& table : operation->tables) {
-            if (table.stage != TableScan::Stage::Scanned && !copiedLater(view, table.name, *operation))
-                lacking << table.name;
-        }
-        // An initial snapshot that is run again covers everything; an incremental one only the tables that it
-        // names.
-        const bool redone = std::any_of(view.operations.crbegin(), operation, [&](const Operation& later) {
-            return later.snapshot == operation->snapshot &&
-                   (later.state == Operation::State::Completed ||
-                    later.state == Operation::State::CompletedWithFailures);
-        });
-        if (operation->incremental() && !operation->tables.isEmpty() ? lacking.isEmpty() : redone)
-            continue;
-        const Explanation explanation = explain(*operation);
-        since = operation->ended;
-        return Diagnosis{Health::Warning, explanation.headline,
-                         explanation.detail +
-                             (lacking.isEmpty() ? "" : " Not copied since: " + lacking.mid(0, 10).join(", ") + '.'),
-                         explanation.nextStep, commandsFor(view, lacking)};
+    Diagnosis diagnosis{.summary = newest->explanation.headline,
+                        .evidence = newest->explanation.detail,
+                        .dismissible = !newest->open};
+    QString reason = kind == Shortfall::Kind::Aborted ? "aborted" : "interrupted";
+    QString lead = " Not copied since: ";
+    if (kind == Shortfall::Kind::TableNotCopied) {
+        diagnosis.summary.prepend("Connector " + view.name + ": ");
+        reason = newest->status.isEmpty() ? "no_result" : newest->status.toLower();
+        lead = " Also not copied: ";
+        names.resize(std::max<qsizetype>(0, names.size() - 1));
     }
-    return std::nullopt;
+    if (!names.isEmpty())
+        diagnosis.evidence += lead + someOf(names, mostNamed) + '.';
+    // The snapshot is part of the cause, so that to dismiss one failure does not hide the next.
+    diagnosis.cause = reason + ' ' + rfc3339(newest->began);
+    return DatedDiagnosis{diagnosis, oldest->since};
 }
 
-std::optional<Diagnosis> silent(const SnapshotView& view, std::optional<Instant>& since) {
-    for (const Operation& operation : view.operations) {
+Instant lastActive(const SnapshotView& view, const Operation& operation) {
+    Instant active = std::max(operation.latest, view.rowsMoved.value_or(operation.latest));
+    // An incremental snapshot waits, with streaming, for as long as a blocking one takes.
+    for (const Operation& other : view.operations) {
+        if (operation.incremental() && !other.incremental() && other.state != Operation::State::Skipped)
+            active = std::max(active, other.open() ? view.now : other.latest);
+    }
+    return active;
+}
+
+const Operation* findSilent(const SnapshotView& view) {
+    const auto found = std::ranges::find_if(view.operations, [&](const Operation& operation) {
         // An initial snapshot reports once per table, however large.
         const Duration limit = view.rules.stalledAfter.value_or(operation.incremental() ? 10min : 60min);
-        const Instant active = std::max(operation.latest, view.rowsMoved.value_or(operation.latest));
-        if (operation.state != Operation::State::Running || view.now - active < limit)
-            continue;
-        since = active;
-        return Diagnosis{
-            Health::Warning,
-            QString("The snapshot of %1 has been silent for %2").arg(view.name, roughly(view.now - active)),
-            "It has not ended, and has reported nothing since. " + explain(operation).detail,
-            operation.incremental() ? "Check the task, and that changes to the signal table reach the connector."
-                                    : "Check the task, and the database for a lock or a long query.",
-            commandsFor(view, {})};
-    }
-    return std::nullopt;
+        return operation.state == Operation::State::Running && view.now - lastActive(view, operation) >= limit;
+    });
+    return found == view.operations.end() ? nullptr : &*found;
 }
 
-std::optional<Diagnosis> signalIgnored(const SnapshotView& view, std::optional<Instant>& since) {
-    // Only the newest of each type counts, so sending it again settles the matter.
-    QSet<QString> types;
-    for (auto signal = view.sentSignals.crbegin(); signal != view.sentSignals.crend(); ++signal) {
-        const bool superseded = types.contains(signal->type) || (signal->type == "unreadable" && !types.isEmpty());
-        types << signal->type;
-        if (superseded || signal->outcome != Signal::Outcome::NotActedOn || view.now - signal->time > 24h)
-            continue;
-        since = signal->time;
-        QString cause = "Nothing followed from it.";
-        if (!signal->flaw.isEmpty())
-            cause = sentence(signal->flaw);
-        else if (signal->connector != view.name)
-            cause = QString("Its key, \"%1\", is no connector's topic prefix.").arg(signal->connector);
-        return Diagnosis{
-            Health::Warning, QString("Signal %1 to %2 was never acted on").arg(signal->id, view.name),
-            QString("The %1 signal was sent %2 ago. %3").arg(signal->type, roughly(view.now - signal->time), cause),
-            "Check the key, the table names and that signal.enabled.channels includes kafka, then send it again.",
-            commandsFor(view, signal->collections)};
+std::optional<DatedDiagnosis> silence(const SnapshotView& view, const Operation* operation) {
+    if (!operation)
+        return std::nullopt;
+    const Instant active = lastActive(view, *operation);
+    return DatedDiagnosis{
+        {.summary = QString("The snapshot of %1 has been silent for %2").arg(view.name, roughly(view.now - active)),
+         .evidence = "It has not ended, and has reported nothing since. " + explain(*operation).detail,
+         .cause = operation->incremental() ? "incremental" : "initial"},
+        active};
+}
+
+/// Whether `later` is `earlier` sent again.
+bool repeats(const Signal& later, const Signal& earlier) {
+    if (earlier.type == "unreadable")
+        return true;
+    const auto asksFor = [&](const QString& each) { return later.collections.contains(each); };
+    return later.type == earlier.type &&
+           (earlier.collections.isEmpty() || std::ranges::any_of(earlier.collections, asksFor));
+}
+
+/// Whether what the signal asked for has come about, or no longer can.
+bool overtaken(const SnapshotView& view, const Signal& signal) {
+    if (signal.type == "execute-snapshot") {
+        const Copies copies(view.operations);
+        return !signal.collections.isEmpty() && std::ranges::all_of(signal.collections, [&](const QString& each) {
+            return copies.anyCopiedAfter(each, signal.time);
+        });
     }
-    return std::nullopt;
+    return signal.flaw.isEmpty() && std::ranges::none_of(view.operations, [&](const Operation& each) {
+               return each.incremental() && each.open() && each.first <= signal.time;
+           });
+}
+
+IgnoredSignals findIgnored(const SnapshotView& view) {
+    IgnoredSignals ignored;
+    const QList<Signal>& sent = view.sentSignals;
+    for (auto signal = sent.crbegin(); signal != sent.crend() && !ignored.newest; ++signal) {
+        if (signal->outcome != Signal::Outcome::NotActedOn)
+            continue;
+        const auto again =
+            std::find_if(sent.crbegin(), signal, [&](const Signal& later) { return repeats(later, *signal); });
+        if (again != signal) {
+            ignored.inDoubt = ignored.inDoubt || again->outcome == Signal::Outcome::Waiting;
+        } else if (!overtaken(view, *signal)) {
+            if (signal->time < view.watchingSince - 24h)
+                ignored.inDoubt = true;
+            else
+                ignored.newest = &*signal;
+        }
+    }
+    return ignored;
+}
+
+std::optional<DatedDiagnosis> signalIgnored(const SnapshotView& view, const Signal* signal) {
+    if (!signal)
+        return std::nullopt;
+    QString cause = "unanswered";
+    QString why = "Nothing followed from it.";
+    if (!signal->flaw.isEmpty()) {
+        cause = "malformed";
+        why = sentence(signal->flaw);
+    } else if (signal->connector != view.name) {
+        cause = "wrong_key";
+        why = QString("Its key, \"%1\", is no connector's topic prefix.").arg(signal->connector);
+    } else if (view.deafToKafka) {
+        cause = "channel_off";
+        why = "The connector's signal.enabled.channels does not include kafka.";
+    } else if (view.find(Operation::State::Paused) && signal->type != "resume-snapshot") {
+        cause = "paused";
+        why = "It waits for the paused snapshot to be resumed.";
+    }
+    const QString name = signal->id.isEmpty() ? "A signal" : "Signal " + signal->id;
+    return DatedDiagnosis{
+        {.summary = QString("%1 to %2 was never acted on").arg(name, view.name),
+         .evidence =
+             QString("The %1 signal was sent %2 ago. %3").arg(signal->type, roughly(view.now - signal->time), why),
+         .cause = cause + ' ' + rfc3339(signal->time),
+         .dismissible = true},
+        signal->time};
 }
 
 } // namespace
-
-const Operation* SnapshotView::find(Operation::State state) const {
-    const auto found = std::ranges::find(operations, state, &Operation::state);
-    return found == operations.end() ? nullptr : &*found;
-}
 
 void addSnapshotGlance(const SnapshotView& view, Glance& glance) {
     const Operation* running = view.find(Operation::State::Running);
@@ -126,7 +163,7 @@ void addSnapshotGlance(const SnapshotView& view, Glance& glance) {
         return;
     glance.behind = QString("%1 of %2")
                         .arg(std::ranges::count_if(running->tables, &TableScan::pending))
-                        .arg(counted(running->tables.size(), "table"));
+                        .arg(counted(running->tableCount(), "table"));
     for (const TableScan& table : running->tables) {
         if (table.pending() && table.expectedEnd > view.now)
             glance.outlook = table.name.section('.', -1) + " done in " + roughly(*table.expectedEnd - view.now);
@@ -134,21 +171,32 @@ void addSnapshotGlance(const SnapshotView& view, Glance& glance) {
 }
 
 void judgeSnapshots(const SnapshotView& view, Update& update) {
-    const auto judge = [&](const char* rule, const auto& check) {
-        std::optional<Instant> since;
-        const auto found = check(since);
-        update.judge(rule, view.name, Condition::Timing::AtOnce, found, since);
-    };
     if (!view.notificationsCurrent)
         return;
-    judge("connector.table_not_copied", [&](auto& since) { return tableNotCopied(view, since); });
-    judge("connector.snapshot_aborted",
-          [&](auto& since) { return endedEarly(view, Operation::State::Aborted, since); });
-    judge("connector.snapshot_interrupted",
-          [&](auto& since) { return endedEarly(view, Operation::State::Interrupted, since); });
-    judge("connector.snapshot_silent", [&](auto& since) { return silent(view, since); });
-    if (view.signalsRead)
-        judge("connector.signal_ignored", [&](auto& since) { return signalIgnored(view, since); });
+    // What follows an unreadable record may be anything: silence proves nothing, and nothing is seen to clear.
+    const bool sighted = !view.newestUnreadable;
+    const Operation* silent = sighted ? findSilent(view) : nullptr;
+    const IgnoredSignals ignored =
+        sighted && view.signalsRead ? findIgnored(view) : IgnoredSignals{.inDoubt = true};
+
+    std::optional<SnapshotAdvice> advice;
+    const auto judge = [&](const char* rule, std::optional<DatedDiagnosis> trouble, bool canClear) {
+        if (!trouble) {
+            if (canClear)
+                update.judge(rule, view.name, Condition::Timing::AtOnce, std::nullopt);
+            return;
+        }
+        if (!advice)
+            advice = adviseOnSnapshots(view, silent, ignored.newest);
+        trouble->diagnosis.nextStep = advice->nextStep;
+        trouble->diagnosis.commands = advice->commands;
+        update.judge(rule, view.name, Condition::Timing::AtOnce, trouble->diagnosis, trouble->since);
+    };
+    judge("connector.table_not_copied", fellShort(view, Shortfall::Kind::TableNotCopied), sighted);
+    judge("connector.snapshot_aborted", fellShort(view, Shortfall::Kind::Aborted), sighted);
+    judge("connector.snapshot_interrupted", fellShort(view, Shortfall::Kind::Interrupted), sighted);
+    judge("connector.snapshot_silent", silence(view, silent), sighted);
+    judge("connector.signal_ignored", signalIgnored(view, ignored.newest), !ignored.inDoubt);
 }
 
 } // namespace hw::debezium

@@ -2,9 +2,8 @@
 
 #include "models/core/json.h"
 #include "models/core/redaction.h"
-#include "models/core/wording.h"
 
-#include <QRegularExpression>
+#include <algorithm>
 
 namespace hw::debezium {
 namespace {
@@ -20,41 +19,86 @@ bool reports(const Operation& operation, const char* type, Instant from) {
 /// Whether the signal names one of the operation's tables for which `fits` is true.
 bool namesTable(const Signal& signal, const Operation& operation, const auto& fits) {
     for (const QString& pattern : signal.collections) {
-        const QRegularExpression name(QRegularExpression::anchoredPattern(pattern),
-                                      QRegularExpression::CaseInsensitiveOption);
+        const QRegularExpression name = collectionPattern(pattern);
         for (const TableScan& table : operation.tables) {
-            if (name.isValid() && name.match(table.name).hasMatch() && fits(table))
+            if (fits(table) && name.match(table.name).hasMatch())
                 return true;
         }
     }
     return false;
 }
 
-bool answers(const Operation& operation, const Signal& signal, Duration patience) {
+bool answers(const Operation& operation, const Signal& signal, Instant deadline) {
     const Instant from = signal.time - clockAllowance;
     if (operation.connector != signal.connector || operation.latest < from)
         return false;
-    const bool soonEnough = operation.first <= signal.time + patience;
+    const bool soonEnough = operation.first <= deadline;
     if (signal.type != "execute-snapshot") {
-        const char* type = signal.type == "stop-snapshot"    ? "ABORTED"
-                           : signal.type == "pause-snapshot" ? "PAUSED"
-                                                             : "RESUMED";
+        const bool stops = signal.type == "stop-snapshot";
+        const char* pauseOrResume = signal.type == "pause-snapshot" ? "PAUSED" : "RESUMED";
         const auto removed = [&](const TableScan& table) {
-            return signal.type == "stop-snapshot" && table.stage == TableScan::Stage::Removed;
+            return stops && table.stage == TableScan::Stage::Removed;
         };
-        return operation.first <= signal.time + clockAllowance &&
-               (reports(operation, type, from) || namesTable(signal, operation, removed));
+        return operation.incremental() && operation.first <= signal.time + clockAllowance &&
+               (reports(operation, stops ? "ABORTED" : pauseOrResume, from) ||
+                namesTable(signal, operation, removed));
     }
     // A blocking snapshot reports as an initial one, without the signal's id.
-    if (signal.blocking)
-        return !operation.incremental() && operation.first >= from;
+    if (signal.blocking) {
+        if (operation.incremental() || operation.first < from || operation.state == Operation::State::Skipped)
+            return false;
+        if (operation.tables.isEmpty())
+            return soonEnough;
+        return namesTable(signal, operation, [](const TableScan&) { return true; });
+    }
     // When two signals are taken up together, only the later one's id appears.
     const auto takenUp = [&](const TableScan& table) { return table.pending() || table.ended >= signal.time; };
     return operation.incremental() &&
            (operation.ids.contains(signal.id) || (soonEnough && namesTable(signal, operation, takenUp)));
 }
 
+bool wasPausedAt(const Operation& operation, Instant time) {
+    bool paused = false;
+    for (const Notification& each : operation.notifications) {
+        if (each.order <= time && (each.type == "PAUSED" || each.type == "RESUMED"))
+            paused = each.type == "PAUSED";
+    }
+    return paused;
+}
+
+/// Whether a pause, resume or stop would have changed this operation.
+bool couldActOn(const Operation& operation, const Signal& signal, Instant deadline) {
+    if (operation.connector != signal.connector || !operation.incremental() || operation.first > signal.time)
+        return false;
+    if (signal.type == "resume-snapshot")
+        return operation.state == Operation::State::Paused && wasPausedAt(operation, signal.time);
+    if (signal.type == "pause-snapshot" && wasPausedAt(operation, signal.time))
+        return false;
+    return operation.open() || operation.latest > deadline;
+}
+
+/// From when the connector can act on the signal: it reads none during an initial or a blocking snapshot.
+Instant readableFrom(const Signal& signal, const QList<Operation>& operations, Instant now) {
+    Instant from = signal.time;
+    for (const Operation& each : operations) {
+        if (each.connector == signal.connector && !each.incremental() && each.first <= from + clockAllowance)
+            from = std::max(from, each.open() ? now : each.latest);
+    }
+    return from;
+}
+
 } // namespace
+
+QRegularExpression collectionPattern(const QString& pattern) {
+    const auto whole = [](const QString& text) {
+        return QRegularExpression(QRegularExpression::anchoredPattern(text),
+                                  QRegularExpression::CaseInsensitiveOption);
+    };
+    // Debezium takes a pattern that matches nothing for a name.
+    const QString literal = QRegularExpression::escape(pattern);
+    const QRegularExpression either = whole(pattern + '|' + literal);
+    return either.isValid() ? either : whole(literal);
+}
 
 std::optional<Signal> Signal::parse(const QByteArray& key, const QByteArray& value, Instant time) {
     Signal signal{.connector = excerpt(QString::fromUtf8(key), 250), .time = time};
@@ -74,27 +118,31 @@ std::optional<Signal> Signal::parse(const QByteArray& key, const QByteArray& val
         signal.flaw =
             "its data is not an object, which can stop the connector reading signals until its task restarts";
     signal.blocking = data["type"].toString().compare("blocking", Qt::CaseInsensitive) == 0;
+    signal.narrowed = !data["additional-conditions"].isUndefined() || !data["additional-condition"].isUndefined() ||
+                      !data["surrogate-key"].isUndefined();
     for (const auto& collection : data["data-collections"].toArray())
         signal.collections << collection.toString().left(1000);
+    if (signal.flaw.isEmpty() && signal.type == "execute-snapshot" && signal.collections.isEmpty())
+        signal.flaw = "it names no table in data-collections";
     return signal;
 }
 
 void Signal::tieTo(const QList<Operation>& operations, Instant knownFrom, Instant now, Duration patience) {
+    const Instant deadline = readableFrom(*this, operations, now) + patience;
     const auto answer = std::ranges::find_if(
-        operations, [&](const Operation& each) { return flaw.isEmpty() && answers(each, *this, patience); });
+        operations, [&](const Operation& each) { return flaw.isEmpty() && answers(each, *this, deadline); });
+    // An answer that has been forgotten since was an answer all the same.
+    if (answer == operations.end() && outcome == Outcome::ActedOn && time < knownFrom)
+        return;
     operation = answer == operations.end() ? QString() : answer->key;
-    const auto wasRunning = [&](const Operation& each) {
-        return each.connector == connector && each.incremental() && each.first <= time &&
-               (each.open() || each.latest > time + patience);
-    };
+    const auto concerned = [&](const Operation& each) { return couldActOn(each, *this, deadline); };
     if (answer != operations.end())
         outcome = Outcome::ActedOn;
     else if (time < knownFrom)
         outcome = Outcome::Unknown;
-    else if (now - time < patience && flaw.isEmpty())
+    else if (now < deadline && flaw.isEmpty())
         outcome = Outcome::Waiting;
-    else if (type == "execute-snapshot" || !flaw.isEmpty() ||
-             (type != "resume-snapshot" && std::ranges::any_of(operations, wasRunning)))
+    else if (type == "execute-snapshot" || !flaw.isEmpty() || std::ranges::any_of(operations, concerned))
         outcome = Outcome::NotActedOn;
     else
         outcome = Outcome::NothingToActOn;
@@ -109,38 +157,6 @@ QString Signal::outcomeText() const {
     case Outcome::Unknown: break;
     }
     return "Older than the notifications read";
-}
-
-QList<Command> signalCommands(const QString& connector, const QStringList& tables, const Topics& topics,
-                              Instant now) {
-    const QString kcat = "kcat -b " + shellQuoted(topics.bootstrap.isEmpty() ? "BROKER:9092" : topics.bootstrap);
-    const auto send = [&](const QString& type, const QJsonObject& data) {
-        const QJsonObject signal{{"id", type.section('-', 0, 0) + timeText(now, Zone::Utc, "-yyyyMMdd-HHmm")},
-                                 {"type", type},
-                                 {"data", data}};
-        // Debezium reads only partition 0, and only records whose key is its topic prefix.
-        return QString("printf '%s\\n' ") + shellQuoted(QString::fromUtf8(compactJson(signal))) + " | " + kcat +
-               " -P -p 0 -t " +
-               shellQuoted(topics.signalTopic.isEmpty() ? connector + "-signal" : topics.signalTopic) + " -k " +
-               shellQuoted(connector);
-    };
-    QJsonArray patterns;
-    for (const QString& table : tables.isEmpty() ? QStringList{"SCHEMA.TABLE"} : tables)
-        patterns << QRegularExpression::escape(table).replace("\\.", ".");
-
-    QList<Command> commands{{"Start an incremental snapshot",
-                             send("execute-snapshot", {{"type", "incremental"}, {"data-collections", patterns}})},
-                            {"Start a blocking snapshot",
-                             send("execute-snapshot", {{"type", "blocking"}, {"data-collections", patterns}})},
-                            {"Pause", send("pause-snapshot", {})},
-                            {"Resume", send("resume-snapshot", {})},
-                            {"Stop", send("stop-snapshot", {{"type", "incremental"}})}};
-    if (tables.size() == 1)
-        commands << Command{
-            "Count the snapshot's records in the table's topic",
-            kcat + " -C -e -q -t " + shellQuoted(connector + '.' + tables.first()) +
-                R"( | jq -c '(.payload // .) | select(.op == "r" and .source.snapshot == "incremental")' | wc -l)"};
-    return commands;
 }
 
 } // namespace hw::debezium

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "models/core/finding.h"
 #include "models/debezium/operation.h"
+#include "models/debezium/signal_commands.h"
+
+#include <QRegularExpression>
 
 namespace hw::debezium {
 
@@ -20,32 +22,25 @@ struct Signal {
     Outcome outcome = Outcome::Unknown;
     /// The key of the operation that followed.
     QString operation;
+    /// It has conditions or a surrogate key, which are not kept, so a plain signal is not the same.
+    bool narrowed = false;
 
     /// Nothing for a signal that is not about snapshots.
     static std::optional<Signal> parse(const QByteArray& key, const QByteArray& value, Instant time);
 
-    /// Sets the outcome. `knownFrom` is the time from which notifications would have been read.
+    /// Sets the outcome, given its connector's operations. `knownFrom` is the time from which notifications would
+    /// have been read.
     void tieTo(const QList<Operation>& operations, Instant knownFrom, Instant now, Duration patience);
     QString outcomeText() const;
 
     bool operator==(const Signal&) const = default;
     void fields(auto& field) {
         field("connector", connector)("id", id)("type", type)("blocking", blocking)("collections", collections);
-        field("time", time)("flaw", flaw)("outcome", outcome)("operation", operation);
+        field("time", time)("flaw", flaw)("outcome", outcome)("operation", operation)("narrowed", narrowed);
     }
 };
 
-/// Where a connector's topics are, as far as the source's settings and Kafka Connect tell.
-struct Topics {
-    QString bootstrap;
-    QString signalTopic;
-
-    bool operator==(const Topics&) const = default;
-    void fields(auto& field) { field("bootstrap", bootstrap)("signal_topic", signalTopic); }
-};
-
-/// Shell commands that send well-formed signals about `tables`, and one that checks a table's topic.
-QList<Command> signalCommands(const QString& connector, const QStringList& tables, const Topics& topics,
-                              Instant now);
+/// What an entry of a signal's `data-collections` matches.
+QRegularExpression collectionPattern(const QString& pattern);
 
 } // namespace hw::debezium

@@ -1,8 +1,11 @@
 #include "models/debezium/snapshot_tracker.h"
 
 #include "models/core/wording.h"
+#include "models/debezium/snapshot_memory.h"
 
-#include <QDataStream>
+#include <QSet>
+
+#include <algorithm>
 
 namespace hw::debezium {
 namespace {
@@ -13,85 +16,149 @@ void announceSnapshots(Update& update) {
         const auto* operation = record.as<Operation>();
         if (operation && update.time - operation->latest < 7 * 24h)
             update.events << Event{operation->first, operation->connector, "snapshot",
-                                   counted(operation->tables.size(), "table") + ", " +
+                                   counted(operation->tableCount(), "table") + ", " +
                                        inWords(operation->stateName()).toLower(),
                                    operation->latest};
     }
 }
 
+UnreadPart partFor(Notification::Channel channel, const Unreadable& record) {
+    UnreadPart part{.id = "notifications in the log",
+                    .summary = "The newest notification in the worker's log cannot be read",
+                    .nextStep = "Make the worker log each message whole, on one line."};
+    if (channel == Notification::Sink)
+        part = {.id = "notifications in the topic",
+                .summary = "The newest record in the notification topic cannot be read",
+                .nextStep =
+                    "Have the connector write notifications as JSON or Avro. If its converter cannot, add "
+                    "log or jmx to notification.enabled.channels and read that channel instead of the topic."};
+    else if (channel == Notification::Jmx)
+        part = {.id = "notifications in JMX",
+                .summary = "The newest notification in JMX cannot be read",
+                .nextStep = "Raise Jolokia's maxDepth and maxObjects, or read another notification channel."};
+    part.cause = QString("the newest notification cannot be read (%1: %2)").arg(record.place, record.reason);
+    return part;
+}
+
+template <class T>
+void keepLast(QList<T>& list, qsizetype most) {
+    list.remove(0, std::max<qsizetype>(0, list.size() - most));
+}
+
 } // namespace
 
 QByteArray SnapshotTracker::save() const {
-    // In compressed batches, since all of them encoded at once take as much memory again.
-    constexpr qsizetype batch = 2000;
-    const QList<Notification> all = m_timeline.all();
-    QByteArray memory;
-    QDataStream out(&memory, QIODevice::WriteOnly);
-    out << qCompress(codec::encode(Memory{{}, m_intake.sentSignals}), 1);
-    for (qsizetype first = 0; first < all.size(); first += batch)
-        out << qCompress(codec::encode(Memory{all.mid(first, batch)}), 1);
-    return memory;
+    return SnapshotMemory{m_timeline.all(), m_intake.sentSignals, m_shortfalls}.toBytes();
 }
 
 void SnapshotTracker::restore(const QByteArray& memory) {
-    Memory remembered;
-    QDataStream in(memory);
-    for (QByteArray packed; (in >> packed).status() == QDataStream::Ok;) {
-        const Memory batch = codec::decode<Memory>(qUncompress(packed)).value_or(Memory{});
-        remembered.notifications << batch.notifications;
-        remembered.sentSignals << batch.sentSignals;
-    }
+    const SnapshotMemory remembered = SnapshotMemory::fromBytes(memory);
     m_timeline.add(remembered.notifications, remembered.notifications.value(0).order);
     m_intake = {remembered.sentSignals, m_timeline.others()};
+    keepLast(m_intake.otherNotifications, Harvest::mostListed);
+    m_shortfalls = remembered.shortfalls;
+    m_unannounced = remembered.sentSignals;
+}
+
+void SnapshotTracker::takeInHarvest(const Harvest& harvest, Instant now) {
+    m_timeline.add(harvest.notifications, now);
+    bool anyOther = false;
+    for (const Notification& notification : harvest.notifications) {
+        m_unreadableEnds.remove(static_cast<Notification::Channel>(notification.channels));
+        anyOther = anyOther || notification.snapshot() == Notification::Snapshot::Other;
+    }
+    m_unreadableEnds.insert(harvest.unreadableEnds);
+    for (const Notification::Channel channel : harvest.unreadableEnds.keys())
+        m_timeline.noteGap(channel);
+    if (anyOther) {
+        m_intake.otherNotifications = m_timeline.others();
+        keepLast(m_intake.otherNotifications, Harvest::mostListed);
+    }
+    m_intake.unreadableCount += harvest.unreadableCount;
+    m_intake.unreadable << harvest.unreadable;
+    keepLast(m_intake.unreadable, Harvest::mostListed);
+}
+
+void SnapshotTracker::takeInSignals(const QList<Signal>& newSignals) {
+    QList<Signal>& sent = m_intake.sentSignals;
+    for (const Signal& signal : newSignals) {
+        const auto same = [&](const Signal& known) {
+            return known.time == signal.time && known.id == signal.id && known.connector == signal.connector;
+        };
+        if (std::ranges::none_of(std::as_const(sent), same)) {
+            sent << signal;
+            m_unannounced << signal;
+        }
+    }
+    std::ranges::stable_sort(sent, {}, &Signal::time);
+    keepLast(sent, mostSignals);
+    keepLast(m_unannounced, mostSignals);
+}
+
+void SnapshotTracker::tieSignals(Instant now) {
+    Instant readFrom = m_watchingSince.value_or(now);
+    for (const QList<Operation>& each : std::as_const(m_operations))
+        readFrom = std::min(readFrom, each.first().first - 1min);
+    for (Signal& signal : m_intake.sentSignals) {
+        const Instant knownFrom = std::max(readFrom, m_timeline.forgottenUpTo(signal.connector).value_or(readFrom));
+        signal.tieTo(m_operations.value(signal.connector), knownFrom, now,
+                     m_rules.of(signal.connector).stalledAfter.value_or(2min));
+    }
 }
 
 void SnapshotTracker::takeIn(const Reading& reading, Instant now) {
-    constexpr qsizetype mostSignals = 500;
     m_watchingSince = m_watchingSince.value_or(now);
-    m_timeline.add(reading.harvest.notifications, now);
-    if (std::ranges::any_of(reading.harvest.notifications,
-                            [](const auto& each) { return each.snapshot() == Notification::Snapshot::Other; }))
-        m_intake.otherNotifications = m_timeline.others();
-    m_intake.unreadableCount += reading.harvest.unreadableCount;
-    m_intake.unreadable << reading.harvest.unreadable;
-    m_intake.unreadable.remove(0, std::max<qsizetype>(0, m_intake.unreadable.size() - Harvest::mostListed));
+    takeInHarvest(reading.harvest, now);
+    takeInSignals(reading.newSignals);
+    m_blind = !m_unreadableEnds.isEmpty() && m_unreadableEnds.size() >= reading.channels.size();
 
-    QList<Signal>& sent = m_intake.sentSignals;
-    for (const Signal& signal : reading.newSignals) {
-        if (std::ranges::none_of(std::as_const(sent), [&](const Signal& known) {
-                return known.time == signal.time && known.id == signal.id;
-            }))
-            sent << signal;
-    }
-    std::ranges::stable_sort(sent, {}, &Signal::time);
-    sent.remove(0, std::max<qsizetype>(0, sent.size() - mostSignals));
+    m_timeline.keepNewestOperations(mostOperationsEach);
+    m_timeline.keepNewestConnectors(mostConnectors);
+    m_operations.clear();
+    for (const Operation& operation : m_timeline.operations())
+        m_operations[operation.connector] << operation;
+    if (reading.notificationsCurrent && !m_blind)
+        tieSignals(now);
 
-    m_operations = m_timeline.operations();
-    const Instant knownFrom =
-        std::min(m_watchingSince.value_or(now), m_operations.isEmpty() ? now : m_operations.first().first - 1min);
-    for (Signal& signal : m_intake.sentSignals) {
-        if (reading.notificationsCurrent)
-            signal.tieTo(m_operations, knownFrom, now, m_rules.of(signal.connector).stalledAfter.value_or(2min));
-    }
+    QMap<QString, QList<Shortfall>> shortfalls;
+    for (const QString& name : m_timeline.connectors())
+        shortfalls[name] = shortfallsOf(m_operations.value(name), m_intake.sentSignals, m_shortfalls.value(name));
+    m_shortfalls = shortfalls;
+}
+
+QList<Operation> SnapshotTracker::operations() const {
+    QList<Operation> all;
+    for (const QList<Operation>& each : m_operations)
+        all << each;
+    return all;
 }
 
 SnapshotView SnapshotTracker::viewOf(const QString& name, const Connector& connector, const Reading& reading,
                                      const QStringList& names, Instant now) {
     SnapshotView view{.name = name,
+                      .operations = m_operations.value(name),
+                      .shortfalls = m_shortfalls.value(name),
                       .topics = connector.topics,
                       .rules = m_rules.of(name),
                       .now = now,
+                      .watchingSince = m_watchingSince.value_or(now),
                       .notificationsCurrent = reading.notificationsCurrent,
+                      .newestUnreadable = m_blind,
                       .signalsRead = reading.signalsRead};
+    if (const auto& status = connector.status) {
+        view.tasksRunning = status->tasksRun();
+        // A setting that a provider fills in cannot be judged.
+        view.deafToKafka = !status->signalChannels.isEmpty() && !status->signalChannels.contains("kafka") &&
+                           !status->signalChannels.contains("${");
+    }
     if (connector.metrics) {
         RowCount& count = m_rowCounts[name];
-        if (const auto before = std::exchange(count.rows, connector.metrics->snapshotRows);
-            before && before != count.rows)
+        if (count.rows && count.rows != connector.metrics->snapshotRows)
             count.moved = now;
+        count.rows = connector.metrics->snapshotRows;
+        count.seen = now;
         view.rowsMoved = count.moved;
     }
-    std::ranges::copy_if(std::as_const(m_operations), std::back_inserter(view.operations),
-                         [&](const Operation& each) { return each.connector == name; });
     // A signal with a mistyped key was meant for someone, and the first connector answers for it.
     std::ranges::copy_if(
         std::as_const(m_intake.sentSignals), std::back_inserter(view.sentSignals), [&](const Signal& each) {
@@ -100,23 +167,35 @@ SnapshotView SnapshotTracker::viewOf(const QString& name, const Connector& conne
     return view;
 }
 
-void SnapshotTracker::report(Update& update) {
-    if (m_timeline.size() == 0 && !m_intake.unreadable.isEmpty() && update.problem.isEmpty()) {
-        update.health = Health::Warning;
-        update.problem = QString("none of its %1 could be read as a notification (%2: %3)")
-                             .arg(counted(m_intake.unreadableCount, "record"), m_intake.unreadable.first().place,
-                                  m_intake.unreadable.first().reason);
+void SnapshotTracker::reportUnreadable(Update& update) const {
+    const QString hidden = "Whether a snapshot has started, ended or failed since is not known.";
+    QStringList blinded;
+    for (PipelineSummary& pipeline : update.pipelines) {
+        if (!m_blind || pipeline.health != Health::Ok || pipeline.values.value("kind") == "sink")
+            continue;
+        pipeline.health = Health::Unknown;
+        pipeline.note = "The newest notification cannot be read. " + hidden;
+        if (pipeline.state == "idle" || pipeline.state == "snapshotting")
+            pipeline.state = "unknown";
+        blinded << pipeline.id;
     }
+    for (auto end = m_unreadableEnds.cbegin(); end != m_unreadableEnds.cend(); ++end) {
+        UnreadPart part = partFor(end.key(), *end);
+        part.hides = m_blind ? hidden : "Snapshots are known only from the source's other channels.";
+        part.pipelines = blinded;
+        update.addUnread(part);
+    }
+}
 
-    for (const Signal& signal : std::as_const(m_intake.sentSignals)) {
-        if (const QString mark = signal.id + rfc3339(signal.time); !m_announced.contains(mark)) {
-            m_announced << mark;
-            update.events << Event{signal.time, signal.connector, signal.type, "Signal " + signal.id};
-        }
-    }
+void SnapshotTracker::report(Update& update) {
+    reportUnreadable(update);
+    for (const Signal& signal : std::as_const(m_unannounced))
+        update.events << Event{signal.time, signal.connector, signal.type, "Signal " + signal.id};
+    m_unannounced.clear();
+    m_rowCounts.removeIf([&](const auto& count) { return update.time - count.value().seen > 1h; });
 
     QHash<QString, Operation> byKey;
-    for (const Operation& operation : std::as_const(m_operations))
+    for (const Operation& operation : operations())
         byKey.insert(operation.key, operation);
     m_operationSender.send(byKey, update.records);
     announceSnapshots(update);

@@ -13,7 +13,8 @@ namespace {
 bool looksLikeLogLine(const QString& line) {
     static const QRegularExpression start(
         R"(^[^{"]{0,80}?(\d\d:\d\d:\d\d[.,\d]*\b[^{"]{0,60}?|^\[?)\b(TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b)");
-    return start.match(line).hasMatch();
+    // Loki's tools put the time and the labels in front, with tabs between.
+    return start.match(line).hasMatch() || start.match(line.left(1000).section('\t', 2)).hasMatch();
 }
 
 bool looksLikeJsonLogLine(const QJsonValue& value) {
@@ -23,8 +24,40 @@ bool looksLikeJsonLogLine(const QJsonValue& value) {
 }
 
 bool isToolChatter(const QString& line) {
-    static const QRegularExpression chatter(R"(^[\s\[\],]*$|^% |^Processed a total of |(^|[\s:|])null$)");
+    static const QRegularExpression chatter(R"(^[\s\[\],]*$|^% |^Processed a total of )");
     return chatter.match(line).hasMatch();
+}
+
+bool endsInNull(const QString& line) {
+    static const QRegularExpression null(R"((^|[\s:|])(null|NULL)$)");
+    return null.match(line.right(5)).hasMatch();
+}
+
+/// Whether `text` ends inside a JSON object, rather than after one such as a log collector's labels.
+bool endsInsideJson(QStringView text) {
+    const qsizetype start = text.indexOf(u"{\"");
+    int depth = 0;
+    bool inString = false;
+    for (qsizetype at = start; start >= 0 && at < text.size(); ++at) {
+        if (inString && text[at] == u'\\')
+            ++at;
+        else if (text[at] == u'"')
+            inString = !inString;
+        else if (!inString && text[at] == u'{')
+            ++depth;
+        else if (!inString && text[at] == u'}')
+            --depth;
+    }
+    return depth > 0;
+}
+
+/// What stood between two pieces of a wrapped notification. Wrapping at a space drops it, and wrapping at a column
+/// drops nothing, so the notification's own form has to tell.
+QString spaceBetween(const QString& before, const QString& after) {
+    static const QRegularExpression dropped(
+        R"(,\n[A-Za-z_]+=|(Initial|Incremental)\nSnapshot|Status\n[A-Z]|Notification\nService)");
+    constexpr qsizetype reach = 40;
+    return dropped.match(before.right(reach) + '\n' + after.left(reach)).hasMatch() ? " " : "";
 }
 
 /// Whether the brace at `at` opens JSON rather than something like a key printed as `Struct{id=…}`.
@@ -44,22 +77,68 @@ void TextScanner::reject(Harvest& harvest, qint64 line, const QString& reason) c
         harvest.reject({line, QString("line %1").arg(line), reason});
 }
 
-void TextScanner::addLine(const QString& line) {
+void TextScanner::readMessage() {
+    ++m_messageAttempts;
+    if (const auto notification = Notification::fromLogLine(m_message)) {
+        m_harvest.notifications << *notification;
+        m_message.clear();
+    }
+}
+
+void TextScanner::abandonMessage() {
+    if (!m_message.isEmpty())
+        reject(m_harvest, m_messageLine, "the notification in this log line is cut short or malformed");
+    m_message.clear();
+}
+
+/// True if the line was taken as more of a notification that began on an earlier one.
+bool TextScanner::continueMessage(const QString& line) {
+    constexpr int mostAttempts = 8;
+    // Kubernetes cuts a long line into pieces, and puts this in front of each.
+    static const QRegularExpression containerPrefix(R"(^\d{4}-\S+ std(out|err) [PF] )");
+    if (m_message.isEmpty())
+        return false;
+    const QString piece = line.mid(containerPrefix.match(line).capturedLength());
+    if (piece.isEmpty() || piece.startsWith("{\"") || piece.contains(Notification::logMarker) ||
+        looksLikeLogLine(piece) || m_messageAttempts >= mostAttempts || m_message.size() > longestRecord) {
+        abandonMessage();
+        return false;
+    }
+    m_message += spaceBetween(m_message, piece) + piece;
+    if (piece.contains('}'))
+        readMessage();
+    return true;
+}
+
+void TextScanner::addLine(const QString& text) {
     ++m_line;
+    QString line = withoutColours(text);
+    const QString lastLineEnd = m_lineEnd;
+    const QLatin1String logMarker(Notification::logMarker);
+    m_lineEnd = line.right(logMarker.size() - 1);
+    if (continueMessage(line))
+        return;
+    // The marker itself may have been wrapped.
+    if (m_open.empty() && !line.startsWith(logMarker) && lastLineEnd.contains('[')) {
+        const QString begun = lastLineEnd.mid(lastLineEnd.lastIndexOf('['));
+        if (const QString joined = begun + spaceBetween(begun, line) + line; joined.startsWith(logMarker))
+            line = joined;
+    }
     // A record's own lines are indented further than its first, so this is the next record.
     const qsizetype indent = indentOf(line);
     if (!m_open.empty() && indent < line.size() && indent <= m_valueIndent && line[indent] != '}' &&
         line[indent] != '"' && line[indent] != ']')
         abandonValue("the JSON is cut short");
 
-    const qsizetype marker = line.indexOf(Notification::logMarker);
-    const bool inJson = !m_open.empty() || QStringView(line).first(std::max<qsizetype>(0, marker)).contains(u"{\"");
-    if (marker >= 0 && !inJson) {
+    if (m_nullLine == 0 && m_open.empty() && endsInNull(line))
+        m_nullLine = m_line;
+    const qsizetype marker = line.indexOf(logMarker);
+    if (marker >= 0 && m_open.empty() && !endsInsideJson(QStringView(line).first(marker))) {
         m_isLog = true;
-        if (const auto notification = Notification::fromLogLine(line))
-            m_harvest.notifications << *notification;
-        else
-            reject(m_harvest, m_line, notification.error().message);
+        m_message = line.mid(marker);
+        m_messageLine = m_line;
+        m_messageAttempts = 0;
+        readMessage();
     } else if (m_open.empty() && looksLikeLogLine(line)) {
         m_isLog = true;
     } else {
@@ -99,7 +178,7 @@ void TextScanner::scanJson(const QString& line) {
     }
     if (inString)
         abandonValue("the JSON is cut short");
-    if (!sawJson && !isToolChatter(line))
+    if (!sawJson && !isToolChatter(line) && !endsInNull(line))
         reject(m_strays, m_line, "it is neither JSON nor a log line");
 }
 
@@ -139,6 +218,9 @@ void TextScanner::abandonValue(const QString& reason) {
 }
 
 Harvest TextScanner::take(bool atEnd) {
+    abandonMessage();
+    if (atEnd && !m_isLog && m_nullLine > 0 && m_harvest.notifications.isEmpty())
+        reject(m_strays, m_nullLine, nullValueReason());
     if (atEnd && !m_open.empty())
         abandonValue("the JSON is cut short");
     const Harvest strays = std::exchange(m_strays, {});
@@ -175,9 +257,9 @@ Result<Harvest> readNotificationFile(const QString& path, const std::function<bo
     if (harvest.notifications.isEmpty() && !harvest.unreadable.isEmpty())
         return invalid(QString("%1: no notification could be read; %2: %3")
                            .arg(path, harvest.unreadable.first().place, harvest.unreadable.first().reason));
-    for (Notification& notification : harvest.notifications)
-        notification.channels = Notification::File;
-    return harvest;
+    Harvest marked;
+    marked.addChannel(std::move(harvest), Notification::File);
+    return marked;
 }
 
 } // namespace hw::debezium

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/debezium/notification.h"
+#include "models/debezium/harvest.h"
 
 #include <vector>
 
@@ -13,13 +13,16 @@ public:
     /// A text known to be a log is never blamed for lines that are not notifications.
     explicit TextScanner(bool isLog = false) : m_isLog(isLog) {}
 
-    void addLine(const QString& line);
+    void addLine(const QString& text);
     /// What has been found since the last call. `atEnd` says that no more lines will come.
     Harvest take(bool atEnd);
 
     static constexpr qsizetype longestRecord = qsizetype{64} * 1024 * 1024;
 
 private:
+    bool continueMessage(const QString& line);
+    void readMessage();
+    void abandonMessage();
     void scanJson(const QString& line);
     void closeValue();
     void abandonValue(const QString& reason);
@@ -30,6 +33,14 @@ private:
     Harvest m_strays;
     bool m_isLog;
     qint64 m_line = 0;
+
+    /// The end of the last line, and a logged notification that has not ended yet: a terminal wraps long lines.
+    QString m_lineEnd;
+    QString m_message;
+    qint64 m_messageLine = 0;
+    int m_messageAttempts = 0;
+    /// The first line that is a record with a null value.
+    qint64 m_nullLine = 0;
 
     /// The JSON object being gathered, where its open objects begin, and the innermost whole ones that may be
     /// notifications, to save if it never closes.

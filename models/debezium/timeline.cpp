@@ -1,5 +1,8 @@
 #include "models/debezium/timeline.h"
 
+#include <algorithm>
+#include <vector>
+
 namespace hw::debezium {
 namespace {
 
@@ -33,12 +36,12 @@ void Timeline::sort(Connector& connector) {
     connector.sorted = list.size();
 }
 
-void Timeline::merge(const Notification& duplicate, Known& known) {
-    if ((known.channels | duplicate.channels) == known.channels && (known.hasId || duplicate.id.isEmpty()))
+void Timeline::merge(const Notification& duplicate, Known& known, Connector& connector) {
+    const bool fromAnotherChannel = (known.channels | duplicate.channels) != known.channels;
+    if (!fromAnotherChannel && (known.hasId || duplicate.id.isEmpty()))
         return;
     known.channels |= duplicate.channels;
     known.hasId = known.hasId || !duplicate.id.isEmpty();
-    Connector& connector = m_connectors[duplicate.connector()];
     auto& list = connector.notifications;
     // The sorted part is in order of time, and the rest in order of arrival.
     const auto fresh = list.begin() + connector.sorted;
@@ -47,30 +50,52 @@ void Timeline::merge(const Notification& duplicate, Known& known) {
                          : std::ranges::lower_bound(list.begin(), fresh, known.order, {}, &Notification::order);
     found = std::ranges::find(found, list.end(), known.serial, &Notification::serial);
     found->channels = known.channels;
+    // What one channel lost, another may have read.
+    if (fromAnotherChannel && !duplicate.afterGap)
+        found->afterGap = false;
     if (found->id.isEmpty())
         found->id = duplicate.id;
     if (found - list.begin() < connector.grouped)
         connector.grouped = 0;
 }
 
+Timeline::Connector& Timeline::connectorNamed(const QString& name) {
+    auto found = m_connectors.find(name);
+    if (found == m_connectors.end())
+        found = m_connectors.insert(name, {.gaps = m_channelsWithGaps});
+    return *found;
+}
+
+void Timeline::noteGap(int channels) {
+    m_channelsWithGaps |= channels;
+    for (Connector& connector : m_connectors)
+        connector.gaps |= channels;
+}
+
 void Timeline::add(const QList<Notification>& notifications, Instant now) {
     // Without times, two runs under one id look alike, and only their number in one batch tells them apart.
     QHash<QByteArray, int> repeats;
     for (Notification notification : notifications) {
-        if (notification.time && notification.time <= m_forgottenUpTo)
+        if (notification.followsUnreadable)
+            noteGap(notification.channels);
+        Connector& connector = connectorNamed(notification.connector());
+        notification.followsUnreadable = false;
+        notification.afterGap = notification.afterGap || (connector.gaps & notification.channels) != 0;
+        connector.gaps &= ~notification.channels;
+        if (notification.time && connector.forgottenUpTo && *notification.time <= *connector.forgottenUpTo)
             continue;
         QByteArray fingerprint = notification.fingerprint();
         if (!notification.time)
             fingerprint += QByteArray::number(repeats[fingerprint + QByteArray::number(notification.channels)]++);
-        if (const auto known = m_known.find(fingerprint); known != m_known.end()) {
-            merge(notification, *known);
+        if (const auto known = connector.known.find(fingerprint); known != connector.known.end()) {
+            merge(notification, *known, connector);
             continue;
         }
-        auto& list = m_connectors[notification.connector()].notifications;
+        auto& list = connector.notifications;
         notification.serial = ++m_serial;
         notification.order = notification.time.value_or(list.isEmpty() ? now : list.constLast().order);
-        m_known.insert(fingerprint, {notification.serial, notification.order, notification.channels,
-                                     !notification.id.isEmpty()});
+        connector.known.insert(fingerprint, {notification.serial, notification.order, notification.channels,
+                                             !notification.id.isEmpty()});
         list << notification;
     }
     for (Connector& connector : m_connectors)
@@ -79,31 +104,83 @@ void Timeline::add(const QList<Notification>& notifications, Instant now) {
         forgetOldest();
 }
 
+qsizetype Timeline::size() const {
+    qsizetype count = 0;
+    for (const Connector& connector : m_connectors)
+        count += connector.notifications.size();
+    return count;
+}
+
+std::optional<Instant> Timeline::forgottenUpTo(const QString& connector) const {
+    const auto found = m_connectors.constFind(connector);
+    return found == m_connectors.cend() ? std::nullopt : found->forgottenUpTo;
+}
+
+void Timeline::forget(Connector& connector, Instant upTo) {
+    connector.forgottenUpTo = std::max(upTo, connector.forgottenUpTo.value_or(upTo));
+    if (connector.notifications.removeIf([upTo](const Notification& each) { return each.order <= upTo; }) == 0)
+        return;
+    connector.known.removeIf([upTo](const auto& known) { return known.value().order <= upTo; });
+    connector.sorted = connector.notifications.size();
+    connector.grouped = 0;
+    connector.operations.clear();
+    m_forgotSome = true;
+}
+
 void Timeline::forgetOldest() {
     std::vector<Instant> times;
-    for (const Known& known : std::as_const(m_known))
-        times.push_back(known.order);
+    for (const Connector& connector : std::as_const(m_connectors)) {
+        for (const Notification& notification : connector.notifications)
+            times.push_back(notification.order);
+    }
     const auto cut = times.end() - mostNotifications * 9 / 10;
     std::ranges::nth_element(times, cut);
-    const Instant upTo = *cut;
-    m_forgottenUpTo = upTo;
-    m_known.removeIf([upTo](const auto& known) { return known.value().order <= upTo; });
+    for (Connector& connector : m_connectors)
+        forget(connector, *cut);
+}
+
+void Timeline::keepNewestOperations(qsizetype most) {
     for (Connector& connector : m_connectors) {
-        connector.notifications.removeIf([upTo](const Notification& each) { return each.order <= upTo; });
-        connector = {connector.notifications, connector.notifications.size()};
+        group(connector);
+        const QList<Operation>& operations = connector.operations;
+        if (operations.size() <= most)
+            continue;
+        // A tenth more than is needed goes, since what stays is then grouped anew.
+        const auto oldestKept = std::min(operations.end() - std::max<qsizetype>(1, most * 9 / 10),
+                                         std::ranges::find_if(operations, &Operation::open));
+        if (oldestKept != operations.begin())
+            forget(connector, oldestKept->first - 1ms);
     }
+}
+
+void Timeline::keepNewestConnectors(qsizetype most) {
+    if (m_connectors.size() <= most)
+        return;
+    QStringList names = m_connectors.keys();
+    std::ranges::stable_sort(names, {}, [this](const QString& name) {
+        const QList<Notification>& list = m_connectors.constFind(name)->notifications;
+        return list.isEmpty() ? Instant() : list.last().order;
+    });
+    names.resize(names.size() - most);
+    for (const QString& name : std::as_const(names))
+        m_connectors.remove(name);
+    m_forgotSome = true;
+}
+
+void Timeline::group(Connector& connector) {
+    if (connector.grouped == 0)
+        connector.grouper = {};
+    if (connector.grouped == connector.notifications.size())
+        return;
+    for (; connector.grouped < connector.notifications.size(); ++connector.grouped)
+        connector.grouper.add(connector.notifications.at(connector.grouped));
+    connector.operations = connector.grouper.operations();
 }
 
 QList<Operation> Timeline::operations() {
     QList<Operation> all;
     for (Connector& connector : m_connectors) {
-        if (connector.grouped == 0)
-            connector.grouper = {};
-        if (connector.grouped < connector.notifications.size()) {
-            for (; connector.grouped < connector.notifications.size(); ++connector.grouped)
-                connector.grouper.add(connector.notifications.at(connector.grouped));
-            connector.operations = connector.grouper.operations();
-        }
+        group(connector);
         all << connector.operations;
     }
     std::ranges::stable_sort(all, {}, &Operation::first);

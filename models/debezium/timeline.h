@@ -14,6 +14,12 @@ public:
     static constexpr qsizetype mostNotifications = 200'000;
 
     void add(const QList<Notification>& notifications, Instant now);
+    /// Says that these channels had a record that could not be read, and that could be any connector's.
+    void noteGap(int channels);
+    /// Forgets a connector's oldest operations once it has more than `most`, but none from an open one on.
+    void keepNewestOperations(qsizetype most);
+    /// Forgets the connectors that have been silent for longest, past `most`.
+    void keepNewestConnectors(qsizetype most);
 
     /// Oldest first.
     QList<Operation> operations();
@@ -21,32 +27,40 @@ public:
     QList<Notification> others() const;
     QList<Notification> all() const;
     QStringList connectors() const { return m_connectors.keys(); }
-    qsizetype size() const { return m_known.size(); }
-    bool forgotSome() const { return m_forgottenUpTo.has_value(); }
+    qsizetype size() const;
+    std::optional<Instant> forgottenUpTo(const QString& connector) const;
+    bool forgotSome() const { return m_forgotSome; }
 
 private:
-    struct Connector {
-        QList<Notification> notifications;
-        qsizetype sorted = 0;
-        qsizetype grouped = 0;
-        Grouper grouper;
-        QList<Operation> operations;
-    };
     struct Known {
         qint64 serial = 0;
         Instant order;
         int channels = 0;
         bool hasId = false;
     };
+    struct Connector {
+        QList<Notification> notifications;
+        QHash<QByteArray, Known> known;
+        qsizetype sorted = 0;
+        qsizetype grouped = 0;
+        Grouper grouper;
+        QList<Operation> operations;
+        std::optional<Instant> forgottenUpTo;
+        /// The channels that have had an unreadable record since this connector's last notification on them.
+        int gaps = 0;
+    };
 
     static void sort(Connector& connector);
-    void merge(const Notification& duplicate, Known& known);
+    static void group(Connector& connector);
+    static void merge(const Notification& duplicate, Known& known, Connector& connector);
+    Connector& connectorNamed(const QString& name);
+    void forget(Connector& connector, Instant upTo);
     void forgetOldest();
 
     QMap<QString, Connector> m_connectors;
-    QHash<QByteArray, Known> m_known;
     qint64 m_serial = 0;
-    std::optional<Instant> m_forgottenUpTo;
+    int m_channelsWithGaps = 0;
+    bool m_forgotSome = false;
 };
 
 } // namespace hw::debezium

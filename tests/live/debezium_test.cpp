@@ -34,6 +34,17 @@ class DebeziumTest : public Suite {
                      "shop|" + compactJson(QJsonObject{{"id", id}, {"type", type + "-snapshot"}, {"data", data}}) +
                          '\n');
     }
+    debezium::Topics topics() const { return {lab->value("kafka"), "cdc-signals"}; }
+    static Run shell(const Command& command, const QHash<QString, QString>& variables = {}) {
+        return run("sh", {"-c", command.text}, variables);
+    }
+    /// Runs an offered command, and returns the id of the signal that it sent.
+    static QString send(const Command& command, const QHash<QString, QString>& variables = {}) {
+        const Run sent = shell(command, variables);
+        if (sent.code != 0 || !sent.out.startsWith("Sent signal "))
+            qWarning("%s%s", sent.out.constData(), sent.err.constData());
+        return QString::fromUtf8(sent.out).section(' ', 2).section('.', 0, 0);
+    }
     static QJsonArray operations(Rig& on, const QString& source) {
         const auto* row = on.board().pipelines().find(source, "shop");
         return row ? row->summary.values["operations"].toArray() : QJsonArray();
@@ -162,19 +173,87 @@ private slots:
         QCOMPARE(rig.board().models<debezium::SnapshotModels>("debezium").sentSignals().rowCount(), 8);
     }
 
-    void theOfferedCommandsWork() {
-        const auto commands = debezium::signalCommands("shop", {"public.returns"},
-                                                       {lab->value("kafka"), "cdc-signals"}, fromUnixMs(0));
+    void theOfferedCommandsCopyATableAndCanBeRunTwice() {
+        const auto commands = debezium::signalCommands("shop", {"public.returns"}, topics());
         lab->command("sql", {"INSERT INTO returns (reason) VALUES ('a'), ('b')"});
-        QCOMPARE(run("sh", {"-c", commands.first().text}).code, 0);
-        expectOnEveryChannel("execute-19700101-0000 completed returns:SUCCEEDED:2", 5);
-        QTRY_COMPARE_WITH_TIMEOUT(run("sh", {"-c", commands.last().text}).out.trimmed(), "2", 30'000);
+        const QString id = send(commands.first());
+        HW_CONTAINS(shell(commands.first()).out, "not sent again");
+        expectOnEveryChannel(id + " completed returns:SUCCEEDED:2", 5);
+        QTRY_COMPARE_WITH_TIMEOUT(shell(commands.last()).out.trimmed(), "2", 30'000);
         QVERIFY(rig.latest("shop", "lag") >= 0 && rig.latest("shop", "queue_used") >= 0);
+    }
+
+    void theOfferedCommandsCopyATableWithNoKeyAndEndItsFinding() {
+        const Diagnosis finding = rig.finding("shop", "table_not_copied");
+        QCOMPARE(finding.commands.size(), 3);
+        send(finding.commands[0]);
+        expectOnEveryChannel("completed audit_log:SUCCEEDED:1", 6);
+        QVERIFY(rig.until([&] { return !rig.rules("shop").contains("table_not_copied"); }));
+        const QString id = send(finding.commands[1], {{"KEY_COLUMN", "entry"}});
+        expectOnEveryChannel(id + " completed audit_log:SUCCEEDED:1", 7);
+        // The initial snapshot's row, and one from each of these.
+        QTRY_COMPARE_WITH_TIMEOUT(shell(finding.commands[2]).out.trimmed(), "3", 30'000);
+    }
+
+    void theOfferedCommandsPauseResumeAndStopAndCanBeRunTwice() {
+        const auto commands = debezium::signalCommands("shop", {}, topics());
+        const QString id = send(commands[0], {{"TABLE", "public.events"}});
+        waitUntilScanning(id);
+        QVERIFY(send(commands[2]) != send(commands[2]));
+        expectOnEveryChannel(id + " paused events:scanning", 8);
+        QVERIFY(send(commands[3]) != send(commands[3]));
+        waitUntilScanning(id);
+        QVERIFY(send(commands[4]) != send(commands[4]));
+        expectOnEveryChannel(id + " aborted events:removed", 8);
+    }
+
+    void anAbortedBlockingSnapshotEndsWhenItsTableIsCopied() {
+        // A blocking snapshot puts the filter in place of its whole query.
+        const QJsonObject failing =
+            object("{'id': 'fails', 'type': 'execute-snapshot', 'data': {'type': 'blocking', "
+                   "'data-collections': ['public.orders'], 'additional-conditions': "
+                   "[{'data-collection': 'public.orders', 'filter': 'SELECT 1 / 0'}]}}");
+        lab->command("produce", {"cdc-signals"}, "shop|" + compactJson(failing) + '\n');
+        expectOnEveryChannel("aborted orders:SQL_EXCEPTION", 9);
+        QVERIFY(rig.until([&] { return rig.rules("shop").contains("table_not_copied"); }));
+        const Diagnosis aborted = rig.finding("shop", "snapshot_aborted");
+        HW_CONTAINS(aborted.nextStep, "copy public.orders with a blocking snapshot");
+        QCOMPARE(rig.finding("shop", "table_not_copied").nextStep, aborted.nextStep);
+
+        const QString id = send(aborted.commands.value(1));
+        expectOnEveryChannel(id + " completed orders:SUCCEEDED:3000", 10);
+        QVERIFY(rig.until([&] { return !rig.rules("shop").contains("table_not_copied"); }));
+        QVERIFY(rig.finding("shop", "snapshot_aborted").evidence.endsWith("Not copied since: public.events."));
+    }
+
+    void anOfferedCommandThatCannotWorkSendsNothingAndSaysWhy() {
+        const auto signalsSent = [&] {
+            return run("kcat", {"-b", lab->value("kafka"), "-C", "-q", "-e", "-t", "cdc-signals"}).out;
+        };
+        const auto refusal = [&](const Command& command, const QHash<QString, QString>& variables = {}) {
+            const Run refused = shell(command, variables);
+            return refused.code == 1 ? QString::fromUtf8(refused.err) : QString();
+        };
+        const QByteArray before = signalsSent();
+        for (const Command& command :
+             debezium::signalCommands("shop", {"public.absent"}, {lab->value("kafka"), "absent"}))
+            HW_CONTAINS(refusal(command), "Kafka has no topic");
+        const auto keyless = debezium::signalCommands("shop", {}, topics(), debezium::CopyMethod::WithoutKey);
+        HW_CONTAINS(refusal(keyless[0]), "set TABLE");
+        HW_CONTAINS(refusal(keyless[0], {{"TABLE", "a\"b"}}), "set TABLE");
+        HW_CONTAINS(refusal(keyless[1], {{"TABLE", "public.audit_log"}}), "set KEY_COLUMN");
+        const Command pause = debezium::controlCommand("shop", "pause-snapshot", {{}, "cdc-signals"});
+        HW_CONTAINS(refusal(pause), "set BROKER");
+        // This listener needs a login.
+        HW_CONTAINS(refusal(pause, {{"BROKER", lab->value("kafka-tls")}}), "kcat cannot list the topics");
+        lab->command("produce", {"shop.public.avro"}, "k|not JSON\n");
+        HW_CONTAINS(refusal(debezium::countCommand("shop", "public.avro", topics())), "could not be read as JSON");
+        QCOMPARE(signalsSent(), before);
     }
 
     void aRestartSkipsTheSnapshot() {
         lab->http("POST", "connect", "connectors/shop/tasks/0/restart");
-        expectOnEveryChannel("skipped", 6);
+        expectOnEveryChannel("skipped", 11);
     }
 
     void theBrokerGoesAwayAndComesBackWithNothingLostOrDoubled() {
@@ -186,7 +265,7 @@ private slots:
             "sql",
             {R"(INSERT INTO signals VALUES ('meanwhile', 'execute-snapshot', '{"data-collections": ["public.customers"]}'))"});
         lab->command("up", {"kafka"});
-        expectOnEveryChannel("meanwhile completed customers:SUCCEEDED:500", 7);
+        expectOnEveryChannel("meanwhile completed customers:SUCCEEDED:500", 12);
         const qint64 logged = contentOf(lab->file("connect.log")).count("[Notification Service]");
         for (int index = 0; index < channels.size(); ++index)
             QCOMPARE(countRead(rig.source(index)), logged);

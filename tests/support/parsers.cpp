@@ -12,6 +12,7 @@
 #include "models/core/wording.h"
 #include "models/couchdb/sequence.h"
 #include "models/debezium/log_clues.h"
+#include "models/debezium/snapshot_signal.h"
 #include "models/debezium/text_scanner.h"
 #include "models/debezium/timeline.h"
 #include "models/history/chunk.h"
@@ -77,6 +78,34 @@ Outcome avro(const QByteArray& input) {
         return {};
     return unless(!debezium::Notification::fromAvro(input + "\x80"),
                   "a record with half a number after it is refused");
+}
+
+Outcome notificationRecords(const QByteArray& input) {
+    const auto notification = debezium::parseRecordValue(input);
+    if (!notification)
+        return {false, notification.error().message.isEmpty() ? "what is unreadable has its cause" : nullptr};
+    return unless(!notification->type.isEmpty(), "a notification has a type");
+}
+
+Outcome tableLists(const QByteArray& input) {
+    const QString text = QString::fromUtf8(input);
+    const auto whole = debezium::TableList::shared(text);
+    const QString end = text.mid(text.indexOf(',', text.size() / 2) + 1);
+    return {!whole.isEmpty(), debezium::TableList::shared(end) == debezium::TableList::parse(end)
+                                  ? nullptr
+                                  : "a list that shares another's memory has its own names"};
+}
+
+Outcome snapshotSignals(const QByteArray& input) {
+    const auto signal = debezium::Signal::parse("shop", input, fromUnixMs(1));
+    if (!signal || signal->type == "unreadable")
+        return {};
+    debezium::copyCommands("shop", signal->collections, debezium::CopyMethod::WithoutKey, {});
+    const auto matchesItself = [](const QString& name) {
+        const QRegularExpression pattern = debezium::collectionPattern(debezium::patternsFor({name}, {}).first());
+        return !name.isValidUtf16() || pattern.match(name).hasMatch();
+    };
+    return unless(std::ranges::all_of(signal->collections, matchesItself), "a table's pattern matches its name");
 }
 
 Outcome sqlOptions(const QByteArray& input) {
@@ -204,12 +233,24 @@ QList<Parser> allParsers() {
           "\"SUCCEEDED\"}}\n[{\"type\": 1},\n",
           "[2026-09-21 10:00:00,001] ERROR [pg|task-0] WorkerSourceTask{id=pg-0} failed to send record to t: "
           "\nCaused by: {t=UNKNOWN_TOPIC_OR_PARTITION}\n",
+          "2026-09-21T10:00:00Z\t{\"pod\":\"a\"}\tINFO [\x1b[31mNotification\nService\x1b[m]  "
+          "{aggregateType='Initial\n"
+          "Snapshot', type='STARTED', additionalData={connector_name=shop,\ndata_collections=x.d.a}, "
+          "timestamp=5}\n",
           "W260921 10:00:00.000001 77 ccl/changefeedccl/sink_kafka.go:12 [n1,job=CHANGEFEED id=7] 3  kafka: "
           "connection refused\n"}},
         {"avro",
          avro,
-         {"\0\0\0\0\7\2s\x0eSTARTED\x28Incremental Snapshot\2\2\x1c"
+         {"\2s\x0eSTARTED\x28Incremental Snapshot\2\2\x1c"
           "connector_name\x08shop\0\xD0\x0F"_ba}},
+        {"notification_records",
+         notificationRecords,
+         {"\0\0\0\0\0\0\0\0\7\2s\x0eSTARTED\x20Initial Snapshot\0\xD0\x0F"_ba,
+          "\0\0\0\0\7{\"type\": \"COMPLETED\", \"aggregate_type\": \"Initial Snapshot\"}"_ba}},
+        {"table_lists", tableLists, {"public.a,public.b, x.dbo.c,d,e,f", "a,,b, ,c"}},
+        {"signals",
+         snapshotSignals,
+         {R"({"id": "a", "type": "execute-snapshot", "data": {"type": "blocking", "data-collections": ["a.b+"]}})"}},
         {"sql_options",
          sqlOptions,
          {"CREATE CHANGEFEED FOR TABLE db.public.\"Or\"\"ders\", TABLE b INTO 'kafka://u:p@b:9092?topic_prefix=x' "

@@ -102,7 +102,7 @@ void ConnectorsView::refresh() {
     if (status && (status->any("PAUSED") || status->any("STOPPED")))
         commands << debezium::resumeCommand(row->detail.connectUrl, status->name);
     else if (!sink && (!status || status->tasksRun()))
-        commands = signalCommands(name, {}, row->detail.topics, m_context.board.time());
+        commands = signalCommands(name, {}, row->detail.topics);
     m_finding->showPipeline(*row, sink ? "Sink" : "Connector", commands);
     m_tasks->setFacts(deliveryFacts(*row) + connectFacts(status));
 

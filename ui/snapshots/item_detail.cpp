@@ -37,6 +37,24 @@ FactSheet::Facts payloadOf(const debezium::Notification& notification, Zone zone
     return facts;
 }
 
+QList<Command> commandsAbout(const debezium::TimelineItem& item, const debezium::Notification& notification,
+                             const debezium::Topics& topics) {
+    if (!item.operation) {
+        const QStringList tables =
+            notification.table().isEmpty() ? QStringList() : QStringList{notification.table()};
+        const bool keyless = notification.data.value("status") == "NO_PRIMARY_KEY";
+        return signalCommands(notification.connector(), tables, topics,
+                              keyless ? debezium::CopyMethod::WithoutKey : debezium::CopyMethod::Incremental);
+    }
+    const debezium::Operation& operation = *item.operation;
+    if (!item.table || item.table->name.isEmpty())
+        return signalCommands(operation.connector, operation.tableNames(), topics,
+                              copyMethodFor(operation.tables, operation));
+    if (item.table->leftOut)
+        return {};
+    return signalCommands(operation.connector, {item.table->name}, topics, copyMethodFor({*item.table}, operation));
+}
+
 } // namespace
 
 ItemDetail::ItemDetail(const ViewContext& context)
@@ -81,17 +99,9 @@ void ItemDetail::showItem(const debezium::TimelineItem& item, const debezium::To
     m_payload->setFacts(payloadOf(notification, m_context.time.zone()));
     m_json = QString::fromUtf8(QJsonDocument(notification.toJson()).toJson());
 
-    QStringList tables{aboutTable ? item.table->name : notification.table()};
-    if (!aboutTable && item.operation) {
-        tables.clear();
-        for (const debezium::TableScan& table : item.operation->tables)
-            tables << table.name;
-    }
-    tables.removeAll(QString());
-    m_commands = signalCommands(item.operation ? item.operation->connector : notification.connector(), tables,
-                                topics, m_context.board.time());
+    m_commands = commandsAbout(item, notification, topics);
     m_copyJson->setVisible(!notification.type.isEmpty());
-    m_copySignal->show();
+    m_copySignal->setVisible(!m_commands.isEmpty());
 }
 
 } // namespace hw::ui

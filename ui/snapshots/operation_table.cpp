@@ -129,8 +129,7 @@ void OperationTable::expandNew() {
     for (int row = 0; isVisible() && row < std::min(rows().rowCount(), mostExpanded); ++row) {
         const QModelIndex index = rows().index(row, 0);
         const debezium::Operation& operation = *m_tree.item(rows().mapToSource(index)).operation;
-        const bool needsLooking =
-            operation.open() || operation.state == debezium::Operation::State::CompletedWithFailures;
+        const bool needsLooking = operation.open() || (operation.completed() && operation.health() != Health::Ok);
         if (needsLooking && !m_expandedOnce.contains(operation.key)) {
             m_expandedOnce << operation.key;
             expand(index);

@@ -143,7 +143,7 @@ private slots:
         clickRow(tree, "public.audit_log");
         picture(window(), "table-selected");
         QTRY_VERIFY(visible<ui::TextBlock>(window(), "public.audit_log was not copied: it has no primary key"));
-        chooseFromMenu("Copy signal", "Start an incremental snapshot");
+        chooseFromMenu("Copy signal", "Start a blocking snapshot");
         HW_CONTAINS(QGuiApplication::clipboard()->text(), R"("data-collections":["public.audit_log"])");
         click(window(), "Initial");
         QCOMPARE(columnText(tree, 0), QStringList({"inventory", "shipping"}));

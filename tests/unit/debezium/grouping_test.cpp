@@ -51,6 +51,31 @@ private slots:
         QTest::newRow("a blocking snapshot within an incremental one")
             << "s STARTED a; i STARTED; i COMPLETED; s DONE a EMPTY; s COMPLETED"
             << "incremental[s] completed a:EMPTY | initial[] completed";
+        const QString twoTasks = "i STARTED; i GO x.d.a; i STARTED; i GO y.d.b; i DONE x.d.a EMPTY; i COMPLETED";
+        QTest::newRow("one of two tasks ends") << twoTasks << "initial[] running x.d.a:EMPTY y.d.b:scanning";
+        QTest::newRow("both tasks end")
+            << twoTasks + "; i DONE y.d.b EMPTY; i COMPLETED" << "initial[] completed x.d.a:EMPTY y.d.b:EMPTY";
+        QTest::newRow("one of two tasks ends before either names a table")
+            << "i STARTED; i STARTED; i COMPLETED" << "initial[] running";
+        QTest::newRow("one of two tasks is killed and starts again")
+            << twoTasks + "; i STARTED; i GO y.d.b; i DONE y.d.b EMPTY; i COMPLETED"
+            << "initial[] completed x.d.a:EMPTY y.d.b:EMPTY";
+        QTest::newRow("one of two tasks fails and starts again")
+            << "i STARTED; i STARTED; i GO x.d.a; i GO y.d.b; i ABORTED; i STARTED; i GO x.d.a; "
+               "i DONE x.d.a EMPTY; i COMPLETED; i DONE y.d.b EMPTY; i COMPLETED"
+            << "initial[] completed x.d.a:EMPTY y.d.b:EMPTY";
+        QTest::newRow("one of two tasks skips")
+            << "i STARTED; i GO x.d.a; i SKIPPED; i DONE x.d.a EMPTY; i COMPLETED"
+            << "initial[] completed x.d.a:EMPTY";
+        QTest::newRow("two tasks take one signal")
+            << "s STARTED x.d.a; s STARTED y.d.b; s GO x.d.a; s GO y.d.b; s DONE x.d.a EMPTY; s COMPLETED"
+            << "incremental[s] running x.d.a:EMPTY y.d.b:scanning";
+        QTest::newRow("the only task starts again in its database")
+            << "i STARTED; i GO x.d.a; i STARTED; i GO x.d.a; i DONE x.d.a EMPTY; i COMPLETED"
+            << "initial[] interrupted x.d.a:unfinished | initial[] completed x.d.a:EMPTY";
+        QTest::newRow("the only task starts again before it names a table")
+            << "i STARTED; i STARTED; i STARTED; i GO a; i DONE a EMPTY; i COMPLETED"
+            << "initial[] interrupted | initial[] interrupted | initial[] completed a:EMPTY";
         QTest::newRow("a chunk fails after its table")
             << "i STARTED; i TABLE_CHUNK_IN_PROGRESS a; i DONE a SUCCEEDED; i TABLE_CHUNK_COMPLETED a "
                "SQL_EXCEPTION; i COMPLETED"

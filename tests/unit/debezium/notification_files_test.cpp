@@ -1,6 +1,7 @@
 #include "models/core/json.h"
 #include "models/debezium/log_follower.h"
 #include "models/debezium/saved_timeline.h"
+#include "models/debezium/timeline.h"
 #include "tests/support/suite.h"
 #include "tests/unit/debezium/script.h"
 
@@ -75,6 +76,18 @@ private slots:
              })},
             {"log", "[2026-09-21 10:00:00,000] INFO Config {\"a\": \n\tvalues = [\n" + each(logLine) +
                         "\tat some.Frame(Frame.java:1)\n"},
+            {"coloured by grep",
+             each(logLine).replace("Notification Service", "\x1b[01;31m\x1b[KNotification Service\x1b[m\x1b[K")},
+            {"coloured, in Docker's JSON", each([](const auto& step) {
+                 const QString line = QString(logLine(step)).replace("Service", "\x1b[1mService\x1b[0m");
+                 return compactJson(QJsonObject{{"log", line}}) + '\n';
+             })},
+            {"behind Loki's labels",
+             each([](const auto& step) { return "2026-09-21T10:00:00Z\t{\"pod\":\"a}\\\"\"}\t" + logLine(step); })},
+            {"cut up by Kubernetes", each([](const auto& step) {
+                 return "2026-09-21T10:00:00.1Z stdout P " + logLine(step).left(150) +
+                        "\n2026-09-21T10:00:00.1Z stdout F " + logLine(step).mid(150);
+             })},
             {"JSON log",
              "{\"level\":\"INFO\",\"message\":\"hi\"}\n" + each([](const auto& step) {
                  return compactJson(QJsonObject{{"level", "INFO"}, {"text", QString(logMessage(step))}}) + '\n';
@@ -99,6 +112,86 @@ private slots:
         HW_CONTAINS(debezium::SavedTimeline::read(write("prose", "Dear diary\n")).error().message, "line 1");
     }
 
+    void aLogThatATerminalWrappedAtAnyWidthGivesTheSameNotifications() {
+        const auto wrapped = [](QByteArray line, qsizetype width, bool atSpaces) {
+            QByteArray text;
+            while (line.size() > width + 1) {
+                const qsizetype space = atSpaces ? line.lastIndexOf(' ', width) : -1;
+                text += line.left(space > 0 ? space : width) + '\n';
+                line = line.mid(space > 0 ? space + 1 : width);
+            }
+            return text + line;
+        };
+        const auto fingerprints = [](const QByteArray& text) {
+            debezium::TextScanner scanner;
+            for (const QByteArray& line : text.split('\n'))
+                scanner.addLine(QString::fromUtf8(line));
+            const debezium::Harvest harvest = scanner.take(true);
+            QByteArrayList all{QByteArray::number(harvest.unreadableCount)};
+            for (const auto& notification : harvest.notifications)
+                all << notification.fingerprint();
+            return all;
+        };
+        for (qsizetype width = 40; width < 240; ++width) {
+            for (const bool atSpaces : {false, true}) {
+                const QByteArray text =
+                    each([&](const auto& step) { return wrapped(logLine(step), width, atSpaces); });
+                QVERIFY2(fingerprints(text) == fingerprints(each(logLine)), text.constData());
+            }
+        }
+    }
+
+    void aRunWithAnUnreadableRecordInsideIsNotCalledComplete() {
+        const auto run = script("i STARTED; i GO a,b; i DONE a,b EMPTY; i DONE b,a EMPTY; i COMPLETED");
+        const auto withCut = [&](const QList<qsizetype>& cut) {
+            QByteArray text;
+            for (qsizetype at = 0; at < run.size(); ++at)
+                text += cut.contains(at) ? logLine(run[at]).left(130) + '\n' : logLine(run[at]);
+            return text;
+        };
+        QCOMPARE(outline(read(withCut({3})).operations), "initial[] unconfirmed a:EMPTY b:unfinished");
+        QCOMPARE(outline(read(withCut({0, 1, 2, 3})).operations), "initial[] unconfirmed");
+        QVERIFY(!read(withCut({3})).toText(Zone::Utc).contains("Completed"));
+        const QByteArray cutLine = logLine(steps[0]).left(130) + '\n';
+        QCOMPARE(outline(read(cutLine + withCut({}) + cutLine).operations), "initial[] completed a:EMPTY b:EMPTY");
+    }
+
+    void whatOneChannelLostAnotherMakesUpFor() {
+        const auto run = script("s STARTED a; s DONE a EMPTY; s COMPLETED");
+        debezium::Harvest damaged{{run[0]}};
+        damaged.reject({});
+        damaged.notifications << script("i SKIPPED", "other") << run[2];
+        debezium::Harvest sink;
+        sink.addChannel(damaged, debezium::Notification::Sink);
+        debezium::Timeline timeline;
+        timeline.add(sink.notifications, {});
+        HW_CONTAINS(outline(timeline.operations()), "incremental[s] unconfirmed a:unfinished");
+        debezium::Harvest log;
+        log.addChannel({run}, debezium::Notification::Log);
+        timeline.add(log.notifications, {});
+        HW_CONTAINS(outline(timeline.operations()), "incremental[s] completed a:EMPTY");
+    }
+
+    void aTopicOfNullsIsRefusedWithItsCause() {
+        const auto nulls = debezium::SavedTimeline::read(write("nulls", "{\"id\":\"s\"}\tnull\n"));
+        HW_CONTAINS(nulls.error().message, "CloudEvents");
+    }
+
+    void readsEveryRegistrysFraming() {
+        using namespace Qt::Literals;
+        const QByteArray avro = "\2s\x0eSTARTED\x28Incremental Snapshot\2\2\x1c"
+                                "connector_name\x08shop\0\xD0\x0F"_ba;
+        for (const QByteArray& frame :
+             {""_ba, "\0\0\0\0\7"_ba, "\0\0\0\0{"_ba, "\0\0\0\0\0\0\0\0\7"_ba, "\0\0\0\0\0\0\0\2{"_ba}) {
+            for (const QByteArray& payload :
+                 {avro, steps[0].raw, "{\"schemaId\":7,\"payload\":" + steps[0].raw + '}'}) {
+                const auto notification = debezium::parseRecordValue(frame + payload);
+                QVERIFY2(notification.has_value(), (frame + payload).toHex().constData());
+                QCOMPARE(notification->type + ' ' + notification->connector(), "STARTED shop");
+            }
+        }
+    }
+
     void aLongReadCanBeCancelled() {
         const auto result = debezium::SavedTimeline::read(write("long", each(logLine).repeated(2000)),
                                                           [](double fraction) { return fraction < 0.3; });
@@ -115,7 +208,7 @@ private slots:
             "[Notification Service]  {id='s', aggregateType='I', type='T', additionalData={maximum_key=9,{7}, "
             "data_collections=a, b}, timestamp=5}");
         QCOMPARE(keyed.value().data["maximum_key"], "9,{7}");
-        QCOMPARE(keyed->collections(), QStringList({"a", "b"}));
+        QCOMPARE(keyed->tableList().names(), QStringList({"a", "b"}));
         const auto inSeconds =
             debezium::Notification::fromLogLine("[Notification Service]  {id='s', aggregateType='I', type='T', "
                                                 "additionalData=null, timestamp=1790000000}");
