@@ -15,11 +15,16 @@ QString subject(const JobView& view) {
 Command inspect(const JobView& view) {
     return inspectCommand(view.job, view.serverUrl);
 }
-Command restart(const JobView& view) {
-    return restartCommand(view.job, view.serverUrl);
+QList<Command> inspectAndRestart(const JobView& view) {
+    QList<Command> commands{inspect(view)};
+    if (const auto restart = restartCommand(view.job, view.serverUrl))
+        commands << *restart;
+    return commands;
 }
-Command reset(const JobView& view) {
-    return resetCommand(view.job, view.serverUrl, view.memory.ends.targetUrl, view.memory.checkpointId);
+QList<Command> reset(const JobView& view) {
+    const auto command =
+        resetCommand(view.job, view.serverUrl, view.memory.ends.targetUrl, view.memory.checkpointId);
+    return command ? QList<Command>{*command} : QList<Command>{};
 }
 
 QString lossEvidence(const Loss& loss) {
@@ -56,24 +61,20 @@ Found crashing(const JobView& view) {
     if (view.job.phase != Job::Phase::Crashing)
         return std::nullopt;
     const CrashReason reason = explainCrash(view.job);
-    return Diagnosis{Health::Critical,
-                     subject(view) + " is crashing: " + reason.what,
+    return Diagnosis{Health::Critical, subject(view) + " is crashing: " + reason.what,
                      QString("CouchDB retries after a wait that starts at 30 s and doubles with each crash (%1 in "
                              "a row so far). It says: %2")
                          .arg(grouped(std::max<qint64>(1, view.job.errorCount)), view.job.error),
-                     reason.nextStep + " Then restart the job to skip the wait.",
-                     {inspect(view), restart(view)}};
+                     reason.nextStep + " Then restart the job to skip the wait.", inspectAndRestart(view)};
 }
 
 Found failed(const JobView& view) {
     if (view.job.phase != Job::Phase::Failed)
         return std::nullopt;
     const CrashReason reason = explainCrash(view.job);
-    return Diagnosis{Health::Critical,
-                     subject(view) + " has failed: " + reason.what,
-                     "CouchDB does not retry it. It says: " + view.job.error,
-                     reason.nextStep,
-                     {inspect(view), restart(view)}};
+    return Diagnosis{Health::Critical, subject(view) + " has failed: " + reason.what,
+                     "CouchDB does not retry it. It says: " + view.job.error, reason.nextStep,
+                     inspectAndRestart(view)};
 }
 
 Found stalled(const JobView& view) {
@@ -86,20 +87,17 @@ Found stalled(const JobView& view) {
         QString("It says that it is running, but stands at %1 with %2 waiting. Usually the target has stopped "
                 "answering, or a connection is hung.")
             .arg(progress.through.value_or(Sequence{}).text(), counted(progress.pending.value_or(0), "change")),
-        "Check the target and the network, then restart the job.",
-        {inspect(view), restart(view)}};
+        "Check the target and the network, then restart the job.", inspectAndRestart(view)};
 }
 
 Found taskless(const JobView& view) {
     const auto since = view.memory.progress.tasklessSince;
     if (!since || view.now - *since < 1min)
         return std::nullopt;
-    return Diagnosis{Health::Warning,
-                     subject(view) + " is listed as running but has no active task",
+    return Diagnosis{Health::Warning, subject(view) + " is listed as running but has no active task",
                      "It has been absent from _active_tasks for " + roughly(view.now - *since) +
                          ", as when its process hangs after a timeout.",
-                     "Restart the job.",
-                     {inspect(view), restart(view)}};
+                     "Restart the job.", inspectAndRestart(view)};
 }
 
 Found fallingBehind(const JobView& view) {
@@ -167,12 +165,11 @@ Found writeFailures(const JobView& view) {
     const qint64 failures = view.memory.writeFailures - view.memory.excusedWriteFailures;
     if (failures <= 0)
         return std::nullopt;
-    return Diagnosis{Health::Warning,
-                     QString("%1 could not write %2").arg(subject(view), counted(failures, "document")),
-                     "The target refused them, usually through a validation function or a size limit, and the job "
-                     "does not try them again.",
-                     "Find the reason in the server's log and remove it, reset the job, then choose Verify.",
-                     {reset(view)}};
+    return Diagnosis{
+        Health::Warning, QString("%1 could not write %2").arg(subject(view), counted(failures, "document")),
+        "The target refused them, usually through a validation function or a size limit, and the job "
+        "does not try them again.",
+        "Find the reason in the server's log and remove it, reset the job, then choose Verify.", reset(view)};
 }
 
 Found idChanged(const JobView& view) {

@@ -14,6 +14,9 @@ QString problemAt(const CheckpointEnd& end, const char* side) {
 
 void takeProbe(const Job& job, const Probe& probe, JobMemory& memory) {
     memory.probed = probe.pair.readAt;
+    // The scheduler gives a completed job no id, but the poller finds its checkpoint.
+    if (memory.checkpointId.isEmpty())
+        memory.checkpointId = probe.pair.id;
     memory.head = probe.source ? probe.source->head.number : std::nullopt;
     memory.sourceInReach = probe.pair.source.outcome != CheckpointEnd::Outcome::NotConfigured;
     memory.endProblem = problemAt(probe.pair.source, "source");
