@@ -1,0 +1,85 @@
+# shellcheck shell=bash disable=SC2119,SC2154,SC2034
+# CouchDB jobs that say they are running, over a target that lacks documents.
+
+# shellcheck source=tests/drill/replications.sh
+source "$drills/replications.sh"
+from=couch-a
+to=couch-b
+
+prepare() {
+    lab start couchdb
+}
+
+incident couch-target-recreated "A target is recreated under an idle job" quick
+drill_couch_target_recreated() {
+    settled_job
+    watch_couches
+    couch "$to" "$name" -X DELETE
+    couch "$to" "$name" -X PUT
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --severity critical \
+        --cause recreated --says 'lacks 10 revisions.*Restart the job' --never 'accept it|does not repair|Reset the job' \
+        --for 4 -- all_copied
+    run_offered_repair replication.missing_data
+    eventually 30 all_copied
+    eventually 30 has_no_loss
+}
+
+has_no_loss() {
+    look && reported 'all(.findings[]; .rule != "replication.missing_data")'
+}
+
+incident couch-target-restored "A target is restored from a backup under a running job"
+drill_couch_target_restored() {
+    settled_job
+    back_up "$to"
+    write_documents 20
+    eventually 30 is_checkpointed
+    watch_couches
+    restore "$to"
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --severity critical \
+        --cause target_restored --says 'lacks 20 revisions.*Reset the job' --for 4 -- all_copied
+    run_offered_repair replication.missing_data
+    eventually 30 all_copied
+    eventually 30 has_no_loss
+}
+
+incident couch-writes-refused "The target's validation function refuses documents"
+drill_couch_writes_refused() {
+    settled_job
+    watch_couches
+    couch "$to" "$name/_design/no" -X PUT --data '{"validate_doc_update": "function() { throw({forbidden: \"no\"}); }"}'
+    write_documents 7
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.write_failures --cause '7 documents' --for 4 \
+        -- all_copied
+}
+
+# The truth of a rewind is in the target's checkpoint: where its newest session began.
+resumed_in_place() {
+    local start
+    start=$(couch "$to" "$name/_local_docs?include_docs=true" |
+        jq -r '.rows[0].doc.history[0].start_last_seq | tostring | split("-")[0]')
+    echo "the newest session began at $start, after 30 were checkpointed"
+    ((start >= 30))
+}
+
+incident couch-since-seq "A job with a forgotten since_seq restarts"
+drill_couch_since_seq() {
+    local since
+    make_databases
+    write_documents 10
+    since=$(couch "$from" "$name" | jq '{since_seq: .update_seq}')
+    start_job "$since"
+    watch_couches
+    write_documents 20
+    eventually 30 is_checkpointed
+    sleep 3
+    delete_job "$name"
+    start_job "$since"
+    write_documents 1
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.rewound --cause since_seq \
+        --says 'Remove since_seq' --never restore --for 4 -- resumed_in_place
+}

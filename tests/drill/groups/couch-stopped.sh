@@ -1,0 +1,91 @@
+# shellcheck shell=bash disable=SC2119,SC2154,SC2034
+# CouchDB jobs that stop copying.
+
+# shellcheck source=tests/drill/replications.sh
+source "$drills/replications.sh"
+from=couch-a
+to=couch-b
+
+prepare() {
+    lab start couchdb
+}
+
+incident couch-target-killed "A replication's target is killed"
+drill_couch_target_killed() {
+    settled_job '{"retries_per_request": 2}'
+    watch_couches
+    afterwards make_sure_up "$to"
+    lab kill "$to"
+    write_documents 25
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.crashing --severity critical \
+        --cause 'the target cannot be reached' --says 'next retry.*backlog is 25' --never 'does not know' \
+        --for 35 -- all_copied
+    lab up "$to"
+    run_offered_repair replication.crashing
+    expect_recovery all_copied
+}
+
+signal_target() {
+    kill "-$1" "$(cat "$dir/$to.pid")"
+}
+
+incident couch-filtered-stall "The target of a filtered job freezes, with a matching document waiting"
+drill_couch_filtered_stall() {
+    settled_job '{"selector": {"kind": "wanted"}, "connection_timeout": 300000}'
+    keep_doing rejected 1 write_documents 1 other
+    watch_couches
+    afterwards signal_target CONT
+    signal_target STOP
+    write_documents 1
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.stalled --severity critical \
+        --says '1 change waiting.*target' --for 4 -- all_copied
+    signal_target CONT
+    expect_recovery all_copied
+}
+
+allow_jobs() {
+    couch "$from" _node/_local/_config/replicator/max_jobs -X PUT --data "\"$1\""
+}
+
+incident couch-starved "max_jobs is 0 while changes wait"
+drill_couch_starved() {
+    settled_job
+    watch_couches
+    afterwards allow_jobs 500
+    allow_jobs 0
+    eventually 30 job_is pending
+    write_documents 5
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.starved --says max_jobs --for 4 -- all_copied
+    allow_jobs 500
+    expect_recovery all_copied
+}
+
+incident couch-job-deleted "A healthy continuous job is deleted"
+drill_couch_job_deleted() {
+    settled_job
+    watch_couches
+    delete_job "$name"
+    write_documents 5
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule pipeline.gone --for 4 --check skip -- all_copied
+    start_job
+    expect_recovery all_copied
+}
+
+incident couch-transient-lost "A transient job dies with its server"
+drill_couch_transient_lost() {
+    local id
+    make_databases
+    write_documents 10
+    id=$(couch "$from" _replicate --data "$(job_options "$name")" | jq -r ._local_id)
+    watch_couches
+    afterwards make_sure_up "$from"
+    lab kill "$from"
+    lab up "$from"
+    write_documents 5
+    staged
+    expect_finding --pipeline "$id" --rule pipeline.gone --for 4 --check skip -- all_copied
+}
