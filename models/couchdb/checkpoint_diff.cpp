@@ -20,7 +20,8 @@ QString whyNothingIsShared(const CheckpointPair& pair) {
 }
 
 QString ruleText(const CheckpointPair& pair, const RestartPoint& point) {
-    const QString session = point.commonSession.left(8);
+    const QString resumes = QString("CouchDB resumes from session %1, the newest that both ends recorded.")
+                                .arg(point.commonSession.left(8));
     switch (point.rule) {
     case RestartPoint::Rule::SameSession:
         return point.verdict == RestartPoint::Verdict::SkipsChanges
@@ -31,18 +32,10 @@ QString ruleText(const CheckpointPair& pair, const RestartPoint& point) {
                    : "Both ends name the same newest session, so CouchDB takes the source's last sequence.";
     case RestartPoint::Rule::SourceEntry:
         if (point.commonSession != pair.source.checkpoint.sessionId)
-            return QString("Each end has sessions that the other lacks. The newest shared one is %1, and the "
-                           "source's entry decides, being no deeper.")
-                .arg(session);
-        return QString("The target has newer sessions than the source, as after a restore of the source. The "
-                       "newest shared "
-                       "one is %1, and the source's entry decides because it is no deeper in its history.")
-            .arg(session);
+            return "Each end has sessions that the other lacks. " + resumes;
+        return "The target has newer sessions than the source, as after a restore of the source. " + resumes;
     case RestartPoint::Rule::TargetEntry:
-        return QString("The target lacks the source's newest sessions, as after a restore. The newest shared one "
-                       "is %1, "
-                       "and the target's entry decides because it is nearer the top of its history.")
-            .arg(session);
+        return "The target lacks the source's newest sessions, as after a restore. " + resumes;
     case RestartPoint::Rule::SinceSeq:
         return pair.since && pair.since->onlyAsFallback
                    ? "The checkpoints give no restart point, so the job's since_seq applies."

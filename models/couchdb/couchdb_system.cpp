@@ -14,6 +14,7 @@ public:
 
     QCoro::Task<Update> poll() override {
         poller().setSuspects(tracker().suspects());
+        poller().setToConfirm(tracker().toConfirm());
         return PollingWatcher::poll();
     }
 };

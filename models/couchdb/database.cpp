@@ -59,7 +59,8 @@ QCoro::Task<DatabaseReading> readDatabase(Database database) {
     if (const auto head = Sequence::parse(json["update_seq"])) {
         reading.end = {database.label, Outcome::NoCheckpoint};
         reading.info = {*head, integerOf(json["doc_count"]), textOf(json["instance_start_time"]),
-                        json["cluster"]["n"].toInt() > 1};
+                        json["cluster"]["n"].toInt() > 1,
+                        qint64{json["doc_count"].toInt()} + json["doc_del_count"].toInt()};
     } else {
         reading.end = {database.label, Outcome::Unreachable, reply->unexpected("a database's information").message};
     }

@@ -13,10 +13,13 @@ struct DatabaseInfo {
     QString createdAt;
     /// With several copies of each shard, two reads can give different numbers for the same head.
     bool hasReplicas = false;
+    /// Documents, deleted ones included. Only a purge or a restore lowers it.
+    std::optional<qint64> everWritten;
 
     bool operator==(const DatabaseInfo&) const = default;
     void fields(auto& field) {
         field("head", head)("documents", documents)("created", createdAt)("replicas", hasReplicas);
+        field("ever_written", everWritten);
     }
 };
 
@@ -27,6 +30,8 @@ struct Database {
     QString label;
     /// Where a person would reach it, without credentials.
     QString url;
+    /// The first part of `label`.
+    QString serverName;
 
     QString path(const QString& rest = {}) const;
 };

@@ -24,6 +24,18 @@ Job::Phase phaseNamed(const QString& state) {
     return phases.value(state, Unknown);
 }
 
+/// Fills in the counters that the job lacks. Before 3.0 only a running job's task has them.
+void takeCounters(Job& job, const QJsonValue& figures) {
+    const auto take = [&](std::optional<qint64>& counter, const char* name) {
+        if (!counter)
+            counter = integerOf(figures[name]);
+    };
+    take(job.reportedPending, "changes_pending");
+    take(job.checked, "revisions_checked");
+    take(job.written, "docs_written");
+    take(job.writeFailures, "doc_write_failures");
+}
+
 Job jobFrom(const QJsonObject& entry) {
     Job job;
     job.database = entry["database"].toString();
@@ -32,6 +44,7 @@ Job jobFrom(const QJsonObject& entry) {
     job.key = job.transient() ? job.replicationId : job.database + '/' + job.documentId;
     job.sourceUrl = plainUrl(entry["source"]);
     job.targetUrl = plainUrl(entry["target"]);
+    job.node = entry["node"].toString();
     job.phase = phaseNamed(entry["state"].toString());
     job.errorCount = integerOf(entry["error_count"]).value_or(0);
 
@@ -39,10 +52,7 @@ Job jobFrom(const QJsonObject& entry) {
     job.error = excerpt(info.isString() ? info.toString() : info["error"].toString(), 600);
     job.through = Sequence::parse(info["through_seq"]);
     job.checkpointed = Sequence::parse(info["checkpointed_source_seq"]);
-    job.reportedPending = integerOf(info["changes_pending"]);
-    job.checked = integerOf(info["revisions_checked"]);
-    job.written = integerOf(info["docs_written"]);
-    job.writeFailures = integerOf(info["doc_write_failures"]);
+    takeCounters(job, info);
     return job;
 }
 
@@ -69,6 +79,7 @@ void addSchedulerEntry(Job& job, const QJsonObject& entry) {
 
 void addTask(Job& job, const QJsonObject& task) {
     job.hasTask = true;
+    takeCounters(job, task);
     if (const auto interval = integerOf(task["checkpoint_interval"]))
         job.checkpointInterval = Duration(std::clamp<qint64>(*interval, 0, Duration(24h).count()));
     // Until it has finished a batch, a task has only the sequence that it started from.
@@ -83,24 +94,35 @@ void addTask(Job& job, const QJsonObject& task) {
 } // namespace
 
 JobOptions JobOptions::parse(const QJsonObject& document) {
-    return {Sequence::parse(document["since_seq"]), document["use_checkpoints"].toBool(true),
-            document["winning_revs_only"].toBool(), document["selector"].toObject(),
-            document["doc_ids"].toArray(),          document["filter"].toString(),
-            document["query_params"].toObject()};
+    rememberSecrets(document);
+    const auto urlOf = [](const QJsonValue& end) { return plainUrl(end.isObject() ? end["url"] : end); };
+    const QJsonValue ids = document["doc_ids"];
+    return {.sinceSeq = Sequence::parse(document["since_seq"]),
+            .usesCheckpoints = document["use_checkpoints"].toBool(true),
+            .winningRevisionsOnly = document["winning_revs_only"].toBool(),
+            .selector = document["selector"].toObject(),
+            .documentIds = ids.isArray() ? std::optional(ids.toArray()) : std::nullopt,
+            .filter = document["filter"].toString(),
+            .filterParameters = document["query_params"].toObject(),
+            .sourceUrl = urlOf(document["source"]),
+            .targetUrl = urlOf(document["target"])};
 }
 
 QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks) {
     QMap<QString, Job> byKey;
     for (const auto& entry : docs) {
         const Job job = jobFrom(entry.toObject());
-        byKey.insert(job.key, job);
+        // While a job moves, two nodes list it, and the one that runs it counts.
+        if (byKey.value(job.key).phase != Job::Phase::Running)
+            byKey.insert(job.key, job);
     }
     for (const auto& entry : jobs) {
         const Job listed = jobFrom(entry.toObject());
         if (!byKey.contains(listed.key))
             byKey.insert(listed.key, listed);
         // The lists are read one after the other, so an edited job can be in one with its old id.
-        if (Job& job = byKey[listed.key]; job.replicationId == listed.replicationId)
+        if (Job& job = byKey[listed.key]; job.replicationId == listed.replicationId &&
+                                          (job.node.isEmpty() || listed.node.isEmpty() || job.node == listed.node))
             addSchedulerEntry(job, entry.toObject());
     }
     byKey.remove(QString());

@@ -16,17 +16,21 @@ struct JobOptions {
     bool usesCheckpoints = true;
     bool winningRevisionsOnly = false;
     QJsonObject selector;
-    QJsonArray documentIds;
+    /// An empty list lets nothing through.
+    std::optional<QJsonArray> documentIds;
     QString filter;
     QJsonObject filterParameters;
+    QString sourceUrl;
+    QString targetUrl;
 
     static JobOptions parse(const QJsonObject& document);
-    bool filtered() const { return !selector.isEmpty() || !documentIds.isEmpty() || !filter.isEmpty(); }
+    bool filtered() const { return !selector.isEmpty() || documentIds || !filter.isEmpty(); }
 };
 
 /// One replication as the scheduler reports it.
 struct Job {
-    enum class Phase : std::uint8_t { Unknown, Waiting, Running, Crashing, Completed, Failed };
+    /// Unscheduled: it has a document but no entry in the scheduler, as while its node is down.
+    enum class Phase : std::uint8_t { Unknown, Waiting, Running, Crashing, Completed, Failed, Unscheduled };
     struct Crash {
         Instant time;
         QString reason;
@@ -61,8 +65,12 @@ struct Job {
 
     bool usesCheckpoints = true;
     bool filtered = false;
+    /// False if its document cannot be read, or it has none.
+    bool optionsKnown = true;
+    QString node;
 
     bool transient() const { return documentId.isEmpty(); }
+    bool ended() const { return phase == Phase::Completed || phase == Phase::Failed; }
     QString name() const { return transient() ? "transient " + replicationId.left(8) : documentId; }
 };
 

@@ -5,6 +5,18 @@
 #include "models/net/address.h"
 
 namespace hw::couchdb {
+namespace {
+
+UnreadPart unreadPart(const QString& id, const QString& summary, const Failure& failure, const QString& hides) {
+    return {.id = id,
+            .summary = summary,
+            .cause = summary + ": " + failure.message,
+            .hides = hides,
+            .nextStep = failure.kind == Failure::Kind::Forbidden ? "Give this source a server admin's login."
+                                                                 : "Read the server's log for that request."};
+}
+
+} // namespace
 
 QCoro::Task<Result<QJsonArray>> JobLister::readPages(QString path, QString key) {
     constexpr int pageSize = 2000;
@@ -67,13 +79,77 @@ QCoro::Task<Result<void>> JobLister::readOptions(QString name) {
             const QJsonObject change = item.toObject();
             if (change["deleted"].toBool())
                 database.options.remove(change["id"].toString());
-            else
+            else if (!change["id"].toString().startsWith("_design/"))
                 database.options.insert(change["id"].toString(), JobOptions::parse(change["doc"].toObject()));
         }
         database.since = last->token;
         more = changes.size() >= pageSize && last->token != since;
     }
     co_return Result<void>();
+}
+
+QCoro::Task<Result<QList<Job>>> JobLister::findUnscheduled(QString name, QSet<QString> scheduled) {
+    QJsonArray ids;
+    for (const QString& id : m_databases[name].options.keys()) {
+        if (!scheduled.contains(id))
+            ids << id;
+    }
+    QList<Job> jobs;
+    if (ids.isEmpty())
+        co_return jobs;
+
+    // The feed does not tell of documents that were purged, or that went with a recreated database.
+    const QJsonValue query = QJsonObject{{"keys", ids}};
+    const auto reply = co_await m_server.post('/' + escaped(name) + "/_all_docs", query);
+    const auto json = jsonOf(reply);
+    if (!json || !(*json)["rows"].isArray())
+        co_return fail(json ? reply->unexpected("a list of documents") : json.error());
+    QHash<QString, JobOptions>& options = m_databases[name].options;
+    for (const auto& item : (*json)["rows"].toArray()) {
+        const QJsonValue row = item;
+        const QString id = row["key"].toString();
+        if (row["error"] == "not_found" || row["value"]["deleted"].toBool())
+            options.remove(id);
+        else if (options.contains(id))
+            jobs << Job{.key = name + '/' + id,
+                        .database = name,
+                        .documentId = id,
+                        .sourceUrl = options[id].sourceUrl,
+                        .targetUrl = options[id].targetUrl,
+                        .phase = Job::Phase::Unscheduled};
+    }
+    co_return jobs;
+}
+
+/// Adds the scheduler's entries to `docs`, and the jobs that have none to `list`.
+QCoro::Task<> JobLister::readReplicatorDatabase(QString name, QJsonArray* docs, JobList* list) {
+    const auto page = co_await readPages("/_scheduler/docs/" + escaped(name), "docs");
+    if (!page && page.error().kind == Failure::Kind::NotFound) {
+        m_databases.remove(name);
+        co_return;
+    }
+    if (!page) {
+        list->unread << unreadPart("jobs of " + name, QString("The jobs of %1 cannot be listed").arg(name),
+                                   page.error(), "Its failed and completed jobs are not known.");
+        co_return;
+    }
+    QSet<QString> scheduled;
+    for (const auto& doc : *page) {
+        *docs << doc;
+        scheduled << doc.toObject()["doc_id"].toString();
+    }
+
+    const auto options = co_await readOptions(name);
+    Result<QList<Job>> unscheduled;
+    if (options)
+        unscheduled = co_await findUnscheduled(name, scheduled);
+    if (options && unscheduled)
+        list->jobs << *unscheduled;
+    else
+        list->unread << unreadPart("documents of " + name,
+                                   QString("The job documents in %1 cannot be read").arg(name),
+                                   options ? unscheduled.error() : options.error(),
+                                   "The jobs' filters are not known, nor whether the scheduler has every job.");
 }
 
 QCoro::Task<Result<JobList>> JobLister::read() {
@@ -92,7 +168,8 @@ QCoro::Task<Result<JobList>> JobLister::read() {
     list.serverUuid = excerpt((*welcome)["uuid"].toString(), 64);
     list.serverVersion = excerpt((*welcome)["version"].toString(), 32);
     if (const auto discovered = co_await discover(); !discovered) {
-        list.problems << "other replicator databases cannot be found: " + discovered.error().message;
+        list.unread << unreadPart("databases", "Other replicator databases cannot be found", discovered.error(),
+                                  "Failed and completed jobs outside _replicator are not known.");
         m_databases["_replicator"];
     }
     for (const auto& job : *jobs) {
@@ -102,31 +179,22 @@ QCoro::Task<Result<JobList>> JobLister::read() {
 
     QJsonArray docs;
     const QStringList names = m_databases.keys();
-    for (const QString& name : names) {
-        const auto page = co_await readPages("/_scheduler/docs/" + escaped(name), "docs");
-        if (!page && page.error().kind == Failure::Kind::NotFound) {
-            m_databases.remove(name);
-            continue;
-        }
-        if (!page) {
-            list.problems << QString("the jobs of %1 cannot be listed: %2").arg(name, page.error().message);
-            continue;
-        }
-        for (const auto& doc : *page)
-            docs << doc;
-        if (const auto options = co_await readOptions(name); !options)
-            list.problems << QString("the job options in %1 cannot be read: %2").arg(name, options.error().message);
-    }
+    for (const QString& name : names)
+        co_await readReplicatorDatabase(name, &docs, &list);
 
     const auto tasksReply = co_await m_server.get("/_active_tasks");
     const auto tasks = jsonOf(tasksReply);
     if (!tasks || !tasks->isArray())
         co_return fail(tasks ? tasksReply->unexpected("a list of tasks") : tasks.error());
-    list.jobs = joinJobs(docs, *jobs, tasks->toArray());
+    QMap<QString, Job> byKey;
+    for (const Job& job : list.jobs + joinJobs(docs, *jobs, tasks->toArray()))
+        byKey.insert(job.key, job);
+    list.jobs = byKey.values();
     for (Job& job : list.jobs) {
-        const JobOptions known = options(job).value_or(JobOptions{});
-        job.usesCheckpoints = known.usesCheckpoints;
-        job.filtered = known.filtered();
+        const auto known = options(job);
+        job.optionsKnown = known.has_value();
+        job.usesCheckpoints = !known || known->usesCheckpoints;
+        job.filtered = known && known->filtered();
     }
     co_return list;
 }

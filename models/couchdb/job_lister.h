@@ -1,7 +1,10 @@
 #pragma once
 
+#include "models/core/update.h"
 #include "models/couchdb/job.h"
 #include "models/couchdb/server.h"
+
+#include <QSet>
 
 namespace hw::couchdb {
 
@@ -10,7 +13,7 @@ struct JobList {
     QString serverUuid;
     QString serverVersion;
     /// What could not be read, though the rest could. Jobs may then be missing from the list.
-    QStringList problems;
+    QList<UnreadPart> unread;
 };
 
 /// Lists every job of one server, with a handful of requests however many jobs there are.
@@ -33,6 +36,8 @@ private:
     QCoro::Task<Result<QJsonArray>> readPages(QString path, QString key);
     QCoro::Task<Result<void>> discover();
     QCoro::Task<Result<void>> readOptions(QString name);
+    QCoro::Task<Result<QList<Job>>> findUnscheduled(QString name, QSet<QString> scheduled);
+    QCoro::Task<> readReplicatorDatabase(QString name, QJsonArray* docs, JobList* list);
 
     Server& m_server;
     const Clock& m_clock;

@@ -24,9 +24,17 @@ struct JobMemory {
     std::optional<Instant> probed;
     std::optional<Instant> lastCrash;
     std::optional<qint64> head;
-    /// Why an end that is in the workspace could not be read at the last probe.
-    QString endProblem;
+    /// These two are from the last probe.
+    std::optional<EndFault> fault;
+    QString filterProblem;
     bool sourceInReach = true;
+    bool targetInReach = true;
+    /// It is in the list that the ledger was last given.
+    bool shown = false;
+    Instant shownSince;
+    /// It was last seen completed or failed, or is a one-off job, so that its leaving is no loss.
+    bool mayLeave = false;
+    bool transient = false;
     /// The most that was ever reported: recreating a job can zero the count, but brings no document back.
     qint64 writeFailures = 0;
     qint64 excusedWriteFailures = 0;
@@ -35,9 +43,19 @@ struct JobMemory {
     LossWatch lossWatch;
     CheckpointLog log;
 
+    /// The scheduler gives no figure for a job that is not running, but the source's checkpoint has it.
+    std::optional<qint64> checkpointedBy(const Job& job) const {
+        if (job.checkpointed || log.versions.isEmpty())
+            return numberOf(job.checkpointed);
+        const CheckpointEnd& source = log.versions.last().source;
+        return source.outcome == CheckpointEnd::Outcome::Found ? source.checkpoint.last.number : std::nullopt;
+    }
+
     void fields(auto& field) {
         field("name", name)("ends", ends)("checkpoint_id", checkpointId)("listed", lastListed)("probed", probed);
-        field("crash", lastCrash)("head", head)("end_problem", endProblem)("in_reach", sourceInReach);
+        field("crash", lastCrash)("head", head)("fault", fault)("in_reach", sourceInReach);
+        field("filter_problem", filterProblem)("target_in_reach", targetInReach);
+        field("shown", shown)("shown_since", shownSince)("may_leave", mayLeave)("transient", transient);
         field("write_failures", writeFailures)("excused_failures", excusedWriteFailures)("id_change", idChange);
         field("progress", progress)("loss", lossWatch)("log", log);
     }

@@ -1,45 +1,41 @@
 #include "models/couchdb/job_rules.h"
 
+#include "models/couchdb/advice.h"
 #include "models/couchdb/checkpoint_diff.h"
 #include "models/couchdb/crash_reason.h"
-#include "models/couchdb/repair.h"
 
 namespace hw::couchdb {
 namespace {
 
-using Found = std::optional<Diagnosis>;
+/// What a rule found, and what it would advise if it were the job's only finding.
+struct Trouble {
+    Health severity = Health::Warning;
+    /// The summary, after the job's name.
+    QString predicate;
+    QString evidence;
+    Advice advice;
+    QString cause;
+    std::optional<Instant> since;
+    bool dismissible = false;
+};
 
-QString subject(const JobView& view) {
-    return "Replication " + view.memory.name;
-}
-Command inspect(const JobView& view) {
-    return inspectCommand(view.job, view.serverUrl);
-}
-QList<Command> inspectAndRestart(const JobView& view) {
-    QList<Command> commands{inspect(view)};
-    if (const auto restart = restartCommand(view.job, view.serverUrl))
-        commands << *restart;
-    return commands;
-}
-QList<Command> reset(const JobView& view) {
-    const auto command =
-        resetCommand(view.job, view.serverUrl, view.memory.ends.targetUrl, view.memory.checkpointId);
-    return command ? QList<Command>{*command} : QList<Command>{};
-}
+using Found = std::optional<Trouble>;
+using Repair = Advice::Repair;
 
-QString lossEvidence(const Loss& loss) {
+constexpr auto removeSinceSeq = "Remove since_seq from the job, unless it is still meant.";
+
+QString signOf(const Loss& loss) {
     const QString expected = grouped(loss.expected);
     const QString found = grouped(loss.found);
     switch (loss.cause) {
     case Loss::Cause::TargetBehindInSession:
-        return QString("In one session the source's checkpoint read %1 and the target's %2, as when the target is "
-                       "restored "
-                       "from a backup. CouchDB goes by the source's, so the changes between are never copied.")
+        return QString(
+                   "In one session the source's checkpoint read %1 and the target's %2, as when the target is "
+                   "restored from a backup. CouchDB goes by the source's, and never copies the changes between.")
             .arg(expected, found);
     case Loss::Cause::JobBeyondSourceHead:
         return QString("The job had passed %1 when the source ended at %2, as when the source is restored from a "
-                       "backup. "
-                       "New changes up to %1 are skipped.")
+                       "backup. New changes up to %1 are skipped.")
             .arg(expected, found);
     case Loss::Cause::SourceRecreated:
         return "The source database was deleted and recreated under the running job.";
@@ -53,93 +49,157 @@ QString lossEvidence(const Loss& loss) {
             .arg(loss.cause == Loss::Cause::SourceWentBack ? "source" : "target", expected, found);
     case Loss::Cause::Verified: break;
     }
-    return QString("A verification found %1 that the job had passed and the target lacked.")
-        .arg(counted(loss.expected, "revision"));
+    return {};
+}
+
+Found missingData(const JobView& view) {
+    static const QStringList causes{"target_restored", "source_restored", "source_recreated", "target_recreated",
+                                    "source_restored", "target_restored", "verified"};
+    const auto& loss = view.memory.lossWatch.loss();
+    if (!loss)
+        return std::nullopt;
+    QString evidence = signOf(*loss) + ' ';
+    if (loss->missing)
+        evidence +=
+            QString("The target lacks %1 that the job has passed.").arg(counted(*loss->missing, "revision"));
+    else if (loss->cause != Loss::Cause::Verified)
+        evidence += "How much is missing could not be counted.";
+    QString cause = causes.value(static_cast<int>(loss->cause));
+    // A loss that follows a dismissed one must be announced.
+    if (loss->occurrence > 1)
+        cause += '_' + QString::number(loss->occurrence);
+    return Trouble{.severity = Health::Critical,
+                   .predicate = "is missing data",
+                   .evidence = evidence.trimmed(),
+                   .advice = adviceOnLoss(view),
+                   .cause = cause,
+                   .since = loss->since,
+                   .dismissible = true};
+}
+
+QString retryText(const JobView& view) {
+    const QString crashes = counted(std::max<qint64>(1, view.job.errorCount), "time");
+    const auto retry = nextRetry(view.job);
+    if (!retry)
+        return QString("It has failed to start %1, and CouchDB waits longer before each retry.").arg(crashes);
+    return QString("It has crashed %1 in a row. The next retry is due %2.")
+        .arg(crashes, *retry > view.now ? "in about " + roughly(*retry - view.now) : "now");
 }
 
 Found crashing(const JobView& view) {
     if (view.job.phase != Job::Phase::Crashing)
         return std::nullopt;
-    const CrashReason reason = explainCrash(view.job);
-    return Diagnosis{Health::Critical, subject(view) + " is crashing: " + reason.what,
-                     QString("CouchDB retries after a wait that starts at 30 s and doubles with each crash (%1 in "
-                             "a row so far). It says: %2")
-                         .arg(grouped(std::max<qint64>(1, view.job.errorCount)), view.job.error),
-                     reason.nextStep + " Then restart the job to skip the wait.", inspectAndRestart(view)};
+    const auto& fault = view.memory.fault;
+    const CrashReason reason = explainCrash(view.job, fault);
+    QStringList evidence{retryText(view)};
+    if (const auto pending = view.memory.progress.pending)
+        evidence << QString("Its backlog is %1.").arg(counted(*pending, "change"));
+    if (fault && !fault->cause.isEmpty())
+        evidence << sentence(QString("Highwater cannot read the %1 either: %2").arg(fault->side(), fault->cause));
+    evidence << "CouchDB says: " + view.job.error;
+    return Trouble{Health::Critical, "is crashing: " + reason.what, evidence.join(' '),
+                   Advice{reason.nextStep, Repair::Restart}, reason.cause};
 }
 
 Found failed(const JobView& view) {
     if (view.job.phase != Job::Phase::Failed)
         return std::nullopt;
     const CrashReason reason = explainCrash(view.job);
-    return Diagnosis{Health::Critical, subject(view) + " has failed: " + reason.what,
-                     "CouchDB does not retry it. It says: " + view.job.error, reason.nextStep,
-                     inspectAndRestart(view)};
+    return Trouble{
+        Health::Critical, "has failed: " + reason.what, "CouchDB does not retry it. It says: " + view.job.error,
+        Advice{reason.nextStep, reason.cause == "duplicate" ? Repair::None : Repair::Restart}, reason.cause};
 }
 
 Found stalled(const JobView& view) {
     const Progress& progress = view.memory.progress;
-    if (!view.stalled())
+    if (!progress.stalledSince)
         return std::nullopt;
-    return Diagnosis{
-        Health::Critical,
-        subject(view) + " has not moved for " + roughly(view.now - progress.waitingSince.value_or(view.now)),
-        QString("It says that it is running, but stands at %1 with %2 waiting. Usually the target has stopped "
-                "answering, or a connection is hung.")
-            .arg(progress.through.value_or(Sequence{}).text(), counted(progress.pending.value_or(0), "change")),
-        "Check the target and the network, then restart the job.", inspectAndRestart(view)};
+    const auto& fault = view.memory.fault;
+    Trouble trouble{.severity = Health::Critical,
+                    .predicate = "has not moved for " + roughly(view.now - *progress.stalledSince),
+                    .advice = {"Check the target and the network.", Repair::Restart},
+                    .since = progress.stalledSince};
+    trouble.evidence = view.running() ? "It says that it is running, but " : "It is not running now, and ";
+    trouble.evidence += progress.pending ? QString("has %1 waiting. ").arg(counted(*progress.pending, "change"))
+                                         : QString("had changes waiting. ");
+    if (fault) {
+        trouble.evidence += sentence(QString("Highwater cannot read the %1: %2").arg(fault->side(), fault->cause));
+        trouble.advice.first = QString("Check the %1 and the network.").arg(fault->side());
+    } else {
+        trouble.evidence += "Usually the target has stopped answering, or a connection is hung.";
+    }
+    return trouble;
+}
+
+Found starved(const JobView& view) {
+    const Progress& progress = view.memory.progress;
+    if (!view.starved())
+        return std::nullopt;
+    const QString backlog = progress.pending
+                                ? QString("Its backlog is %1.").arg(counted(*progress.pending, "change"))
+                                : QString("Its backlog is not known.");
+    const QString scheduler = view.runningJobs == 0
+                                  ? QString("No job is running on this server, as when max_jobs is 0.")
+                                  : QString("The scheduler is running %1, and the others take turns.")
+                                        .arg(counted(view.runningJobs, "job"));
+    return Trouble{.predicate = "has waited " + roughly(view.now - progress.starvedSince.value_or(view.now)) +
+                                " for the scheduler to run it",
+                   .evidence = backlog + ' ' + scheduler,
+                   .advice = {"Raise max_jobs in the server's [replicator] settings."},
+                   .cause = "max_jobs",
+                   .since = progress.starvedSince};
 }
 
 Found taskless(const JobView& view) {
     const auto since = view.memory.progress.tasklessSince;
     if (!since || view.now - *since < 1min)
         return std::nullopt;
-    return Diagnosis{Health::Warning, subject(view) + " is listed as running but has no active task",
-                     "It has been absent from _active_tasks for " + roughly(view.now - *since) +
-                         ", as when its process hangs after a timeout.",
-                     "Restart the job.", inspectAndRestart(view)};
+    return Trouble{Health::Warning, "is listed as running but has no active task",
+                   "It has been absent from _active_tasks for " + roughly(view.now - *since) +
+                       ", as when its process hangs after a timeout.",
+                   Advice{{}, Repair::Restart}};
 }
 
 Found fallingBehind(const JobView& view) {
     const Progress& progress = view.memory.progress;
-    if (!view.fallingBehind() || view.stalled())
+    if (!view.fallingBehind() || progress.stalledSince)
         return std::nullopt;
-    return Diagnosis{
-        Health::Warning,
-        subject(view) + " is falling behind",
+    return Trouble{
+        Health::Warning, "is falling behind",
         QString("Its backlog grew by %1 in %2, to %3. The source is written to faster than the job copies.")
             .arg(measured(progress.pendingTrend.change()), roughly(progress.pendingTrend.span()),
                  counted(progress.pending.value_or(0), "change")),
-        "Check the target's load and the network; raise the job's worker_processes or worker_batch_size.",
-        {inspect(view)}};
+        Advice{"Check the target's load and the network; raise the job's worker_processes or worker_batch_size."}};
 }
 
 Found rewound(const JobView& view) {
     const auto& rewind = view.memory.progress.rewind;
     if (!rewind)
         return std::nullopt;
-    return Diagnosis{
-        Health::Warning,
-        subject(view) + " rewound on restart",
-        QString("It resumed from %1 instead of %2 and re-reads about %3. The two checkpoints disagreed, as after a "
-                "restore, or one was deleted.")
-            .arg(grouped(rewind->to), grouped(rewind->from), counted(rewind->from - rewind->to, "change")),
-        "Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes its checkpoint.",
-        {inspect(view)}};
+    const QString facts =
+        QString("It resumed from %1 instead of %2 and re-reads about %3. ")
+            .arg(grouped(rewind->to), grouped(rewind->from), counted(rewind->from - rewind->to, "change"));
+    if (rewind->bySinceSeq)
+        return Trouble{Health::Warning, "rewound to its since_seq on restart",
+                       facts + "The job's since_seq takes the place of its checkpoints.", Advice{removeSinceSeq},
+                       "since_seq"};
+    return Trouble{Health::Warning, "rewound on restart",
+                   facts + "The two checkpoints disagreed, as after a restore, or one was deleted.",
+                   Advice{"Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes "
+                          "its checkpoint."},
+                   "checkpoints"};
 }
 
 Found rescanning(const JobView& view) {
     const Progress& progress = view.memory.progress;
     if (!view.running() || !progress.rescanning())
         return std::nullopt;
-    return Diagnosis{Health::Warning,
-                     subject(view) + " is re-scanning changes that the target already has",
-                     QString("In %1 it checked %2 revisions and wrote %3, as after a lost checkpoint. New changes "
-                             "wait behind the re-scan.")
-                         .arg(roughly(progress.checkedTrend.span()), measured(progress.checkedTrend.change()),
-                              measured(progress.writtenTrend.change())),
-                     "Let it run; restarting does not make it faster.",
-                     {inspect(view)}};
+    return Trouble{Health::Warning, "is re-scanning changes that the target already has",
+                   QString("In %1 it checked %2 revisions and wrote %3, as after a lost checkpoint. New changes "
+                           "wait behind the re-scan.")
+                       .arg(roughly(progress.checkedTrend.span()), measured(progress.checkedTrend.change()),
+                            measured(progress.writtenTrend.change())),
+                   Advice{"Let it run; restarting does not make it faster."}};
 }
 
 Found frozen(const JobView& view) {
@@ -148,102 +208,136 @@ Found frozen(const JobView& view) {
     const auto since = progress.uncheckpointedSince;
     if (!since || !progress.lastMoved || *progress.lastMoved - *since < 3 * interval + 2s)
         return std::nullopt;
-    return Diagnosis{Health::Warning,
-                     subject(view) + " advances, but its checkpoint does not",
-                     QString("The checkpoint has stood at %1 for %2, though one is due every %3, so a restart "
-                             "would repeat all since. %4")
-                         .arg(progress.checkpointed.value_or(Sequence{}).text(), roughly(view.now - *since),
-                              spelled(interval),
-                              view.job.usesCheckpoints ? "Writing it may be failing."
-                                                       : "The job sets use_checkpoints to false."),
-                     view.job.usesCheckpoints ? "Check that the job's user may write _local documents at both ends."
-                                              : "Remove use_checkpoints from the job, unless it is meant.",
-                     {inspect(view)}};
+    const QString facts =
+        QString("The checkpoint has stood at %1 for %2, though one is due every %3, so a restart would repeat all "
+                "since. ")
+            .arg(progress.checkpointed.value_or(Sequence{}).text(), roughly(view.now - *since), spelled(interval));
+    const QString predicate = "advances, but its checkpoint does not";
+    if (!view.job.usesCheckpoints)
+        return Trouble{Health::Warning, predicate, facts + "The job sets use_checkpoints to false.",
+                       Advice{"Remove use_checkpoints from the job, unless it is meant."}, "use_checkpoints"};
+    return Trouble{Health::Warning, predicate, facts + "Writing it may be failing.",
+                   Advice{"Check that the job's user may write _local documents at both ends."}, "write"};
 }
 
 Found writeFailures(const JobView& view) {
     const qint64 failures = view.memory.writeFailures - view.memory.excusedWriteFailures;
     if (failures <= 0)
         return std::nullopt;
-    return Diagnosis{
-        Health::Warning, QString("%1 could not write %2").arg(subject(view), counted(failures, "document")),
-        "The target refused them, usually through a validation function or a size limit, and the job "
-        "does not try them again.",
-        "Find the reason in the server's log and remove it, reset the job, then choose Verify.", reset(view)};
+    Advice advice{"Find the reason in the server's log and remove it.", Repair::Reset,
+                  "When it has caught up, choose Verify."};
+    if (view.memory.progress.rewind && view.memory.progress.rewind->to == 0 && view.job.writeFailures == 0)
+        advice = {"Let the re-scan from 0 finish, then choose Verify."};
+    return Trouble{Health::Warning, "could not write " + counted(failures, "document"),
+                   "The target refused them, usually through a validation function or a size limit, and the job "
+                   "does not try them again.",
+                   advice};
 }
 
 Found idChanged(const JobView& view) {
     const auto& change = view.memory.idChange;
     if (!change)
         return std::nullopt;
-    return Diagnosis{
-        Health::Warning,
-        subject(view) + " has a new id, so it starts from 0",
-        QString("Its id went from %1 to %2 because %3. This is a new replication, not drift; the old checkpoint "
-                "stays behind.")
-            .arg(change->oldId.left(8), view.memory.checkpointId.left(8),
-                 change->serverChanged ? "the server's uuid changed" : "its URLs, user, headers or filter changed"),
-        change->serverChanged ? "Let it run, and give the server a fixed uuid."
-                              : "Let it run, or undo the edit to resume from the old checkpoint.",
-        {inspect(view)}};
+    const QString facts = QString("Its id went from %1 to %2 because %3. This is a new replication, not drift; the "
+                                  "old checkpoint stays behind.")
+                              .arg(change->oldId.left(8), view.memory.checkpointId.left(8));
+    const QString predicate = "has a new id, so it starts from 0";
+    if (change->serverChanged)
+        return Trouble{Health::Warning, predicate, facts.arg("the server's uuid changed"),
+                       Advice{"Let it run, and give the server a fixed uuid."}, "uuid"};
+    return Trouble{Health::Warning, predicate, facts.arg("its URLs, user, headers or filter changed"),
+                   Advice{"Let it run, or undo the edit to resume from the old checkpoint."}, "edit"};
 }
 
 Found drift(const JobView& view, const CheckpointPair& pair, const RestartPoint& point) {
     using enum RestartPoint::Verdict;
+    if (const auto& overrun = view.memory.lossWatch.overrun())
+        return Trouble{Health::Warning, "will skip its source's next changes", signOf(*overrun), adviceOnLoss(view),
+                       "source_restored"};
     // A job that is already re-reading will write over the drift at its next checkpoint.
     if (point.verdict == Clean || point.verdict == SkipsChanges || pair.neverCheckpointed() ||
         view.job.phase == Job::Phase::Completed || view.memory.progress.rewind)
         return std::nullopt;
+    const bool bySinceSeq = point.rule == RestartPoint::Rule::SinceSeq;
+    // Checkpoints are not copied between a cluster's nodes, so one that was away holds an older one.
+    if (view.memory.progress.clustered && point.verdict != FullRescan && !bySinceSeq)
+        return std::nullopt;
     const DiffExplanation explanation = explain(pair);
-    return Diagnosis{Health::Warning,
-                     subject(view) + " would rewind if it restarted",
-                     sentence(explanation.headline) + ' ' + explanation.rule,
-                     explanation.advice,
-                     {inspect(view)}};
+    return Trouble{Health::Warning, "would rewind if it restarted",
+                   sentence(explanation.headline) + ' ' + explanation.rule,
+                   Advice{bySinceSeq ? QString(removeSinceSeq) : explanation.advice},
+                   bySinceSeq ? "since_seq" : "checkpoints"};
+}
+
+struct Judgement {
+    const char* rule;
+    Found trouble;
+    Condition::Timing timing = Condition::Timing::AtOnce;
+};
+
+/// The rules that can be judged now, in the order in which their advice counts. The others stay as they are.
+QList<Judgement> judgementsOf(const JobView& view) {
+    using enum Condition::Timing;
+    const JobMemory& memory = view.memory;
+    const bool scheduled = view.job.phase != Job::Phase::Unscheduled && view.job.phase != Job::Phase::Unknown;
+    const bool completed = view.job.phase == Job::Phase::Completed;
+    const bool backlogKnown = memory.progress.pending || completed;
+
+    QList<Judgement> all;
+    if (scheduled)
+        all << Judgement{"failed", failed(view)};
+    if (scheduled && !view.awaitsHarmlessRetry())
+        all << Judgement{"crashing", crashing(view)};
+    if (scheduled && (view.starved() || !memory.progress.starvedSince))
+        all << Judgement{"starved", starved(view)};
+    if (backlogKnown || memory.progress.stalledSince || memory.progress.movedAtLastPoll)
+        all << Judgement{"stalled", stalled(view), view.rules.oneOff ? Held : AtOnce};
+    all << Judgement{"write_failures", writeFailures(view)};
+    all << Judgement{"missing_data", missingData(view), UntilDisproved};
+    if (scheduled)
+        all << Judgement{"no_task", taskless(view)};
+
+    const auto point = memory.log.versions.isEmpty() ? std::nullopt : memory.log.versions.last().restart();
+    if (point && !memory.lossWatch.inDoubt())
+        all << Judgement{"checkpoint_drift", drift(view, memory.log.versions.last(), *point),
+                         memory.progress.clustered ? Held : AtOnce};
+    if (scheduled)
+        all << Judgement{"checkpoint_frozen", frozen(view)};
+    all << Judgement{"id_changed", idChanged(view)} << Judgement{"rewound", rewound(view)};
+    if (scheduled && (backlogKnown || !view.running())) {
+        all << Judgement{"rescanning", rescanning(view)};
+        all << Judgement{"falling_behind", fallingBehind(view), Held};
+    }
+    return all;
 }
 
 } // namespace
 
-void judgeLoss(const JobView& view, Update& update) {
-    const auto& loss = view.memory.lossWatch.loss();
-    Found found;
-    if (loss) {
-        found = Diagnosis{Health::Critical, subject(view) + " is missing data", lossEvidence(*loss),
-                          view.memory.lossWatch.rescanning()
-                              ? "A re-scan from 0 is under way; this closes when it has caught up."
-                              : "Choose Verify to count what is missing, then reset the job. A plain restart does "
-                                "not repair it."};
-        if (view.memory.lastListed == view.now)
-            found->commands << reset(view);
-    }
-    update.judge("replication.missing_data", view.job.key, Condition::Timing::UntilDisproved, found,
-                 loss ? std::optional(loss->since) : std::nullopt);
-}
-
 void judgeJob(const JobView& view, Update& update) {
-    using enum Condition::Timing;
-    const QString& key = view.job.key;
-    const Progress& progress = view.memory.progress;
-    judgeLoss(view, update);
-    update.judge("replication.crashing", key, AtOnce, crashing(view));
-    update.judge("replication.failed", key, AtOnce, failed(view));
-    update.judge("replication.no_task", key, AtOnce, taskless(view));
-    update.judge("replication.rewound", key, AtOnce, rewound(view));
-    update.judge("replication.checkpoint_frozen", key, AtOnce, frozen(view));
-    update.judge("replication.write_failures", key, AtOnce, writeFailures(view));
-    update.judge("replication.id_changed", key, AtOnce, idChanged(view));
-
-    // Without a backlog figure these cannot be judged, and so stay as they are.
-    if (progress.pending || !view.running()) {
-        update.judge("replication.stalled", key, view.rules.oneOff ? Held : AtOnce, stalled(view),
-                     progress.waitingSince);
-        update.judge("replication.falling_behind", key, Held, fallingBehind(view));
-        update.judge("replication.rescanning", key, AtOnce, rescanning(view));
+    const QList<Judgement> all = judgementsOf(view);
+    const auto leading = std::ranges::find_if(all, [](const Judgement& each) { return each.trouble.has_value(); });
+    Advice advice = leading == all.end() ? Advice{} : leading->trouble.value_or(Trouble{}).advice;
+    // Whatever must be done first, the repair has to bring lost documents back too.
+    if (view.memory.lossWatch.loss() && adviceOnLoss(view).repair > advice.repair) {
+        advice.repair = adviceOnLoss(view).repair;
+        advice.afterwards = adviceOnLoss(view).afterwards;
     }
-    if (!view.memory.log.versions.isEmpty()) {
-        const CheckpointPair& pair = view.memory.log.versions.last();
-        if (const auto point = pair.restart())
-            update.judge("replication.checkpoint_drift", key, AtOnce, drift(view, pair, *point));
+
+    for (const Judgement& each : all) {
+        std::optional<Diagnosis> diagnosis;
+        std::optional<Instant> since;
+        if (each.trouble) {
+            diagnosis = Diagnosis{.severity = each.trouble->severity,
+                                  .summary = "Replication " + view.memory.name + ' ' + each.trouble->predicate,
+                                  .evidence = each.trouble->evidence,
+                                  .cause = each.trouble->cause,
+                                  .dismissible = each.trouble->dismissible};
+            advise(view, advice, *diagnosis);
+            // A job that returns gets a new finding, not the one that was withdrawn when it left.
+            if (each.trouble->since)
+                since = std::max(*each.trouble->since, view.memory.shownSince);
+        }
+        update.judge(QString("replication.") + each.rule, view.job.key, each.timing, diagnosis, since);
     }
 }
 

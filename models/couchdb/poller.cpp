@@ -27,6 +27,18 @@ QString idOfCompleted(const Job& job, const QMap<QString, Checkpoint>& onSource,
     return {};
 }
 
+/// Where a job stands, or would go on from. Without the target's checkpoint, the source's is the best guess.
+std::optional<Sequence> positionOf(const Job& job, const CheckpointPair& pair) {
+    if (job.phase == Job::Phase::Running && job.through)
+        return job.through;
+    if (job.phase == Job::Phase::Completed && job.checkpointed)
+        return job.checkpointed;
+    if (pair.id.isEmpty() || !pair.source.known())
+        return job.through;
+    const auto point = pair.restart();
+    return point ? point->resume : pair.source.checkpoint.last;
+}
+
 } // namespace
 
 Poller::Poller(Reach reach, HttpClient& http, const WatchContext& context)
@@ -35,7 +47,8 @@ Poller::Poller(Reach reach, HttpClient& http, const WatchContext& context)
       m_clock(*context.clock),
       m_interval(context.source.pollInterval),
       m_probeAll(context.source.rules.oneOff),
-      m_lister(m_reach.own(), m_clock) {}
+      m_lister(m_reach.own(), m_clock),
+      m_departures(m_reach.own()) {}
 
 void Poller::handle(const Request& request) {
     switch (request.kind) {
@@ -71,6 +84,21 @@ QList<Job> Poller::inProbeOrder(const QList<Job>& jobs) const {
     return order;
 }
 
+QCoro::Task<> Poller::countPending(Job job, Sequence position, Probe* probe) {
+    const Database source = m_reach.database(job.sourceUrl);
+    probe->pending = co_await readPending(source, position);
+    if (!job.filtered || probe->pending.value_or(0) == 0)
+        co_return;
+    const JobOptions options = m_lister.options(job).value_or(JobOptions{});
+    FilteredBacklog backlog = m_known[job.key].backlog;
+    const auto matching = co_await backlog.count(source, options, position, &m_clock);
+    m_known[job.key].backlog = backlog;
+    if (matching)
+        probe->pending = *matching;
+    else
+        probe->filterProblem = matching.error().message;
+}
+
 QCoro::Task<Probe> Poller::probe(Job job, JobList list) {
     const Database source = m_reach.database(job.sourceUrl);
     const Database target = m_reach.database(job.targetUrl);
@@ -79,8 +107,9 @@ QCoro::Task<Probe> Poller::probe(Job job, JobList list) {
     Probe probe;
     probe.source = atSource.info;
     probe.target = atTarget.info;
-    if (job.through && atSource.info && job.phase != Job::Phase::Completed)
-        probe.pending = co_await readPending(source, *job.through);
+    // A running job is counted first, so that its backlog is as close in time to its through sequence as can be.
+    if (job.through && atSource.info && job.phase == Job::Phase::Running)
+        co_await countPending(job, *job.through, &probe);
 
     QString id = m_known[job.key].checkpointId;
     const bool lookForId = id.isEmpty() && job.phase == Job::Phase::Completed && !m_known[job.key].probed;
@@ -103,6 +132,9 @@ QCoro::Task<Probe> Poller::probe(Job job, JobList list) {
     }
     if (const auto since = m_lister.options(job).value_or(JobOptions{}).sinceSeq)
         probe.pair.since = SinceSeq{*since, sinceSeqIsFallbackIn(list.serverVersion)};
+    const auto position = positionOf(job, probe.pair);
+    if (position && atSource.info && job.phase != Job::Phase::Running && !job.ended())
+        co_await countPending(job, *position, &probe);
     probe.pair.readAt = m_clock.now();
 
     Known& known = m_known[job.key];
@@ -114,17 +146,16 @@ QCoro::Task<Probe> Poller::probe(Job job, JobList list) {
 
 QCoro::Task<> Poller::verify(QList<Job> jobs, QDeadlineTimer until) {
     for (const Job& job : std::as_const(jobs)) {
-        if (!m_toVerify.remove(job.key))
+        const bool asked = m_toVerify.remove(job.key);
+        if (!asked && (!m_toConfirm.contains(job.key) || m_verifiers.contains(job.key)))
             continue;
         // The first turn is short, so that the user soon sees that it has begun.
-        until = std::min(until, QDeadlineTimer(250ms));
-        const Sequence resume = m_known[job.key].pair.restart().value_or(RestartPoint{}).resume;
-        const Sequence position = job.phase == Job::Phase::Running     ? job.through.value_or(resume)
-                                  : job.phase == Job::Phase::Completed ? job.checkpointed.value_or(resume)
-                                                                       : resume;
+        if (asked)
+            until = std::min(until, QDeadlineTimer(250ms));
+        const Sequence position = positionOf(job, m_known[job.key].pair).value_or(Sequence{});
         m_verifiers.insert_or_assign(job.key,
                                      Verifier(m_reach.database(job.sourceUrl), m_reach.database(job.targetUrl),
-                                              position, m_lister.options(job), m_clock.now()));
+                                              position, m_lister.options(job), m_clock.now(), asked));
     }
     m_toVerify.clear();
     for (auto& [key, verifier] : m_verifiers) {
@@ -149,12 +180,14 @@ void Poller::noteSweep(Reading& reading, Instant started) {
 
 QCoro::Task<Result<Reading>> Poller::read() {
     const Instant started = m_clock.now();
+    co_await m_departures.readCounts();
     const auto list = co_await m_lister.read();
     if (!list)
         co_return fail(list.error());
 
     Reading reading;
     reading.list = *list;
+    reading.departures = co_await m_departures.explain(list->jobs);
     reading.serverUrl = m_reach.own().connection().url.toString(QUrl::FullyEncoded);
     QHash<QString, Known> stillKnown;
     for (const Job& job : list->jobs) {
@@ -162,11 +195,15 @@ QCoro::Task<Result<Reading>> Poller::read() {
         // After the clock is set back, a job that was read "later" must not wait until then for its turn.
         if (known.probed > started)
             known.probed = started - 1ms;
-        if (!job.replicationId.isEmpty())
-            known.checkpointId = checkpointIdOf(job.replicationId);
+        const QString id = checkpointIdOf(job.replicationId);
+        if (!id.isEmpty() && id != known.checkpointId) {
+            known.checkpointId = id;
+            known.backlog = {};
+        }
         const Database source = m_reach.database(job.sourceUrl);
         const Database target = m_reach.database(job.targetUrl);
-        reading.ends.insert(job.key, {source.label, target.label, source.url, target.url});
+        reading.ends.insert(
+            job.key, {source.label, target.label, source.url, target.url, source.serverName, target.serverName});
     }
     m_known = stillKnown;
 
@@ -174,7 +211,7 @@ QCoro::Task<Result<Reading>> Poller::read() {
     // theirs.
     constexpr int leastProbes = 3;
     const QDeadlineTimer until(std::clamp<Duration>(m_interval * 4 / 5, 250ms, 10s));
-    const bool verifying = !m_toVerify.isEmpty() || !m_verifiers.empty();
+    const bool verifying = !m_toVerify.isEmpty() || !m_toConfirm.isEmpty() || !m_verifiers.empty();
     const QDeadlineTimer probesUntil = verifying ? QDeadlineTimer(until.remainingTime() / 2) : until;
     const QList<Job> order = inProbeOrder(list->jobs);
     for (const Job& job : order) {
@@ -183,7 +220,9 @@ QCoro::Task<Result<Reading>> Poller::read() {
         const Probe probed = co_await probe(job, *list);
         reading.probes.insert(job.key, probed);
     }
-    co_await verify(list->jobs, until);
+    // A one-off check has no later poll in which to finish.
+    const QDeadlineTimer verifyUntil = m_probeAll ? QDeadlineTimer(10s) : until;
+    co_await verify(list->jobs, verifyUntil);
     for (const auto& [key, verifier] : m_verifiers)
         reading.verifications.insert(key, verifier.progress());
     std::erase_if(m_verifiers, [](const auto& entry) { return !entry.second.running(); });

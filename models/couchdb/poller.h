@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/couchdb/departures.h"
 #include "models/couchdb/reach.h"
 #include "models/couchdb/verifier.h"
 
@@ -17,6 +18,8 @@ public:
     void handle(const Request& request);
     /// These jobs get every other probe, so that the sweep of the rest still advances.
     void setSuspects(QSet<QString> keys) { m_suspects = std::move(keys); }
+    /// These jobs show a sign of lost data, which a verification is to confirm or excuse.
+    void setToConfirm(QSet<QString> keys) { m_toConfirm = std::move(keys); }
 
 private:
     struct Known {
@@ -25,10 +28,12 @@ private:
         /// Kept for when the job completes and the scheduler stops giving it.
         QString checkpointId;
         bool swept = false;
+        FilteredBacklog backlog;
     };
 
     QList<Job> inProbeOrder(const QList<Job>& jobs) const;
     QCoro::Task<Probe> probe(Job job, JobList list);
+    QCoro::Task<> countPending(Job job, Sequence position, Probe* probe);
     QCoro::Task<> verify(QList<Job> jobs, QDeadlineTimer until);
     void noteSweep(Reading& reading, Instant started);
 
@@ -38,10 +43,12 @@ private:
     Duration m_interval;
     bool m_probeAll;
     JobLister m_lister;
+    Departures m_departures;
     QHash<QString, Known> m_known;
     QSet<QString> m_suspects;
     QString m_focus;
     QSet<QString> m_toVerify;
+    QSet<QString> m_toConfirm;
     std::map<QString, Verifier> m_verifiers;
     std::optional<Instant> m_sweepStarted;
     std::optional<Duration> m_sweep;

@@ -41,8 +41,10 @@ void Progress::followRun(const Job& job, const Probe* probe, Instant now, QList<
             durable = std::max(durable, checkpoint.last.number);
     }
 
-    if (began && expectedStart && *began < *expectedStart) {
-        rewind = Rewind{now, *expectedStart, *began};
+    // On a cluster the number depends on which shard copies the job reads, so only a known start is a rewind.
+    const bool comparable = !clustered || began == 0 || began == sinceSeq;
+    if (began && expectedStart && *began < *expectedStart && comparable) {
+        rewind = Rewind{now, *expectedStart, *began, began == sinceSeq};
         events << Event{now, job.key, "rewound",
                         QString("Restarted from %1 instead of %2").arg(grouped(*began), grouped(*expectedStart))};
         expectedStart.reset();
@@ -53,6 +55,18 @@ void Progress::followRun(const Job& job, const Probe* probe, Instant now, QList<
     }
     if (job.phase == Job::Phase::Running && job.checkpointed)
         durable = job.checkpointed->number;
+}
+
+void Progress::followProbe(const Probe& probe) {
+    sinceSeq = probe.pair.since ? probe.pair.since->sequence.number : std::nullopt;
+    clustered =
+        clustered || (probe.source && probe.source->hasReplicas) || (probe.target && probe.target->hasReplicas);
+    const auto found = probe.source ? probe.source->head.number : std::nullopt;
+    if (found != head)
+        headSince.reset();
+    head = found;
+    holdSince(headSince, head.has_value(), probe.pair.readAt);
+    stillHeadAt = probe.pair.readAt;
 }
 
 void Progress::followBacklog(std::optional<qint64> backlog, Instant now) {
@@ -69,14 +83,16 @@ void Progress::followBacklog(std::optional<qint64> backlog, Instant now) {
 void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, Instant now, QList<Event>& events) {
     // When the clock is set back, how long the job has stood must not go back with it.
     if (const Duration back = stillWaitingAt.value_or(now) - now; back > 0ms) {
-        for (std::optional<Instant>* time :
-             {&lastMoved, &waitingSince, &stillWaitingAt, &uncheckpointedSince, &tasklessSince, &startingSince})
+        for (std::optional<Instant>* time : {&lastMoved, &waitingSince, &stillWaitingAt, &uncheckpointedSince,
+                                             &tasklessSince, &startingSince, &starvedSince, &stalledSince})
             *time = *time ? std::optional(**time - back) : std::nullopt;
     }
     // Even a re-scan that is over at once is worth a minute on screen.
     if (rewind && now - rewind->time >= 1min &&
         (numberOf(job.through) >= rewind->from || pending == 0 || job.phase == Job::Phase::Completed))
         rewind.reset();
+    if (probe)
+        followProbe(*probe);
     followRun(job, probe, now, events);
 
     const bool running = job.phase == Job::Phase::Running;
@@ -95,9 +111,12 @@ void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, I
     holdSince(startingSince, running && !through, now);
 
     if (!sourceInReach)
-        followBacklog(job.reportedPending, now);
+        followBacklog(running ? job.reportedPending : std::nullopt, now);
     else if (probe)
         followBacklog(probe->pending, probe->pair.readAt);
+    holdSince(starvedSince, job.phase == Job::Phase::Waiting && pending != 0, now);
+    if (movedAtLastPoll || pending == 0 || job.phase == Job::Phase::Completed)
+        stalledSince.reset();
     const auto follow = [&](Trend& trend, const std::optional<qint64>& value) {
         if (running && value)
             trend.add(now, static_cast<double>(*value), speedWindow);

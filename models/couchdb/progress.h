@@ -14,8 +14,9 @@ struct Progress {
         Instant time;
         qint64 from = 0;
         qint64 to = 0;
+        bool bySinceSeq = false;
 
-        void fields(auto& field) { field("time", time)("from", from)("to", to); }
+        void fields(auto& field) { field("time", time)("from", from)("to", to)("since_seq", bySinceSeq); }
     };
 
     QString run;
@@ -32,12 +33,22 @@ struct Progress {
     std::optional<Instant> uncheckpointedSince;
     std::optional<Instant> tasklessSince;
     std::optional<Instant> startingSince;
+    std::optional<Instant> starvedSince;
+    /// Set once it has stalled. Neither a crash nor a restart ends that: only moving, or having nothing to copy.
+    std::optional<Instant> stalledSince;
+    /// The source's head, and the first and latest times that it was seen there.
+    std::optional<qint64> head;
+    std::optional<Instant> headSince;
+    std::optional<Instant> stillHeadAt;
 
     std::optional<Rewind> rewind;
     std::optional<qint64> durable;
     /// What had been checkpointed before the present run, until it is known where that run began.
     std::optional<qint64> expectedStart;
     QString session;
+    std::optional<qint64> sinceSeq;
+    /// Either end has several copies of each shard.
+    bool clustered = false;
 
     Trend pendingTrend;
     Trend throughTrend;
@@ -57,10 +68,14 @@ struct Progress {
         field("taskless", tasklessSince)("starting", startingSince)("rewind", rewind)("durable", durable);
         field("expected_start", expectedStart)("session", session)("pending_trend", pendingTrend);
         field("through_trend", throughTrend)("checked_trend", checkedTrend)("written_trend", writtenTrend);
+        field("starved", starvedSince)("stalled", stalledSince);
+        field("head", head)("head_since", headSince)("still_head", stillHeadAt)("clustered", clustered);
+        field("since_seq", sinceSeq);
     }
 
 private:
     void followRun(const Job& job, const Probe* probe, Instant now, QList<Event>& events);
+    void followProbe(const Probe& probe);
     void followBacklog(std::optional<qint64> backlog, Instant now);
 };
 

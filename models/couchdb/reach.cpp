@@ -95,7 +95,8 @@ Database Reach::database(const QString& jobUrl) const {
     base.setPath(path.section('/', 0, -2), QUrl::TolerantMode);
 
     Database database{serverFor(base), QUrl::fromPercentEncoding(path.section('/', -1).toUtf8())};
-    database.label = (database.server ? database.server->name() : serverOf(base)) + '/' + database.name;
+    database.serverName = database.server ? database.server->name() : serverOf(base);
+    database.label = database.serverName + '/' + database.name;
     database.url = below(database.server ? database.server->connection().url : base, database.path())
                        .toString(QUrl::FullyEncoded);
     return database;

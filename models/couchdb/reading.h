@@ -25,13 +25,29 @@ struct Orphan {
 struct Probe {
     std::optional<DatabaseInfo> source;
     std::optional<DatabaseInfo> target;
-    /// Changes after the job's through sequence.
+    /// Changes that pass the job's filter, if that is known, after its through sequence or else its checkpoint.
     std::optional<qint64> pending;
     /// With an empty id, only how the databases answered is known.
     CheckpointPair pair;
     /// Looked for only while the user has the job selected.
     std::optional<QList<Orphan>> orphans;
+    /// Why the changes could not be counted through the job's filter.
+    QString filterProblem;
 };
+
+/// An end that is in the workspace, and could not be read.
+struct EndFault {
+    bool atSource = false;
+    CheckpointEnd::Outcome outcome = CheckpointEnd::Outcome::Unreachable;
+    QString cause;
+
+    QString side() const { return atSource ? "source" : "target"; }
+    QString nextStep() const;
+    void fields(auto& field) { field("at_source", atSource)("outcome", outcome)("cause", cause); }
+};
+
+/// Why a transient job left the scheduler.
+enum class Departure : std::uint8_t { Unexplained, Cancelled, NodeLost };
 
 /// The progress and result of comparing the two databases revision by revision.
 struct Verification {
@@ -47,7 +63,11 @@ struct Verification {
     QStringList examples;
     /// The job's filter is not known, so documents that it leaves out count as missing.
     bool filterUnknown = false;
+    /// Why it failed; or, if it finished, why conflicts could not be counted.
     QString error;
+    /// The target's documents that are in conflict. They are counted only when a person asks for the verification.
+    std::optional<qint64> conflicts;
+    bool conflictsIsLowerBound = false;
 
     bool clean() const { return stage == Stage::Finished && missing == 0; }
     QString text() const;
@@ -55,8 +75,8 @@ struct Verification {
     bool operator==(const Verification&) const = default;
     void fields(auto& field) {
         field("stage", stage)("started", started)("examined", examined)("remaining", remaining)("missing", missing);
-        field("lower_bound", missingIsLowerBound)("examples", examples)("filter_unknown", filterUnknown)("error",
-                                                                                                         error);
+        field("lower_bound", missingIsLowerBound)("examples", examples)("filter_unknown", filterUnknown);
+        field("error", error)("conflicts", conflicts)("conflicts_lower_bound", conflictsIsLowerBound);
     }
 };
 
@@ -66,20 +86,24 @@ struct Ends {
     QString targetLabel;
     QString sourceUrl;
     QString targetUrl;
+    QString sourceServer;
+    QString targetServer;
 
     bool operator==(const Ends&) const = default;
     void fields(auto& field) {
         field("source", sourceLabel)("target", targetLabel)("source_url", sourceUrl)("target_url", targetUrl);
+        field("source_server", sourceServer)("target_server", targetServer);
     }
 };
 
 struct Reading {
     JobList list;
     QString serverUrl;
-    /// These three are by job key. Only some jobs are probed at each poll.
+    /// These four are by job key. Only some jobs are probed at each poll.
     QHash<QString, Ends> ends;
     QHash<QString, Probe> probes;
     QHash<QString, Verification> verifications;
+    QHash<QString, Departure> departures;
     /// How long it last took to probe every job, if that was more than one poll.
     std::optional<Duration> sweep;
     qsizetype neverProbed = 0;

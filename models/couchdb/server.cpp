@@ -63,7 +63,12 @@ QCoro::Task<Result<Session::Headers>> Server::openSession(QString password) {
     HttpRequest login = request("/_session");
     login.contentType = "application/json";
     login.body = compactJson(QJsonObject{{"name", connection().username}, {"password", password}});
-    const auto reply = co_await http().send(login);
+    auto reply = co_await http().send(login);
+    // With require_valid_user, 2.x wants basic credentials even here. It has not looked at the password yet.
+    if (reply && reply->status == 401 && reply->body.contains("Authentication required")) {
+        login.headers.insert(directProof(password));
+        reply = co_await http().send(login);
+    }
     if (!reply)
         co_return fail(reply.error());
     // A proxy that wants basic credentials of its own also says 401, but not in CouchDB's words.
@@ -84,7 +89,9 @@ QCoro::Task<Result<Session::Headers>> Server::openSession(QString password) {
 }
 
 bool Server::rejectsProof(const HttpReply& reply) const {
-    return reply.status == 401 || (reply.status == 400 && reply.body.contains("AuthSession"));
+    // The last is how Cloudant turns down an expired cookie.
+    return reply.status == 401 || (reply.status == 400 && reply.body.contains("AuthSession")) ||
+           (reply.status == 403 && reply.body.contains("credentials_expired"));
 }
 
 } // namespace hw::couchdb

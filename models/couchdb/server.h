@@ -28,6 +28,7 @@ public:
     /// A GET, or with `json` a POST that only reads, within the request budget. Once the server has failed to
     /// answer, these fail at once for a while, so that a dead server does not cost each job a timeout.
     QCoro::Task<Result<HttpReply>> probe(QString path, QJsonValue json = QJsonValue::Undefined);
+    void forgetOutage() { m_down.reset(); }
     void tryAgainNow();
 
 protected:

@@ -2,6 +2,8 @@
 
 #include "models/couchdb/job_memory.h"
 
+#include <QSet>
+
 namespace hw::couchdb {
 
 /// Turns a CouchDB source's readings into Updates.
@@ -12,6 +14,8 @@ public:
     Update track(const Reading& reading, Instant now);
     /// The jobs that most need their databases read.
     const QSet<QString>& suspects() const { return m_suspects; }
+    /// The jobs with a sign of lost data that is due to be verified.
+    const QSet<QString>& toConfirm() const { return m_toConfirm; }
 
     QByteArray save() const { return codec::encode(m_memory); }
     void restore(const QByteArray& memory) { m_memory = codec::decode<Memory>(memory).value_or(Memory{}); }
@@ -29,11 +33,14 @@ private:
 
     void followIdentity(const Job& job, const Ends& ends, JobMemory& memory, Update& update) const;
     void trackJob(const Job& job, const Reading& reading, Update& update, QHash<QString, Replication>& rows);
-    void trackRemoved(const Reading& reading, Update& update, QHash<QString, Replication>& rows);
+    void trackRemoved(const Reading& reading, Update& update, const QHash<QString, Replication>& rows);
+    void noteUnreadEnds(Update& update) const;
 
     Rules m_rules;
     Memory m_memory;
     QSet<QString> m_suspects;
+    QSet<QString> m_toConfirm;
+    qsizetype m_runningJobs = 0;
     RecordSender<Replication> m_rows;
     RecordSender<CheckpointLog> m_logs;
 };

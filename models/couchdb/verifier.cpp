@@ -2,26 +2,39 @@
 
 #include "models/core/json.h"
 #include "models/core/redaction.h"
-#include "models/net/address.h"
 
 namespace hw::couchdb {
 namespace {
 
 constexpr int changesPerPage = 1000;
 constexpr qsizetype mostMissingDocuments = 200'000;
+constexpr qsizetype mostBranchedDocuments = 1000;
+
+QJsonObject revisionsById(const QJsonArray& changes) {
+    QJsonObject byId;
+    for (const auto& item : changes) {
+        const QJsonObject change = item.toObject();
+        QJsonArray revisions;
+        for (const auto& leaf : change["changes"].toArray())
+            revisions << leaf.toObject()["rev"];
+        byId[change["id"].toString()] = revisions;
+    }
+    return byId;
+}
 
 } // namespace
 
 Verifier::Verifier(Database source, Database target, Sequence position, std::optional<JobOptions> options,
-                   Instant now)
+                   Instant now, bool countsConflicts)
     : m_source(std::move(source)),
       m_target(std::move(target)),
       m_position(std::move(position)),
-      m_options(options.value_or(JobOptions{})) {
+      m_options(options.value_or(JobOptions{})),
+      m_countsConflicts(countsConflicts),
+      // What lies before since_seq was left out on purpose.
+      m_since(m_options.sinceSeq.value_or(Sequence{})) {
     m_progress.started = now;
     m_progress.filterUnknown = !options;
-    // What lies before since_seq was left out on purpose.
-    m_since = m_options.sinceSeq.value_or(Sequence{}).token;
     if (!m_source.server || !m_target.server) {
         m_progress.stage = Verification::Stage::Failed;
         m_progress.error =
@@ -34,84 +47,111 @@ void Verifier::cancel() {
         m_progress.stage = Verification::Stage::Cancelled;
 }
 
-QCoro::Task<Result<QJsonObject>> Verifier::readChanges() {
-    QString query = "/_changes?limit=" + QString::number(changesPerPage) + "&since=" + escaped(m_since) +
-                    (m_options.winningRevisionsOnly ? "&style=main_only" : "&style=all_docs");
-    QJsonValue body = QJsonValue::Undefined;
-    if (!m_options.selector.isEmpty()) {
-        query += "&filter=_selector";
-        body = QJsonObject{{"selector", m_options.selector}};
-    } else if (!m_options.documentIds.isEmpty()) {
-        query += "&filter=_doc_ids";
-        body = QJsonObject{{"doc_ids", m_options.documentIds}};
-    } else if (!m_options.filter.isEmpty()) {
-        query += "&filter=" + escaped(m_options.filter);
-        // The replicator also drops parameters that would change the feed itself.
-        static const QStringList reserved{"feed",   "limit",      "since",     "style",
-                                          "filter", "descending", "heartbeat", "timeout"};
-        for (auto each = m_options.filterParameters.constBegin(); each != m_options.filterParameters.constEnd();
-             ++each) {
-            if (!reserved.contains(each.key()))
-                query += '&' + escaped(each.key()) + '=' + escaped(each.value().toVariant().toString());
-        }
+QCoro::Task<Result<void>> Verifier::comparePage() {
+    const auto page = co_await readChanges(m_source, m_options, m_since, changesPerPage);
+    if (!page)
+        co_return fail(page.error());
+    QJsonObject lacking;
+    if (!page->changes.isEmpty()) {
+        const QJsonValue revisions = revisionsById(page->changes);
+        const auto reply = co_await m_target.server->probe(m_target.path("/_revs_diff"), revisions);
+        const auto json = jsonOf(reply);
+        if (!json || !json->isObject())
+            co_return fail(json ? reply->unexpected("a list of missing revisions") : json.error());
+        lacking = json->toObject();
     }
-    const auto reply = co_await m_source.server->probe(m_source.path(query), body);
-    const auto json = jsonOf(reply);
-    if (!json || !(*json)["results"].isArray() || !Sequence::parse((*json)["last_seq"]))
-        co_return fail(json ? reply->unexpected("a list of changes") : json.error());
-    co_return json->toObject();
-}
-
-QCoro::Task<Result<void>> Verifier::compare(QJsonArray changes) {
-    QJsonObject revisionsById;
-    for (const auto& item : std::as_const(changes)) {
-        const QJsonObject change = item.toObject();
-        QJsonArray revisions;
-        for (const auto& leaf : change["changes"].toArray())
-            revisions << leaf.toObject()["rev"];
-        revisionsById[change["id"].toString()] = revisions;
-    }
-    const auto reply = co_await m_target.server->probe(m_target.path("/_revs_diff"), revisionsById);
-    const auto json = jsonOf(reply);
-    if (!json || !json->isObject())
-        co_return fail(json ? reply->unexpected("a list of missing revisions") : json.error());
-
-    const QJsonObject lacking = json->toObject();
-    for (auto document = lacking.begin(); document != lacking.end(); ++document) {
+    for (auto document = lacking.constBegin(); document != lacking.constEnd(); ++document) {
         if (m_missing.size() < mostMissingDocuments)
             m_missing.insert(document.key(), document.value().toObject()["missing"].toArray().size());
         else
             m_progress.missingIsLowerBound = true;
     }
-    m_progress.examined += changes.size();
+    m_progress.examined += page->changes.size();
+    m_progress.remaining = page->remaining;
+    m_since = page->last;
+    if (page->changes.size() < changesPerPage) {
+        m_pass = Pass::Excusing;
+        m_since = m_position;
+    }
+    co_return Result<void>();
+}
+
+QCoro::Task<Result<void>> Verifier::excusePage() {
+    if (!m_missing.isEmpty()) {
+        const auto page = co_await readChanges(m_source, m_options, m_since, changesPerPage);
+        if (!page)
+            co_return fail(page.error());
+        for (const auto& change : page->changes)
+            m_missing.remove(change.toObject()["id"].toString());
+        m_since = page->last;
+        if (page->changes.size() >= changesPerPage)
+            co_return Result<void>();
+    }
+    m_pass = m_countsConflicts ? Pass::FindingBranches : Pass::Done;
+    m_since = Sequence();
+    co_return Result<void>();
+}
+
+QCoro::Task<Result<void>> Verifier::findBranches() {
+    const JobOptions unfiltered;
+    const auto page = co_await readChanges(m_target, unfiltered, m_since, changesPerPage);
+    if (!page)
+        co_return fail(page.error());
+    for (const auto& item : page->changes) {
+        const QJsonObject change = item.toObject();
+        if (change["changes"].toArray().size() < 2 || change["deleted"].toBool())
+            continue;
+        if (m_branched.size() < mostBranchedDocuments)
+            m_branched << change["id"].toString();
+        else
+            m_progress.conflictsIsLowerBound = true;
+    }
+    m_since = page->last;
+    if (page->changes.size() < changesPerPage || m_progress.conflictsIsLowerBound) {
+        m_branched.removeDuplicates();
+        m_pass = Pass::CountingConflicts;
+    }
+    co_return Result<void>();
+}
+
+QCoro::Task<Result<void>> Verifier::countConflict() {
+    if (m_branched.isEmpty()) {
+        m_progress.conflicts = m_conflicts;
+        m_pass = Pass::Done;
+        co_return Result<void>();
+    }
+    // The server tests the document, and returns only its id.
+    const QJsonObject selector{{"_id", m_branched.takeLast()}, {"_conflicts", QJsonObject{{"$exists", true}}}};
+    const QJsonValue query =
+        QJsonObject{{"selector", selector}, {"conflicts", true}, {"fields", QJsonArray{"_id"}}};
+    const auto reply = co_await m_target.server->probe(m_target.path("/_find"), query);
+    const auto json = jsonOf(reply);
+    if (!json || !(*json)["docs"].isArray())
+        co_return fail(json ? reply->unexpected("a list of documents") : json.error());
+    m_conflicts += (*json)["docs"].toArray().size();
     co_return Result<void>();
 }
 
 QCoro::Task<> Verifier::step() {
-    const auto page = co_await readChanges();
-    const QJsonArray changes = page ? (*page)["results"].toArray() : QJsonArray();
-    Result<void> compared;
-    if (!changes.isEmpty() && !m_excusing)
-        compared = co_await compare(changes);
+    Result<void> done;
+    if (m_pass == Pass::Comparing)
+        done = co_await comparePage();
+    else if (m_pass == Pass::Excusing)
+        done = co_await excusePage();
+    else if (m_pass == Pass::FindingBranches)
+        done = co_await findBranches();
+    else
+        done = co_await countConflict();
     if (!running())
         co_return;
-    if (!page || !compared) {
-        m_progress.stage = Verification::Stage::Failed;
-        m_progress.error = page ? compared.error().message : page.error().message;
-        co_return;
-    }
 
-    if (m_excusing) {
-        for (const auto& change : changes)
-            m_missing.remove(change.toObject()["id"].toString());
-    }
-    m_progress.remaining = m_excusing ? 0 : integerOf((*page)["pending"]);
-    m_since = Sequence::parse((*page)["last_seq"]).value_or(Sequence{}).token;
-    if (changes.size() >= changesPerPage)
-        co_return;
-    if (std::exchange(m_excusing, true) || m_missing.isEmpty())
+    if (!done)
+        m_progress.error = done.error().message;
+    // What is missing is known by the time that conflicts are counted, so a failure there takes nothing from it.
+    if (!done && m_pass < Pass::FindingBranches)
+        m_progress.stage = Verification::Stage::Failed;
+    else if (!done || m_pass == Pass::Done)
         finish();
-    m_since = m_position.token;
 }
 
 void Verifier::finish() {

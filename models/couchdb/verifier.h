@@ -1,15 +1,20 @@
 #pragma once
 
+#include "models/couchdb/changes_feed.h"
 #include "models/couchdb/reading.h"
 
 namespace hw::couchdb {
 
 /// Counts, without writing anything, the revisions that a job has passed and its target lacks. It works a page at a
 /// time, so that polling goes on between pages.
+///
+/// It compares every change of the source with the target; then lets off the documents that the job has yet to
+/// read; then, if a person asked for it, counts the target's documents that are in conflict.
 class Verifier {
 public:
     /// `position` is where the job stands: what comes after it is still to be copied, not missing.
-    Verifier(Database source, Database target, Sequence position, std::optional<JobOptions> options, Instant now);
+    Verifier(Database source, Database target, Sequence position, std::optional<JobOptions> options, Instant now,
+             bool countsConflicts);
 
     QCoro::Task<> step();
     void cancel();
@@ -17,19 +22,26 @@ public:
     const Verification& progress() const { return m_progress; }
 
 private:
-    QCoro::Task<Result<QJsonObject>> readChanges();
-    QCoro::Task<Result<void>> compare(QJsonArray changes);
+    enum class Pass : std::uint8_t { Comparing, Excusing, FindingBranches, CountingConflicts, Done };
+
+    QCoro::Task<Result<void>> comparePage();
+    QCoro::Task<Result<void>> excusePage();
+    QCoro::Task<Result<void>> findBranches();
+    QCoro::Task<Result<void>> countConflict();
     void finish();
 
     Database m_source;
     Database m_target;
     Sequence m_position;
     JobOptions m_options;
+    bool m_countsConflicts;
     Verification m_progress;
-    QString m_since = QStringLiteral("0");
-    /// The second pass, which lets off the documents that the job has yet to read.
-    bool m_excusing = false;
+    Pass m_pass = Pass::Comparing;
+    Sequence m_since;
     QMap<QString, qint64> m_missing;
+    /// The target's documents with several leaf revisions. A resolved conflict leaves those too.
+    QStringList m_branched;
+    qint64 m_conflicts = 0;
 };
 
 } // namespace hw::couchdb

@@ -1,3 +1,4 @@
+#include "models/core/json.h"
 #include "models/couchdb/replication_table.h"
 #include "tests/live/staged_job.h"
 #include "tests/support/rig.h"
@@ -30,11 +31,11 @@ class CouchDriftTest : public Suite {
             [&] { return result().started >= asked && result().stage != couchdb::Verification::Stage::Running; });
         return result();
     }
-    /// Runs the reset exactly as the finding offers it.
-    int runOfferedReset(Rig& rig, const StagedJob& job) const {
+    /// Runs the repair exactly as the finding offers it.
+    int runOfferedRepair(Rig& rig, const StagedJob& job) const {
         const QString login = "admin:" + lab->value("password");
         const Run result = run("sh", {"-c", rig.finding(job.key(), "missing_data").commands.value(0).text},
-                               {{"COUCH_AUTH", login}, {"TARGET_AUTH", login}});
+                               {{"COUCH_AUTH", login}, {"TARGET_AUTH", login}, {"HOME", path("")}});
         if (result.code != 0)
             qWarning("%s", result.err.constData());
         return result.code;
@@ -47,14 +48,32 @@ class CouchDriftTest : public Suite {
         const auto rig = watching();
         QVERIFY(rig->until([&] { return !logOf(*rig, job).versions.isEmpty(); }));
         const couchdb::RestartPoint point = logOf(*rig, job).versions.last().restart().value();
+        const bool skips = point.verdict == couchdb::RestartPoint::Verdict::SkipsChanges;
+        QVERIFY(rig->until([&] { return rig->pipeline(job.key()).state != "unknown"; }));
         const QString state = rig->pipeline(job.key()).state;
+        const qint64 missing = logOf(*rig, job).verification.value_or(couchdb::Verification{}).missing;
+        const QString checkpoint = "_local/" + job.id().section('+', 0, 0);
+        QJsonObject recorded{{"verdict", expected},
+                             {"source", job.get(Source, checkpoint)},
+                             {"target", job.get(Target, checkpoint)},
+                             {"options", options}};
         job.allowJobs(500);
         const QString actual = job.actualStart();
         job.stop();
         QCOMPARE(point.resume.token, actual);
-        QCOMPARE(state, point.verdict == couchdb::RestartPoint::Verdict::SkipsChanges ? "missing_data" : "waiting");
-        if (!expected.isEmpty())
-            QCOMPARE(verdictName(point.verdict) + ' ' + point.resume.text(), expected);
+        QCOMPARE(state, skips && missing > 0 ? "missing_data" : "waiting");
+        if (expected.isEmpty())
+            return;
+        QCOMPARE(verdictName(point.verdict) + ' ' + point.resume.text(), expected);
+        QCOMPARE(missing, skips ? job.documents(Source) - job.documents(Target) : 0);
+        recorded["resumed_from"] = actual;
+        record(recorded);
+    }
+    /// With HIGHWATER_RECORD_RESTARTS=FILE, this makes the unit tests' recorded_restarts.jsonl.
+    static void record(const QJsonObject& restart) {
+        QFile file(qEnvironmentVariable("HIGHWATER_RECORD_RESTARTS"));
+        if (!file.fileName().isEmpty() && file.open(QIODevice::Append))
+            file.write(compactJson(restart) + '\n');
     }
 
 private slots:
@@ -170,7 +189,7 @@ private slots:
         QVERIFY(std::ranges::any_of(logOf(*rig, job).versions, &couchdb::CheckpointPair::disagrees));
         QCOMPARE(verify(*rig, job).missing, 20);
 
-        QCOMPARE(runOfferedReset(*rig, job), 0);
+        QCOMPARE(runOfferedRepair(*rig, job), 0);
         QVERIFY(rig->until([&] { return !rig->rules(job.key()).contains("missing_data"); }));
         QCOMPARE(job.documents(Target), 31);
         QCOMPARE(rig->rules(job.key()), "rewound");
@@ -225,6 +244,63 @@ private slots:
                   QJsonObject{{"source", url("couch-a")}, {"target", url("couch-b")}});
         QVERIFY(verify(*rig, job).clean());
         QVERIFY(!rig->rules(job.key()).contains("missing_data"));
+        job.stop();
+    }
+
+    void aRecreatedTargetGetsOneInstructionAndThatRepairsIt() {
+        StagedJob job(*lab, "refilled");
+        job.write(20);
+        job.start();
+        job.settle();
+        const auto rig = watching();
+        QVERIFY(rig->until([&] { return rig->pipeline(job.key()).state == "caught_up"; }));
+        job.recreate(Target);
+        QVERIFY(rig->until([&] { return rig->rules(job.key()) == "checkpoint_drift missing_data"; }));
+        const QString instruction = rig->finding(job.key(), "missing_data").nextStep;
+        QVERIFY(instruction.startsWith("Restart the job."));
+        QCOMPARE(rig->finding(job.key(), "checkpoint_drift").nextStep, instruction);
+        QCOMPARE(runOfferedRepair(*rig, job), 0);
+        QVERIFY(rig->until([&] { return !rig->rules(job.key()).contains("missing_data"); }));
+        QCOMPARE(job.documents(Target), 20);
+        job.stop();
+    }
+
+    void aRestoredSourceIsAWarningUntilAChangeIsSkipped() {
+        StagedJob job(*lab, "overrun", Target);
+        job.start();
+        job.write(10);
+        job.settle();
+        job.backUp(Source);
+        job.write(40);
+        job.settle();
+        job.restore(Source);
+        const auto rig = watching();
+        QVERIFY(rig->until([&] { return rig->rules(job.key()) == "checkpoint_drift"; }));
+        HW_CONTAINS(rig->finding(job.key(), "checkpoint_drift").summary, "will skip");
+        job.write(100);
+        QVERIFY(rig->until([&] { return rig->rules(job.key()).contains("missing_data"); }));
+        QCOMPARE(runOfferedRepair(*rig, job), 0);
+        QVERIFY(rig->until([&] { return !rig->rules(job.key()).contains("missing_data"); }));
+        QCOMPARE(job.documents(Target), 150);
+        job.stop();
+    }
+
+    void verifyCountsConflictsButNotResolvedOnes() {
+        StagedJob job(*lab, "conflicts");
+        for (const char* id : {"a", "b", "resolved"}) {
+            for (const char* server : {"couch-a", "couch-b"})
+                lab->http("PUT", server, QString("conflicts/") + id, QJsonObject{{"by", server}});
+        }
+        job.start();
+        job.settle();
+        const QString loser = job.get(Target, "resolved?conflicts=true")["_conflicts"][0].toString();
+        lab->http("DELETE", "couch-b", "conflicts/resolved?rev=" + loser);
+        const auto rig = watching();
+        rig->round();
+        const couchdb::Verification result = verify(*rig, job);
+        QVERIFY(result.clean());
+        QCOMPARE(result.conflicts, 2);
+        HW_CONTAINS(result.text(), "2 documents in the target are in conflict");
         job.stop();
     }
 

@@ -51,6 +51,68 @@ private slots:
         busy.stop();
     }
 
+    void everyKindOfFilterIsAskedWhatIsWaiting() {
+        const QJsonObject design{
+            {"filters", QJsonObject{{"kind", "function(doc, r) { return doc.kind == r.query.kind; }"}}},
+            {"views", QJsonObject{{"wanted",
+                                   QJsonObject{{"map", "function(doc) { if (doc.kind == 'wanted') emit(1); }"}}}}}};
+        std::vector<StagedJob> jobs;
+        for (const char* filter :
+             {"{'selector': {'kind': 'wanted'}}", "{'doc_ids': ['one']}", "{'doc_ids': []}",
+              "{'filter': 'only/kind', 'query_params': {'kind': 'wanted'}}",
+              "{'filter': '_view', 'query_params': {'view': 'only/wanted'}}", "{'filter': '_design'}"}) {
+            StagedJob& job = jobs.emplace_back(*lab, QString("filtered%1").arg(jobs.size()));
+            lab->http("PUT", "couch-a", job.database() + "/_design/only", design);
+            lab->http("PUT", "couch-a", job.database() + "/one", QJsonObject{{"kind", "wanted"}});
+            job.start(object(filter));
+        }
+        QVERIFY(rig.until([&] {
+            for (StagedJob& job : jobs)
+                job.write(1, {{"kind", "other"}});
+            rig.round();
+            return std::ranges::all_of(jobs, [&](const StagedJob& job) {
+                const PipelineSummary row = rig.pipeline(job.key());
+                return row.state == "caught_up" &&
+                       row.values["source_head_seq"].toInt() > row.values["through_seq"].toInt() + 3;
+            });
+        }));
+
+        jobs.front().allowJobs(0);
+        QVERIFY(rig.until([&] {
+            return std::ranges::all_of(
+                jobs, [&](const StagedJob& job) { return rig.pipeline(job.key()).state == "waiting"; });
+        }));
+        QList<int> pending;
+        for (StagedJob& job : jobs) {
+            const QString revision = job.get(StagedJob::Source, "one")["_rev"].toString();
+            lab->http("PUT", "couch-a", job.database() + "/one",
+                      QJsonObject{{"kind", "wanted"}, {"_rev", revision}});
+            lab->http("PUT", "couch-a", job.database() + "/_design/more", QJsonObject{{"kind", "other"}});
+            rig.round();
+            pending << rig.pipeline(job.key()).values["pending"].toInt(-1);
+        }
+        jobs.front().allowJobs(500);
+        QCOMPARE(pending, (QList<int>{1, 1, 0, 1, 1, 1}));
+        for (StagedJob& job : jobs)
+            job.stop();
+    }
+
+    void aCancelledTransientJobEndsAndADeletedContinuousOneIsGone() {
+        StagedJob deleted(*lab, "deleted");
+        deleted.start();
+        const QString transient = lab->http("POST", "couch-a", "_replicate",
+                                            QJsonObject{{"source", url("couch-b", "deleted")},
+                                                        {"target", url("couch-a", "deleted")},
+                                                        {"continuous", true}})["_local_id"]
+                                      .toString();
+        QVERIFY(rig.until([&] { return rig.pipeline(transient).state == "caught_up"; }));
+        deleted.stop();
+        lab->http("POST", "couch-a", "_replicate", QJsonObject{{"replication_id", transient}, {"cancel", true}});
+        rig.round();
+        QCOMPARE(rig.pipeline(transient).state, "absent");
+        QCOMPARE(rig.pipeline(deleted.key()).state, "gone");
+    }
+
     void aFrozenTargetStallsTheJob() {
         StagedJob job(*lab, "frozen");
         job.start();

@@ -9,7 +9,7 @@ FakeCouch::FakeCouch() {
     answer = [this](const Request& request) { return healthy(request); };
 }
 
-QJsonArray FakeCouch::listing() const {
+QJsonArray FakeCouch::listing(const QHash<QString, QJsonObject>& overrides) const {
     QJsonArray list;
     for (auto job = jobs.begin(); job != jobs.end(); ++job) {
         QJsonObject entry = object(
@@ -26,9 +26,36 @@ QJsonArray FakeCouch::listing() const {
             entry["state"] = "crashing";
             entry["info"] = QJsonObject{{"error", "db_not_found: could not open " + entry["target"].toString()}};
         }
-        list << entry;
+        const QJsonObject changes = overrides.value(job.key());
+        for (auto change = changes.begin(); change != changes.end(); ++change)
+            entry[change.key()] = change.value();
+        if (!unscheduled.contains(job.key()))
+            list << entry;
     }
     return list;
+}
+
+/// Its feed lists every document each time, and never a deletion, as after a purge.
+FakeServer::Reply FakeCouch::replicatorDatabase(const Request& request) const {
+    QJsonArray rows;
+    if (request.path().endsWith("/_all_docs")) {
+        const QJsonValue query = parseJson(request.body).value_or(QJsonValue());
+        for (const auto& key : query["keys"].toArray()) {
+            QJsonObject row{{"key", key.toString()}};
+            if (!jobs.contains(key.toString()))
+                row["error"] = "not_found";
+            rows << row;
+        }
+        return json(QJsonObject{{"rows", rows}});
+    }
+    for (auto job = jobs.begin(); job != jobs.end(); ++job) {
+        QJsonObject document = documents.value(job.key());
+        const QString database = url() + "/db" + QString::fromLatin1(job.key().toUtf8().toHex());
+        document["source"] = database;
+        document["target"] = QJsonObject{{"url", database + "-copy"}};
+        rows << QJsonObject{{"id", job.key()}, {"doc", document}};
+    }
+    return json(QJsonObject{{"results", rows}, {"last_seq", "1-a"}, {"pending", 0}});
 }
 
 FakeServer::Reply FakeCouch::healthy(const Request& request) {
@@ -44,9 +71,11 @@ FakeServer::Reply FakeCouch::healthy(const Request& request) {
     if (path == "/_all_dbs")
         return json(QJsonArray{"_replicator"});
     if (path == "/_active_tasks")
-        return json(listing());
+        return json(listing(tasks));
+    if (path.startsWith("/_replicator/"))
+        return replicatorDatabase(request);
     if (path.startsWith("/_scheduler/"))
-        return json(QJsonObject{{path.split('/').value(2), listing()}});
+        return json(QJsonObject{{path.split('/').value(2), listing(entries)}});
     const int sequence = jobs.value(QByteArray::fromHex(path.split('/').value(1).mid(2).split('-').first()));
     if (path.contains("/_local/"))
         return json(object(QString("{'session_id': 's', 'source_last_seq': '%1-a', 'history': [{'session_id': 's', "

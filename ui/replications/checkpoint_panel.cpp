@@ -116,14 +116,20 @@ void CheckpointPanel::refresh() {
         about << QString("version %1 of %2").arg(at + 1).arg(count);
     m_about->setText(about.join("  ·  "));
     // Checkpoints that agree must not look reassuring once they have hidden a loss.
-    const bool hidesLoss = present && m_log.hidesLoss && explanation.health == Health::Ok;
+    const bool lostData = present && m_log.hidesLoss;
+    Health health = explanation.health;
+    QString detail = explanation.rule;
+    if (lostData && health == Health::Ok) {
+        health = Health::Warning;
+        detail = "The checkpoints agree now, but that does not bring back what was skipped.";
+    } else if (!lostData) {
+        // With a loss, the one instruction is the finding's.
+        detail += ' ' + explanation.advice;
+    }
+    if (present && m_stale)
+        health = worst(health, Health::Unknown);
     const bool current = present && !m_stale;
-    m_verdict->say(worst(explanation.health, hidesLoss            ? Health::Warning
-                                             : present && m_stale ? Health::Unknown
-                                                                  : Health::Ok),
-                   (current ? "" : "As of " + read + ": ") + explanation.headline,
-                   hidesLoss ? "The checkpoints agree now, but that does not bring back what was skipped."
-                             : explanation.rule + ' ' + explanation.advice);
+    m_verdict->say(health, (current ? "" : "As of " + read + ": ") + explanation.headline, detail);
     m_sessions->showPair(pair, {endNote(pair.source, present ? m_log.sourceDocuments : std::nullopt),
                                 endNote(pair.target, present ? m_log.targetDocuments : std::nullopt)});
 }

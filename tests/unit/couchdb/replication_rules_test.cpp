@@ -18,6 +18,8 @@ class ReplicationRulesTest : public Suite {
         qint64 checkpointed = 1000;
         qint64 written = 0;
         qint64 targetLag = 0;
+        /// What a verification finds.
+        qint64 missing = 20;
         bool checkpoints = true;
         bool writes = true;
         QString state;
@@ -59,6 +61,9 @@ class ReplicationRulesTest : public Suite {
                                    couchdb::DatabaseInfo{at(1)},
                                    head - through,
                                    {"id", now, end(checkpointed), end(checkpointed - targetLag), {}, true}};
+            if (tracker.toConfirm().contains("j"))
+                reading.verifications["j"] = {
+                    .stage = couchdb::Verification::Stage::Finished, .started = now, .missing = missing};
             const Verdict verdict = ledger.judge("s", tracker.track(reading, now), {});
             QStringList open;
             for (const Finding& finding : verdict.findings)
@@ -121,7 +126,7 @@ private slots:
     void missingDataOutlastsItsEvidenceAndTheTracker() {
         Story story;
         story.targetLag = 20;
-        story.play(10s, 0, 0);
+        story.play(15s, 0, 0);
         story.targetLag = 0;
         couchdb::Tracker successor({});
         successor.restore(story.tracker.save());
@@ -129,6 +134,15 @@ private slots:
         story.play(10min, 10, 100);
         QCOMPARE(story.state, "missing_data");
         QCOMPARE(story.rules, "missing_data");
+    }
+
+    void checkpointsThatDisagreeOverNoMissingDocumentRaiseNothing() {
+        Story story;
+        story.targetLag = 20;
+        story.missing = 0;
+        story.play(10min, 0, 0);
+        QCOMPARE(story.state, "caught_up");
+        QVERIFY(!story.everFound);
     }
 
     void aSlowSecondCheckpointWriteIsDoubtedButNotRaised() {

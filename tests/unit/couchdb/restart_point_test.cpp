@@ -74,28 +74,35 @@ private slots:
         QCOMPARE(rows.join(' '), "sD tC stB≠! stA");
     }
 
+    /// The live drift test recorded these: both checkpoints, and where the server then began.
     void agreesWithWhatRealServersDid() {
-        if (capturesPath("couchdb").isEmpty())
-            QSKIP("the recorded replies are not beside this checkout");
-        int compared = 0;
-        for (const QFileInfo& scenario :
-             QDir(capturesPath("couchdb")).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-            const auto file = [&](const char* name) { return scenario.filePath() + '/' + name + ".json"; };
-            const auto expected = couchdb::Sequence::parse(
-                readJsonFile(file("expected")).value_or(QJsonObject()).value("resume_seq"));
-            if (!expected)
-                continue;
-            couchdb::CheckpointPair pair{.source = couchdb::CheckpointEnd::fromFile(file("source")).value(),
-                                         .target = couchdb::CheckpointEnd::fromFile(file("target")).value()};
-            if (const auto since =
-                    couchdb::JobOptions::parse(readJsonFile(file("replicator-doc")).value_or(QJsonObject()))
-                        .sinceSeq)
+        const QByteArrayList lines =
+            contentOf(checkoutPath("tests/unit/couchdb/recorded_restarts.jsonl")).trimmed().split('\n');
+        QVERIFY(lines.size() >= 10);
+        for (const QByteArray& line : lines) {
+            const QJsonValue recorded = parseJson(line).value();
+            const auto end = [&](const char* side) {
+                return couchdb::CheckpointEnd::fromFile(write("end.json", compactJson(recorded[side]))).value();
+            };
+            couchdb::CheckpointPair pair{.source = end("source"), .target = end("target")};
+            if (const auto since = couchdb::JobOptions::parse(recorded["options"].toObject()).sinceSeq)
                 pair.since = couchdb::SinceSeq{*since};
-            QCOMPARE(scenario.fileName() + ' ' + pair.restart().value().resume.token,
-                     scenario.fileName() + ' ' + expected->token);
-            ++compared;
+            QCOMPARE(pair.restart().value().resume.token, recorded["resumed_from"].toString());
         }
-        QVERIFY(compared >= 18);
+    }
+
+    void readsPouchDbsCheckpoints() {
+        const auto pouch = [](int last, int version) {
+            return couchdb::Checkpoint::parse(
+                       object(QString("{'_id': '_local/x', 'replicator': 'pouchdb', 'version': %2, 'last_seq': %1, "
+                                      "'session_id': 'A', 'history': [{'session_id': 'A', 'last_seq': %1}]}")
+                                  .arg(last)
+                                  .arg(version)))
+                .value();
+        };
+        QCOMPARE(restartPoint(pouch(12, 1), pouch(12, 1)).resume.token, "12");
+        QCOMPARE(restartPoint(pouch(12, 1), pouch(12, 0)).resume.token, "0");
+        QCOMPARE(restartPoint(pouch(12, 0), pouch(9, 0)).resume.token, "0");
     }
 };
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/couchdb/reading.h"
+
+namespace hw::couchdb {
+
+/// Finds out why a transient job left the scheduler, which keeps no trace of it. A node counts the jobs that it is
+/// told to add and to remove: a cancellation raises the second count, a crash raises neither, and a restart zeroes
+/// both.
+class Departures {
+public:
+    explicit Departures(Server& server) : m_server(server) {}
+
+    /// Call this before the jobs are listed, so that a job that is in the list is not in these counts yet.
+    QCoro::Task<> readCounts();
+    /// By key, the transient jobs that were in the last list and are not in this one.
+    QCoro::Task<QHash<QString, Departure>> explain(QList<Job> jobs);
+
+private:
+    struct Counts {
+        qint64 added = 0;
+        qint64 removed = 0;
+    };
+
+    QCoro::Task<std::optional<Counts>> countsOf(QString node);
+
+    Server& m_server;
+    QList<Job> m_listed;
+    /// By node, for those that run a transient job: from before the last list, and from before the next.
+    QHash<QString, std::optional<Counts>> m_counts;
+    QHash<QString, std::optional<Counts>> m_nextCounts;
+};
+
+} // namespace hw::couchdb
