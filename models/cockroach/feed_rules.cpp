@@ -286,7 +286,9 @@ QList<FeedJudgement> judgementsOf(const FeedView& view) {
     };
     QList<FeedJudgement> judgements{{"changefeed.failed", AtOnce, failed(view), local(job.finished)},
                                     {"changefeed.paused", AtOnce, pausedTooLong(view)}};
-    if (view.state != FeedState::Unknown) {
+    // A pause does not show that a stall has cleared, so its finding stays until the pause has one of its own.
+    const bool brieflyPaused = view.state == FeedState::Paused && !judgements[0].found && !judgements[1].found;
+    if (view.state != FeedState::Unknown && !brieflyPaused) {
         auto stoodSince = view.progress.lastMoved;
         if (!stoodSince && job.highWater)
             stoodSince = local(job.highWater->time());
@@ -294,9 +296,10 @@ QList<FeedJudgement> judgementsOf(const FeedView& view) {
             {"changefeed.stalled", view.rules.oneOff ? Held : AtOnce, stalled(view), stoodSince},
             {"changefeed.retrying", Held, retrying(view)},
             {"changefeed.catching_up", Held, catchingUp(view)},
-            {"changefeed.falling_behind", Held, fallingBehind(view)},
-            {"changefeed.gc_window", AtOnce, gcWindow(view)}};
+            {"changefeed.falling_behind", Held, fallingBehind(view)}};
     }
+    if (view.state != FeedState::Unknown)
+        judgements << FeedJudgement{"changefeed.gc_window", AtOnce, gcWindow(view)};
     judgeFigures(view, judgements);
     return judgements;
 }

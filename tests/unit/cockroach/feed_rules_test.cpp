@@ -180,6 +180,16 @@ private slots:
         QCOMPARE(story.rig.rules("1"), "stalled");
     }
 
+    void pausingAStalledFeedDoesNotResolveTheStall() {
+        Story story(5s);
+        story.play(4min, 0);
+        story.job().status = "paused";
+        story.play(5min, 0);
+        QCOMPARE(story.rig.rules("1"), "stalled");
+        story.play(11min, 0);
+        QCOMPARE(story.rig.rules("1"), "paused");
+    }
+
     void anErrorIsNotExplainedByTheNameOfAHost_data() {
         QTest::addColumn<QString>("error");
         QTest::addColumn<QString>("what");
