@@ -62,7 +62,7 @@ private slots:
     void masksASecretOfAConfigurationWhereverItTurnsUp() {
         rememberSecrets(
             {{"database.password", "Tr0ub4dor&3"},
-             {"producer.override.sasl.jaas.config", R"(M required username="app" password="Jaas\"Pass9";)"},
+             {"producer.override.sasl.jaas.config", "M required username=\"app\" password=\"Jaas\\\"Pass9\";"},
              {"connection.url", "jdbc:sqlserver://db;user=sa;password={Br;ace}}77x}"},
              {"value.converter.basic.auth.user.info", "app:registry7"},
              {"source", QJsonObject{{"url", "https://rep:p%40ssW0rd@couch/db"},
