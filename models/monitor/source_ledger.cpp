@@ -93,11 +93,11 @@ void SourceLedger::mergePipelines(const Update& update) {
     for (PipelineSummary pipeline : update.pipelines) {
         if (m_pipelines.contains(pipeline.id))
             continue;
+        shared_rules::requireEvidence(pipeline);
         if (!update.blindSpots.isEmpty()) {
             pipeline.blindSpots << update.blindSpots;
             pipeline.blindSpots.removeDuplicates();
         }
-        // EVIDENCE
         m_pipelines.insert(pipeline.id, pipeline);
         m_order << pipeline.id;
     }

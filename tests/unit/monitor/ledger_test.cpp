@@ -113,6 +113,16 @@ private slots:
         QVERIFY(!wavering.last.findings.isEmpty());
     }
 
+    void okNeedsEvidenceOrABlindSpot() {
+        Script script;
+        script.pipeline.evidence.clear();
+        QCOMPARE(script.play("FFFF", "pipeline.unknown"), "---o");
+        QCOMPARE(script.last.update.pipelines.value(0).health, Health::Unknown);
+        script.pipeline.blindSpots << "Delivery is not checked. Give it an address.";
+        QCOMPARE(script.play("FFFF", "pipeline.unknown"), "ooor");
+        QCOMPARE(script.last.update.pipelines.value(0).health, Health::Ok);
+    }
+
     void aStateWithPatienceWaitsThatLong() {
         Script script;
         script.pipeline.patience = 1min;
