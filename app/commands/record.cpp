@@ -4,10 +4,76 @@
 #include "app/wiring/systems.h"
 #include "app/wiring/waiting.h"
 #include "models/core/wording.h"
+#include "models/workspace/needed_secrets.h"
 
 #include <QEventLoop>
 
+#include <cstdlib>
+
 namespace hw::app {
+namespace {
+
+QList<NeededSecret> secretsOf(const Workspace& workspace, const Monitor& monitor) {
+    QList<NeededSecret> needed;
+    for (const SourceConfig& source : workspace.sources()) {
+        if (const System* system = findSystem(monitor.systems(), source.type()))
+            needed << secretsNeededBy(source, *system, monitor.secrets());
+    }
+    const AlertSettings alerts = AlertSettings::of(workspace);
+    if (alerts.has(AlertChannel::Webhook))
+        needed << NeededSecret{"the webhook's URL", alerts.webhookUrl(monitor.secrets())};
+    if (!alerts.has(AlertChannel::Alertmanager))
+        return needed;
+    const auto alertmanager = alerts.alertmanager(monitor.secrets());
+    if (!alertmanager)
+        warn("Alertmanager's settings cannot be used: " + alertmanager.error().message);
+    else if (alertmanager->secret)
+        needed << NeededSecret{"Alertmanager's password", alertmanager->secret};
+    return needed;
+}
+
+/// Nobody looks at a window here, and a webhook that cannot be reached would otherwise show at the first alert.
+void warnOfUnreadableSecrets(const QList<NeededSecret>& needed) {
+    const auto isAwaited = [](const NeededSecret& each) {
+        const Result<QString> found = each.secret();
+        return !found && found.error().kind == Failure::Kind::Waiting;
+    };
+    const QDeadlineTimer keychainAnswersBy(2s);
+    while (std::ranges::count_if(needed, isAwaited) > 0 && !keychainAnswersBy.hasExpired())
+        runFor(20ms);
+    QStringList warnings;
+    for (const NeededSecret& each : needed) {
+        if (const Result<QString> found = each.secret(); !found)
+            warnings << each.what + " cannot be read: " + found.error().message;
+    }
+    warnings.removeDuplicates();
+    for (const QString& warning : std::as_const(warnings))
+        warn(warning);
+}
+
+void warnOfNotice(const Notices& notices, Notices::Topic topic) {
+    const Notices::Notice notice = notices.standing().value(topic);
+    if (!notice.headline.isEmpty())
+        warn(notice.headline + ". " + notice.detail);
+    else if (topic == Notices::Topic::Store)
+        warn("History is being saved again.");
+}
+
+int finishRecording(Monitor& monitor) {
+    std::optional<Result<void>> saved;
+    monitor.archive().ask([](Recorder& recorder) { return recorder.finish(); }, &monitor,
+                          [&saved](const Result<void>& result) { saved = result; });
+    while (!saved && !monitor.diskHangs())
+        runFor(10ms);
+    // An orderly exit would wait for the disk.
+    if (!saved)
+        std::_Exit(failWith("the end of the recording is lost: the disk is not answering"));
+    if (!*saved)
+        return failWith("the end of the recording is lost: " + saved->error().message);
+    return 0;
+}
+
+} // namespace
 
 int runRecord(const Options& options) {
     Clock clock;
@@ -27,16 +93,15 @@ int runRecord(const Options& options) {
         interrupted = true;
         loop.quit();
     });
-    QObject::connect(&monitor.notices(), &Notices::changed, &loop, [&](Notices::Topic topic) {
-        if (const Notices::Notice notice = monitor.notices().standing().value(topic); !notice.headline.isEmpty())
-            warn(notice.headline + ". " + notice.detail);
-    });
+    QObject::connect(&monitor.notices(), &Notices::changed, &loop,
+                     [&monitor](Notices::Topic topic) { warnOfNotice(monitor.notices(), topic); });
     const auto store = openAndWait(monitor, [&] {
         demo ? open.openSimulated(*workspace, {}, options.output) : open.open(*workspace, options.output);
     });
     if (!store)
         return failWith(store.error().message);
 
+    warnOfUnreadableSecrets(secretsOf(*workspace, monitor));
     print(QString("Recording %1%2 to %3\n")
               .arg(counted(workspace->sources().size(), "source"), demo ? " of simulated demo data" : "",
                    options.output));
@@ -50,18 +115,7 @@ int runRecord(const Options& options) {
     if (!interrupted)
         waitForFirstPolls(monitor, [&] { return interrupted; });
     sendLastAlerts(open.alerts());
-
-    bool saved = false;
-    const auto finish = [](Recorder& recorder) {
-        recorder.history().series().sealAll();
-        return recorder.history().database().commit();
-    };
-    monitor.archive().ask(finish, &loop, [&](const Result<void>& committed) {
-        if (saved = committed.has_value(); !saved)
-            warn("the end of the recording is lost: " + committed.error().message);
-    });
-    waitForArchive(monitor);
-    return saved ? 0 : exitUnknown;
+    return finishRecording(monitor);
 }
 
 } // namespace hw::app

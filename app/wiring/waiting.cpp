@@ -50,6 +50,8 @@ Result<OpenedStore> openIncident(Monitor& monitor, const QString& path, std::opt
                            .arg(rfc3339(*time), rfc3339(extent.from), rfc3339(extent.to)));
     monitor.replay().goTo(time);
     waitForArchive(monitor);
+    if (monitor.replay().failure())
+        return fail(*monitor.replay().failure());
     return store;
 }
 

@@ -10,15 +10,25 @@ std::vector<Block> Block::within(Database& database, const QString& source, Time
                                  std::vector<Block> known) {
     std::ranges::sort(known, {}, &Block::id);
     std::vector<Block> blocks;
-    database.select("SELECT id, last FROM blocks WHERE source = ? AND last >= ? AND first <= ? ORDER BY first, id",
-                    {source, sqlTime(range.from), sqlTime(range.to)}, [&](const QSqlQuery& row) {
-                        const qint64 id = row.value(0).toLongLong();
-                        const auto held = std::ranges::lower_bound(known, id, {}, &Block::id);
-                        // Another instance, writing an emptied file, may use an id again.
-                        const bool same = held != known.end() && held->id == id && !held->times.empty() &&
-                                          held->times.back() == timeIn(row.value(1));
-                        blocks.push_back(same ? std::move(*held) : load(database, id));
-                    });
+    size_t polls = 0;
+    const auto add = [&](const QSqlQuery& row) {
+        constexpr size_t pollsThatABlockWeighs = 20;
+        const qint64 id = row.value(0).toLongLong();
+        const auto held = std::ranges::lower_bound(known, id, {}, &Block::id);
+        // Another instance, writing an emptied file, may use an id again.
+        const bool same = held != known.end() && held->id == id && !held->times.empty() &&
+                          held->times.back() == timeIn(row.value(1));
+        blocks.push_back(same ? std::move(*held) : load(database, id));
+        polls += blocks.back().times.size() + pollsThatABlockWeighs;
+        if (database.writable() || polls <= mostForeignPolls)
+            return true;
+        database.markTooLarge();
+        blocks.clear();
+        return false;
+    };
+    database.selectWhile(
+        "SELECT id, last FROM blocks WHERE source = ? AND last >= ? AND first <= ? ORDER BY first, id",
+        {source, sqlTime(range.from), sqlTime(range.to)}, add);
     return blocks;
 }
 
@@ -32,6 +42,8 @@ Block Block::load(Database& database, qint64 id) {
                             const auto* milliseconds = std::get_if<qint64>(&entry.value);
                             block.times.push_back(timeIn(milliseconds ? *milliseconds : 0));
                         }
+                        if (block.times.empty())
+                            database.markDamaged();
                     });
     return block;
 }

@@ -13,6 +13,8 @@ namespace hw {
 struct Block {
     /// No poll has a higher number, whatever a file says.
     static constexpr quint64 mostPolls = 100'000;
+    /// The most polls that are fetched at once from a file that is only read, and so may come from anywhere.
+    static constexpr size_t mostForeignPolls = 4'000'000;
 
     qint64 id = 0;
     QString source;

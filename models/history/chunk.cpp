@@ -147,7 +147,7 @@ std::vector<Entry> read(const QByteArray& bytes, quint64 limit) {
     std::vector<Entry> entries;
     Context context;
     bool afterGap = false;
-    for (BitReader reader(bytes); reader.more();) {
+    for (BitReader reader(bytes); reader.more() && entries.size() < mostEntries;) {
         int ones = 0;
         while (ones < 3 && reader.take(1) == 1)
             ++ones;

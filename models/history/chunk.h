@@ -48,7 +48,10 @@ private:
     Context m_context;
 };
 
-/// The entries whose index is below `limit`. Damaged bytes give wrong or fewer entries, and nothing worse.
+inline constexpr size_t mostEntries = 2'000'000;
+
+/// The entries whose index is below `limit`, up to `mostEntries` of them. Damaged bytes give wrong or fewer
+/// entries, and nothing worse.
 std::vector<Entry> read(const QByteArray& bytes, quint64 limit);
 
 } // namespace hw::chunk

@@ -26,8 +26,26 @@ Database::Database(const QString& path, Access access)
     m_sql.setConnectOptions(writable()            ? "QSQLITE_BUSY_TIMEOUT=500"
                             : needsRollback(path) ? "QSQLITE_BUSY_TIMEOUT=10000"
                                                   : "QSQLITE_BUSY_TIMEOUT=10000;QSQLITE_OPEN_READONLY");
-    if (!m_sql.open())
-        m_error = m_sql.lastError().databaseText();
+    connect();
+}
+
+bool Database::connect() {
+    if (!m_sql.open()) {
+        noteFailure(m_sql.lastError());
+        return false;
+    }
+    // A file from elsewhere could bring views and triggers, which run when tables are used.
+    return runOnce({"PRAGMA trusted_schema = OFF", "PRAGMA cell_size_check = ON"});
+}
+
+bool Database::runOnce(const QStringList& statements) {
+    return m_sql.isOpen() && std::ranges::all_of(statements, [this](const QString& statement) {
+               QSqlQuery query(m_sql);
+               if (query.exec(statement))
+                   return true;
+               noteFailure(query.lastError());
+               return false;
+           });
 }
 
 Database::~Database() {
@@ -50,6 +68,8 @@ Result<std::unique_ptr<Database>> Database::open(const QString& path, Access acc
     const auto ready = path.isEmpty() ? database->makeTables() : database->checkTables();
     if (!ready)
         return fail(ready.error());
+    if (!path.isEmpty() && database->writable() && !database->runOnce(digest::logStatements()))
+        return fail(database->lastFailure());
     return database;
 }
 
@@ -78,22 +98,15 @@ Result<void> Database::makeTables() {
     const QStringList statements = QStringList{"PRAGMA page_size = 1024", "PRAGMA auto_vacuum = FULL", "BEGIN",
                                                QString("PRAGMA application_id = %1").arg(format::applicationId),
                                                QString("PRAGMA user_version = %1").arg(format::version)} +
-                                   format::schema() + QStringList{"COMMIT"};
-    for (const QString& statement : statements) {
-        if (!m_sql.isOpen())
-            return fail(lastFailure());
-        if (QSqlQuery query(m_sql); !query.exec(statement)) {
-            m_error = query.lastError().databaseText();
-            return fail(lastFailure());
-        }
-    }
+                                   format::schema() +
+                                   // The digests of empty tables are all zero.
+                                   QStringList{"INSERT INTO meta VALUES ('digest', x'00')", "COMMIT"};
+    if (!runOnce(statements))
+        return fail(lastFailure());
     return {};
 }
 
 Result<void> Database::checkTables() {
-    // A file from elsewhere could bring views and triggers, which run when tables are used.
-    value("PRAGMA trusted_schema = OFF");
-    value("PRAGMA cell_size_check = ON");
     QStringList found;
     select("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL ORDER BY rowid", {},
            [&](const QSqlQuery& row) { found << row.value(0).toString(); });
@@ -110,13 +123,23 @@ Failure Database::lastFailure() const {
     const QString name = m_path.isEmpty() ? "the history in memory" : m_path;
     if (m_damaged)
         return {Failure::Kind::BadReply, name + " is damaged" + (m_error.isEmpty() ? "" : ": " + m_error)};
+    if (m_tooLarge)
+        return {Failure::Kind::Invalid, name + " is too large to show: it would take more than 1 GB of memory"};
     return {Failure::Kind::Unreachable,
             QString("cannot %1 %2: %3").arg(writable() ? "write" : "read", name, m_error)};
 }
 
-QSqlQuery* Database::run(const char* sql, const QVariantList& values) {
+void Database::noteFailure(const QSqlError& error) {
+    constexpr int locked = 5;
     constexpr int corrupt = 11;
     constexpr int notADatabase = 26;
+    const int code = error.nativeErrorCode().toInt() & 0xff;
+    m_busy = code == locked;
+    m_damaged = m_damaged || code == corrupt || code == notADatabase;
+    m_error = error.databaseText();
+}
+
+QSqlQuery* Database::run(const char* sql, const QVariantList& values) {
     if (!m_sql.isOpen())
         return nullptr;
     const auto [statement, isNew] = m_statements.try_emplace(sql, m_sql);
@@ -128,21 +151,37 @@ QSqlQuery* Database::run(const char* sql, const QVariantList& values) {
         if (query.exec())
             return &query;
     }
-    const int code = query.lastError().nativeErrorCode().toInt() & 0xff;
-    m_damaged = m_damaged || code == corrupt || code == notADatabase;
-    m_error = query.lastError().databaseText();
+    noteFailure(query.lastError());
     m_statements.erase(statement);
     return nullptr;
 }
 
-void Database::select(const char* sql, const QVariantList& values,
-                      const std::function<void(const QSqlQuery&)>& visit) {
+bool Database::selectWhile(const char* sql, const QVariantList& values,
+                           const std::function<bool(const QSqlQuery&)>& visit) {
     QSqlQuery* query = run(sql, values);
-    if (!query)
-        return;
-    while (query->next())
-        visit(*query);
+    if (!query) {
+        ++m_failedReads;
+        return false;
+    }
+    bool wanted = true;
+    while (wanted && query->next())
+        wanted = visit(*query);
+    // A read that fails part of the way ends as quietly as one that has no more rows.
+    const QSqlError error = query->lastError();
     query->finish();
+    if (!error.isValid())
+        return true;
+    noteFailure(error);
+    ++m_failedReads;
+    return false;
+}
+
+bool Database::select(const char* sql, const QVariantList& values,
+                      const std::function<void(const QSqlQuery&)>& visit) {
+    return selectWhile(sql, values, [&visit](const QSqlQuery& row) {
+        visit(row);
+        return true;
+    });
 }
 
 QVariant Database::value(const char* sql, const QVariantList& values) {
@@ -158,6 +197,18 @@ void Database::readTogether(const std::function<void()>& work) {
         run("ROLLBACK");
 }
 
+bool Database::readsAll(const std::function<void()>& work) {
+    const qint64 failedBefore = m_failedReads;
+    const qsizetype queuedBefore = m_queue.size();
+    const qint64 bytesBefore = m_queuedBytes;
+    work();
+    if (m_failedReads == failedBefore)
+        return true;
+    m_queue.resize(queuedBefore);
+    m_queuedBytes = bytesBefore;
+    return false;
+}
+
 void Database::queue(const char* sql, const QVariantList& values) {
     constexpr int overhead = 200;
     if (!writable())
@@ -168,17 +219,42 @@ void Database::queue(const char* sql, const QVariantList& values) {
         m_queuedBytes += value.typeId() == QMetaType::QByteArray ? value.toByteArray().size() : 0;
 }
 
-Result<void> Database::commit() {
-    if (m_queue.isEmpty() && !m_damaged)
+Result<void> Database::transact(const std::function<bool()>& work) {
+    if (!m_damaged && execute("BEGIN IMMEDIATE") && work() && execute("COMMIT"))
         return {};
-    const auto runs = [this](const auto& statement) { return run(statement.first, statement.second) != nullptr; };
-    if (!m_damaged && run("BEGIN IMMEDIATE") && std::ranges::all_of(m_queue, runs) && run("COMMIT")) {
-        dropQueue();
-        return {};
-    }
     const Failure failure = lastFailure();
-    run("ROLLBACK");
+    if (m_sql.isOpen())
+        QSqlQuery(m_sql).exec("ROLLBACK");
+    // A disk that comes back does not revive the files that were open on it.
+    if (!m_damaged && !m_busy && QFileInfo(m_path).isFile()) {
+        m_statements.clear();
+        m_sql.close();
+        if (!connect() || !runOnce(digest::logStatements()))
+            m_sql.close();
+    }
     return fail(failure);
+}
+
+Result<void> Database::commit() {
+    if (!writable() || (m_queue.isEmpty() && !m_damaged))
+        return {};
+    const auto runs = [this](const auto& statement) { return execute(statement.first, statement.second); };
+    auto committed =
+        transact([&] { return std::ranges::all_of(m_queue, runs) && (m_path.isEmpty() || digest::update(*this)); });
+    if (committed)
+        dropQueue();
+    return committed;
+}
+
+void Database::ensureDigests() {
+    bool kept = false;
+    if (writable() && readsAll([&] { kept = digest::isKept(*this); }) && !kept)
+        std::ignore = transact([this] { return digest::start(*this); });
+}
+
+void Database::stopWriting() {
+    dropQueue();
+    m_access = Access::Read;
 }
 
 void Database::dropQueue() {
@@ -190,10 +266,27 @@ qint64 Database::usedBytes() {
     return value("PRAGMA page_count").toLongLong() * value("PRAGMA page_size").toLongLong();
 }
 
-bool Database::sound() {
-    const QVariant verdict = value("PRAGMA quick_check(1)");
-    m_damaged = m_damaged || (verdict.isValid() && verdict != "ok");
-    return !m_damaged;
+void Database::check(digest::Tables tables) {
+    readTogether([&] {
+        const QVariant verdict = tables == digest::Tables::All ? value("PRAGMA integrity_check(1)") : QVariant();
+        if (verdict.isValid() && verdict != "ok") {
+            markDamaged();
+        } else if (!digest::matches(*this, tables)) {
+            markDamaged();
+            m_error = "it does not hold what was written to it";
+        }
+    });
+}
+
+void Database::markDamaged() {
+    m_damaged = true;
+    m_error.clear();
+    ++m_failedReads;
+}
+
+void Database::markTooLarge() {
+    m_tooLarge = true;
+    ++m_failedReads;
 }
 
 } // namespace hw

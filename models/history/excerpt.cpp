@@ -21,6 +21,7 @@ Result<std::unique_ptr<Excerpt>> Excerpt::begin(History& history, TimeRange rang
     history.series().sealAll();
     if (const auto committed = history.database().commit(); !committed)
         return fail(committed.error());
+    const qint64 failedBefore = history.database().failedReads();
     const auto into = [](QList<qint64>& ids) {
         return [&ids](const QSqlQuery& row) { ids << row.value(0).toLongLong(); };
     };
@@ -34,26 +35,42 @@ Result<std::unique_ptr<Excerpt>> Excerpt::begin(History& history, TimeRange rang
                               "(SELECT max(id) FROM segments WHERE first <= ? GROUP BY source)) ORDER BY id",
                               {sqlTime(range.to), sqlTime(range.from), sqlTime(range.from)},
                               into(excerpt->m_segments));
+    if (history.database().failedReads() != failedBefore)
+        return fail(history.database().lastFailure());
     if (excerpt->m_segments.isEmpty())
         return invalid("nothing was recorded in that range");
     return excerpt;
 }
 
 Result<bool> Excerpt::step(History& history) {
+    const qint64 failedBefore = history.database().failedReads();
     if (!m_blocks.isEmpty())
         history.series().copy(m_blocks.takeFirst(), m_range, m_target->database());
     else if (!m_segments.isEmpty())
         history.journal().copy(m_segments.takeFirst(), m_range, m_target->journal());
     else
         return finish(history).map([] { return true; });
+    if (history.database().failedReads() != failedBefore)
+        return fail(history.database().lastFailure());
     return m_target->database().commit().map([] { return false; });
 }
 
 Result<void> Excerpt::finish(History& history) {
-    for (const History::Entry& entry : history.entries(m_range))
+    constexpr qint64 worthACommit = qint64{8} * 1024 * 1024;
+    const qint64 failedBefore = history.database().failedReads();
+    Result<void> written;
+    history.entries({}, m_range, History::Order::OldestFirst, [&](const History::Entry& entry) {
         m_target->put(entry);
+        if (m_target->database().queuedBytes() > worthACommit)
+            written = m_target->database().commit();
+        return written.has_value();
+    });
+    if (!written)
+        return written;
     for (const char* key : {"name", "simulated"})
         m_target->setMeta(key, history.meta(key));
+    if (history.database().failedReads() != failedBefore)
+        return fail(history.database().lastFailure());
     m_target->setMeta("from", sqlTime(m_range.from));
     m_target->setMeta("to", sqlTime(m_range.to));
     if (auto committed = m_target->database().commit(); !committed)

@@ -7,7 +7,7 @@
 namespace hw {
 
 /// Copies a range of a History into an incident file, a little at a time so that polling goes on. Trackers'
-/// memories and undelivered alerts stay behind. The file appears whole, or not at all.
+/// memories and undelivered alerts stay behind. The file appears whole, or not at all, as when a read fails.
 class Excerpt {
 public:
     static Result<std::unique_ptr<Excerpt>> begin(History& history, TimeRange range, const QString& path);

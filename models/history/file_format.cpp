@@ -4,6 +4,18 @@
 #include <QtEndian>
 
 namespace hw::format {
+namespace {
+
+constexpr int headerSize = 100;
+constexpr int versionAt = 60;
+constexpr int applicationAt = 68;
+
+bool hasOurMark(const QByteArray& header) {
+    return header.size() == headerSize &&
+           qFromBigEndian<qint32>(header.constData() + applicationAt) == applicationId;
+}
+
+} // namespace
 
 QStringList schema() {
     return {
@@ -23,23 +35,29 @@ QStringList schema() {
 }
 
 Result<void> checkHeader(const QString& path) {
-    constexpr int headerSize = 100;
-    constexpr int versionAt = 60;
-    constexpr int applicationAt = 68;
     QFile file(path);
     if (QFileInfo::exists(path) && !QFileInfo(path).isFile())
         return invalid(path + " is not a Highwater incident file, nor any ordinary file");
     if (!file.open(QIODevice::ReadOnly))
         return fail(Failure::Kind::Unreachable, "cannot read " + path + ": " + file.errorString());
     const QByteArray header = file.read(headerSize);
+    if (file.error() != QFile::NoError)
+        return fail(Failure::Kind::Unreachable, "cannot read " + path + ": " + file.errorString());
+    if (hasOurMark(header) && !header.startsWith("SQLite format 3"))
+        return badReply(path + " is damaged");
     if (header.size() < headerSize || !header.startsWith("SQLite format 3"))
         return badReply(path + " is not a Highwater incident file");
-    if (qFromBigEndian<qint32>(header.constData() + applicationAt) != applicationId)
+    if (!hasOurMark(header))
         return invalid(path + " is not a Highwater incident file, but another program's SQLite database");
     if (const auto found = qFromBigEndian<qint32>(header.constData() + versionAt); found != version)
         return invalid(QString("%1 has format version %2, which needs a newer Highwater: this one reads version %3")
                            .arg(path, QString::number(found), QString::number(version)));
     return {};
+}
+
+bool isOurs(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) && hasOurMark(file.read(headerSize));
 }
 
 } // namespace hw::format

@@ -13,25 +13,28 @@ History::~History() {
 }
 
 void History::put(const Entry& entry) {
-    m_database->queue("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?) "
-                      "ON CONFLICT (key, kind) DO UPDATE SET last = excluded.last, data = excluded.data",
-                      {entry.record.kind(), entry.record.key(), sqlTime(entry.life.from), sqlTime(entry.life.to),
-                       sqlText(entry.about), entry.record.bytes()});
+    m_database->queue(
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?) "
+        "ON CONFLICT (key, kind) DO UPDATE SET last = max(first, excluded.last), data = excluded.data",
+        {entry.record.kind(), entry.record.key(), sqlTime(entry.life.from), sqlTime(entry.life.to),
+         sqlText(entry.about), entry.record.bytes()});
 }
 
-QList<History::Entry> History::entries(TimeRange range) {
+bool History::entries(const QString& kind, TimeRange range, Order order,
+                      const std::function<bool(const Entry&)>& visit) {
+    // Keys sort by time, and have an index.
+    constexpr auto oldestFirst = "SELECT * FROM entries WHERE ? IN ('', kind) AND first <= ? AND (last >= ? OR "
+                                 "about IN (SELECT key FROM entries WHERE last >= ?)) ORDER BY key";
+    static const QByteArray newestFirst = QByteArray(oldestFirst) + " DESC";
     std::ignore = m_database->commit();
-    QList<Entry> found;
-    m_database->select("SELECT * FROM entries WHERE first <= ? AND (last >= ? OR about IN (SELECT key FROM entries "
-                       "WHERE last >= ?)) "
-                       "ORDER BY last DESC LIMIT 200000",
-                       {sqlTime(range.to), sqlTime(range.from), sqlTime(range.from)}, [&](const QSqlQuery& row) {
-                           found.prepend({Record::stored(row.value(0).toString(), row.value(1).toString(),
-                                                         row.value(5).toByteArray()),
-                                          {timeIn(row.value(2)), timeIn(row.value(3))},
-                                          row.value(4).toString()});
-                       });
-    return found;
+    return m_database->selectWhile(
+        order == Order::OldestFirst ? oldestFirst : newestFirst.constData(),
+        {sqlText(kind), sqlTime(range.to), sqlTime(range.from), sqlTime(range.from)}, [&](const QSqlQuery& row) {
+            return visit(
+                {Record::stored(row.value(0).toString(), row.value(1).toString(), row.value(5).toByteArray()),
+                 {timeIn(row.value(2)), timeIn(row.value(3))},
+                 row.value(4).toString()});
+        });
 }
 
 void History::remember(const QString& owner, const QByteArray& memory) {
@@ -43,8 +46,10 @@ void History::remember(const QString& owner, const QByteArray& memory) {
 
 QByteArray History::memoryOf(const QString& owner) {
     std::ignore = m_database->commit();
-    return unpack(m_database->value("SELECT data FROM memories WHERE owner = ?", {owner}).toByteArray())
-        .value_or(QByteArray());
+    const QVariant packed = m_database->value("SELECT data FROM memories WHERE owner = ?", {owner});
+    if (!packed.isValid())
+        return {};
+    return unpack(packed.toByteArray()).value_or(QByteArray());
 }
 
 void History::setMeta(const QString& key, const QVariant& value) {
@@ -57,10 +62,15 @@ QVariant History::meta(const QString& key) {
 
 std::optional<TimeRange> History::extent() {
     std::optional<TimeRange> range;
-    m_database->select("SELECT min(first), max(last) FROM segments", {}, [&](const QSqlQuery& row) {
-        if (!row.isNull(0))
-            range = {timeIn(row.value(0)), timeIn(row.value(1))};
-    });
+    // Setting the clock back begins a segment. So the newest segment is on the clock that counts, and so is each
+    // other source's newest, unless it began after the time that the newest has reached.
+    m_database->select("SELECT (SELECT min(first) FROM segments), max(last) FROM segments "
+                       "WHERE id IN (SELECT max(id) FROM segments GROUP BY source) "
+                       "AND first <= (SELECT last + 60000 FROM segments ORDER BY id DESC LIMIT 1)",
+                       {}, [&](const QSqlQuery& row) {
+                           if (!row.isNull(1))
+                               range = {timeIn(row.value(0)), timeIn(row.value(1))};
+                       });
     return range;
 }
 
@@ -70,6 +80,32 @@ void History::setLimits(HistoryLimits limits) {
     m_limits = limits;
     m_series.setBlockBytes(piece);
     m_journal.setSegmentBytes(piece);
+}
+
+/// The time before which history is `age` old. A jump of the clock looks the same as time for which Highwater did
+/// not run, so neither counts until a day has been recorded since, or all of `age` if that is less.
+Instant History::agedBefore(Instant now, Duration age) {
+    constexpr Duration longestPause = 5min;
+    const Duration proof = std::min<Duration>(age, 24h);
+    Duration wanted = proof;
+    Instant reached = now;
+    const auto goBack = [&](const QSqlQuery& row) {
+        const Instant first = timeIn(row.value(0));
+        const Instant last = std::min(reached, timeIn(row.value(1)));
+        if (first >= reached)
+            return true;
+        const Duration pause = std::min({reached - last, longestPause, wanted});
+        wanted -= pause;
+        reached -= pause;
+        if (wanted == 0ms)
+            return false;
+        const Duration recorded = std::clamp<Duration>(last - first, 0ms, wanted);
+        wanted -= recorded;
+        reached = last - recorded;
+        return wanted > 0ms;
+    };
+    m_database->selectWhile("SELECT first, last FROM segments ORDER BY last DESC", {}, goBack);
+    return wanted > 0ms ? Instant() : reached - (age - proof);
 }
 
 void History::thinOut(Instant before) {
@@ -106,6 +142,7 @@ bool History::deleteOldest(Instant before) {
 
 Result<void> History::flush(Instant now) {
     constexpr qint64 mostQueued = qint64{64} * 1024 * 1024;
+    constexpr qint64 sweptAtOnce = qint64{16} * 1024 * 1024;
     constexpr int mostSteps = 16;
     if (!m_database->writable())
         return {};
@@ -113,15 +150,27 @@ Result<void> History::flush(Instant now) {
         if (m_database->queuedBytes() > mostQueued) {
             m_database->dropQueue();
             m_journal.restart();
+            m_lostWrites = true;
+            // So that the next commit has something to write, and shows whether the disk is back.
+            m_database->queue("UPDATE meta SET value = value WHERE key = 'name'");
         }
         return committed;
     }
-    // A step at a time, so that polls never wait long and a clock that is briefly wrong takes little with it.
-    if (!deleteOldest(now - m_limits.age))
-        thinOut(now - m_limits.fullResolution);
+    if (m_sweep) {
+        if (!m_sweep->step(*m_database, sweptAtOnce))
+            m_sweep.reset();
+        return {};
+    }
+    m_database->ensureDigests();
+    // A step at a time, so that charts never wait long.
+    m_database->readsAll([&] {
+        if (!deleteOldest(agedBefore(now, m_limits.age)))
+            thinOut(agedBefore(now, m_limits.fullResolution));
+    });
     for (int step = 0; step < mostSteps && m_database->commit() && m_database->usedBytes() > m_limits.bytes;
          ++step) {
-        if (!deleteOldest(stillOpen))
+        bool deleted = false;
+        if (!m_database->readsAll([&] { deleted = deleteOldest(stillOpen); }) || !deleted)
             break;
     }
     return m_database->commit();

@@ -3,12 +3,26 @@
 #include "models/history/file_format.h"
 #include "models/history/packing.h"
 
+#include <QSet>
 #include <QtEndian>
+
+#include <array>
 
 namespace hw {
 namespace {
 
 constexpr Instant endOfTime = fromUnixMs(qint64{1} << 47);
+
+/// What a file that is only read, and so may come from anywhere, can ask for.
+constexpr quint64 largestForeignFrame = quint64{48} * 1024 * 1024;
+constexpr qint64 largestForeignMoment = qint64{128} * 1024 * 1024;
+constexpr qsizetype mostForeignSources = 10'000;
+
+/// Roughly the memory that it takes.
+qint64 heldBytes(const Record& record) {
+    constexpr qint64 overhead = 300;
+    return overhead + 2 * (record.kind().size() + record.key().size()) + record.bytes().size();
+}
 
 void addToFrame(QByteArray& frame, const Record& record) {
     for (const QByteArray& part : {record.kind().toUtf8(), record.key().toUtf8(), record.bytes()}) {
@@ -18,7 +32,7 @@ void addToFrame(QByteArray& frame, const Record& record) {
 }
 
 std::optional<QList<Record>> recordsIn(QByteArrayView frame) {
-    constexpr qsizetype mostRecords = 1'000'000;
+    constexpr qsizetype mostRecords = 300'000;
     constexpr qsizetype sizeBytes = sizeof(quint32);
     QList<Record> records;
     while (!frame.isEmpty()) {
@@ -34,6 +48,21 @@ std::optional<QList<Record>> recordsIn(QByteArrayView frame) {
         records << Record::stored(QString::fromUtf8(parts[0]), QString::fromUtf8(parts[1]), parts[2].toByteArray());
     }
     return records;
+}
+
+/// By how much `changes` make `records` grow, at most.
+qint64 growthOf(const Journal::Records& records, const QList<Record>& changes) {
+    QSet<std::pair<QString, QString>> replaced;
+    qint64 growth = 0;
+    for (const Record& record : changes) {
+        growth += record.removed() ? 0 : heldBytes(record);
+        const auto before = records.constFind(record.identity());
+        if (before == records.cend() || replaced.contains(before.key()))
+            continue;
+        replaced.insert(before.key());
+        growth -= heldBytes(*before);
+    }
+    return growth;
 }
 
 /// True if a record came or went.
@@ -105,60 +134,86 @@ bool Journal::isOpen(qint64 segment) const {
     return std::ranges::any_of(m_writers, [segment](const Writer& writer) { return writer.segment == segment; });
 }
 
+void Journal::restart(const QString& source) {
+    if (const auto writer = m_writers.find(source); writer != m_writers.end())
+        writer->segment = 0;
+}
+
 void Journal::restart() {
     for (Writer& writer : m_writers)
         writer.segment = 0;
 }
 
-void Journal::read(qint64 segment, Instant upTo, const Visitor& visit) {
+bool Journal::read(qint64 segment, Instant upTo, const Visitor& visit) {
+    const qint64 failedBefore = m_database.failedReads();
     // Several times what a writer puts into one, so that a small file cannot ask for hours of work.
     qint64 allowance = 4 * largestUnpacked;
-    std::optional<QByteArray> frame = QByteArray();
-    m_database.select("SELECT time, data FROM frames WHERE id BETWEEN ? AND ? AND time <= ? ORDER BY id",
-                      {format::rowId(segment, 0), format::rowId(segment, format::lastNumber), sqlTime(upTo)},
-                      [&](const QSqlQuery& row) {
-                          frame =
-                              frame && allowance > 0 ? unpack(row.value(1).toByteArray(), *frame) : std::nullopt;
-                          const auto records = frame ? recordsIn(*frame) : std::nullopt;
-                          if (!records) {
-                              frame.reset();
-                              return;
-                          }
-                          allowance -= frame->size();
-                          visit(timeIn(row.value(0)), *records);
-                      });
-    if (!frame)
-        m_database.markDamaged();
+    QByteArray previous;
+    const auto readFrame = [&](const QSqlQuery& row) {
+        const QByteArray packed = row.value(1).toByteArray();
+        if (!m_database.writable() && unpackedSize(packed) > largestForeignFrame) {
+            m_database.markTooLarge();
+            return false;
+        }
+        const auto frame = allowance > 0 ? unpack(packed, previous) : std::nullopt;
+        previous = frame.value_or(QByteArray());
+        const auto records = frame ? recordsIn(*frame) : std::nullopt;
+        if (!records) {
+            m_database.markDamaged();
+            return false;
+        }
+        allowance -= frame->size();
+        return visit(timeIn(row.value(0)), *records);
+    };
+    m_database.selectWhile("SELECT time, data FROM frames WHERE id BETWEEN ? AND ? AND time <= ? ORDER BY id",
+                           {format::rowId(segment, 0), format::rowId(segment, format::lastNumber), sqlTime(upTo)},
+                           readFrame);
+    return m_database.failedReads() == failedBefore;
 }
 
-QList<Journal::State> Journal::at(std::optional<Instant> time) {
-    std::ignore = m_database.commit();
+/// By source, the segment's id and whether it is coarse.
+QMap<QString, std::pair<qint64, bool>> Journal::segmentsAt(std::optional<Instant> time) {
     // After the clock was set back two segments can cover one time, and then the one written last counts.
     QMap<QString, std::pair<qint64, bool>> newest;
     const auto note = [&](const QSqlQuery& row) {
         newest.insert(row.value(0).toString(), {row.value(1).toLongLong(), row.value(2).toBool()});
+        if (m_database.writable() || newest.size() <= mostForeignSources)
+            return true;
+        m_database.markTooLarge();
+        return false;
     };
+    const qint64 failedBefore = m_database.failedReads();
     if (time)
-        m_database.select("SELECT source, id, coarse FROM segments WHERE first <= ? ORDER BY min(last, ?), id",
-                          {sqlTime(*time), sqlTime(*time)}, note);
+        m_database.selectWhile("SELECT source, id, coarse FROM segments WHERE first <= ? ORDER BY min(last, ?), id",
+                               {sqlTime(*time), sqlTime(*time)}, note);
     else
-        m_database.select("SELECT source, id, coarse FROM segments ORDER BY id", {}, note);
+        m_database.selectWhile("SELECT source, id, coarse FROM segments ORDER BY id", {}, note);
+    if (m_database.failedReads() != failedBefore)
+        newest.clear();
+    return newest;
+}
 
+QList<Journal::State> Journal::at(std::optional<Instant> time) {
+    std::ignore = m_database.commit();
+    const auto segments = segmentsAt(time);
     QList<State> states;
-    qint64 allowance = 2 * largestUnpacked;
-    for (auto each = newest.cbegin(); each != newest.cend(); ++each) {
+    qint64 held = 0;
+    for (auto each = segments.cbegin(); each != segments.cend(); ++each) {
         State state{.source = each.key(), .coarse = each->second};
-        read(each->first, time.value_or(endOfTime), [&](Instant when, const QList<Record>& changes) {
+        const auto apply = [&](Instant when, const QList<Record>& changes) {
+            held += m_database.writable() ? 0 : growthOf(state.records, changes);
+            if (held > largestForeignMoment)
+                return false;
             state.time = when;
             applyChanges(changes, state.records);
-        });
-        for (const Record& record : std::as_const(state.records))
-            allowance -= record.bytes().size();
-        if (allowance < 0) {
-            m_database.markDamaged();
-            break;
+            return true;
+        };
+        state.broken = !read(each->first, time.value_or(endOfTime), apply);
+        if (held > largestForeignMoment) {
+            m_database.markTooLarge();
+            return {};
         }
-        if (!state.records.isEmpty())
+        if (!state.records.isEmpty() || state.broken)
             states << state;
     }
     return states;
@@ -185,6 +240,7 @@ void Journal::coarsen(qint64 segment) {
             pending.insert(record.identity(), record);
         if (applyChanges(changes, writer.records))
             writePending();
+        return true;
     });
     writePending();
 }
@@ -203,10 +259,11 @@ void Journal::copy(qint64 segment, TimeRange range, Journal& target) {
         if (time <= range.from) {
             applyChanges(changes, before);
             beforeTime = time;
-            return;
+            return true;
         }
         writeBefore();
         target.append(source, time, changes);
+        return true;
     });
     writeBefore();
     target.m_database.queue(

@@ -3,6 +3,8 @@
 #include "models/core/record.h"
 #include "models/history/database.h"
 
+#include <QMap>
+
 namespace hw {
 
 /// What was known of each source at every poll, as records. A segment begins with a frame of all of them, and each
@@ -16,6 +18,8 @@ public:
         /// It is from a segment with one frame a minute.
         bool coarse = false;
         Records records;
+        /// A frame could not be read, so that the records are older than they should be, or missing.
+        bool broken = false;
     };
 
     explicit Journal(Database& database);
@@ -26,12 +30,17 @@ public:
     void append(const QString& source, Instant time, const QList<Record>& changes);
     /// What has been appended for the source since this was made.
     Records held(const QString& source) const { return m_writers.value(source).records; }
+    /// The sources that it holds records of.
+    QStringList sources() const { return m_writers.keys(); }
+    /// Those that the file has any segment of.
+    QStringList storedSources() { return segmentsAt(std::nullopt).keys(); }
     bool isOpen(qint64 segment) const;
-    /// Every source's next frame begins a segment.
+    /// The source's next frame begins a segment, or every source's does.
+    void restart(const QString& source);
     void restart();
 
     /// Each source as its last frame up to `time` left it, or as the last frame that was written did. The records
-    /// are as stored, without their types.
+    /// are as stored, without their types. If they are too many to hold, there is none, and the Database says so.
     QList<State> at(std::optional<Instant> time);
 
     /// Leaves a segment with each minute's last frame, and those in which a record came or went.
@@ -50,10 +59,13 @@ private:
         qint64 firstFrameBytes = 0;
         QByteArray lastFrame;
     };
-    using Visitor = std::function<void(Instant, const QList<Record>&)>;
+    /// False ends the reading.
+    using Visitor = std::function<bool(Instant, const QList<Record>&)>;
 
     void write(Writer& writer, Instant time, const QList<Record>& records);
-    void read(qint64 segment, Instant upTo, const Visitor& visit);
+    QMap<QString, std::pair<qint64, bool>> segmentsAt(std::optional<Instant> time);
+    /// False if a frame could not be read.
+    bool read(qint64 segment, Instant upTo, const Visitor& visit);
 
     Database& m_database;
     QHash<QString, Writer> m_writers;

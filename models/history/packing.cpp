@@ -23,6 +23,11 @@ QByteArray pack(const QByteArray& bytes, const QByteArray& before) {
     return {packed.constData(), ZSTD_isError(size) ? 0 : static_cast<qsizetype>(size)};
 }
 
+quint64 unpackedSize(const QByteArray& packed) {
+    const auto size = ZSTD_getFrameContentSize(packed.constData(), packed.size());
+    return size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN ? 0 : size;
+}
+
 std::optional<QByteArray> unpack(const QByteArray& packed, const QByteArray& before) {
     const auto size = ZSTD_getFrameContentSize(packed.constData(), packed.size());
     if (size > static_cast<quint64>(largestUnpacked))

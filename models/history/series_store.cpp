@@ -59,35 +59,52 @@ SeriesStore::SeriesStore(Database& database)
       m_lastBlock(database.value("SELECT max(id) & 0x7fffffff FROM blocks").toLongLong()),
       m_lastSeries(database.value("SELECT max(id) & 0x7fffffff FROM series").toLongLong()) {
     recover();
-    if (database.writable())
-        sealAll();
+    // Sealing deletes the logged polls, and ids that were not read would be used again.
+    if (database.failedReads() > 0)
+        database.stopWriting();
+    sealAll();
 }
 
 void SeriesStore::recover() {
-    m_database.select(
-        "SELECT id >> 32, source, time, data FROM rounds ORDER BY id", {}, [this](const QSqlQuery& row) {
-            Source& source = m_sources[row.value(1).toString()];
-            Block& block = source.block;
-            if (block.times.empty())
-                block = {row.value(0).toLongLong(), row.value(1).toString()};
-            m_lastBlock = std::max(m_lastBlock, row.value(0).toLongLong());
-            for (chunk::Entry entry : chunk::read(row.value(3).toByteArray(), m_lastSeries + 1)) {
-                const qint64 series = std::exchange(entry.index, static_cast<quint32>(block.times.size()));
-                block.chunks[series].append(entry);
-            }
-            source.latest = block.times.emplace_back(timeIn(row.value(2)));
-        });
+    constexpr qint64 mostForeignBytes = qint64{192} * 1024 * 1024;
+    constexpr qint64 bytesOfAChunk = 150;
+    constexpr qint64 bytesOfASource = 10'000;
+    qint64 bytes = 0;
+    const auto takeUp = [&](const QSqlQuery& row) {
+        Source& source = m_sources[row.value(1).toString()];
+        Block& block = source.block;
+        if (block.times.empty()) {
+            block = {row.value(0).toLongLong(), row.value(1).toString()};
+            bytes += bytesOfASource;
+        }
+        m_lastBlock = std::max(m_lastBlock, row.value(0).toLongLong());
+        for (chunk::Entry entry : chunk::read(row.value(3).toByteArray(), m_lastSeries + 1)) {
+            chunk::Writer& chunk = block.chunks[entry.index];
+            entry.index = static_cast<quint32>(block.times.size());
+            bytes += chunk.isEmpty() ? bytesOfAChunk : -chunk.size();
+            chunk.append(entry);
+            bytes += chunk.size();
+        }
+        source.latest = block.times.emplace_back(timeIn(row.value(2)));
+        if (m_database.writable() || (bytes <= mostForeignBytes && block.times.size() <= Block::mostPolls))
+            return true;
+        m_database.markTooLarge();
+        return false;
+    };
+    m_database.selectWhile("SELECT id >> 32, source, time, data FROM rounds ORDER BY id", {}, takeUp);
 }
 
-qint64 SeriesStore::idOf(const SeriesKey& key) {
+std::optional<qint64> SeriesStore::idOf(const SeriesKey& key) {
     if (const auto source = m_sources.find(key.source); source != m_sources.end()) {
         if (const qint64 id = source->second.series.value({key.pipeline, key.name}).id)
             return id;
     }
-    return m_database
-        .value("SELECT id FROM series WHERE source = ? AND pipeline = ? AND name = ?",
-               {key.source, sqlText(key.pipeline), sqlText(key.name)})
-        .toLongLong();
+    qint64 id = 0;
+    if (!m_database.select("SELECT id FROM series WHERE source = ? AND pipeline = ? AND name = ?",
+                           {key.source, sqlText(key.pipeline), sqlText(key.name)},
+                           [&id](const QSqlQuery& row) { id = row.value(0).toLongLong(); }))
+        return std::nullopt;
+    return id;
 }
 
 void SeriesStore::append(const QString& id, const Update& update) {
@@ -122,13 +139,17 @@ void SeriesStore::add(Source& source, const QString& id, const PastRound& round,
             continue;
         }
         if (!series.chunk) {
-            if (series.id == 0)
-                series.id = idOf({id, sample.pipeline, sample.name});
-            if (series.id == 0)
-                series.id = ++m_lastSeries;
+            const auto known = series.id != 0 ? series.id : idOf({id, sample.pipeline, sample.name});
+            // A new id would cut the series off from its past, so this sample is a gap instead.
+            if (!known)
+                continue;
+            series.id = *known != 0 ? *known : ++m_lastSeries;
             series.chunk = &block.chunks[series.id];
-            m_database.queue("INSERT OR REPLACE INTO series VALUES (?, ?, ?, ?, ?)",
-                             {series.id, id, sqlText(sample.pipeline), sqlText(sample.name), sqlTime(now)});
+            // A clock that is behind must not make the series look unused.
+            m_database.queue(
+                "INSERT OR REPLACE INTO series VALUES (?, ?, ?, ?, "
+                "max(?, coalesce((SELECT used FROM series WHERE id = ?), 0)))",
+                {series.id, id, sqlText(sample.pipeline), sqlText(sample.name), sqlTime(now), series.id});
         }
         series.lastRound = source.round;
         chunk::Entry entry{index, afterGap};
@@ -153,6 +174,8 @@ void SeriesStore::backfill(const QString& id, const Update& update) {
         return;
     std::ignore = m_database.commit();
     const QVariant stored = m_database.value("SELECT min(first) FROM blocks WHERE source = ?", {id});
+    if (!stored.isValid())
+        return;
     const std::vector<Instant>& open = m_sources[id].block.times;
     const Instant oldest = !stored.isNull() ? timeIn(stored) : open.empty() ? update.time : open.front();
     Source past;
@@ -193,15 +216,19 @@ void SeriesStore::forget(const QString& source) {
 
 Trace SeriesStore::samplesOf(const SeriesKey& key, const std::vector<Block>& stored) {
     Trace samples;
-    const qint64 id = key.name.isEmpty() ? 0 : idOf(key);
+    const qint64 id = key.name.isEmpty() ? 0 : idOf(key).value_or(0);
     if (id == 0)
         return samples;
     samples.reserve(std::transform_reduce(stored.begin(), stored.end(), qsizetype{0}, std::plus(),
                                           [](const Block& block) { return std::ssize(block.times); }));
+    const qint64 failedBefore = m_database.failedReads();
     for (const Block& block : stored)
         block.decode(
             m_database.value("SELECT data FROM chunks WHERE id = ?", {format::rowId(block.id, id)}).toByteArray(),
             samples);
+    // A line would be drawn straight across what could not be read.
+    if (m_database.failedReads() != failedBefore)
+        return {};
     bool open =
         !samples.isEmpty() && !stored.back().times.empty() && samples.last().time == stored.back().times.back();
     if (const auto found = m_sources.find(key.source);
@@ -218,6 +245,16 @@ Trace SeriesStore::samplesOf(const SeriesKey& key, const std::vector<Block>& sto
     return samples;
 }
 
+void SeriesStore::forgetTracedIfMany(const QString& kept) {
+    size_t polls = 0;
+    for (const auto& [source, blocks] : m_lastTraced) {
+        for (const Block& block : blocks)
+            polls += block.times.size();
+    }
+    if (polls > Block::mostForeignPolls)
+        std::erase_if(m_lastTraced, [&kept](const auto& each) { return each.first != kept; });
+}
+
 QList<Trace> SeriesStore::trace(const QList<SeriesKey>& keys, TimeRange range, int buckets) {
     constexpr Duration neighbourhood = 15min;
     QSet<QString> listed;
@@ -225,10 +262,12 @@ QList<Trace> SeriesStore::trace(const QList<SeriesKey>& keys, TimeRange range, i
     m_database.readTogether([&] {
         for (const SeriesKey& key : keys) {
             std::vector<Block>& stored = m_lastTraced[key.source];
-            if (!listed.contains(key.source))
+            if (!listed.contains(key.source) || stored.empty()) {
                 stored =
                     Block::within(m_database, key.source, {range.from - neighbourhood, range.to + neighbourhood},
                                   std::exchange(stored, {}));
+                forgetTracedIfMany(key.source);
+            }
             listed << key.source;
             traces << decimated(samplesOf(key, stored), range, buckets);
         }

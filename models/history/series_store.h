@@ -50,7 +50,9 @@ private:
     void add(Source& source, const QString& id, const PastRound& round, Instant now);
     void seal(Source& source);
     void backfill(const QString& id, const Update& update);
-    qint64 idOf(const SeriesKey& key);
+    /// 0 if the series is new, and nothing if that could not be read.
+    std::optional<qint64> idOf(const SeriesKey& key);
+    void forgetTracedIfMany(const QString& kept);
     Trace samplesOf(const SeriesKey& key, const std::vector<Block>& stored);
 
     Database& m_database;

@@ -1,9 +1,11 @@
 #include "models/history/store.h"
 
 #include "models/core/wording.h"
+#include "models/history/file_format.h"
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QElapsedTimer>
 #include <QStandardPaths>
 
 namespace hw {
@@ -18,10 +20,31 @@ std::unique_ptr<QLockFile> takeLock(const QString& path) {
     // The process that the file names says little in a container. This fails while any holder lives.
     if (lock->removeStaleLockFile())
         lock->tryLock();
-    return lock->isLocked() ? std::move(lock) : nullptr;
+    // Nor does one that is left on a disk that has turned read-only.
+    const bool held = !lock->isLocked() && lock->error() == QLockFile::LockFailedError &&
+                      QFileInfo(QFileInfo(path).absolutePath()).isWritable();
+    return held ? nullptr : std::move(lock);
+}
+
+void makePrivateFolderFor(const QString& path) {
+    if (const QString folder = QFileInfo(path).absolutePath(); !QFileInfo::exists(folder) && QDir().mkpath(folder))
+        QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
 }
 
 } // namespace
+
+QString realPath(const QString& path) {
+    constexpr int mostLinks = 40;
+    QFileInfo file(path);
+    for (int links = 0; links < mostLinks; ++links) {
+        if (file.dir().exists())
+            file = QFileInfo(QDir(file.dir().canonicalPath()).filePath(file.fileName()));
+        if (!file.isSymbolicLink())
+            break;
+        file = QFileInfo(file.symLinkTarget());
+    }
+    return file.absoluteFilePath();
+}
 
 QString StorePlan::pathFor(const QString& workspace) {
     // The file may not exist yet, and must have the same store once it does.
@@ -34,19 +57,27 @@ QString StorePlan::pathFor(const QString& workspace) {
              QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(12));
 }
 
+Store::Store(StorePlan plan)
+    : m_plan(std::move(plan)),
+      m_path(m_plan.path.isEmpty() ? QString() : realPath(m_plan.path)),
+      m_limits(m_plan.limits) {}
+
 Result<std::unique_ptr<Store>> Store::open(const StorePlan& plan) {
     using enum StorePlan::Kind;
     std::unique_ptr<Store> store(new Store(plan));
     store->lockWorkspace();
-    if (plan.kind == Recording || plan.kind == Incident) {
-        if (const auto opened = plan.kind == Recording ? store->openRecording() : store->openFile(); !opened)
-            return fail(opened.error());
-    } else if (plan.kind == Memory || !store->m_first) {
+    if (plan.kind == Memory || (plan.kind == Own && !store->m_first)) {
         store->fallBackOnMemory({});
-    } else if (const auto opened = store->openFile(); !opened) {
-        opened.error().kind == Failure::Kind::BadReply ? store->setAside()
-                                                       : store->fallBackOnMemory(opened.error().message);
+        return store;
     }
+    if (plan.kind == Recording && !QFileInfo(store->m_path).dir().exists())
+        return invalid("cannot write " + plan.path + ": its folder does not exist");
+    const auto opened = plan.kind == Incident ? store->openFile() : store->openForWriting();
+    if (opened)
+        return store;
+    if (plan.kind == Incident || (plan.kind == Recording && opened.error().kind == Failure::Kind::Invalid))
+        return fail(opened.error());
+    store->fallBackOnMemory(opened.error().message);
     return store;
 }
 
@@ -54,47 +85,76 @@ void Store::lockWorkspace() {
     if (m_plan.workspace.isEmpty())
         return;
     const QString own = StorePlan::pathFor(m_plan.workspace);
-    if (const QString folder = QFileInfo(own).absolutePath(); !QFileInfo::exists(folder) && QDir().mkpath(folder))
-        QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-    m_workspaceLock = takeLock(own);
+    makePrivateFolderFor(own);
+    m_workspaceLock = takeLock(realPath(own));
     m_first = m_workspaceLock != nullptr;
 }
 
 bool Store::couldBeFirst() const {
-    return !m_first && takeLock(StorePlan::pathFor(m_plan.workspace));
+    return !m_first && takeLock(realPath(StorePlan::pathFor(m_plan.workspace)));
 }
 
+Result<void> Store::lockFile() {
+    // The workspace's own store has the workspace's lock.
+    const bool locked = (m_fileLock && m_fileLock->isLocked()) ||
+                        (m_workspaceLock && m_workspaceLock->isLocked() &&
+                         realPath(m_path) == realPath(StorePlan::pathFor(m_plan.workspace)));
+    if (locked)
+        return {};
+    m_fileLock = takeLock(m_path);
+    if (!m_fileLock)
+        return invalid("another Highwater is writing " + m_plan.path);
+    return {};
+}
+
+Result<void> Store::openForWriting() {
+    if (m_plan.kind == StorePlan::Kind::Own)
+        makePrivateFolderFor(m_path);
+    auto opened = lockFile().and_then([this] { return openFile(); });
+    if (opened || opened.error().kind != Failure::Kind::BadReply)
+        return opened;
+    if (m_plan.kind == StorePlan::Kind::Recording && !format::isOurs(m_path))
+        return invalid(opened.error().message);
+    return setAside().and_then([this] { return openFile(); });
+}
+
+/// Changes nothing of this unless it succeeds.
 Result<void> Store::openFile() {
-    // Checking all of a large store would hold up the first polls. Damage that shows later is dealt with then.
+    // Checking all of a large store at once would hold up the first polls.
     constexpr qint64 largestChecked = qint64{64} * 1024 * 1024;
     const bool reading = m_plan.kind == StorePlan::Kind::Incident;
-    auto database = Database::open(m_plan.path, reading ? Database::Access::Read : Database::Access::Write);
-    if (!database)
-        return fail(database.error());
-    if ((reading || QFileInfo(m_plan.path).size() < largestChecked) && !(*database)->sound())
-        return badReply(m_plan.path + " is damaged");
-    if (const QVariant simulated = (*database)->value("SELECT value FROM meta WHERE key = 'simulated'");
-        !reading && simulated.isValid() && simulated.toBool() != m_plan.simulated)
+    auto opened = Database::open(m_path, reading ? Database::Access::Read : Database::Access::Write);
+    if (!opened)
+        return fail(opened.error());
+    Database& database = **opened;
+    const bool checksAll = reading || QFileInfo(m_path).size() < largestChecked;
+    if (reading && database.value(format::overlongValue).isValid())
+        database.markTooLarge();
+    else
+        database.check(checksAll ? digest::Tables::All : digest::Tables::Small);
+    const QVariant simulated = database.value("SELECT value FROM meta WHERE key = 'simulated'");
+    if (database.failedReads() > 0)
+        return fail(database.lastFailure());
+    if (!reading && simulated.isValid() && simulated.toBool() != m_plan.simulated)
         return invalid(m_plan.path + (m_plan.simulated
                                           ? " holds real data, which the demo's must not be mixed with"
                                           : " holds the demo's data, which real data must not be mixed with"));
-    m_history = std::make_unique<History>(std::move(*database));
+    auto history = std::make_unique<History>(std::move(*opened));
+    if (database.failedReads() > 0) {
+        database.stopWriting();
+        return fail(database.lastFailure());
+    }
+    if (!checksAll)
+        history->checkLargeTables();
+    m_history = std::move(history);
     m_onDisk = true;
+    m_fault.clear();
     setLimits(m_limits);
     m_history->setMeta("name", m_plan.name);
     m_history->setMeta("simulated", m_plan.simulated);
     // An excerpt that is recorded onto no longer ends where it was cut.
-    m_history->setMeta("to", {});
+    database.queue("DELETE FROM meta WHERE key = 'to' AND value IS NOT NULL");
     return {};
-}
-
-Result<void> Store::openRecording() {
-    // The workspace's own store may be recorded onto, and is then locked already.
-    const bool own =
-        m_workspaceLock && QFileInfo(m_plan.path).absoluteFilePath() == StorePlan::pathFor(m_plan.workspace);
-    if (m_fileLock = own ? nullptr : takeLock(m_plan.path); !own && !m_fileLock)
-        return invalid("another Highwater is writing " + m_plan.path);
-    return openFile().and_then([this] { return m_history->database().commit(); });
 }
 
 void Store::setLimits(HistoryLimits limits) {
@@ -105,32 +165,63 @@ void Store::setLimits(HistoryLimits limits) {
     m_history->setLimits(limits);
 }
 
-void Store::startAfresh() {
-    m_history.reset();
-    m_onDisk ? setAside() : fallBackOnMemory(m_trouble);
+bool Store::needsRepair() const {
+    if (m_plan.kind == StorePlan::Kind::Incident)
+        return false;
+    if (m_history->database().damaged())
+        return true;
+    return m_onDisk ? !QFileInfo::exists(m_path) : !m_fault.isEmpty() && m_nextTry.hasExpired();
 }
 
-void Store::setAside() {
-    const QString aside = m_plan.path + timeText(Clock().now(), Zone::Utc, "'.damaged-'yyyyMMdd-HHmmss-zzz");
-    if (!QFile::rename(m_plan.path, aside)) {
-        fallBackOnMemory(m_plan.path + " is damaged, and cannot be moved aside");
-        return;
+bool Store::repair() {
+    const bool damaged = m_history->database().damaged();
+    if (!m_onDisk && damaged) {
+        fallBackOnMemory(m_fault);
+        return true;
     }
-    QFile::rename(m_plan.path + "-journal", aside + "-journal");
-    m_trouble = "The history was damaged, so a new one has begun. The old file is kept as " + aside;
-    if (const auto opened = openFile(); !opened)
-        fallBackOnMemory(opened.error().message);
+    const bool wasOnDisk = m_onDisk;
+    if (wasOnDisk) {
+        m_history->database().stopWriting();
+        m_history.reset();
+        // If the folder was emptied, the locks went with the file.
+        for (QLockFile* lock : {m_workspaceLock.get(), m_fileLock.get()}) {
+            if (lock && !QFileInfo::exists(lock->fileName())) {
+                lock->unlock();
+                lock->tryLock();
+            }
+        }
+    }
+    QElapsedTimer trying;
+    trying.start();
+    const auto opened = (damaged ? setAside() : Result<void>()).and_then([this] { return openForWriting(); });
+    if (opened)
+        return true;
+    // Trying takes no more than a twentieth of the time.
+    m_nextTry.setRemainingTime(20 * trying.elapsed());
+    m_fault = opened.error().message;
+    if (wasOnDisk)
+        fallBackOnMemory(m_fault);
+    return wasOnDisk;
 }
 
-void Store::fallBackOnMemory(const QString& cause) {
+Result<void> Store::setAside() {
+    const QString aside = m_path + timeText(Clock().now(), Zone::Utc, "'.damaged-'yyyyMMdd-HHmmss-zzz");
+    if (!QDir().rename(m_path, aside))
+        return fail(Failure::Kind::Unreachable, m_plan.path + " is damaged, and cannot be moved aside");
+    QDir().rename(m_path + "-journal", aside + "-journal");
+    m_setAsideAs = aside;
+    return {};
+}
+
+void Store::fallBackOnMemory(const QString& fault) {
     m_onDisk = false;
+    m_fault = fault;
     auto database = Database::open({}, Database::Access::Write);
     if (!database)
         qFatal("Highwater cannot run: %s", qPrintable(database.error().message));
     m_history = std::make_unique<History>(std::move(*database));
     m_history->setMeta("name", m_plan.name);
     m_history->setMeta("simulated", m_plan.simulated);
-    m_trouble = cause;
     setLimits(m_limits);
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/history/history.h"
 
+#include <QDeadlineTimer>
 #include <QLockFile>
 
 namespace hw {
@@ -11,7 +12,7 @@ struct StorePlan {
     enum class Kind : std::uint8_t {
         Memory,    ///< Nothing outlasts the program.
         Own,       ///< A workspace's store. Whatever is wrong with it, monitoring goes on.
-        Recording, ///< An incident file to append to.
+        Recording, ///< An incident file to append to. Monitoring goes on unless the file is refused.
         Incident,  ///< An incident file to look at.
     };
 
@@ -27,10 +28,15 @@ struct StorePlan {
     static QString pathFor(const QString& workspace);
 };
 
-/// A History opened by its plan, with the locks that make it this instance's.
+/// The file that `path` leads to through any symbolic links, whether or not it exists yet.
+QString realPath(const QString& path);
+
+/// A History opened by its plan, with the locks that make it this instance's. It always has a History: where the
+/// planned file cannot be had, one in memory, and then `fault` says why.
 class Store {
 public:
-    /// Fails only for a Recording or an Incident.
+    /// An Incident fails if it cannot be read. A Recording fails only as a mistake: its folder is missing, or the
+    /// file is foreign, newer, of the other sort of data, or being written.
     static Result<std::unique_ptr<Store>> open(const StorePlan& plan);
 
     History& history() { return *m_history; }
@@ -39,30 +45,39 @@ public:
     /// It was not the first, but the instance that was has gone.
     bool couldBeFirst() const;
     bool onDisk() const { return m_onDisk; }
-    /// Why the history is not where the plan says, or does not go back as far as it did.
-    const QString& trouble() const { return m_trouble; }
+    /// Empty unless the history is in memory against the plan.
+    const QString& fault() const { return m_fault; }
+    /// The name that a damaged file was last given; empty if there has been none.
+    const QString& setAsideAs() const { return m_setAsideAs; }
 
     void setLimits(HistoryLimits limits);
-    /// Moves a damaged file out of the way, and begins another.
-    void startAfresh();
+    /// Whether its file is damaged, has gone, or could not be had and is due to be tried again.
+    bool needsRepair() const;
+    /// Tries to put that right. True if `history` is another since.
+    bool repair();
 
 private:
-    explicit Store(StorePlan plan) : m_plan(std::move(plan)), m_limits(m_plan.limits) {}
+    explicit Store(StorePlan plan);
 
     void lockWorkspace();
+    Result<void> lockFile();
     Result<void> openFile();
-    Result<void> openRecording();
-    void setAside();
-    void fallBackOnMemory(const QString& cause);
+    Result<void> openForWriting();
+    Result<void> setAside();
+    void fallBackOnMemory(const QString& fault);
 
     StorePlan m_plan;
+    /// Where the plan's path leads.
+    QString m_path;
     std::unique_ptr<QLockFile> m_workspaceLock;
     std::unique_ptr<QLockFile> m_fileLock;
     std::unique_ptr<History> m_history;
     HistoryLimits m_limits;
     bool m_first = true;
     bool m_onDisk = false;
-    QString m_trouble;
+    QString m_fault;
+    QString m_setAsideAs;
+    QDeadlineTimer m_nextTry;
 };
 
 } // namespace hw

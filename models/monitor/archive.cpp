@@ -6,6 +6,13 @@
 #include <QTimer>
 
 namespace hw {
+namespace {
+
+Duration steadyTime() {
+    return std::chrono::floor<Duration>(std::chrono::steady_clock::now().time_since_epoch());
+}
+
+} // namespace
 
 Archive::Archive(const QList<RecordReader>& readers) : m_worker(new QObject) {
     constexpr Duration commitEvery = 2s;
@@ -17,10 +24,8 @@ Archive::Archive(const QList<RecordReader>& readers) : m_worker(new QObject) {
         m_recorder = std::make_unique<Recorder>(readers);
         auto* timer = new QTimer(m_worker);
         connect(timer, &QTimer::timeout, m_worker, [this] {
-            if (!m_recorder)
-                return;
-            m_recorder->flush();
-            reportTrouble();
+            if (m_recorder)
+                perform(&Recorder::flush);
         });
         timer->start(commitEvery);
     });
@@ -36,16 +41,42 @@ Archive::~Archive() {
 }
 
 void Archive::tell(std::function<void(Recorder&)> work) {
-    QMetaObject::invokeMethod(m_worker, [this, work = std::move(work)] {
-        work(*m_recorder);
-        m_recorder->setTidying(!m_excerpt);
-        reportTrouble();
+    QMetaObject::invokeMethod(m_worker, [this, work = std::move(work)] { perform(work); });
+}
+
+void Archive::tell(const std::function<void(Recorder&)>& work, QObject* receiver,
+                   const std::function<void()>& then) {
+    const auto answered = [work](Recorder& recorder) {
+        work(recorder);
+        return true;
+    };
+    ask(answered, receiver, [then](bool /*done*/) { then(); });
+}
+
+void Archive::perform(const std::function<void(Recorder&)>& work) {
+    m_workBegan = steadyTime().count();
+    work(*m_recorder);
+    m_recorder->setTidying(!m_excerpt);
+    m_workBegan = 0;
+    report();
+}
+
+void Archive::report() {
+    if (m_recorder->takeWantsAll())
+        QMetaObject::invokeMethod(this, [this] { emit wantsAll(); });
+    const StoreTrouble trouble = m_recorder->trouble();
+    if (trouble == m_reported)
+        return;
+    m_reported = trouble;
+    QMetaObject::invokeMethod(this, [this, trouble] {
+        m_trouble = trouble;
+        emit troubleChanged();
     });
 }
 
-void Archive::reportTrouble() {
-    if (const Recorder::Trouble trouble = m_recorder->trouble(); std::exchange(m_trouble, trouble) != trouble)
-        QMetaObject::invokeMethod(this, [this, trouble] { emit troubleChanged(trouble.headline, trouble.detail); });
+Duration Archive::busyFor() const {
+    const Duration::rep began = m_workBegan;
+    return began == 0 ? 0ms : steadyTime() - Duration(began);
 }
 
 void Archive::trace(const QList<SeriesKey>& keys, TimeRange range, int buckets, QObject* receiver,
@@ -59,7 +90,7 @@ void Archive::excerpt(TimeRange range, const QString& path, QObject* receiver,
     const auto begin = [this, range, path](Recorder& recorder) -> Result<void> {
         if (m_excerpt)
             return invalid("another export is still being written");
-        if (QFileInfo::exists(path + ".lock"))
+        if (QFileInfo::exists(realPath(path) + ".lock"))
             return invalid(path + " is being recorded onto");
         return Excerpt::begin(recorder.history(), range, path).map([this](auto excerpt) {
             m_excerpt = std::move(excerpt);

@@ -5,12 +5,14 @@
 #include <QPointer>
 #include <QThread>
 
+#include <atomic>
+
 namespace hw {
 
 class Excerpt;
 
 /// The Recorder, on a thread of its own. Calls are answered in order, on the calling thread, and not at all if
-/// `receiver` has been destroyed by then.
+/// `receiver` has been destroyed by then. None of them waits, and a disk that hangs holds up only their answers.
 class Archive : public QObject {
     Q_OBJECT
 
@@ -23,14 +25,18 @@ public:
     void ask(Work work, QObject* receiver, Then then) {
         m_waiting << receiver;
         tell([this, work = std::move(work), then = std::move(then)](Recorder& recorder) {
-            QMetaObject::invokeMethod(this, [this, then, answer = work(recorder)] {
+            auto answer = work(recorder);
+            // Whoever has the answer must know of the trouble that came with it.
+            report();
+            QMetaObject::invokeMethod(this, [this, then, answer = std::move(answer)] {
                 if (m_waiting.takeFirst())
                     then(answer);
             });
         });
     }
-    /// Safe on any thread.
     void tell(std::function<void(Recorder&)> work);
+    /// The same as `ask`, for work that has no answer.
+    void tell(const std::function<void(Recorder&)>& work, QObject* receiver, const std::function<void()>& then);
 
     /// A Trace for each key.
     void trace(const QList<SeriesKey>& keys, TimeRange range, int buckets, QObject* receiver,
@@ -41,21 +47,30 @@ public:
 
     /// Whether every call has been answered.
     bool idle() const { return m_waiting.isEmpty(); }
+    /// For how long it has been at one piece of work, by a clock that never jumps.
+    Duration busyFor() const;
+    /// As of the last piece of work that ended.
+    const StoreTrouble& trouble() const { return m_trouble; }
 
 signals:
-    /// Both are empty once it is over.
-    void troubleChanged(const QString& headline, const QString& detail);
+    void troubleChanged();
+    /// The store is another since, or has lost writes, and works again. It lacks some of what has happened.
+    void wantsAll();
 
 private:
     void continueExcerpt(QObject* receiver, const std::function<void(const Result<void>&)>& then);
-    void reportTrouble();
+    void report();
+    void perform(const std::function<void(Recorder&)>& work);
 
     QThread m_thread;
     QObject* m_worker;
     /// These three belong to the thread.
     std::unique_ptr<Recorder> m_recorder;
     std::unique_ptr<Excerpt> m_excerpt;
-    Recorder::Trouble m_trouble;
+    StoreTrouble m_reported;
+    /// The steady clock's milliseconds when the present work began; 0 between two pieces.
+    std::atomic<Duration::rep> m_workBegan = 0;
+    StoreTrouble m_trouble;
     /// Who is waiting, oldest first. They stay on this thread, since a QPointer is not safe on another.
     QList<QPointer<QObject>> m_waiting;
 };

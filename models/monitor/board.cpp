@@ -1,7 +1,6 @@
 #include "models/monitor/board.h"
 
 #include "models/core/wording.h"
-#include "models/monitor/ledger.h"
 #include "models/monitor/source_identity.h"
 
 namespace hw {
@@ -49,21 +48,6 @@ void Board::apply(const Verdict& verdict) {
     }
 }
 
-void Board::loseSight(const QString& id, const QString& cause) {
-    if (m_past || !source(id))
-        return;
-    Verdict last{.source = id, .status = *source(id)};
-    for (const AnyPipelineRow& row : m_pipelines.rows()) {
-        if (row.source == id)
-            last.update.pipelines << row.summary;
-    }
-    for (const FindingRow& finding : openFindings()) {
-        if (finding.source == id)
-            last.findings << finding;
-    }
-    display(outOfSight(last, cause));
-}
-
 void Board::display(const Verdict& verdict) {
     const SourceStatus& status = verdict.status;
     m_sources.replace(verdict.source, {SourceRow{status}});
@@ -96,8 +80,9 @@ void Board::displayFindings(const QString& source, const QList<Finding>& open) {
             rows << FindingRow{finding, annotations.acknowledgementOf(finding, time()),
                                annotations.silenceOf(finding, time())};
     }
-    const qsizetype limit = rows.size() + mostEnded;
     const QMap<QString, Finding>& all = m_chronicle.findings();
+    // The present is redrawn at every poll, and a past time only once.
+    const qsizetype limit = rows.size() + (m_past ? all.size() : mostEnded);
     for (auto finding = all.cend(); finding != all.cbegin() && rows.size() < limit;) {
         --finding;
         if (finding->closed && finding->source == source && (!m_past || finding->closed <= m_past))

@@ -52,8 +52,6 @@ public:
     void list(const QString& id, const SourceStatus::Listing& listing);
     void forget(const QString& source);
     void apply(const Verdict& verdict);
-    /// For when no Verdict can come to say so.
-    void loseSight(const QString& id, const QString& cause);
     void setPresent(Instant time);
     void annotate(const Annotation& annotation);
 

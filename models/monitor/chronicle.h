@@ -10,6 +10,17 @@ namespace hw {
 class Chronicle {
 public:
     void add(const QList<Finding>& findings, const QList<Event>& events);
+    /// Adds all that `newer` has. Where both have a finding, that one counts.
+    void absorb(const Chronicle& newer);
+    /// Takes out the findings that have not ended.
+    void forgetOpen();
+
+    /// The store has findings or events that this has not.
+    bool partial() const { return m_partial; }
+    void markPartial() { m_partial = true; }
+    /// Holds these, beyond its bounds, in place of the ones that it last borrowed. They are from the store, for a
+    /// time that it has forgotten.
+    void borrow(const QList<Finding>& findings, const QList<Event>& events);
 
     /// By key, so oldest first. Each is as it last was.
     const QMap<QString, Finding>& findings() const { return m_findings; }
@@ -25,6 +36,10 @@ private:
     QMap<QString, Finding> m_findings;
     QMap<QString, QMap<QString, Event>> m_events;
     Annotations m_annotations;
+    bool m_partial = false;
+    QStringList m_borrowedFindings;
+    /// Each one's source and key.
+    QList<std::pair<QString, QString>> m_borrowedEvents;
 };
 
 } // namespace hw

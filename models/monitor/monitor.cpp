@@ -1,11 +1,10 @@
 #include "models/monitor/monitor.h"
 
-#include "models/core/json.h"
 #include "models/core/wording.h"
-#include "models/net/address.h"
+#include "models/monitor/source_identity.h"
 #include "models/workspace/connection_keys.h"
 
-#include <QCryptographicHash>
+#include <QCoreApplication>
 
 namespace hw {
 namespace {
@@ -33,9 +32,10 @@ Monitor::Monitor(Systems systems, const Clock& clock, std::shared_ptr<Secrets> s
       m_archive(readersOf(m_systems)) {
     m_board.setPresent(clock.now());
     connect(&m_ticker, &QTimer::timeout, this, &Monitor::tick);
-    connect(&m_archive, &Archive::troubleChanged, this, [this](const QString& headline, const QString& detail) {
-        m_notices.set(Notices::Topic::Store, {headline, detail});
-    });
+    m_storeWait.setSingleShot(true);
+    connect(&m_storeWait, &QTimer::timeout, this, &Monitor::goOnWithoutStore);
+    connect(&m_archive, &Archive::troubleChanged, this, &Monitor::showStoreTrouble);
+    connect(&m_archive, &Archive::wantsAll, this, &Monitor::reconcile);
 }
 
 Monitor::~Monitor() {
@@ -44,6 +44,10 @@ Monitor::~Monitor() {
     for (SourceRunner* runner : runners)
         runner->retire();
     qDeleteAll(runners);
+    // Each has left its last memory in this thread's queue.
+    QCoreApplication::sendPostedEvents(&m_storeQueue, QEvent::MetaCall);
+    if (m_storeQueue.overflowing())
+        m_storeQueue.catchUp();
 }
 
 WatchContext Monitor::contextFor(const SourceConfig& source) const {
@@ -59,42 +63,103 @@ WatchContext Monitor::contextFor(const SourceConfig& source) const {
 SourceStatus::Listing Monitor::listingOf(const SourceConfig& source, int order) const {
     SourceStatus::Listing listing{
         .name = source.name(), .type = source.type(), .order = order, .freshFor = longestSilence(source)};
-    QJsonArray addresses{source.type()};
     if (const System* system = findSystem(m_systems, source.type())) {
-        // A login in an address is no part of where it leads, and must not be in the digest.
-        for (const Field& field : system->fields) {
-            const QJsonValue value = valueAt(source.keys, field.key);
-            if (const auto address = parseAddress(value.toString()); field.kind == Field::Kind::Url && address)
-                addresses << address->url.toString();
-            else if (field.kind == Field::Kind::Address && !value.isUndefined())
-                addresses << value;
-        }
+        identify(listing, source, *system);
         listing.servers = system->servers ? system->servers(source) : QStringList();
         listing.reliesOn = system->reliesOn ? system->reliesOn(source) : QStringList();
     }
-    listing.place = QCryptographicHash::hash(compactJson(addresses), QCryptographicHash::Sha256).toHex().left(16);
     return listing;
 }
 
 void Monitor::open(const StorePlan& plan) {
+    const bool again = !plan.path.isEmpty() && plan.path == m_plan.path && plan.kind != StorePlan::Kind::Incident;
+    m_carried = again ? m_board.chronicle().annotations().all().values() : QList<Annotation>();
     for (const SourceConfig& source : std::exchange(m_sources, {}))
         stop(source.id());
+    m_plan = plan;
+    m_live = {};
+    m_lateRefusal.clear();
+    m_storeQueue.reset();
     m_board.show({}, std::nullopt);
+    m_board.reset({});
     m_board.setPresent(m_clock.now());
-    m_storesOnDisk = plan.kind != StorePlan::Kind::Memory;
+
+    m_awaitsStore = true;
+    m_storeWait.stop();
+    if (plan.kind != StorePlan::Kind::Incident)
+        m_storeWait.start(m_patience / 3);
     m_archive.ask([plan](Recorder& recorder) { return recorder.open(plan); }, this,
-                  [this](const Result<OpenedStore>& store) {
-                      Chronicle chronicle;
-                      if (store) {
-                          chronicle.add(store->findings, store->events);
-                          for (const Annotation& annotation : store->annotations)
-                              chronicle.annotations().add(annotation);
-                      }
-                      m_board.reset(chronicle);
-                      if (store && store->plan.kind == StorePlan::Kind::Incident)
-                          m_replay.confine(store->extent);
-                      emit store ? opened(*store) : notOpened(store.error());
+                  [this, number = ++m_opens](const Result<Recorder::Contents>& contents) {
+                      if (number != m_opens)
+                          return;
+                      if (m_awaitsStore)
+                          takeUp(contents);
+                      else
+                          takeUpLate(contents);
                   });
+}
+
+void Monitor::takeUp(const Result<Recorder::Contents>& contents) {
+    m_storeWait.stop();
+    m_awaitsStore = false;
+    if (!contents) {
+        emit notOpened(contents.error());
+        admitSources();
+        return;
+    }
+    Chronicle chronicle = contents->chronicle;
+    chronicle.absorb(m_board.chronicle());
+    m_board.reset(std::move(chronicle));
+    m_live.inherit(contents->left);
+    if (m_plan.kind == StorePlan::Kind::Incident)
+        m_replay.confine(contents->store.extent);
+    emit opened(contents->store);
+    admitSources(contents->memories);
+}
+
+void Monitor::goOnWithoutStore() {
+    m_awaitsStore = false;
+    emit opened({.plan = m_plan});
+    admitSources();
+}
+
+void Monitor::takeUpLate(const Result<Recorder::Contents>& contents) {
+    if (!contents) {
+        m_lateRefusal = contents.error().message;
+        showStoreTrouble();
+        return;
+    }
+    emit openedLate(contents->store);
+    reconcile();
+}
+
+/// Gives the Board what only the store knows of the past, and the store what only this run knows.
+void Monitor::reconcile() {
+    m_archive.ask([](Recorder& recorder) { return recorder.chronicle(); }, this,
+                  [this, number = m_opens](Chronicle chronicle) {
+                      if (number != m_opens || m_awaitsStore)
+                          return;
+                      m_storeQueue.catchUp(m_board.chronicle());
+                      chronicle.forgetOpen();
+                      chronicle.absorb(m_board.chronicle());
+                      m_board.reset(std::move(chronicle));
+                  });
+}
+
+/// Another instance dated the same trouble differently, so its finding has another key than the one that was
+/// acknowledged or dismissed here.
+void Monitor::carryOver(const QList<Annotation>& annotations) {
+    const auto undated = [](const QString& key) { return key.section('\n', 1); };
+    const QList<FindingRow> open = m_board.openFindings();
+    for (Annotation annotation : annotations) {
+        const auto same = std::ranges::find_if(open, [&](const Finding& finding) {
+            return finding.since <= annotation.time && undated(finding.key()) == undated(annotation.finding);
+        });
+        if (same != open.end())
+            annotation.finding = same->key();
+        if (!m_board.chronicle().annotations().all().contains(annotation.key()))
+            annotate(annotation);
+    }
 }
 
 void Monitor::watch(const QList<SourceConfig>& sources) {
@@ -102,38 +167,63 @@ void Monitor::watch(const QList<SourceConfig>& sources) {
     for (const SourceConfig& source : sources)
         listings.insert(source.id(), listingOf(source, static_cast<int>(listings.size())));
     for (const SourceConfig& old : std::exchange(m_sources, sources)) {
-        if (listings.value(old.id()).place != listingOf(old, 0).place)
+        if (!listings.contains(old.id()) || !sameServers(m_running[old.id()].listing, listings[old.id()]))
             stop(old.id());
     }
     for (const SourceConfig& source : sources) {
         m_board.list(source.id(), listings[source.id()]);
-        const auto running = m_running.find(source.id());
-        if (running == m_running.end()) {
+        if (!m_running.contains(source.id()))
             start(source);
-            continue;
-        }
+        Running& running = m_running[source.id()];
         const WatchContext context = contextFor(source);
-        if (context.source != running->context.source || context.peers != running->context.peers)
-            running->runner->configure(m_systems, context);
-        running->context = context;
+        if (context.source != running.context.source || context.peers != running.context.peers)
+            running.runner->configure(m_systems, context);
+        running.context = context;
+        running.listing = listings[source.id()];
     }
+    if (!m_awaitsStore)
+        admitSources();
+}
 
-    QHash<QString, QPointer<SourceRunner>> runners;
+void Monitor::admitSources(QHash<QString, QByteArray> memories) {
+    if (m_plan.kind == StorePlan::Kind::Incident)
+        return;
+    const QList<Annotation> carried = std::exchange(m_carried, {});
+    // A silence must be known before the finding that it covers is.
+    for (const Annotation& annotation : carried) {
+        if (annotation.finding.isEmpty())
+            carryOver({annotation});
+    }
+    QMap<QString, SourceStatus::Listing> listings;
     for (auto running = m_running.cbegin(); running != m_running.cend(); ++running)
-        runners.insert(running.key(), running->runner);
-    const auto list = [listings, now = m_clock.now()](Recorder& recorder) { return recorder.list(listings, now); };
-    m_archive.ask(list, this, [this, listings, runners](const Recorder::Change& change) {
-        for (const Verdict& verdict : change.verdicts)
-            publish(verdict);
-        for (auto memory = change.memories.begin(); memory != change.memories.end(); ++memory) {
-            const auto keep = [this, id = memory.key(),
-                               place = listings[memory.key()].place](const QByteArray& bytes) {
-                m_archive.tell([=](Recorder& recorder) { recorder.remember(id, place, bytes); });
-            };
-            if (SourceRunner* runner = runners[memory.key()])
-                runner->begin(*memory, m_storesOnDisk ? keep : std::function<void(const QByteArray&)>());
-        }
-    });
+        listings.insert(running.key(), running->listing);
+    for (const Verdict& verdict : m_live.list(listings, m_clock.now())) {
+        if (verdict.retired)
+            memories.remove(verdict.source);
+        m_storeQueue.keep(verdict);
+        publish(verdict);
+    }
+    carryOver(carried);
+
+    for (auto running = m_running.begin(); running != m_running.end(); ++running) {
+        if (running->admitted)
+            continue;
+        running->admitted = true;
+        running->lastHeard = m_clock.now();
+        running->runner->begin(memories.value(running.key()), memoryKeeperFor(running.key()));
+    }
+}
+
+/// The source's worker calls it. What a source says after it was stopped is not for the one that took its id.
+std::function<void(const QByteArray&)> Monitor::memoryKeeperFor(const QString& id) {
+    if (m_plan.kind == StorePlan::Kind::Memory)
+        return {};
+    return [this, id, number = m_running.value(id).number](const QByteArray& memory) {
+        QMetaObject::invokeMethod(&m_storeQueue, [this, id, number, memory] {
+            if (m_running.value(id).number == number)
+                m_storeQueue.remember(id, memory);
+        });
+    };
 }
 
 void Monitor::publish(const Verdict& verdict) {
@@ -151,6 +241,13 @@ Health Monitor::health() const {
 }
 
 void Monitor::annotate(const Annotation& annotation) {
+    if (annotation.type == Annotation::Type::Dismissal) {
+        const auto verdict = m_live.dismiss(annotation.finding, m_clock.now());
+        if (!verdict)
+            return;
+        m_storeQueue.keep(*verdict);
+        publish(*verdict);
+    }
     m_board.setPresent(m_clock.now());
     m_board.annotate(annotation);
     m_archive.tell([annotation](Recorder& recorder) { recorder.annotate(annotation); });
@@ -159,7 +256,7 @@ void Monitor::annotate(const Annotation& annotation) {
 void Monitor::start(const SourceConfig& source) {
     const QString id = source.id();
     auto* runner = new SourceRunner(m_clock, this);
-    m_running.insert(id, {contextFor(source), runner, m_clock.now()});
+    m_running.insert(id, {.context = contextFor(source), .runner = runner, .number = ++m_sourcesStarted});
     connect(runner, &SourceRunner::updated, this, [this, id](const Update& update) { file(id, update, true); });
     runner->configure(m_systems, m_running[id].context);
     if (m_ticker.isActive())
@@ -168,7 +265,6 @@ void Monitor::start(const SourceConfig& source) {
 
 void Monitor::stop(const QString& id) {
     m_running.take(id).runner->retire();
-
     m_board.forget(id);
     leaveRound(id);
 }
@@ -176,28 +272,17 @@ void Monitor::stop(const QString& id) {
 void Monitor::file(const QString& id, const Update& update, bool polled) {
     Running& running = m_running[id];
     running.overdue = !polled;
-    if (polled)
+    if (polled) {
         running.lastHeard = m_clock.now();
-    if (running.unanswered++ == 0)
-        running.answerBy.setRemainingTime(m_patience);
-    SourceRunner* runner = running.runner;
-    m_archive.ask([id, update, rules = running.context.source.rules](
-                      Recorder& recorder) { return recorder.file(id, update, rules); },
-                  runner,
-                  [this, id, runner, polled](const Verdict& verdict) {
-                      // The source may have been removed, or replaced under the same id, while this was being
-                      // judged.
-                      if (m_running.value(id).runner != runner)
-                          return;
-                      Running& answered = m_running[id];
-                      answered.answerBy = --answered.unanswered > 0 ? QDeadlineTimer(m_patience)
-                                                                    : QDeadlineTimer(QDeadlineTimer::Forever);
-                      publish(verdict);
-                      if (polled) {
-                          runner->acknowledge();
-                          leaveRound(id);
-                      }
-                  });
+        running.runner->acknowledge();
+    }
+    Verdict verdict = m_live.judge(id, update, running.context.source.rules);
+    m_storeQueue.file(verdict);
+    verdict.update.samples = {};
+    verdict.update.past = {};
+    publish(verdict);
+    if (polled)
+        leaveRound(id);
 }
 
 void Monitor::pollRound(bool skipUnreadable) {
@@ -251,19 +336,45 @@ void Monitor::tick() {
     m_board.setPresent(now);
     for (const SourceConfig& source : std::as_const(m_sources)) {
         Running& running = m_running[source.id()];
-        if (running.answerBy.hasExpired()) {
-            running.answerBy = QDeadlineTimer(QDeadlineTimer::Forever);
-            running.health = Health::Unknown;
-            m_board.loseSight(source.id(),
-                              "Highwater is waiting for its own disk, and can neither judge nor alert meanwhile");
-        }
+        if (!running.admitted)
+            continue;
         running.lastHeard = std::min(running.lastHeard, now);
         const Duration silence = now - running.lastHeard;
         // A one-off check examines everything in a single poll, however long that takes.
         if (!running.overdue && !source.rules.oneOff && silence > longestSilence(source))
             file(source.id(), Update::unreadable(now, "no poll has finished for " + roughly(silence)), false);
     }
+    showStoreTrouble();
+    const Verdict own = m_alarm.judge(storeTrouble(), now);
+    // Once it has ended it is in the history, so that a report says which time may be missing.
+    for (const Finding& finding : own.findings) {
+        if (!finding.ended)
+            continue;
+        m_board.apply({.update = own.update, .findings = {finding}});
+        m_archive.tell([finding](Recorder& recorder) { recorder.keep(finding); });
+    }
+    emit judgedItself(own);
     emit ticked();
+}
+
+StoreTrouble Monitor::storeTrouble() const {
+    const auto notStored = [](const QString& cause, Duration patience) {
+        return StoreTrouble{StoreTrouble::Kind::NotStored, "History is not being saved",
+                            cause + " Monitoring and alerts go on.", patience};
+    };
+    const bool stores = m_plan.kind == StorePlan::Kind::Own || m_plan.kind == StorePlan::Kind::Recording;
+    if (stores && diskHangs())
+        return notStored(QString("The disk that holds %1 is not answering.").arg(m_plan.path), 0ms);
+    if (!m_lateRefusal.isEmpty())
+        return notStored(sentence(m_lateRefusal), 0ms);
+    if (stores && m_storeQueue.overflowing())
+        return notStored(QString("The disk that holds %1 is too slow for the polls.").arg(m_plan.path), m_patience);
+    return m_archive.trouble();
+}
+
+void Monitor::showStoreTrouble() {
+    const StoreTrouble trouble = storeTrouble();
+    m_notices.set(Notices::Topic::Store, {trouble.headline, trouble.detail});
 }
 
 } // namespace hw

@@ -2,9 +2,11 @@
 
 #include "models/monitor/archive.h"
 #include "models/monitor/board.h"
+#include "models/monitor/history_alarm.h"
 #include "models/monitor/notices.h"
 #include "models/monitor/replay.h"
 #include "models/monitor/source_runner.h"
+#include "models/monitor/store_queue.h"
 
 #include <QTimer>
 
@@ -12,6 +14,9 @@ namespace hw {
 
 /// The running sources, and the live Board that they feed. Sources are polled round by round until `goLive`, and on
 /// their own schedules after it.
+///
+/// An Update is judged, shown and announced as it arrives, and only then queued for the store. The one wait for
+/// the disk is after `open`: sources hold back, for a few seconds at most, to carry on from what the store has.
 class Monitor : public QObject {
     Q_OBJECT
 
@@ -20,19 +25,20 @@ public:
     ~Monitor() override;
 
     /// Stops every source, and changes to another store; until this is called, history is kept in memory. `opened`
-    /// or `notOpened` follows. An incident file is shown at its end.
+    /// or `notOpened` follows. An incident file is shown at its end. Opening the same store again keeps what people
+    /// have added here.
     void open(const StorePlan& plan);
-    /// How long the Archive may leave an Update unanswered, as on a disk that hangs, before its source turns
-    /// unknown.
+    /// How long one read or write may take before the disk counts as hanging. Sources wait a third of that for a
+    /// store to open.
     void setPatience(Duration patience) { m_patience = patience; }
-    /// Starts, changes and stops sources to match. One that keeps its addresses keeps its findings.
+    /// Starts, changes and stops sources to match. One that stays at the same servers keeps its findings.
     void watch(const QList<SourceConfig>& sources);
     /// Polls each source once, then emits `roundFinished`.
     void pollRound(bool skipUnreadable = false);
     void goLive();
     void request(const QString& source, const Request& request);
 
-    /// Adds a note, an acknowledgement or a silence.
+    /// Adds a note, an acknowledgement or a silence, or dismisses a finding if that is open and may be dismissed.
     void annotate(const Annotation& annotation);
 
     /// Polls a source once, apart from the Board, and tells `then` how it went. Destroying `receiver` abandons it.
@@ -47,6 +53,8 @@ public:
     const std::shared_ptr<Secrets>& secrets() const { return m_secrets; }
     Board& board() { return m_board; }
     Archive& archive() { return m_archive; }
+    StoreQueue& storeQueue() { return m_storeQueue; }
+    bool diskHangs() const { return m_archive.busyFor() > m_patience; }
     Replay& replay() { return m_replay; }
     Notices& notices() { return m_notices; }
     const Clock& clock() const { return m_clock; }
@@ -54,27 +62,42 @@ public:
     Health health() const;
 
 signals:
+    /// If the store takes too long, this comes as for an empty one, and `openedLate` follows once it has opened.
     void opened(const hw::OpenedStore& store);
+    void openedLate(const hw::OpenedStore& store);
     void notOpened(const hw::Failure& failure);
     /// The live stream, whatever time the Board shows.
     void judged(const hw::Verdict& verdict);
+    /// At every tick, the findings about Highwater itself. They are for alerts, and belong to no source.
+    void judgedItself(const hw::Verdict& verdict);
     void ticked();
     void roundFinished();
 
 private:
     struct Running {
         WatchContext context;
+        SourceStatus::Listing listing;
         SourceRunner* runner = nullptr;
+        /// Tells it from an earlier source with the same id.
+        int number = 0;
+        /// It is in the LiveState, and its runner may poll.
+        bool admitted = false;
         Instant lastHeard;
         bool overdue = false;
         Health health = Health::Unknown;
-        /// Updates that the Archive has not answered, and by when it should have answered the oldest.
-        int unanswered = 0;
-        QDeadlineTimer answerBy{QDeadlineTimer::Forever};
     };
 
     WatchContext contextFor(const SourceConfig& source) const;
     SourceStatus::Listing listingOf(const SourceConfig& source, int order) const;
+    void takeUp(const Result<Recorder::Contents>& contents);
+    void takeUpLate(const Result<Recorder::Contents>& contents);
+    void goOnWithoutStore();
+    void carryOver(const QList<Annotation>& annotations);
+    void reconcile();
+    void admitSources(QHash<QString, QByteArray> memories = {});
+    std::function<void(const QByteArray&)> memoryKeeperFor(const QString& id);
+    StoreTrouble storeTrouble() const;
+    void showStoreTrouble();
     void publish(const Verdict& verdict);
     void start(const SourceConfig& source);
     void stop(const QString& id);
@@ -85,10 +108,23 @@ private:
     const Clock& m_clock;
     std::shared_ptr<Secrets> m_secrets;
     Board m_board;
+    LiveState m_live;
     Archive m_archive;
-    Replay m_replay{m_board, m_archive};
+    StoreQueue m_storeQueue{m_archive, m_live, m_clock};
+    Replay m_replay{m_board, m_archive, m_live};
     Notices m_notices;
-    bool m_storesOnDisk = false;
+    HistoryAlarm m_alarm;
+    StorePlan m_plan;
+    /// Counts the calls of `open`, since only the last one's answer matters.
+    int m_opens = 0;
+    /// While it is set, no source is admitted.
+    bool m_awaitsStore = false;
+    QTimer m_storeWait;
+    /// What people had added before the same store was opened again.
+    QList<Annotation> m_carried;
+    /// Why a store that answered late would not open.
+    QString m_lateRefusal;
+    int m_sourcesStarted = 0;
     Duration m_patience = 30s;
     QList<SourceConfig> m_sources;
     QHash<QString, Running> m_running;

@@ -15,31 +15,43 @@ OpenWorkspace::OpenWorkspace(Monitor& monitor, Keychain& keychain)
     connect(&m_standby, &QTimer::timeout, this, &OpenWorkspace::takeOverIfFree);
     connect(&monitor, &Monitor::judged, &m_alerts, &Dispatcher::observe);
     connect(&monitor, &Monitor::ticked, &m_alerts, [this] { m_alerts.tick(); });
-    connect(&monitor, &Monitor::opened, this, [this](const OpenedStore& store) {
-        if (store.plan.kind == StorePlan::Kind::Incident) {
-            m_incident = store.plan;
-            emit changed();
-        }
-        m_alerts.stop();
-        store.first ? m_standby.stop() : m_standby.start(3s);
-        if (store.first && !store.plan.workspace.isEmpty())
-            m_alerts.start(store.alertsMemory);
-        m_monitor.notices().set(
-            Notices::Topic::Instance,
-            store.first
-                ? Notices::Notice{}
-                : Notices::Notice{"Another Highwater is watching this workspace",
-                                  store.plan.kind == StorePlan::Kind::Recording
-                                      ? "This one records, but sends no alerts."
-                                      : "This one monitors too, but stores no history and sends no alerts."});
+    connect(&monitor, &Monitor::judgedItself, &m_alerts, &Dispatcher::observe);
+    connect(&monitor, &Monitor::opened, this, &OpenWorkspace::takeUp);
+    connect(&monitor, &Monitor::openedLate, this, [this](const OpenedStore& store) {
+        if (!store.first)
+            m_alerts.stop();
+        showStanding(store);
     });
-    connect(&m_alerts, &Dispatcher::memoryChanged, this, [this](const QByteArray& memory) {
-        m_monitor.archive().tell([memory](Recorder& recorder) { recorder.rememberAlerts(memory); });
-    });
+    connect(&m_alerts, &Dispatcher::memoryChanged, &monitor.storeQueue(), &StoreQueue::rememberAlerts);
     connect(&m_alerts, &Dispatcher::troubleChanged, this, [this](const QString& trouble) {
         m_monitor.notices().set(Notices::Topic::Alerts,
                                 {trouble.isEmpty() ? "" : "Alerts are not getting through", trouble});
     });
+}
+
+void OpenWorkspace::takeUp(const OpenedStore& store) {
+    if (store.plan.kind == StorePlan::Kind::Incident) {
+        m_incident = store.plan;
+        emit changed();
+    }
+    m_alerts.stop();
+    if (store.first && !store.plan.workspace.isEmpty())
+        m_alerts.start(store.alertsMemory);
+    showStanding(store);
+}
+
+void OpenWorkspace::showStanding(const OpenedStore& store) {
+    if (store.first) {
+        m_standby.stop();
+        m_monitor.notices().set(Notices::Topic::Instance, {});
+        return;
+    }
+    m_standby.start(3s);
+    m_monitor.notices().set(Notices::Topic::Instance,
+                            {"Another Highwater is watching this workspace",
+                             store.plan.kind == StorePlan::Kind::Recording
+                                 ? "This one records, but sends no alerts."
+                                 : "This one monitors too, but stores no history and sends no alerts."});
 }
 
 void OpenWorkspace::open(const Workspace& workspace, const QString& recording) {
@@ -79,6 +91,8 @@ HistoryLimits OpenWorkspace::limitsFor(const Workspace& workspace) const {
 }
 
 void OpenWorkspace::takeOverIfFree() {
+    if (m_monitor.diskHangs())
+        return;
     m_monitor.archive().ask([](const Recorder& recorder) { return recorder.couldBeFirst(); }, this,
                             [this](bool free) {
                                 if (!free || !m_standby.isActive())

@@ -47,6 +47,8 @@ signals:
 
 private:
     HistoryLimits limitsFor(const Workspace& workspace) const;
+    void takeUp(const OpenedStore& store);
+    void showStanding(const OpenedStore& store);
     void takeOverIfFree();
     void follow(const QString& path);
     void adopt(const Workspace& workspace);

@@ -1,6 +1,8 @@
 #include "models/monitor/recorder.h"
 
 #include "models/core/wording.h"
+#include "models/monitor/ledger.h"
+#include "models/monitor/record_budget.h"
 #include "models/monitor/stored_verdict.h"
 
 namespace hw {
@@ -8,197 +10,322 @@ namespace {
 
 constexpr auto alertsOwner = "alerts";
 
+/// RecordBudgets. With all of them spent, and a report written from them, Highwater stays within 1 GB.
+constexpr qint64 momentBudget = 96'000'000;
+constexpr qint64 recallBudget = 24'000'000;
+constexpr qint64 annotationBudget = 8'000'000;
+
 QString ownerOf(const QString& source) {
     return "source " + source;
+}
+
+/// How often a report can hold the record's text.
+int timesReported(const Record& record) {
+    if (record.is<Finding>())
+        return 6;
+    return record.is<PipelineSummary>() || record.is<SourceStatus>() ? 2 : 1;
 }
 
 } // namespace
 
 Recorder::Recorder(QList<RecordReader> readers) : m_readers(std::move(readers)), m_store(Store::open({}).value()) {}
 
-Verdict Recorder::take(const Journal::State& state) const {
-    Verdict verdict = verdictFrom(state.source, withTypes(state.records.values(), m_readers));
-    verdict.update.time = state.time;
-    return verdict;
-}
-
-Result<OpenedStore> Recorder::open(const StorePlan& plan) {
+Result<Recorder::Contents> Recorder::open(const StorePlan& plan) {
     // The old store goes first, since it may hold the locks that the new one wants.
     *this = Recorder(m_readers);
     auto store = Store::open(plan);
     if (!store)
         return fail(store.error());
     m_store = std::move(*store);
-    History& history = m_store->history();
 
-    OpenedStore opened{.plan = plan, .first = m_store->first(), .alertsMemory = history.memoryOf(alertsOwner)};
-    if (plan.kind == StorePlan::Kind::Incident) {
-        const auto extent = history.extent();
-        if (!extent)
-            return invalid(plan.path + " has nothing recorded in it");
-        const QVariant from = history.meta("from");
-        const QVariant to = history.meta("to");
-        opened.extent = {from.isNull() ? extent->from : timeIn(from), to.isNull() ? extent->to : timeIn(to)};
-        opened.extent.from = std::min(opened.extent.from, opened.extent.to);
-        opened.plan.name = history.meta("name").toString();
-        opened.plan.simulated = history.meta("simulated").toBool();
-    } else {
-        for (const Journal::State& state : history.journal().at(std::nullopt))
-            m_left.insert(state.source, take(state));
+    Contents contents{.store = {.plan = plan, .first = m_store->first()}, .chronicle = chronicle()};
+    if (plan.kind == StorePlan::Kind::Incident)
+        return describeIncident(contents.store).map([&contents] { return contents; });
+
+    contents.store.alertsMemory = history().memoryOf(alertsOwner);
+    for (const Verdict& left : verdictsOf(history().journal().at(std::nullopt)).value_or(QList<Verdict>())) {
+        contents.left.insert(left.source, left);
+        contents.memories.insert(left.source, history().memoryOf(ownerOf(left.source)));
     }
-    for (const History::Entry& entry : history.entries()) {
-        for (const Record& record : withTypes({entry.record}, {})) {
-            if (const auto* finding = record.as<Finding>())
-                opened.findings << *finding;
-            else if (const auto* event = record.as<Event>())
-                opened.events.emplaceBack(*event).learned = entry.life.from;
-            else if (const auto* annotation = record.as<Annotation>())
-                opened.annotations << *annotation;
-        }
-    }
-    return opened;
+    // What could not be read is not carried on, and so must be withdrawn.
+    m_wantsAll = history().database().failedReads() > 0;
+    noteWrite(history().database().commit());
+    return contents;
 }
 
-Recorder::Change Recorder::list(const QMap<QString, SourceStatus::Listing>& sources, Instant now) {
-    Change change;
-    const auto stays = [&](const QString& source, const QString& place) {
-        return sources.contains(source) && sources[source].place == place;
-    };
-    QStringList gone;
-    for (auto watched = m_places.cbegin(); watched != m_places.cend(); ++watched) {
-        if (!stays(watched.key(), *watched))
-            gone << watched.key();
-    }
-    for (const Verdict& left : std::as_const(m_left)) {
-        if (stays(left.source, left.status.listing.place))
-            continue;
-        keep(m_ledger.resume(left, now));
-        gone << left.source;
-    }
-    for (const QString& source : std::as_const(gone)) {
-        keep(change.verdicts.emplaceBack(m_ledger.retire(source, now)));
-        history().series().forget(source);
-        history().remember(ownerOf(source), {});
-        m_places.remove(source);
-        m_left.remove(source);
-        m_inherited.remove(source);
-    }
-
-    for (auto source = sources.begin(); source != sources.end(); ++source) {
-        if (m_places.contains(source.key())) {
-            m_ledger.list(source.key(), *source);
-            continue;
-        }
-        Verdict last = m_left.take(source.key());
-        last.source = last.status.source = source.key();
-        last.status.listing = *source;
-        for (const Record& record : std::as_const(last.update.records))
-            m_inherited[source.key()].insert(record.identity(), record);
-        keep(change.verdicts.emplaceBack(m_ledger.resume(last, now)));
-        change.memories.insert(source.key(), history().memoryOf(ownerOf(source.key())));
-        m_places.insert(source.key(), source->place);
-    }
-    return change;
+Result<void> Recorder::describeIncident(OpenedStore& opened) {
+    const auto extent = history().extent();
+    const QVariant from = history().meta("from");
+    const QVariant to = history().meta("to");
+    opened.plan.name = history().meta("name").toString();
+    opened.plan.simulated = history().meta("simulated").toBool();
+    if (history().database().failedReads() > 0)
+        return fail(history().database().lastFailure());
+    if (!extent)
+        return invalid(opened.plan.path + " has nothing recorded in it");
+    opened.extent = {from.isNull() ? extent->from : timeIn(from), to.isNull() ? extent->to : timeIn(to)};
+    opened.extent.from = std::min(opened.extent.from, opened.extent.to);
+    if (to.isNull())
+        m_lastPoll = extent->to;
+    return {};
 }
 
-void Recorder::dropInherited(Verdict& verdict) {
-    const auto inherited = m_inherited.find(verdict.source);
-    if (inherited == m_inherited.end())
-        return;
-    for (const Record& record : std::as_const(verdict.update.records))
-        inherited->remove(record.identity());
-    if (!verdict.update.listsAll || verdict.update.health == Health::Unknown)
-        return;
-    for (const Record& record : m_inherited.take(verdict.source))
-        verdict.update.records << Record::stored(record.kind(), record.key(), {});
-}
-
-Verdict Recorder::file(const QString& source, const Update& update, const Rules& rules) {
+void Recorder::file(const Verdict& verdict) {
     constexpr qint64 worthACommit = qint64{8} * 1024 * 1024;
-    history().series().append(source, update);
-    Verdict verdict = m_ledger.judge(source, update, rules);
-    verdict.update.samples = {};
-    verdict.update.past = {};
-    dropInherited(verdict);
+    // No segment spans a jump of the clock, or the jump would count as time recorded.
+    if (verdict.update.afterGap)
+        history().journal().restart(verdict.source);
+    history().series().append(verdict.source, verdict.update);
     keep(verdict);
     if (m_writeFailure.isEmpty() &&
         (history().database().queuedBytes() > worthACommit || m_latest - m_flushed > 5min))
         flush();
-    return verdict;
 }
 
 void Recorder::keep(const Verdict& verdict) {
-    History& history = m_store->history();
-    const Instant now = m_latest = verdict.update.time;
-    const QList<Record> changes = changesIn(verdict, history.journal().held(verdict.source));
-    history.journal().append(verdict.source, now, changes);
+    Journal& journal = history().journal();
+    m_latest = verdict.update.time;
+    journal.append(verdict.source, m_latest, changesIn(verdict, journal.held(verdict.source)));
     for (const Finding& finding : verdict.findings) {
-        if (finding.closed || finding.opened == now)
-            history.put({Record::of(finding.key(), finding),
-                         {finding.opened, finding.closed.value_or(History::stillOpen)}});
+        if (finding.closed || finding.opened == m_latest)
+            keep(finding);
     }
     for (const Event& event : verdict.update.events)
-        history.put({Record::of(event.key(), event), {now, event.until.value_or(event.time)}});
+        keep(event);
+    if (verdict.retired) {
+        history().series().forget(verdict.source);
+        history().remember(ownerOf(verdict.source), {});
+    }
 }
 
-void Recorder::annotate(const Annotation& annotation) {
+void Recorder::keep(const Finding& finding) {
+    history().put(
+        {Record::of(finding.key(), finding), {finding.opened, finding.closed.value_or(History::stillOpen)}});
+}
+
+void Recorder::keep(const Event& event) {
+    history().put({Record::of(event.key(), event), {event.learned, event.until.value_or(event.time)}});
+}
+
+void Recorder::put(const Annotation& annotation) {
     // What lifts a silence must last as long as the longest that it could be lifting.
     const Duration life = annotation.type == Annotation::Type::Silence ? Annotation::longestSilence : 0ms;
     history().put(
         {Record::of(annotation.key(), annotation), {annotation.time, annotation.time + life}, annotation.finding});
+}
+
+void Recorder::annotate(const Annotation& annotation) {
+    put(annotation);
     flush();
 }
 
-void Recorder::remember(const QString& source, const QString& place, const QByteArray& memory) {
-    if (m_store->onDisk() && m_places.contains(source) && m_places[source] == place)
+void Recorder::remember(const QString& source, const QByteArray& memory) {
+    if (m_store->onDisk())
         history().remember(ownerOf(source), memory);
 }
 
 void Recorder::rememberAlerts(const QByteArray& memory) {
     history().remember(alertsOwner, memory);
-    flush();
+    if (m_writeFailure.isEmpty())
+        noteWrite(history().database().commit());
 }
 
-QList<Verdict> Recorder::stateAt(std::optional<Instant> time) {
-    QList<Verdict> verdicts;
-    for (const QString& source : time ? QStringList() : m_places.keys())
-        verdicts << verdictFrom(source, history().journal().held(source).values());
-    for (const Journal::State& state : time ? history().journal().at(time) : QList<Journal::State>()) {
-        const Verdict& verdict = verdicts.emplaceBack(take(state));
-        if (*time - state.time > verdict.status.listing.freshFor + (state.coarse ? 1min : 0min)) {
-            verdicts.last() = outOfSight(verdict, "Highwater was not watching then");
-            verdicts.last().status.lastPoll = state.time;
-        }
+void Recorder::catchUp(const QList<Verdict>& present, const Chronicle& missed, Instant now) {
+    for (const Finding& finding : missed.findings())
+        keep(finding);
+    for (const Event& event : missed.events())
+        keep(event);
+    for (const Annotation& annotation : missed.annotations().all())
+        put(annotation);
+    for (const Verdict& verdict : present) {
+        history().series().forget(verdict.source);
+        keep(withRemovals(verdict, history().journal().held(verdict.source)));
     }
-    std::ranges::stable_sort(verdicts, {}, [](const Verdict& verdict) { return verdict.status.listing.order; });
+    if (history().database().commit())
+        withdrawOrphans(present, now);
+}
+
+/// A store that opened late has an earlier run's sources and open findings, which this run did not carry on.
+void Recorder::withdrawOrphans(const QList<Verdict>& present, Instant now) {
+    QSet<QString> open;
+    QSet<QString> watched;
+    for (const Verdict& verdict : present) {
+        watched << verdict.source;
+        for (const Finding& finding : verdict.findings)
+            open << finding.key();
+    }
+    const TimeRange notEnded{History::stillOpen, History::stillOpen};
+    for (Finding finding : recall(notEnded, History::Order::OldestFirst, open).findings) {
+        finding.ended = finding.closed = std::max(now, finding.since);
+        finding.abandoned = true;
+        keep(finding);
+    }
+    for (const QString& source : history().journal().storedSources()) {
+        if (!watched.contains(source))
+            keep({.source = source, .update = {.time = now}, .retired = true});
+    }
+}
+
+Result<QList<Verdict>> Recorder::verdictsOf(QList<Journal::State> states) {
+    constexpr qsizetype longestName = 256;
+    Database& database = history().database();
+    const bool foreign = m_store->plan().kind == StorePlan::Kind::Incident;
+    RecordBudget budget(momentBudget, m_readers);
+    QList<Verdict> verdicts;
+    for (Journal::State& state : states) {
+        QList<Record> records;
+        for (const Record& stored : std::as_const(state.records)) {
+            if (const auto typed =
+                    foreign ? budget.read(stored, timesReported(stored)) : withType(stored, m_readers))
+                records << *typed;
+        }
+        state.records = {};
+        if (budget.spent()) {
+            database.markTooLarge();
+            return fail(database.lastFailure());
+        }
+        Verdict verdict = verdictFrom(state.source, records);
+        verdict.update.time = state.time;
+        QString& name = verdict.status.listing.name;
+        // A report repeats it for every pipeline.
+        name = (name.isEmpty() ? state.source : name).left(longestName);
+        verdicts << (state.broken ? outOfSight(verdict, "this part of the history is damaged") : verdict);
+    }
     return verdicts;
+}
+
+Result<QList<Verdict>> Recorder::stateAt(Instant time) {
+    Database& database = history().database();
+    const qint64 failedBefore = database.failedReads();
+    QList<Journal::State> states = history().journal().at(time == m_lastPoll ? std::nullopt : std::optional(time));
+    const bool failed = database.failedReads() != failedBefore;
+    m_readFailure = failed ? database.lastFailure().message : QString();
+    if (failed && states.isEmpty())
+        return fail(database.lastFailure());
+
+    QHash<QString, Duration> slack;
+    for (const Journal::State& state : std::as_const(states)) {
+        if (!state.broken)
+            slack.insert(state.source, state.coarse ? 1min : 0min);
+    }
+    Result<QList<Verdict>> verdicts = verdictsOf(std::move(states));
+    if (!verdicts) {
+        m_readFailure = verdicts.error().message;
+        return verdicts;
+    }
+    for (Verdict& verdict : *verdicts) {
+        const Instant polled = verdict.update.time;
+        if (!slack.contains(verdict.source) ||
+            time - polled <= verdict.status.listing.freshFor + slack[verdict.source])
+            continue;
+        verdict = outOfSight(verdict, "Highwater was not watching then");
+        verdict.status.lastPoll = polled;
+    }
+    std::ranges::stable_sort(*verdicts, {}, [](const Verdict& verdict) { return verdict.status.listing.order; });
+    return verdicts;
+}
+
+Recorder::Recalled Recorder::recall(TimeRange range, History::Order order, const QSet<QString>& known) {
+    RecordBudget budget(recallBudget, {});
+    Recalled recalled;
+    history().entries({}, range, order, [&](const History::Entry& entry) {
+        if (entry.record.is<Annotation>() || known.contains(entry.record.key()))
+            return true;
+        const std::optional<Record> record = budget.read(entry.record);
+        if (budget.spent()) {
+            recalled.stoppedAt = entry.life.from;
+            return false;
+        }
+        if (const auto* finding = record ? record->as<Finding>() : nullptr)
+            recalled.findings << *finding;
+        else if (const auto* event = record ? record->as<Event>() : nullptr)
+            recalled.events.emplaceBack(*event).learned = entry.life.from;
+        return true;
+    });
+    return recalled;
+}
+
+Chronicle Recorder::chronicle() {
+    constexpr TimeRange always{{}, History::stillOpen};
+    const qint64 failedBefore = history().database().failedReads();
+    const Recalled recalled = recall(always, History::Order::NewestFirst);
+    Chronicle chronicle;
+    chronicle.add(recalled.findings, recalled.events);
+    if (recalled.stoppedAt || history().database().failedReads() != failedBefore)
+        chronicle.markPartial();
+
+    RecordBudget budget(annotationBudget, {});
+    history().entries(Annotation::kind, always, History::Order::NewestFirst, [&](const History::Entry& entry) {
+        if (const auto record = budget.read(entry.record))
+            chronicle.annotations().add(*record->as<Annotation>());
+        return !budget.spent();
+    });
+    if (budget.spent() && !history().database().writable())
+        history().database().markTooLarge();
+    return chronicle;
+}
+
+void Recorder::noteWrite(const Result<void>& written) {
+    m_writeFailure = written ? QString() : written.error().message;
+    m_onlyBusy = !written && history().database().busy();
 }
 
 void Recorder::flush() {
     m_flushed = m_latest;
-    const auto flushed = m_tidying ? history().flush(m_latest) : history().database().commit();
-    m_writeFailure = flushed ? QString() : flushed.error().message;
-    if (flushed || !history().database().damaged())
-        return;
-    const QList<Verdict> present = stateAt(std::nullopt);
-    m_store->startAfresh();
-    m_writeFailure.clear();
-    for (Verdict verdict : present) {
-        verdict.update.time = m_flushed;
-        keep(verdict);
-    }
+    noteWrite(m_tidying ? history().flush(m_latest) : history().database().commit());
+    if (history().takeLostWrites())
+        m_wantsAll = true;
+    // An excerpt would go on to copy from another History.
+    if (m_tidying && m_store->needsRepair())
+        repair();
 }
 
-Recorder::Trouble Recorder::trouble() const {
+void Recorder::repair() {
+    QHash<QString, Journal::Records> held;
+    for (const QString& source : history().journal().sources())
+        held.insert(source, history().journal().held(source));
+    if (!m_store->repair())
+        return;
+    for (auto source = held.cbegin(); source != held.cend(); ++source)
+        history().journal().append(source.key(), m_latest, source->values());
+    noteWrite(history().database().commit());
+    m_readFailure.clear();
+    m_wantsAll = true;
+}
+
+bool Recorder::takeWantsAll() {
+    if (!m_wantsAll || !m_writeFailure.isEmpty())
+        return false;
+    m_wantsAll = false;
+    return true;
+}
+
+Result<void> Recorder::finish() {
+    if (!m_store->fault().isEmpty())
+        return fail(Failure::Kind::Unreachable, m_store->fault());
+    history().series().sealAll();
+    return history().database().commit();
+}
+
+StoreTrouble Recorder::trouble() const {
+    using enum StoreTrouble::Kind;
+    const QString goesOn = " Monitoring and alerts go on, and saving is tried again.";
+    // A report on the file that is being written holds it for as long as it reads.
     if (!m_writeFailure.isEmpty())
-        return {"History is not being saved",
-                sentence(m_writeFailure) + " Monitoring goes on, and saving is tried again."};
+        return {NotStored, "History is not being saved", sentence(m_writeFailure) + goesOn,
+                m_onlyBusy ? 2min : 0min};
+    if (!m_store->fault().isEmpty())
+        return {NotStored, "History is not being saved, and is kept in memory only",
+                sentence(m_store->fault()) + goesOn};
     if (m_store->history().database().damaged())
-        return {"Part of this file is damaged", "What cannot be read is left out, or shown as unknown."};
-    if (m_store->trouble().isEmpty())
-        return {};
-    return {m_store->onDisk() ? "The earlier history was set aside" : "History is kept in memory only",
-            sentence(m_store->trouble())};
+        return {NotRead, "Part of this file is damaged", "What cannot be read is left out, or shown as unknown."};
+    if (!m_readFailure.isEmpty())
+        return {NotRead, "That time cannot be shown", sentence(m_readFailure)};
+    if (!m_store->setAsideAs().isEmpty())
+        return {SetAside, "The earlier history was set aside",
+                "The history was damaged, so a new one has begun. The old file is kept as " +
+                    m_store->setAsideAs()};
+    return {};
 }
 
 } // namespace hw

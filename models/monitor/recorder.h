@@ -1,81 +1,101 @@
 #pragma once
 
-#include "models/core/annotation.h"
 #include "models/history/store.h"
-#include "models/monitor/ledger.h"
+#include "models/monitor/chronicle.h"
+#include "models/monitor/store_trouble.h"
+
+#include <QSet>
 
 namespace hw {
 
-/// What a store held when it was opened.
+/// A store that has been opened.
 struct OpenedStore {
     StorePlan plan;
     /// No other instance is watching the workspace.
     bool first = true;
-    /// An incident file's beginning and end.
+    /// An incident file's beginning, and its last poll.
     TimeRange extent;
-    QList<Finding> findings;
-    QList<Event> events;
-    QList<Annotation> annotations;
     QByteArray alertsMemory;
 };
 
-/// Judges Updates, keeps the Verdicts in a Store, and gives back those of any time. It is all done on one thread,
-/// the Archive's.
+/// Keeps Verdicts in a Store, and gives back those of any time. It judges nothing, and nothing that is live waits
+/// for it. It belongs to one thread, the Archive's.
+///
+/// It always has a Store. When that changes its History, as after damage, the new one begins with each source's
+/// present state, and the Recorder asks for the rest through `takeWantsAll`.
 class Recorder {
 public:
-    struct Change {
-        /// For the sources that have gone, then those that have come.
-        QList<Verdict> verdicts;
-        /// What the trackers of those that have come remembered, by source.
+    /// All that a run carries on from.
+    struct Contents {
+        OpenedStore store;
+        Chronicle chronicle;
+        /// By source: the last Verdict, and what the tracker remembered.
+        QMap<QString, Verdict> left;
         QHash<QString, QByteArray> memories;
     };
-    /// Empty when all is well.
-    struct Trouble {
-        QString headline;
-        QString detail;
-
-        bool operator==(const Trouble&) const = default;
+    /// Findings and events, as many as may be held at once.
+    struct Recalled {
+        QList<Finding> findings;
+        QList<Event> events;
+        /// The time of the first that there was no room for.
+        std::optional<Instant> stoppedAt;
     };
 
     explicit Recorder(QList<RecordReader> readers);
 
     /// On failure the history is kept in memory.
-    Result<OpenedStore> open(const StorePlan& plan);
+    Result<Contents> open(const StorePlan& plan);
     void setLimits(HistoryLimits limits) { m_store->setLimits(limits); }
-    /// Makes these the sources that are watched. Each carries on from where the store last had it.
-    Change list(const QMap<QString, SourceStatus::Listing>& sources, Instant now);
-    Verdict file(const QString& source, const Update& update, const Rules& rules);
-    void annotate(const Annotation& annotation);
-    /// Taken only if the source is still watched, and still at `place`.
-    void remember(const QString& source, const QString& place, const QByteArray& memory);
-    void rememberAlerts(const QByteArray& memory);
 
-    /// What was known of each source at `time`, or is now, in the workspace's order.
-    QList<Verdict> stateAt(std::optional<Instant> time);
+    /// A poll's Verdict, with its samples.
+    void file(const Verdict& verdict);
+    void keep(const Verdict& verdict);
+    void keep(const Finding& finding);
+    void annotate(const Annotation& annotation);
+    void remember(const QString& source, const QByteArray& memory);
+    void rememberAlerts(const QByteArray& memory);
+    /// After Verdicts were missed: makes the store say that `present` is all that is watched and open.
+    void catchUp(const QList<Verdict>& present, const Chronicle& missed, Instant now);
+
+    /// What was known of each source at `time`, in the workspace's order. At an incident file's end, that is what
+    /// was written last. A source whose state cannot be read is unknown.
+    Result<QList<Verdict>> stateAt(Instant time);
+    /// Those that were alive within `range`, but for those with `known` keys.
+    Recalled recall(TimeRange range, History::Order order, const QSet<QString>& known = {});
+    /// The newest of all that has happened, and every annotation.
+    Chronicle chronicle();
     History& history() { return m_store->history(); }
 
     bool couldBeFirst() const { return m_store->couldBeFirst(); }
     /// Thinning and deleting would move what an excerpt has yet to copy.
     void setTidying(bool tidying) { m_tidying = tidying; }
+    /// Commits, tidies, and tries to put right what is wrong with the store.
     void flush();
-    Trouble trouble() const;
+    /// Commits all that there is, or says why it is not on the disk.
+    Result<void> finish();
+    StoreTrouble trouble() const;
+    /// Whether, since this was last asked, a store that lacks findings, events or annotations has begun to work.
+    bool takeWantsAll();
 
 private:
-    void keep(const Verdict& verdict);
-    Verdict take(const Journal::State& state) const;
-    void dropInherited(Verdict& verdict);
+    Result<void> describeIncident(OpenedStore& opened);
+    Result<QList<Verdict>> verdictsOf(QList<Journal::State> states);
+    void keep(const Event& event);
+    void put(const Annotation& annotation);
+    void withdrawOrphans(const QList<Verdict>& present, Instant now);
+    void noteWrite(const Result<void>& written);
+    void repair();
 
     QList<RecordReader> m_readers;
     std::unique_ptr<Store> m_store;
-    Ledger m_ledger;
-    QMap<QString, QString> m_places;
-    /// What an earlier run left, until `list` has taken it up.
-    QMap<QString, Verdict> m_left;
-    /// An earlier run's records that no tracker has sent again.
-    QHash<QString, Journal::Records> m_inherited;
+    /// An incident file's, unless it is an excerpt.
+    std::optional<Instant> m_lastPoll;
     Instant m_latest;
     Instant m_flushed;
     QString m_writeFailure;
+    bool m_onlyBusy = false;
+    QString m_readFailure;
+    bool m_wantsAll = false;
     bool m_tidying = true;
 };
 

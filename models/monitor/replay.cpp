@@ -17,8 +17,10 @@ void Replay::goTo(std::optional<Instant> time) {
         m_wanted = std::clamp(time.value_or(m_extent->to), m_extent->from, m_extent->to);
     else
         m_wanted = time < m_board.present() ? time : std::nullopt;
-    if (!m_fetching && (m_wanted || m_board.showsPast()))
-        fetch();
+    if (m_wanted && !m_fetching)
+        fetch(*m_wanted);
+    else if (!m_wanted && m_board.showsPast())
+        m_board.show(m_live.present(), std::nullopt);
 }
 
 void Replay::step(bool forwards) {
@@ -28,15 +30,33 @@ void Replay::step(bool forwards) {
         goTo(moment);
 }
 
-void Replay::fetch() {
+void Replay::fetch(Instant time) {
+    const auto read = [time, recalls = m_board.chronicle().partial()](Recorder& recorder) {
+        Moment moment{.verdicts = recorder.stateAt(time)};
+        if (recalls)
+            moment.older = recorder.recall({{}, time}, History::Order::NewestFirst);
+        return moment;
+    };
     m_fetching = true;
-    m_archive.ask([time = m_wanted](Recorder& recorder) { return recorder.stateAt(time); }, this,
-                  [this, time = m_wanted](const QList<Verdict>& verdicts) {
-                      m_fetching = false;
-                      m_board.show(verdicts, time);
-                      if (!m_fetching && m_wanted != time)
-                          fetch();
-                  });
+    m_archive.ask(read, this, [this, time](const Moment& moment) {
+        m_fetching = false;
+        if (m_wanted)
+            show(time, moment);
+        if (!m_fetching && m_wanted && m_wanted != time)
+            fetch(*m_wanted);
+    });
+}
+
+void Replay::show(Instant time, const Moment& moment) {
+    m_failure.reset();
+    if (!moment.verdicts)
+        m_failure = moment.verdicts.error();
+    if (moment.older) {
+        Chronicle chronicle = m_board.chronicle();
+        chronicle.borrow(moment.older->findings, moment.older->events);
+        m_board.reset(std::move(chronicle));
+    }
+    m_board.show(moment.verdicts.value_or(QList<Verdict>()), time);
 }
 
 } // namespace hw

@@ -2,15 +2,18 @@
 
 #include "models/monitor/archive.h"
 #include "models/monitor/board.h"
+#include "models/monitor/live_state.h"
 
 namespace hw {
 
 /// Takes a Board to what was known at another time, and back. It shows the stored verdicts and reruns no rule.
+/// Coming back to a live present needs no disk.
 class Replay : public QObject {
     Q_OBJECT
 
 public:
-    Replay(Board& board, Archive& archive) : m_board(board), m_archive(archive) {}
+    Replay(Board& board, Archive& archive, const LiveState& live)
+        : m_board(board), m_archive(archive), m_live(live) {}
 
     /// For an incident file: no time lies outside `extent`, and its end stands for the present.
     void confine(TimeRange extent);
@@ -24,12 +27,23 @@ public:
     void step(bool forwards);
     /// Whether the Board shows something other than the present or the file's end.
     bool away() const { return m_board.showsPast() && (!m_extent || m_board.time() != m_extent->to); }
+    /// Why the time that was last gone to shows nothing, if it could not be read.
+    const std::optional<Failure>& failure() const { return m_failure; }
 
 private:
-    void fetch();
+    struct Moment {
+        Result<QList<Verdict>> verdicts;
+        /// What led up to it, if the chronicle may have forgotten that.
+        std::optional<Recorder::Recalled> older;
+    };
+
+    void fetch(Instant time);
+    void show(Instant time, const Moment& moment);
 
     Board& m_board;
     Archive& m_archive;
+    const LiveState& m_live;
+    std::optional<Failure> m_failure;
     std::optional<TimeRange> m_extent;
     std::optional<Instant> m_wanted;
     bool m_fetching = false;

@@ -50,21 +50,29 @@ Verdict verdictFrom(const QString& source, const QList<Record>& records) {
     return verdict;
 }
 
-QList<Record> withTypes(const QList<Record>& stored, const QList<RecordReader>& systemReaders) {
-    const QList<RecordReader> readers =
-        QList<RecordReader>{readRecord<PipelineSummary>, readRecord<Finding>, readRecord<Event>,
-                            readRecord<SourceStatus>, readRecord<Annotation>} +
-        systemReaders;
-    QList<Record> typed;
-    for (const Record& record : stored) {
-        for (const RecordReader reader : readers) {
-            if (const auto read = reader(record)) {
-                typed << *read;
-                break;
-            }
+Verdict withRemovals(Verdict whole, const Journal::Records& held) {
+    QSet<std::pair<QString, QString>> present;
+    for (const Record& record : std::as_const(whole.update.records))
+        present.insert(record.identity());
+    for (const Record& record : held) {
+        const bool isShared = record.is<SourceStatus>() || record.is<PipelineSummary>() || record.is<Finding>();
+        if (!isShared && !present.contains(record.identity()))
+            whole.update.records << Record::stored(record.kind(), record.key(), {});
+    }
+    return whole;
+}
+
+std::optional<Record> withType(const Record& stored, const QList<RecordReader>& systemReaders) {
+    static const QList<RecordReader> sharedReaders{readRecord<PipelineSummary>, readRecord<Finding>,
+                                                   readRecord<Event>, readRecord<SourceStatus>,
+                                                   readRecord<Annotation>};
+    for (const QList<RecordReader>* readers : {&sharedReaders, &systemReaders}) {
+        for (const RecordReader reader : *readers) {
+            if (auto typed = reader(stored))
+                return typed;
         }
     }
-    return typed;
+    return std::nullopt;
 }
 
 } // namespace hw

@@ -10,7 +10,9 @@ namespace hw {
 QList<Record> changesIn(const Verdict& verdict, const Journal::Records& held);
 /// A Verdict with every record, from records that have their types.
 Verdict verdictFrom(const QString& source, const QList<Record>& records);
-/// Gives stored records their types. What no reader knows is left out.
-QList<Record> withTypes(const QList<Record>& stored, const QList<RecordReader>& systemReaders);
+/// A Verdict that has every record, with the removal of each other one that `held` has.
+Verdict withRemovals(Verdict whole, const Journal::Records& held);
+/// Gives a stored record its type. Nothing if no reader knows it.
+std::optional<Record> withType(const Record& stored, const QList<RecordReader>& systemReaders);
 
 } // namespace hw

@@ -90,9 +90,10 @@ QString svgChart(const Finding& finding, Trace trace, TimeRange range) {
 } // namespace
 
 QString asHtml(const Story& story) {
-    QString page =
-        htmlHead + QString("<title>%1</title>\n<h1>%1</h1>\n<p>%2\n<h2>What happened</h2>\n<section><table>\n")
-                       .arg(htmlText(story.title()), htmlText(story.introduction()));
+    QString page = htmlHead + QString("<title>%1</title>\n<h1>%1</h1>\n").arg(htmlText(story.title()));
+    for (const QString& omission : story.omissions)
+        page += "<section><b>This report is not whole.</b> " + htmlText(omission) + "</section>\n";
+    page += "<p>" + htmlText(story.introduction()) + "\n<h2>What happened</h2>\n<section><table>\n";
     for (const Story::Happening& each : story.happenings)
         page += htmlRow({reportTime(each.time), each.source}, each.text);
     page += story.happenings.isEmpty() ? "</table>Nothing.</section>\n" : "</table></section>\n";
@@ -104,7 +105,11 @@ QString asHtml(const Story& story) {
                     .arg(severity, inWords(severity), htmlText(finding.diagnosis.summary));
         for (const auto& [name, text] : story.factsOf(finding))
             page += htmlRow({name}, text);
-        page += "</table>" + svgChart(finding, story.traces.value(Story::seriesOf(finding)), story.range);
+        page += "</table>";
+        if (story.charted.contains(finding.key()))
+            page += svgChart(finding, story.traces.value(Story::seriesOf(finding)), story.range);
+        else if (!finding.series.isEmpty())
+            page += "<p>Its chart is left out: only the most urgent findings have one.\n";
         for (const Command& command : finding.ended ? QList<Command>() : finding.diagnosis.commands)
             page += "<details><summary>" + htmlText(command.title) + "</summary><pre>" +
                     command.text.toHtmlEscaped() + "</pre></details>\n";

@@ -22,8 +22,10 @@ QString fenced(const QString& text) {
 } // namespace
 
 QString asMarkdown(const Story& story) {
-    QStringList lines{
-        "# " + markdownText(story.title()), "", markdownText(story.introduction()), "", "## What happened", ""};
+    QStringList lines{"# " + markdownText(story.title()), ""};
+    for (const QString& omission : story.omissions)
+        lines << "> **This report is not whole.** " + markdownText(omission) << "";
+    lines << markdownText(story.introduction()) << "" << "## What happened" << "";
     if (story.happenings.isEmpty())
         lines << "Nothing.";
     else

@@ -8,7 +8,7 @@ namespace hw {
 
 enum class ReportFormat : std::uint8_t { Markdown, Html, Json };
 
-/// Fetches any charts, and hands `then` the report in UTF-8.
+/// Fetches any charts and what the Board had forgotten, and hands `then` the report in UTF-8.
 void writeReport(Story story, ReportFormat format, Archive& archive, QObject* receiver,
                  const std::function<void(const QByteArray&)>& then);
 

@@ -1,6 +1,7 @@
 #include "models/report/story.h"
 
 #include "models/core/wording.h"
+#include "models/history/history.h"
 #include "models/report/board_report.h"
 
 namespace hw {
@@ -8,20 +9,23 @@ namespace {
 
 Story::Happening happeningOf(const Annotation& annotation) {
     const QString said = signedText(annotation);
-    if (annotation.type == Annotation::Type::Note)
-        return {annotation.time, "note", {}, "Note by " + said};
-    if (annotation.type == Annotation::Type::Acknowledgement)
-        return {annotation.time,
-                "acknowledgement",
-                {},
-                QString("“%1” acknowledged by %2").arg(annotation.subject, said)};
-    return {annotation.time,
-            "silence",
-            {},
-            annotation.until > annotation.time
-                ? QString("%1 silenced for %2 by %3")
-                      .arg(annotation.subject, roughly(annotation.until - annotation.time), said)
-                : QString("Silence on %1 lifted by %2").arg(annotation.subject, said)};
+    const auto happening = [&](const char* kind, const QString& text) {
+        return Story::Happening{.time = annotation.time, .kind = kind, .text = text};
+    };
+    switch (annotation.type) {
+    case Annotation::Type::Acknowledgement:
+        return happening("acknowledgement", QString("“%1” acknowledged by %2").arg(annotation.subject, said));
+    case Annotation::Type::Dismissal:
+        return happening("dismissal", QString("“%1” dismissed by %2").arg(annotation.subject, said));
+    case Annotation::Type::Silence:
+        if (annotation.until <= annotation.time)
+            return happening("silence", QString("Silence on %1 lifted by %2").arg(annotation.subject, said));
+        return happening("silence",
+                         QString("%1 silenced for %2 by %3")
+                             .arg(annotation.subject, roughly(annotation.until - annotation.time), said));
+    case Annotation::Type::Note: break;
+    }
+    return happening("note", "Note by " + said);
 }
 
 } // namespace
@@ -44,43 +48,85 @@ QString signedText(const Annotation& annotation) {
 }
 
 Story Story::of(const Board& board, Instant from, const QString& name, bool simulated) {
-    Story story{
-        name, simulated, {std::min(from, board.time()), board.time()}, tallyText(board.tally()), board.health()};
+    constexpr qsizetype longestTitle = 200;
+    const Chronicle& chronicle = board.chronicle();
+    Story story;
+    story.name = name;
+    story.simulated = simulated;
+    story.range = {std::min(from, board.time()), board.time()};
+    story.standing = tallyText(board.tally());
+    story.health = board.health();
     story.state = reportAsJson(board, simulated);
-    for (const FindingRow& finding : board.findings().rows()) {
-        if (finding.ended && finding.ended < from)
-            continue;
-        story.findings << finding;
-        const QString severity = inWords(healthName(finding.diagnosis.severity));
-        story.happenings << Happening{finding.since, "began", finding.sourceName,
-                                      severity + ": " + finding.diagnosis.summary};
-        if (finding.ended)
-            story.happenings << Happening{*finding.ended, "ended", finding.sourceName,
-                                          (finding.abandoned ? "No longer watched: " : "Resolved: ") +
-                                              finding.label()};
-    }
-    for (const Event& event : board.chronicle().events()) {
-        const auto* pipeline = board.pipelines().find(event.source, event.pipeline);
-        const SourceRow* source = board.source(event.source);
-        if (story.range.contains(event.time) && event.learned <= story.range.to)
-            story.happenings << Happening{event.time, "event", source ? source->name() : event.source,
-                                          (pipeline                   ? pipeline->title() + ": "
-                                           : event.pipeline.isEmpty() ? ""
-                                                                      : event.pipeline + ": ") +
-                                              event.label +
-                                              (event.detail.isEmpty() ? "" : " (" + event.detail + ')')};
-    }
-    for (const Annotation& annotation : board.chronicle().annotations().all()) {
-        if (!story.range.contains(annotation.time))
+    story.wantsOlder = chronicle.partial();
+    // At the end of the history all that it has is in the past, even what a wrong clock dated later.
+    story.m_learnedUpTo = board.time() >= board.present() ? History::stillOpen : board.time();
+    story.m_annotations = chronicle.annotations();
+    for (const SourceRow& source : board.sources().rows())
+        story.m_names.insert({source.source, {}}, source.name());
+    for (const AnyPipelineRow& row : board.pipelines().rows())
+        story.m_names.insert({row.source, row.summary.id}, row.title().left(longestTitle));
+
+    for (const Annotation& annotation : chronicle.annotations().all()) {
+        if (annotation.type == Annotation::Type::Dismissal)
+            story.m_dismissals.insert(annotation.finding, annotation);
+        if (annotation.time < story.range.from || annotation.time > story.m_learnedUpTo)
             continue;
         story.happenings << happeningOf(annotation);
         if (annotation.type == Annotation::Type::Note)
             story.notes << annotation;
     }
-    std::ranges::sort(story.findings, {}, &Finding::key);
-    std::ranges::sort(story.happenings, {},
-                      [](const Happening& each) { return std::tie(each.time, each.source, each.text); });
+    for (const FindingRow& finding : board.openFindings())
+        story.add(finding);
+    story.add(chronicle.findings().values(), chronicle.events());
     return story;
+}
+
+void Story::add(const FindingRow& finding) {
+    m_keys << finding.key();
+    findings << finding;
+    const QString severity = inWords(healthName(finding.diagnosis.severity));
+    happenings << Happening{finding.since, "began", finding.sourceName,
+                            severity + ": " + finding.diagnosis.summary};
+    if (const auto outcome = finding.outcome())
+        happenings << Happening{*finding.ended, "ended", finding.sourceName,
+                                inWords(outcomeName(*outcome)) + ": " + finding.label()};
+}
+
+void Story::add(const QList<Finding>& past, const QList<Event>& events) {
+    for (const Finding& finding : past) {
+        // An excerpt has a finding as it last was, which may be after the excerpt's end. It is then open here.
+        const bool belongs = finding.ended && finding.ended >= range.from && finding.closed <= m_learnedUpTo;
+        if (belongs && !m_keys.contains(finding.key()))
+            add(FindingRow{finding, m_annotations.acknowledgementOf(finding, m_learnedUpTo)});
+    }
+    for (const Event& event : events) {
+        const bool belongs = event.time >= range.from && std::max(event.time, event.learned) <= m_learnedUpTo;
+        if (!belongs || m_keys.contains(event.key()))
+            continue;
+        m_keys << event.key();
+        QString text = event.label;
+        if (!event.pipeline.isEmpty())
+            text.prepend(m_names.value({event.source, event.pipeline}, event.pipeline) + ": ");
+        if (!event.detail.isEmpty())
+            text += " (" + event.detail + ')';
+        happenings << Happening{event.time, "event", m_names.value({event.source, {}}, event.source), text};
+    }
+    std::ranges::sort(findings, {}, [](const Finding& each) {
+        return std::tie(each.since, each.source, each.pipeline, each.rule);
+    });
+    std::ranges::sort(happenings, {},
+                      [](const Happening& each) { return std::tie(each.time, each.source, each.text); });
+}
+
+QString Story::endOf(const Finding& finding) const {
+    if (!finding.outcome())
+        return {};
+    if (finding.outcome() == Finding::Outcome::Resolved)
+        return "Resolved: it was seen to clear.";
+    if (finding.outcome() == Finding::Outcome::Withdrawn)
+        return "Withdrawn: it was no longer watched, and was not seen to clear.";
+    const auto dismissal = m_dismissals.constFind(finding.key());
+    return dismissal == m_dismissals.cend() ? "Dismissed." : "Dismissed by " + signedText(*dismissal);
 }
 
 QString Story::title() const {
@@ -99,6 +145,7 @@ QList<std::pair<QString, QString>> Story::factsOf(const FindingRow& finding) con
                       finding.rule + ')'},
         {"When", reportTime(finding.since) + (finding.ended ? " to " + reportTime(*finding.ended) + ", " + lasted
                                                             : ", still open after " + lasted)},
+        {"Outcome", endOf(finding)},
         {"Evidence", finding.evidence()},
         {"Next step", finding.diagnosis.nextStep}};
     if (finding.acknowledgement)

@@ -2,13 +2,16 @@
 
 #include "models/monitor/board.h"
 
+#include <QSet>
+
 namespace hw {
 
-/// What a report says, whatever its format: a Board's findings and events within a range, in order.
+/// What a report says, whatever its format: a Board's findings and events within a range, in order. It has all
+/// of them, or its `omissions` say what it lacks.
 struct Story {
     struct Happening {
         Instant time;
-        QString kind; ///< "began", "ended", "event", "note", "acknowledgement" or "silence"
+        QString kind; ///< "began", "ended", "event", "note", "acknowledgement", "silence" or "dismissal"
         QString source;
         QString text;
     };
@@ -27,15 +30,39 @@ struct Story {
     QJsonObject state;
     /// For the HTML page's charts, once they have been fetched.
     QHash<SeriesKey, Trace> traces;
+    /// The keys of the findings that get a chart.
+    QSet<QString> charted;
+    /// Sentences on what it leaves out, and why.
+    QStringList omissions;
+    /// The history has findings or events that the Board had not, for `add` to bring.
+    bool wantsOlder = false;
 
     /// From `from` to the time that the Board shows.
     static Story of(const Board& board, Instant from, const QString& name, bool simulated);
+    /// Adds the findings that had ended and the events, of those that belong to its range and that it lacks.
+    void add(const QList<Finding>& past, const QList<Event>& events);
+    /// The keys of the findings and events that it has.
+    const QSet<QString>& keys() const { return m_keys; }
+    /// Up to when what Highwater learned belongs to it.
+    Instant learnedUpTo() const { return m_learnedUpTo; }
 
     static SeriesKey seriesOf(const Finding& finding) { return {finding.source, finding.pipeline, finding.series}; }
     QString title() const;
     QString introduction() const;
     /// A finding's facts, each with its name.
     QList<std::pair<QString, QString>> factsOf(const FindingRow& finding) const;
+
+private:
+    void add(const FindingRow& finding);
+    QString endOf(const Finding& finding) const;
+
+    Instant m_learnedUpTo;
+    QSet<QString> m_keys;
+    Annotations m_annotations;
+    /// By finding.
+    QHash<QString, Annotation> m_dismissals;
+    /// By source and pipeline. An empty pipeline gives the source's name.
+    QHash<std::pair<QString, QString>, QString> m_names;
 };
 
 /// "2 critical, 1 warning, 41 healthy"

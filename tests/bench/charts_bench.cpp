@@ -100,10 +100,11 @@ QJsonObject fillStore(const QJsonObject& request) {
     qint64 samples = 0;
     qint64 bytes = 0;
     const auto fill = [&](Recorder& recorder) {
+        Ledger ledger;
         for (Instant time = start; time < end; time += time < end - 24h ? 30s : 5s) {
             Update update = hour[(time - start) / 5s % hour.size()];
             update.time = time;
-            recorder.file("crdb", update, {});
+            recorder.file(ledger.judge("crdb", update, {}));
             samples += update.samples.size();
         }
         return recorder.history().database().usedBytes();

@@ -5,14 +5,16 @@
 
 namespace hw::test {
 
-Station::Station(const QString& file, std::optional<Instant> start) : Rig(!start) {
+Station::Station(const QString& file, std::optional<Instant> start, const std::function<void(Monitor&)>& prepare)
+    : Rig(!start) {
     if (start)
         clock.hold(*start);
     const auto loaded = Workspace::load(file);
     if (!loaded)
         qFatal("%s", qPrintable(loaded.error().message));
-    workspace.open(*loaded);
-    app::waitForArchive(monitor);
+    if (prepare)
+        prepare(monitor);
+    std::ignore = app::openAndWait(monitor, [&] { workspace.open(*loaded); });
 }
 
 void Station::step(Duration by) {
@@ -28,8 +30,7 @@ void Station::goTo(std::optional<Instant> time) {
 }
 
 void Station::flush() {
-    monitor.archive().tell(&Recorder::flush);
-    monitor.archive().ask([](const Recorder& /*recorder*/) { return true; }, &monitor, [](bool /*done*/) {});
+    monitor.archive().tell(&Recorder::flush, &monitor, [] {});
     app::waitForArchive(monitor);
 }
 

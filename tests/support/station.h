@@ -9,8 +9,9 @@ namespace hw::test {
 /// restart.
 class Station : public Rig {
 public:
-    /// The clock is held at `start`, or runs if there is none.
-    explicit Station(const QString& file, std::optional<Instant> start = fromUnixMs(1'790'000'000'000));
+    /// The clock is held at `start`, or runs if there is none. `prepare` comes before the store is opened.
+    explicit Station(const QString& file, std::optional<Instant> start = fromUnixMs(1'790'000'000'000),
+                     const std::function<void(Monitor&)>& prepare = {});
 
     /// Polls, and waits until the alerts that are due have been tried.
     void step(Duration by = 5s);

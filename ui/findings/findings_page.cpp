@@ -5,6 +5,7 @@
 #include "ui/widgets/parts.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QMenu>
 #include <QStackedWidget>
 
@@ -12,6 +13,14 @@ namespace hw::ui {
 namespace {
 
 enum FindingsTab : std::uint8_t { OpenOnes, PastOnes, AllOnes, NotesTab };
+
+bool leavesOutPastFindings(const Board& board) {
+    const auto hasEnded = [&board](const Finding& finding) {
+        return finding.closed && finding.closed <= board.time();
+    };
+    return board.chronicle().partial() || std::ranges::count_if(board.chronicle().findings(), hasEnded) >
+                                              std::ranges::count_if(board.findings().rows(), hasEnded);
+}
 
 } // namespace
 
@@ -50,6 +59,8 @@ QWidget* FindingsPage::makeContent() {
     m_stack = new QStackedWidget;
     m_card = new FindingCard(context(), 6);
     m_lift = linkButton("Lift this silence");
+    m_older = plainLabel("Older findings may not be listed. To see them, go back in time or save a report.",
+                         Theme::Face::Body, true);
     m_severity->setAccessibleName("Severity");
     m_severity->addItem("Any severity");
     for (const Health health : {Health::Critical, Health::Warning, Health::Unknown})
@@ -81,7 +92,7 @@ QWidget* FindingsPage::makeContent() {
             emit context().navigator.thresholdsWanted(finding.source, finding.pipeline);
         });
     }));
-    QVBoxLayout* column = columnOf({m_stack, m_card});
+    QVBoxLayout* column = columnOf({m_stack, m_older, m_card});
     column->insertLayout(0, rowOf({m_tabs, m_severity, m_system, m_lift, nullptr, note, status}));
     column->setStretch(1, 1);
     QWidget* content = widgetAround(column);
@@ -139,6 +150,7 @@ void FindingsPage::refresh() {
     const bool notes = m_tabs->current() == NotesTab;
     if (notes)
         showNotes();
+    m_older->setVisible(!notes && m_tabs->current() != OpenOnes && leavesOutPastFindings(context().board));
     const NoteRow* note = notes ? m_notes->selectedIn(m_noteRows) : nullptr;
     m_lift->setVisible(note && note->inForce && !context().board.showsPast());
     const FindingRow* finding = notes ? nullptr : m_table->selectedIn(context().board.findings());

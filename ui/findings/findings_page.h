@@ -51,6 +51,7 @@ private:
     QStackedWidget* m_stack = nullptr;
     FindingCard* m_card = nullptr;
     QPushButton* m_lift = nullptr;
+    QLabel* m_older = nullptr;
 };
 
 /// Puts the open findings on the clipboard, worded for the incident channel.

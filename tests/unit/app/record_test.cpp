@@ -114,9 +114,7 @@ private slots:
         const QList<std::pair<QByteArray, QString>> files{
             {"notes\n", "not a Highwater incident file"},
             {QByteArray(good).replace(68, 4, "Else"), "another program's"},
-            {QByteArray(good).replace(63, 1, "\7"), "format version 7"},
-            {good.left(good.size() / 2), "damaged"},
-            {QByteArray(good).replace("CREATE TABLE meta (key", "CREATE TABLE meta (kex"), "damaged"}};
+            {QByteArray(good).replace(63, 1, "\7"), "format version 7"}};
         for (const auto& [bytes, cause] : files) {
             const QString file = write("odd.highwater", bytes);
             for (const Run& refused :
@@ -127,6 +125,86 @@ private slots:
             }
             QCOMPARE(contentOf(file), bytes);
         }
+    }
+
+    void aDamagedOutputIsSetAsideAndRecordingGoesOn() {
+        FakeBrokers kafka;
+        const QString workspace = write("aside.json", workspaceOf({kafka.source()}));
+        const QByteArray good = contentOf(checkoutPath("tests/unit/app/version-1.highwater"));
+        for (const QByteArray& bytes :
+             {good.left(good.size() / 2), QByteArray(good).replace(0, 1, "s"),
+              QByteArray(good).replace("CREATE TABLE meta (key", "CREATE TABLE meta (kex")}) {
+            const QString file = write("hurt.highwater", bytes);
+            const Run refused = highwater({"report", file});
+            QCOMPARE(refused.code, 3);
+            HW_CONTAINS(refused.err, "hurt.highwater is damaged");
+
+            const Run recorded =
+                highwater({"record", "--workspace", workspace, "--output", file, "--for", "100ms"});
+            QCOMPARE(recorded.code, 0);
+            HW_CONTAINS(recorded.err, "set aside");
+            QCOMPARE(reportOn(file)["pipelines"].toArray().size(), 1);
+            const QStringList aside = QDir(path({})).entryList({"hurt.highwater.damaged-*"});
+            QCOMPARE(contentOf(path(aside.value(0))), bytes);
+            QVERIFY(QFile::remove(path(aside.value(0))));
+        }
+        QCOMPARE(highwater({"record", "--workspace", workspace, "--output", path("no/such/folder")}).code, 3);
+    }
+
+    void onAFullDiskItMonitorsAndAlertsAndSaysThatItIsNotStoring() {
+#ifdef Q_OS_UNIX
+        FakeBrokers kafka;
+        FakeServer hook;
+        hook.answer = [](const auto&) { return FakeServer::Reply{}; };
+        kafka.brokers[0].deadFetchers = 1;
+        const QJsonObject settings = object("{'alerts': {'webhook_url': '" + hook.url() + "'}}");
+        const QString workspace = write("full.json", workspaceOf({kafka.source()}, settings));
+        // With this limit every write to a file fails.
+        const Run recorded =
+            run("sh", {"-c", R"(trap '' XFSZ; ulimit -f 0; exec "$@")", "sh", highwaterProgram(), "record",
+                       "--workspace", workspace, "--output", path("full.highwater"), "--for", "1s"});
+        QByteArray told;
+        for (const FakeServer::Request& request : std::as_const(hook.requests))
+            told += request.body;
+        HW_CONTAINS(told, "broker.dead_fetcher");
+        HW_CONTAINS(told, "history.not_stored");
+        HW_CONTAINS(recorded.err, "History is not being saved");
+        QCOMPARE(recorded.code, 3);
+#else
+        QSKIP("a limit on file size stands in for the full disk");
+#endif
+    }
+
+    void itSaysAtOnceWhichPasswordsAndWebhookItCannotRead() {
+        FakeCouch couch;
+        FakeBrokers kafka;
+        const auto couchWith = [&couch](const QString& name, const QString& keys) {
+            return object(QString("{'name': '%1', 'type': 'couchdb', 'url': '%2'%3}").arg(name, couch.url(), keys));
+        };
+        QJsonObject brokers = kafka.source();
+        brokers["username"] = "u";
+        brokers["password_env"] = "HW_UNSET_BROKERS";
+        const QString workspace = write(
+            "secrets.json", workspaceOf({couchWith("by-env", ", 'username': 'u', 'password_env': 'HW_UNSET_COUCH'"),
+                                         couchWith("by-file", ", 'username': 'u', 'password_file': 'missing.txt'"),
+                                         couchWith("by-keychain", ", 'username': 'u'"),
+                                         couchWith("fine", ", 'username': 'u', 'password_env': 'HW_SET'"),
+                                         couchWith("open", ""), brokers},
+                                        object("{'alerts': {'webhook_url_env': 'HW_UNSET_HOOK'}}")));
+        QProcess recorder;
+        recorder.setProcessChannelMode(QProcess::MergedChannels);
+        recorder.setEnvironment(QProcess::systemEnvironment() << "HW_SET=SeCrEt");
+        recorder.start(highwaterProgram(), {"record", "--workspace", workspace, "--output", path("s.highwater")});
+        QString said;
+        QTRY_VERIFY_WITH_TIMEOUT((said += recorder.readAll()).contains("Recording 6 sources"), 60'000);
+        recorder.kill();
+        QVERIFY(recorder.waitForFinished());
+
+        said = said.section("Recording 6 sources", 0, 0);
+        for (const char* part : {"by-env for url cannot be read", "HW_UNSET_COUCH", "missing.txt", "by-keychain",
+                                 "HW_UNSET_BROKERS", "the webhook's URL cannot be read", "HW_UNSET_HOOK"})
+            HW_CONTAINS(said, part);
+        QCOMPARE(said.count("cannot be read"), 5);
     }
 
     void aVersionOneFileOpensWhole() {
@@ -158,8 +236,8 @@ private slots:
         }
         rig.monitor.archive().ask(
             [time = rig.board().time()](Recorder& recorder) { return recorder.stateAt(time); }, this,
-            [&](const QList<Verdict>& verdicts) {
-                for (const Verdict& verdict : verdicts)
+            [&](const Result<QList<Verdict>>& verdicts) {
+                for (const Verdict& verdict : verdicts.value())
                     understood += 1 + verdict.update.pipelines.size() + verdict.findings.size() +
                                   verdict.update.records.size();
             });

@@ -17,11 +17,16 @@ class SeriesStoreTest : public Suite {
     static Trace traceOf(History& history, TimeRange range, int buckets = 1'000'000) {
         return history.series().trace({{"s", "p", "n"}}, range, buckets).first();
     }
+    /// Age is counted in the time for which the journal has polls.
+    static void notePoll(History& history, Instant time) {
+        history.journal().append("s", time, {Record::stored("kind", "key", "bytes")});
+    }
     void feed(History& history, int polls, const std::function<std::optional<qint64>(int)>& value) const {
         for (int poll = 0; poll < polls; ++poll) {
             Update update{start + poll * 5s};
             update.sample("p", "n", value(poll));
             history.series().append("s", update);
+            notePoll(history, update.time);
             if (poll % 60 == 59)
                 QVERIFY(history.flush(update.time));
         }
@@ -108,11 +113,13 @@ private slots:
         for (int poll = 0; poll < 1800; ++poll) {
             const Update update{.time = start + poll * 10s, .samples = {{"p", "n", qint64{poll}}}};
             writer->series().append("s", update);
+            notePoll(*writer, update.time);
             if (poll % 100 != 99)
                 continue;
             writer->series().sealAll();
             // A flush deletes or thins, never both.
-            QVERIFY(writer->flush(update.time) && writer->flush(update.time));
+            for (int step = 0; step < 4; ++step)
+                QVERIFY(writer->flush(update.time));
             const Trace seen = traceOf(*reader, range);
             QCOMPARE(seen.last().value, poll);
             QVERIFY(seen == traceOf(*opened(path("turning"), Database::Access::Read), range));

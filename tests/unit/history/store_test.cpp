@@ -1,11 +1,12 @@
 #include "app/wiring/waiting.h"
+#include "models/core/json.h"
+#include "models/core/wording.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
 
 #include <QScopeGuard>
-#include <QSemaphore>
 
 #ifdef Q_OS_UNIX
 #include <sys/resource.h>
@@ -139,27 +140,104 @@ private slots:
         QCOMPARE(second.trace("1", "dead_fetchers").size(), 2);
     }
 
-    void aDiskThatHangsLeavesNothingGreen() {
-        FakeBrokers kafka;
-        Station station(workspaceFor({kafka.source()}));
-        station.step();
-        QSemaphore disk;
+    void aSecondInstanceThatTakesOverKeepsItsNotesSilencesAndAcknowledgements() {
+        using enum Annotation::Type;
+        FakeBrokers kafka(2);
+        kafka.brokers[0].deadFetchers = kafka.brokers[1].deadFetchers = 1;
+        const QString file = workspaceFor({kafka.source()});
+        const auto hasThemAll = [this](Station& station) {
+            QCOMPARE(station.board().chronicle().annotations().notes(start + 1h).size(), 1);
+            QVERIFY(station.board().openFindings("kafka", "1").value(0).acknowledgement);
+            QVERIFY(station.board().openFindings("kafka", "2").value(0).silence);
+        };
         {
-            const QSemaphoreReleaser release(disk);
-            station.monitor.setPatience(50ms);
-            station.monitor.archive().tell([&disk](const Recorder& /*recorder*/) { disk.acquire(); });
-            station.monitor.goLive();
-            QTRY_COMPARE_WITH_TIMEOUT(station.pipeline("1").health, Health::Unknown, 30'000);
-            QCOMPARE(station.monitor.health(), Health::Unknown);
-            HW_CONTAINS(station.source().problem, "its own disk");
+            std::optional<Station> first(std::in_place, file);
+            first->step();
+            Station second(file, start + 1min);
+            second.step();
+            const Instant now = second.clock.now();
+            const QString key = second.board().openFindings("kafka", "1").value(0).key();
+            second.monitor.annotate({.time = now, .text = "a note"});
+            second.monitor.annotate({.type = Acknowledgement, .time = now, .finding = key});
+            second.monitor.annotate(
+                {.type = Silence, .time = now, .source = "kafka", .pipeline = "2", .until = now + 1h});
+            first.reset();
+            QTRY_VERIFY_WITH_TIMEOUT(second.workspace.alerts().started(), 30'000);
+            hasThemAll(second);
         }
-        QTRY_COMPARE_WITH_TIMEOUT(station.board().health(), Health::Ok, 30'000);
+        Station third(file, start + 2min);
+        hasThemAll(third);
+    }
+
+    void aFileHasOneWriterByWhateverLinkItIsReached() {
+#ifdef Q_OS_UNIX
+        QVERIFY(QFile::link(path("real.highwater"), path("link.highwater")));
+        QVERIFY(QFile::link(path({}), path("folder")));
+        const auto first = Store::open({StorePlan::Kind::Recording, path("link.highwater")});
+        QVERIFY(first && QFileInfo(path("link.highwater")).isSymbolicLink());
+        for (const char* name : {"real.highwater", "link.highwater", "folder/link.highwater"}) {
+            const auto second = Store::open({StorePlan::Kind::Recording, path(name)});
+            QVERIFY2(!second, name);
+            HW_CONTAINS(second.error().message, "another Highwater is writing");
+        }
+        QVERIFY(Store::open({StorePlan::Kind::Recording, path("folder/other.highwater")}));
+#else
+        QSKIP("making a symbolic link takes a privilege here");
+#endif
+    }
+
+    void theReleasedProgramsStoreCarriesOnWithAllThatItHeld() {
+        const Instant end = parseRfc3339("2026-12-26T09:40:24Z").value();
+        FakeServer hook;
+        hook.answer = [](const auto&) { return FakeServer::Reply{}; };
+        // Its servers have gone, and are not polled here.
+        QJsonObject json = readJsonFile(checkoutPath("tests/unit/app/version-1-store.json")).value();
+        json["alerts"] = QJsonObject{{"webhook_url", hook.url()}};
+        const QString file = write("released.json", compactJson(json));
+        const QString store = StorePlan::pathFor(file);
+        QVERIFY(QDir().mkpath(QFileInfo(store).absolutePath()));
+        QVERIFY(QFile::copy(checkoutPath("tests/unit/app/version-1-store.highwater"), store));
+        {
+            History history(Database::open(store, Database::Access::Read).value());
+            QSet<QString> kinds;
+            for (const Journal::State& state : history.journal().at(std::nullopt)) {
+                for (const Record& record : state.records)
+                    kinds << record.kind();
+            }
+            QCOMPARE(kinds.size(), 11);
+        }
+
+        for (int run = 0; run < 2; ++run) {
+            Station station(file, end + run * 1min);
+            QCOMPARE(station.notice(Topic::Store), "");
+            const QList<FindingRow> open = station.board().openFindings();
+            QCOMPARE(open.size(), 11);
+            QCOMPARE(std::ranges::count_if(open, &FindingRow::attended), 2);
+            QCOMPARE(station.board().chronicle().annotations().notes(end).value(0).text, "Restarted broker 2");
+            QVERIFY(!station.board().chronicle().events().isEmpty());
+            // Its first samples are thinned, and its last are of a block that was never finished.
+            const Trace lag = station.trace("1053639803034894337", "lag");
+            QVERIFY(lag.first().time < end - 59min && lag.last().time > end - 2s);
+
+            // The alerts that it had not delivered go out once.
+            hook.requests.clear();
+            station.clock.advance(10s);
+            station.monitor.tick();
+            QTRY_VERIFY_WITH_TIMEOUT(!station.workspace.alerts().sending(), 30'000);
+            QCOMPARE(hook.requests.isEmpty(), run == 1);
+            station.flush();
+        }
+        History history(Database::open(store, Database::Access::Read).value());
+        QVERIFY(!history.memoryOf("source crdb-prod").isEmpty());
+        QVERIFY(digest::isKept(history.database()));
+        QVERIFY(digest::matches(history.database(), digest::Tables::All));
     }
 
     void aLiftedSilenceStaysLiftedWhenItsDayHasBeenDeleted() {
         FakeBrokers kafka;
         kafka.brokers[0].deadFetchers = 1;
-        const QString file = workspaceFor({kafka.source()});
+        const QString file =
+            write("lifted.json", workspaceOf({kafka.source()}, object("{'history': {'keep': '10m'}}")));
         {
             Station station(file);
             for (const Duration length : {Duration(30 * 24h), 0ms}) {

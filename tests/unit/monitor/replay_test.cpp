@@ -141,8 +141,10 @@ private slots:
         rig.monitor.archive().tell([end = seen.lastKey()](Recorder& recorder) {
             recorder.history().series().sealAll();
             recorder.history().journal().restart();
+            for (Instant time = end + 1min; time < end + 26h; time += 5min)
+                recorder.history().journal().append("later", time, {Record::stored("kind", "key", "bytes")});
             for (int step = 0; step < 40; ++step)
-                std::ignore = recorder.history().flush(end + 25h);
+                std::ignore = recorder.history().flush(end + 26h);
         });
         const QList<Instant> times = seen.keys();
         int thinnedOut = 0;
