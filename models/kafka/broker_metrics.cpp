@@ -11,6 +11,14 @@
 namespace hw::kafka {
 namespace {
 
+constexpr std::array<std::string_view, 8> wantedPrefixes{
+    "kafka_log_LogCleaner", "kafka_log_logcleaner",  "kafka_log_log_cleaner", "kafka_log_LogManager",
+    "kafka_log_logmanager", "kafka_log_log_manager", "kafka_server_",         "kafka_controller_"};
+/// Most of a broker's lines are these, one for each topic or partition.
+constexpr std::array<std::string_view, 6> bulkPrefixes{
+    "kafka_server_brokertopicmetrics", "kafka_server_BrokerTopicMetrics", "kafka_server_broker_topic_metrics",
+    "kafka_server_fetcherlagmetrics",  "kafka_server_FetcherLagMetrics",  "kafka_server_fetcher_lag_metrics"};
+
 /// A name without case or punctuation, which is all that the exporter's rule sets agree on.
 QString plainName(QString name) {
     return name.removeIf([](QChar each) { return !each.isLetterOrNumber(); }).toLower();
@@ -120,20 +128,18 @@ QString BrokerMetrics::exporterNames() {
            "replica_?manager(_(total_)?under_?replicated_?partitions.*|_value)?))";
 }
 
+std::function<void(QByteArray&)> BrokerMetrics::exporterSieve() {
+    return metricSieve(wantedPrefixes, bulkPrefixes);
+}
+
 Result<BrokerMetrics> BrokerMetrics::fromExporter(const QByteArray& text) {
-    static constexpr std::array<std::string_view, 8> wanted{
-        "kafka_log_LogCleaner", "kafka_log_logcleaner",  "kafka_log_log_cleaner", "kafka_log_LogManager",
-        "kafka_log_logmanager", "kafka_log_log_manager", "kafka_server_",         "kafka_controller_"};
-    static constexpr std::array<std::string_view, 6> bulk{
-        "kafka_server_brokertopicmetrics", "kafka_server_BrokerTopicMetrics", "kafka_server_broker_topic_metrics",
-        "kafka_server_fetcherlagmetrics",  "kafka_server_FetcherLagMetrics",  "kafka_server_fetcher_lag_metrics"};
     // Some rules add the attribute, the fetchers' client id or the word "total" to a bean's type and name.
     static const QRegularExpression addition("_total(?=_)|(_replica)?(_value)?$",
                                              QRegularExpression::CaseInsensitiveOption);
     GaugeCollector collector;
-    const auto scanned = scanMetrics(text, wanted, [&](const MetricLine& line) {
-        // Most of a broker's lines are these, one for each topic or partition.
-        if (std::ranges::any_of(bulk, [&](std::string_view prefix) { return line.name.starts_with(prefix); }))
+    const auto scanned = scanMetrics(text, wantedPrefixes, [&](const MetricLine& line) {
+        if (std::ranges::any_of(bulkPrefixes,
+                                [&](std::string_view prefix) { return line.name.starts_with(prefix); }))
             return;
         const QString name = plainName(fromView(line.name).remove(addition));
         if (name.contains("fetcherstats"))

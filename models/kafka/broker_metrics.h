@@ -32,6 +32,8 @@ struct BrokerMetrics {
     static Result<BrokerMetrics> fromBeans(const jolokia::Beans& beans);
     /// From the Prometheus JMX exporter, under no rules or the official, Strimzi or Confluent ones, in any case.
     static Result<BrokerMetrics> fromExporter(const QByteArray& text);
+    /// For a request to an exporter: drops what `fromExporter` would skip as it arrives.
+    static std::function<void(QByteArray&)> exporterSieve();
     /// A regular expression for the names under which those rules export what is read here.
     static QString exporterNames();
 };

@@ -132,7 +132,9 @@ QCoro::Task<> Poller::readOne(const Broker* broker, BrokerReading* into) {
         into->metrics = beans ? BrokerMetrics::fromBeans(*beans).map_error(naming) : fail(beans.error());
         co_return;
     }
-    const auto reply = co_await broker->session->get(QString());
+    HttpRequest request = broker->session->request({});
+    request.sift = BrokerMetrics::exporterSieve();
+    const auto reply = co_await broker->session->send(request);
     if (reply && reply->ok())
         into->metrics = BrokerMetrics::fromExporter(reply->body).map_error(naming);
     else

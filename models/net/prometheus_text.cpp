@@ -227,8 +227,10 @@ QString MetricLine::label(std::string_view key) const {
     return QString::fromUtf8(text);
 }
 
-std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> prefixes) {
-    return [filter = PrefixFilter(prefixes), kept = size_t{0}, searched = size_t{0}](QByteArray& body) mutable {
+std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> prefixes,
+                                             std::span<const std::string_view> except) {
+    return [filter = PrefixFilter(prefixes), unwanted = PrefixFilter(except), kept = size_t{0},
+            searched = size_t{0}](QByteArray& body) mutable {
         // The beginning stays as it is, since it shows what came if that is not metrics.
         constexpr size_t untouched = 4096;
         char* bytes = body.data();
@@ -240,7 +242,7 @@ std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> p
         size_t start = kept;
         for (size_t end = text.find('\n', searched); end != nowhere; end = text.find('\n', start)) {
             const std::string_view line = text.substr(start, end + 1 - start);
-            if (kept < untouched || isWanted(line, filter))
+            if (kept < untouched || (isWanted(line, filter) && !unwanted.passes(line)))
                 keep(line);
             start = end + 1;
         }

@@ -27,8 +27,9 @@ Result<void> scanMetrics(const QByteArray& text, std::span<const std::string_vie
                          const std::function<void(const MetricLine&)>& visit);
 
 /// For a request's `sift`: drops the lines that `scanMetrics` would skip as they arrive, so that a large reply is
-/// never held whole. `prefixes` must outlast it.
-std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> prefixes);
+/// never held whole. It drops the samples that begin with one of `except` too. Both lists must outlast it.
+std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> prefixes,
+                                             std::span<const std::string_view> except = {});
 
 /// A Prometheus float: "9.4e+07", "+Inf", "NaN".
 std::optional<double> parseMetricValue(std::string_view text);

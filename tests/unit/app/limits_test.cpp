@@ -49,8 +49,7 @@ class LimitsTest : public Suite {
         QMap<QString, QString> problems() const {
             QMap<QString, QString> found;
             for (const auto& entry : verdict["sources"].toArray())
-                found.insert(entry.toObject().value("name").toString(),
-                             entry.toObject().value("error").toString());
+                found.insert(entry.toObject().value("name").toString(), entry.toObject().value("error").toString());
             return found;
         }
     };
@@ -87,6 +86,13 @@ class LimitsTest : public Suite {
     static QJsonObject couchSource(const QString& name, const QString& url) {
         return {{"name", name}, {"type", "couchdb"}, {"url", url}, {"timeout", "100s"}, {"poll_interval", "1s"}};
     }
+    static QJsonObject brokerSource(const QString& name, const QString& url) {
+        return {{"name", name},
+                {"type", "kafka"},
+                {"timeout", "100s"},
+                {"poll_interval", "1s"},
+                {"brokers", QJsonArray{QJsonObject{{"metrics_url", url}}}}};
+    }
 
 private slots:
     void aReplyToAPostThatNeverEnds() {
@@ -115,18 +121,28 @@ private slots:
         QVERIFY(check.megabytes < 500);
     }
 
+    void exportersAreSiftedAsTheyArrive() {
+        const QByteArray bulk =
+            "kafka_server_brokertopicmetrics_bytesin_total{topic=\"" + QByteArray(200, 't') + "\"} 1\n";
+        const auto checkOf = [&](qint64 size) {
+            const FloodServer server(
+                {.unit = "kafka_server_replicafetchermanager_deadthreadcount 0\n" + bulk.repeated(1000),
+                 .size = size});
+            return measuredCheck({brokerSource("kafka", server.url())});
+        };
+        const Measured small = checkOf(1);
+        const Measured large = checkOf(120'000'000);
+        QCOMPARE(large.problems(), (QMap<QString, QString>{{"kafka", {}}}));
+        QVERIFY(large.megabytes < small.megabytes + 60);
+    }
+
     void aThousandSourcesShareAFewThreadsAndAThousandDescriptors() {
         constexpr int count = 1000;
         const FloodServer servers(
             {.unit = "kafka_server_replicafetchermanager_deadthreadcount 0\n", .size = 1, .ports = count});
         QJsonArray sources;
-        for (int index = 0; index < count; ++index) {
-            sources << QJsonObject{{"name", QString::number(index)},
-                                   {"type", "kafka"},
-                                   {"timeout", "100s"},
-                                   {"poll_interval", "1s"},
-                                   {"brokers", QJsonArray{QJsonObject{{"metrics_url", servers.url(index)}}}}};
-        }
+        for (int index = 0; index < count; ++index)
+            sources << brokerSource(QString::number(index), servers.url(index));
         const Measured check = measuredCheck(sources);
         const QMap<QString, QString> problems = check.problems();
         QVERIFY2(problems.size() == count, check.err.left(2000).constData());
