@@ -33,20 +33,32 @@ bool endsInNull(const QString& line) {
     return null.match(line.right(5)).hasMatch();
 }
 
+/// Where the quote is that closes the JSON string which opens at `start`, or -1.
+qsizetype endOfString(QStringView text, qsizetype start) {
+    for (qsizetype end = text.indexOf(u'"', start + 1); end >= 0; end = text.indexOf(u'"', end + 1)) {
+        qsizetype backslashes = 0;
+        while (text[end - backslashes - 1] == u'\\')
+            ++backslashes;
+        if (backslashes % 2 == 0)
+            return end;
+    }
+    return -1;
+}
+
 /// Whether `text` ends inside a JSON object, rather than after one such as a log collector's labels.
 bool endsInsideJson(QStringView text) {
     const qsizetype start = text.indexOf(u"{\"");
     int depth = 0;
-    bool inString = false;
     for (qsizetype at = start; start >= 0 && at < text.size(); ++at) {
-        if (inString && text[at] == u'\\')
-            ++at;
-        else if (text[at] == u'"')
-            inString = !inString;
-        else if (!inString && text[at] == u'{')
+        if (text[at] == u'"') {
+            at = endOfString(text, at);
+            if (at < 0)
+                break;
+        } else if (text[at] == u'{') {
             ++depth;
-        else if (!inString && text[at] == u'}')
+        } else if (text[at] == u'}') {
             --depth;
+        }
     }
     return depth > 0;
 }
@@ -149,7 +161,6 @@ void TextScanner::addLine(const QString& text) {
 void TextScanner::scanJson(const QString& line) {
     constexpr size_t deepest = 200;
     bool sawJson = !m_open.empty();
-    bool inString = false;
     for (qsizetype at = 0; at < line.size(); ++at) {
         const QChar each = line[at];
         if (m_open.empty()) {
@@ -160,12 +171,14 @@ void TextScanner::scanJson(const QString& line) {
             m_valueIndent = indentOf(line);
         }
         m_value += each;
-        if (inString) {
-            if (each == '\\' && at + 1 < line.size())
-                m_value += line[++at];
-            inString = each != '"';
-        } else if (each == '"') {
-            inString = true;
+        if (each == '"') {
+            const qsizetype end = endOfString(line, at);
+            m_value += QStringView(line).sliced(at + 1, (end < 0 ? line.size() - 1 : end) - at);
+            if (end < 0) {
+                abandonValue("the JSON is cut short");
+                return;
+            }
+            at = end;
         } else if (each == '{') {
             m_open.push_back(m_value.size() - 1);
         } else if (each == '}') {
@@ -176,8 +189,6 @@ void TextScanner::scanJson(const QString& line) {
             return;
         }
     }
-    if (inString)
-        abandonValue("the JSON is cut short");
     if (!sawJson && !isToolChatter(line) && !endsInNull(line))
         reject(m_strays, m_line, "it is neither JSON nor a log line");
 }
