@@ -23,7 +23,8 @@ UnreadPart unreadServer(const QString& id, const QString& server, const Failure&
         part.nextStep = "Correct the source's login for " + server + ", or that login's rights.";
     } else {
         part.summary = server + " cannot be read";
-        part.nextStep = "Check the source's settings for " + server + ".";
+        part.nextStep = failure.kind == Failure::Kind::Waiting ? "Unlock this machine's keychain."
+                                                               : "Check the source's settings for " + server + ".";
     }
     return part;
 }
@@ -237,9 +238,10 @@ QCoro::Task<Result<Reading>> Poller::read() {
         co_await readSignals(&reading);
 
     const QString causes = causesOf(reading.unread + reading.unreadWorkers);
-    if (!anythingRead)
-        co_return fail(Failure::Kind::Unreachable, causes);
-    if (reading.readsTopicOrLog && !reading.notificationsCurrent)
+    reading.nothingRead = !anythingRead;
+    if (reading.nothingRead)
+        reading.blindness = causes;
+    else if (reading.readsTopicOrLog && !reading.notificationsCurrent)
         reading.blindness = "its notifications are not up to date: " + causes;
     co_return reading;
 }

@@ -11,7 +11,7 @@
 
 namespace hw::debezium {
 
-/// What one poll of a Debezium source learned. Something could be read.
+/// What one poll of a Debezium source learned.
 struct Reading {
     /// New since the last poll, from every channel.
     Harvest harvest;
@@ -24,7 +24,7 @@ struct Reading {
     /// The channels that were read, such as "sink topic cdc-notifications".
     QStringList channels;
     QList<UnreadPart> unread;
-    /// Why the connectors' snapshots cannot be told, though something was read.
+    /// Why the connectors' snapshots cannot be told, or with `nothingRead` why nothing can.
     QString blindness;
     /// Some channel has been read to its end, so the absence of a notification means something.
     bool notificationsCurrent = false;
@@ -43,6 +43,7 @@ struct Reading {
     bool kafkaSilent = false;
     /// A channel that can carry notifications is configured, other than JMX.
     bool readsTopicOrLog = false;
+    bool nothingRead = false;
 };
 
 /// Reads whichever of a source's channels are configured. One that fails leaves the others readable.

@@ -29,8 +29,10 @@ bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& as
         break;
     case Fault::Kind::FallingBehind: break;
     }
-    // "Running" with no evidence does not clear what JMX or the offsets have shown.
-    return assessment.sound && (!assessment.summary.evidence.isEmpty() || view.logRead || connector.isSink());
+    // "Running" does not clear what JMX or the offsets have shown. Without JMX, the log can take its own word back.
+    const bool shown = !assessment.summary.evidence.isEmpty() && assessment.summary.state != "running";
+    const bool byLog = view.logRead && view.seen.jmx == Sighting::Jmx::NotConfigured;
+    return assessment.sound && (shown || byLog || connector.isSink());
 }
 
 void judgeFault(Fault::Kind kind, const ConnectorView& view, const Assessment& assessment, RaisedFaults& raised,

@@ -137,6 +137,11 @@ void Tracker::addUnreadParts(const Reading& reading, const QList<Sighting>& sigh
 }
 
 Update Tracker::track(const Reading& reading, Instant now) {
+    if (reading.nothingRead) {
+        Update unreadable = Update::unreadable(now, reading.blindness);
+        unreadable.unread = reading.unread + reading.unreadWorkers;
+        return unreadable;
+    }
     m_snapshots.takeIn(reading, now);
     Update update{.time = now,
                   .remark = channelRemark(reading, m_snapshots.timeline()),

@@ -69,13 +69,19 @@ bool DeliveryCourse::followOffsets(const Sighting& sighting, Instant now) {
 }
 
 bool DeliveryCourse::followChanges(const Sighting& sighting, Instant now) {
-    if (!sighting.metrics)
+    if (!sighting.metrics) {
+        // Debezium throws its queue away with its beans, so an empty one will not mean that the change was
+        // delivered.
+        m_delivery.lastChange.reset();
         return false;
+    }
     const StreamingMetrics& metrics = *sighting.metrics;
     const bool counted = metrics.changes && m_metrics && m_metrics->changes;
     // Debezium's counts are not read at one instant, so a filtered change can pass for a captured one.
     const bool confirmed = !metrics.seesOtherTables || m_delivery.waiting > 0 || allPolled(sighting) != m_polled;
     const bool changed = counted && *metrics.changes > *m_metrics->changes && confirmed;
+    if (counted && *metrics.changes < *m_metrics->changes)
+        m_delivery.lastChange.reset();
     if (changed)
         m_delivery.lastChange = now;
     else if (!counted && metrics.sinceLastEvent && !metrics.seesOtherTables)

@@ -158,11 +158,15 @@ private slots:
         QCOMPARE(site.opened, {"connector.stalled"});
         QCOMPARE(site.rig.finding("shop", "stalled").cause, "kafka");
 
+        const QJsonValue lastDelivered = site.rig.pipeline("shop").values.value("last_delivered");
+
         // Neither a late commit nor a restart is a delivery.
         site.commit();
         site.play(1min, site.unacknowledged());
         QCOMPARE(site.states, {"stalled"});
         site.shop().written = site.shop().inFlight = site.shop().changes = site.shop().sent = 0;
+        site.play(10s);
+        QCOMPARE(site.rig.pipeline("shop").values["last_delivered"], lastDelivered);
         site.play(1min, site.unacknowledged());
         HW_CONTAINS(site.verdict(), " stalled");
 
@@ -465,6 +469,7 @@ private slots:
         busy.shop().inFlight = 30;
         QCOMPARE(checked(busy, busy.busy()), "streaming");
         Site justWritten;
+        justWritten.commit(1h);
         QCOMPARE(checked(justWritten, justWritten.unacknowledged()), "running");
         Site stuck;
         stuck.shop().inFlight = 30;
@@ -562,6 +567,10 @@ private slots:
         HW_CONTAINS(site.rig.finding({}, "partly_readable").summary, "Jolokia at " + jolokia.url().mid(7));
         QVERIFY(site.rig.finding({}, "partly_readable").cause != connectDown.cause);
         QCOMPARE(site.verdict(), "unknown");
+
+        site.connect.setListening(false);
+        site.play(1min);
+        HW_CONTAINS(site.rig.finding({}, "unreachable").evidence, "Kafka Connect at " + site.connect.url().mid(7));
     }
 
     void addingConnectsAddressKeepsThePipelineAndItsFinding() {
