@@ -96,7 +96,8 @@ QString FeedJob::pauseError() const {
 
 bool FeedJob::replaces(const FeedJob& stopped) const {
     const auto stoppedAt = stopped.finished ? stopped.finished : stopped.modified;
-    if (!stoppedAt || !created || *created <= *stoppedAt || !statement.doesTheWorkOf(stopped.statement))
+    const bool later = id != stopped.id && stoppedAt && created && *created > *stoppedAt;
+    if (!later || !statement.doesTheWorkOf(stopped.statement))
         return false;
     const auto watched = [this](const QString& table) { return fullTableNames.contains(table); };
     return fullTableNames.isEmpty() || std::ranges::all_of(stopped.fullTableNames, watched);

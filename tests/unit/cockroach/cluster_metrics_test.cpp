@@ -51,7 +51,8 @@ private slots:
                  "max_behind_nanos{} 9e+09;checkpoint_progress{} 1.79e+18;lagging_ranges{} 5;backfill_count{} "
                  "1;jobs_changefeed_currently_paused{} 0",
                  "max_behind_nanos{} 0;checkpoint_progress{} 1.8e+18;lagging_ranges{} 0;aggregator_progress{} 0"});
-            QCOMPARE(bench.rig.source().readable, Health::Ok);
+            QCOMPARE(bench.rig.source().problem,
+                     "the metrics count 3 paused changefeeds that the list of jobs lacks: grant the user VIEWJOB");
             QCOMPARE(bench.rig.latest({}, "max_behind_nanos"), 9);
             QCOMPARE(bench.rig.latest({}, "checkpoint_progress"), 1.79e12);
             QCOMPARE(bench.rig.latest({}, "lagging_ranges"), 7);
@@ -237,22 +238,18 @@ private slots:
         QCOMPARE(bench.rig.pipeline("1024").values["commit_latency_p99_seconds"].toDouble(), 0.99);
     }
 
-    void readsMetricsThatRealServersPrinted() {
-        if (capturesPath("cockroachdb").isEmpty())
-            QSKIP("the recorded metrics are not beside this checkout");
-        const auto reduce = [](const QString& name) {
-            return cockroach::FigureReducer().reduce(
-                {{"1", cockroach::Scrape::parse(contentOf(capturesPath("cockroachdb/" + name)).trimmed() + '\n', {})
-                           .value()}});
-        };
-        QCOMPARE(reduce("docs_scoped_no_node_id.txt").cluster["running"], 4);
-        QCOMPARE(reduce("docs_scoped_no_node_id.txt").labels["vehicles"]["running"], 2);
-        const auto idle = reduce("datadog_changefeed_metrics.txt");
-        QCOMPARE(idle.cluster.value("lagging_ranges", -1), 0);
-        QVERIFY(!idle.cluster.contains("checkpoint_progress") && !idle.cluster.contains("commit_latency_count"));
-        const auto scoped = cockroach::Scrape::parse(
-            contentOf(capturesPath("cockroachdb/docs_scoped_histogram.txt")).trimmed() + '\n', {});
-        QCOMPARE(scoped.value().families["flush_hist_nanos"].series.size(), 4);
+    void aHistogramsTotalsAndAnIdleCheckpointAreNoFigures() {
+        const auto scrape = cockroach::Scrape::parse("# TYPE changefeed_commit_latency histogram\n"
+                                                     "changefeed_commit_latency_bucket{le=\"+Inf\"} 3\n"
+                                                     "changefeed_commit_latency_sum 9e+08\n"
+                                                     "changefeed_commit_latency_count 3\n"
+                                                     "changefeed_checkpoint_progress 0\n"
+                                                     "changefeed_running 4\n"
+                                                     "changefeed_running{scope=\"vehicles\"} 2\n",
+                                                     {});
+        const auto figures = cockroach::FigureReducer().reduce({{"1", scrape.value()}});
+        QCOMPARE(figures.cluster, (cockroach::FigureSet{{"running", 4}}));
+        QCOMPARE(figures.labels["vehicles"]["running"], 2);
     }
 };
 

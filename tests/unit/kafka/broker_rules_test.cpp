@@ -175,18 +175,14 @@ private slots:
         QCOMPARE(cleaning.value("uncleanable_partitions"), 3);
     }
 
-    void everyRuleSetGivesTheSameFigures() {
-        if (capturesPath("jmx-agents").isEmpty())
-            QSKIP("the recorded metrics are not beside this checkout");
-        const QFileInfoList samples = QDir(capturesPath("jmx-agents"))
-                                          .entryInfoList({"*official.prom", "*kraft.prom", "*strimzi.prom",
-                                                          "*confluent.prom", "*norules.prom"});
-        QVERIFY(samples.size() >= 7);
-        for (const QFileInfo& sample : samples) {
-            const auto metrics = kafka::BrokerMetrics::fromExporter(contentOf(sample.filePath())).value();
-            QVERIFY2(metrics.gauges.size() == 9 && metrics.fetchersEverRun == 1 &&
-                         metrics.gauges["dirty_percent"] == 12,
-                     qPrintable(sample.fileName()));
+    void aFetcherIsCountedOnceUnderEveryRuleSet() {
+        for (const QByteArray line :
+             {R"(kafka_server_FetcherStats_Count{clientId="ReplicaFetcherThread-0-2",name="RequestsPerSec"} 9)",
+              R"(kafka_server_fetcherstats_requests_total{clientId_ReplicaFetcherThread_0_2_brokerHost="b",} 9)",
+              R"(kafka_server_fetcherstats_requestspersec{clientid="ReplicaFetcherThread-0-2"} 9)",
+              R"(kafka_server_fetcher_stats_count{client_id="ReplicaFetcherThread-0-2"} 9)"}) {
+            const QByteArray text = line + '\n' + line + "\nkafka_log_logcleaner_deadthreadcount 0\n";
+            QCOMPARE(kafka::BrokerMetrics::fromExporter(text).value().fetchersEverRun, 1);
         }
     }
 

@@ -117,7 +117,7 @@ private slots:
             if (down)
                 down->setListening(true);
         }
-        QCOMPARE(site.log, QStringList());
+        QCOMPARE(site.log.join(", "), "");
         QVERIFY(blips > 50);
     }
 
