@@ -78,7 +78,9 @@ private slots:
                                                    {"cleaner_threads", 2}}}}};
         QJsonObject indirect = list.last().toObject();
         indirect["name"] = "prometheus";
-        indirect["prometheus"] = QJsonObject{{"url", lab->value("prometheus")}, {"selector", "{job=\"kafka\"}"}};
+        // Prometheus drops `site` from every series but `up`.
+        indirect["prometheus"] =
+            QJsonObject{{"url", lab->value("prometheus")}, {"selector", "{job=\"kafka\", site=\"lab\"}"}};
         rig.watch(list << indirect);
     }
     void cleanupTestCase() { lab.reset(); }
@@ -90,6 +92,9 @@ private slots:
             QCOMPARE(shown(source, "1"), "healthy 0 0 1 0 1");
             // Every figure that the page charts is there on a real broker.
             QCOMPARE(rig.board().models<kafka::BrokerTable>("kafka").find(source, "1")->detail.figures.size(), 14);
+            const PipelineSummary summary = rig.board().pipelines().find(source, "1")->summary;
+            QCOMPARE(summary.health, Health::Ok);
+            QCOMPARE(summary.blindSpots, QStringList());
         }
         expectPrometheusToAgree();
     }
