@@ -142,6 +142,9 @@ private:
 
     /// Punctuation ends a bare value only where the value cannot be going on, since passwords hold punctuation.
     qsizetype endOfBare(qsizetype from) const {
+        // Text may be masked twice.
+        if (has(from, u"***") && isOneOf(at(from + 3), u")]}\\"))
+            return from + 3;
         for (qsizetype index = from; index < m_text.size(); ++index) {
             const QChar each = m_text[index];
             const QChar next = at(index + 1);

@@ -76,7 +76,7 @@ Download::Download(QNetworkReply* reply, const HttpRequest& request, ReplyBudget
     // Qt's own timeout only measures silence, which a dripping reply never reaches.
     connect(&m_ticker, &QTimer::timeout, this, &Download::tick);
     m_ticker.setSingleShot(true);
-    m_ticker.start(std::clamp(m_timeLeft, 0ms, longestTick));
+    scheduleTick();
     m_uncounted.start();
 }
 
@@ -98,6 +98,7 @@ QByteArray Download::encoding() const {
 }
 
 void Download::readHeaders() {
+    m_begun = true;
     limitBuffer();
     const qint64 stated = m_reply->rawHeader("Content-Length").toLongLong();
     if (stated > m_request.limits.replyBytes)
@@ -116,7 +117,7 @@ void Download::read() {
         if (waits != m_waitsForBudget) {
             countTime();
             m_waitsForBudget = waits;
-            m_ticker.start(retryWaitAfter);
+            scheduleTick();
         }
         if (waits)
             return;
@@ -143,19 +144,29 @@ void Download::countTime() {
         m_timeLeft -= std::min(passed, 2 * longestTick);
 }
 
+void Download::scheduleTick() {
+    constexpr Duration growthTick = 50ms;
+    if (m_waitsForBudget)
+        m_ticker.start(retryWaitAfter);
+    else
+        m_ticker.start(std::clamp(m_timeLeft, 0ms, m_begun ? longestTick : growthTick));
+}
+
 void Download::tick() {
     countTime();
     if (m_waitsForBudget)
         read();
     if (m_reply->isFinished())
         return;
-    if (m_waitsForBudget)
-        m_ticker.start(retryWaitAfter);
-    else if (m_timeLeft > 0ms)
-        m_ticker.start(std::min(m_timeLeft, longestTick));
-    else
+    if (!m_begun && m_growth.exceeds(std::max(m_request.limits.replyBytes, HttpLimits().replyBytes))) {
+        m_suspected = true;
+        abort(replyTooLarge(m_answer.server, m_request.limits));
+    } else if (!m_waitsForBudget && m_timeLeft <= 0ms) {
         abort({Failure::Kind::Unreachable, QString("no complete answer from %1 within %2")
                                                .arg(m_answer.server, spelled(m_request.limits.deadline))});
+    } else {
+        scheduleTick();
+    }
 }
 
 Result<HttpReply> Download::result() {

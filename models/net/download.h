@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/net/growth_watch.h"
 #include "models/net/http_message.h"
 #include "models/net/reply_budget.h"
 
@@ -27,6 +28,8 @@ public:
     Result<HttpReply> result();
     /// Empty if the body comes as it is.
     QByteArray encoding() const;
+    /// It was given up because the process grew while nothing of it had shown. That may not be its fault.
+    bool isSuspected() const { return m_suspected; }
 
 private:
     void limitBuffer();
@@ -34,6 +37,7 @@ private:
     void read();
     void countTime();
     void tick();
+    void scheduleTick();
 
     std::unique_ptr<QNetworkReply, QScopedPointerDeleteLater> m_reply;
     const HttpRequest& m_request;
@@ -42,7 +46,10 @@ private:
     HttpReply m_answer;
     std::optional<Failure> m_problem;
     qint64 m_received = 0;
+    bool m_begun = false;
     bool m_waitsForBudget = false;
+    GrowthWatch m_growth;
+    bool m_suspected = false;
     QTimer m_ticker;
     QElapsedTimer m_uncounted;
 };

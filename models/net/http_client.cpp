@@ -138,13 +138,19 @@ QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duratio
     const auto claim = std::make_shared<ReplyBudget::Claim>(ReplyBudget::ofProcess());
     if (const qint64 last = m_state->replySizes.value(page); last > 0)
         claim->expect(2 * last);
-    Download download(turn->send(hardened(request), request), request, *claim, *timeLeft);
-    connect(this, &HttpClient::stopped, &download, [&download] { download.abort(stoppedFailure()); });
-    // QCoro resumes from the event loop, so this frame outlives the download's handlers even when they abort.
-    co_await qCoro(download.reply(), &QNetworkReply::finished);
+    std::unique_ptr<Download> download;
+    // Growth that comes from elsewhere is unlikely to fall on the same request twice.
+    for (int tries = 0; tries < 2 && !m_stopped && (!download || download->isSuspected()); ++tries) {
+        download = std::make_unique<Download>(turn->send(hardened(request), request), request, *claim, *timeLeft);
+        connect(this, &HttpClient::stopped, download.get(), [&download] { download->abort(stoppedFailure()); });
+        // QCoro resumes from the event loop, so this frame outlives the download's handlers even when they abort.
+        co_await qCoro(download->reply(), &QNetworkReply::finished);
+    }
+    if (!download)
+        co_return fail(stoppedFailure());
 
-    auto reply = download.result();
-    if (const QByteArray encoding = download.encoding(); reply && !encoding.isEmpty()) {
+    auto reply = download->result();
+    if (const QByteArray encoding = download->encoding(); reply && !encoding.isEmpty()) {
         auto decoding = decoded(this, std::move(*reply), encoding, request, claim.get());
         reply = co_await std::move(decoding);
     }

@@ -9,6 +9,11 @@ ReplyBudget& ReplyBudget::ofProcess() {
     return budget;
 }
 
+bool ReplyBudget::holdsMuch() {
+    const QMutexLocker lock(&m_mutex);
+    return m_leader || m_pooled > m_sizes.modest;
+}
+
 ReplyBudget::Claim::~Claim() {
     const QMutexLocker lock(&m_budget.m_mutex);
     leaveQueue();

@@ -52,6 +52,8 @@ public:
 
     explicit ReplyBudget(Sizes sizes) : m_sizes(sizes) {}
     static ReplyBudget& ofProcess();
+    /// Whether replies hold more than one of modest size would.
+    bool holdsMuch();
 
 private:
     const Sizes m_sizes;

@@ -103,6 +103,13 @@ private slots:
         QVERIFY(check.megabytes > 128 && check.megabytes < 500);
     }
 
+    void aRefusalThatNeverEnds() {
+        const FloodServer server({.status = 401, .size = 2'000'000'000});
+        const Measured check = measuredCheck({couchSource("refusing", server.url())});
+        HW_CONTAINS(check.problems()["refusing"], "larger than 128 MB");
+        QVERIFY(check.megabytes < 700);
+    }
+
     void manyLargeRepliesShareOneBudgetAndSpareAHealthySource() {
         constexpr int count = 40;
         const FloodServer servers({.size = 30'000'000, .ports = count});

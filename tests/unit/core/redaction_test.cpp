@@ -107,7 +107,7 @@ private slots:
         for (const char* unit :
              {"://a:", "a", "password=\"", "password={", "password:[", "token ", "?a", "Basic ", "\\", "secret:{\\",
               "a:", "jdbc:oracle:thin:a/", "Invalid value ", "cookie=a; ", "token,\n"})
-            QTest::newRow(unit) << unit;
+            QTest::newRow(QByteArray(unit).toPercentEncoding(" =:/").constData()) << unit;
     }
     void takesTimeInProportionToTheText() {
         QFETCH(QString, unit);

@@ -197,7 +197,7 @@ private slots:
         leader.reset();
         const auto reply = QCoro::waitFor(std::move(held));
         QVERIFY(wasHeld);
-        QVERIFY2(reply, qPrintable(reply.error().message));
+        QCOMPARE(reply ? QString() : reply.error().message, QString());
         QCOMPARE(reply->body.size(), 4 * ReplyBudget::megabyte);
     }
 
