@@ -64,6 +64,14 @@ std::optional<Instant> plausibleTime(std::optional<qint64> milliseconds) {
                                                                          : std::nullopt;
 }
 
+std::optional<Instant> timeOf(const QJsonValue& timestamp) {
+    if (const auto whole = integerOf(timestamp))
+        return plausibleTime(whole);
+    // An export in seconds keeps the milliseconds as a fraction.
+    const double seconds = timestamp.toDouble();
+    return seconds >= 1e9 && seconds < 1e10 ? plausibleTime(qRound64(seconds * 1000)) : std::nullopt;
+}
+
 bool harvestWithin(const QJsonValue& value, QList<Notification>& found, int depth) {
     constexpr int deepest = 8;
     if (depth > deepest)
@@ -108,7 +116,7 @@ std::optional<Notification> Notification::fromJson(const QJsonObject& object) {
         addData(entry.key(), entry.value().isNull() ? "null" : entry.value().toVariant().toString(), notification);
     if (data.value("connector_name").toString().isEmpty())
         notification.data.remove("connector_name");
-    notification.time = plausibleTime(integerOf(object["timestamp"]));
+    notification.time = timeOf(object["timestamp"]);
     notification.shortenList();
     notification.raw =
         rawText(QString::fromUtf8(compactJson(object)), data.value("data_collections").toString(), notification);

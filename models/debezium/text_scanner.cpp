@@ -147,10 +147,14 @@ void TextScanner::addLine(const QString& text) {
     const qsizetype marker = line.indexOf(logMarker);
     if (marker >= 0 && m_open.empty() && !endsInsideJson(QStringView(line).first(marker))) {
         m_isLog = true;
-        m_message = line.mid(marker);
-        m_messageLine = m_line;
-        m_messageAttempts = 0;
-        readMessage();
+        // Several share a line if its ends were lost, or are bare carriage returns.
+        for (const QString& message : line.mid(marker + logMarker.size()).split(Notification::logMarker)) {
+            abandonMessage();
+            m_message = logMarker + message;
+            m_messageLine = m_line;
+            m_messageAttempts = 0;
+            readMessage();
+        }
     } else if (m_open.empty() && looksLikeLogLine(line)) {
         m_isLog = true;
     } else {

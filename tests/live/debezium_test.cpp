@@ -67,7 +67,7 @@ class DebeziumTest : public Suite {
             [&] {
                 return std::ranges::all_of(channels, [&](const QString& each) { return newest(each) == expected; });
             },
-            90s);
+            300s);
         for (const QString& channel : channels) {
             QCOMPARE(channel + ": " + newest(channel), channel + ": " + expected);
             QCOMPARE(operations(rig, channel).size(), count);

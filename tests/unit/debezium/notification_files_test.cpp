@@ -76,6 +76,7 @@ private slots:
              })},
             {"log", "[2026-09-21 10:00:00,000] INFO Config {\"a\": \n\tvalues = [\n" + each(logLine) +
                         "\tat some.Frame(Frame.java:1)\n"},
+            {"log with bare carriage returns", each(logLine).replace('\n', '\r')},
             {"coloured by grep",
              each(logLine).replace("Notification Service", "\x1b[01;31m\x1b[KNotification Service\x1b[m\x1b[K")},
             {"coloured, in Docker's JSON", each([](const auto& step) {
@@ -209,6 +210,8 @@ private slots:
             "data_collections=a, b}, timestamp=5}");
         QCOMPARE(keyed.value().data["maximum_key"], "9,{7}");
         QCOMPARE(keyed->tableList().names(), QStringList({"a", "b"}));
+        const auto fraction = object("{'type': 'T', 'aggregate_type': 'I', 'timestamp': 1790000000.25}");
+        QCOMPARE(debezium::Notification::fromJson(fraction).value().time, fromUnixMs(1'790'000'000'250));
         const auto inSeconds =
             debezium::Notification::fromLogLine("[Notification Service]  {id='s', aggregateType='I', type='T', "
                                                 "additionalData=null, timestamp=1790000000}");
