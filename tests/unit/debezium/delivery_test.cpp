@@ -1,4 +1,5 @@
 #include "models/core/wording.h"
+#include "models/debezium/connect_commands.h"
 #include "tests/support/fake_connect.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
@@ -386,6 +387,37 @@ private slots:
             site.shop().state = site.shop().taskState = "RUNNING";
             site.play(1min, site.busy());
             QCOMPARE(site.verdict(), "streaming");
+        }
+    }
+
+    void aCommandChangesSomethingOnlyWhileItsTroubleIsThere() {
+        const QString name = "it's $HOME";
+        FakeServer connect;
+        QByteArray status;
+        int answerToChange = 202;
+        connect.answer = [&](const FakeServer::Request& request) {
+            return request.method == "GET" ? FakeServer::Reply{200, status} : FakeServer::Reply{answerToChange};
+        };
+        const QList<std::tuple<Command, QByteArray, QByteArray, QByteArray>> cases{
+            {debezium::resumeCommand(connect.url(), name), "{\"state\":\"PAUSED\"}", "PUT", "resume"},
+            {debezium::restartCommand(connect.url(), name), "{\"state\":\"FAILED\"}", "POST",
+             "restart?includeTasks=true&onlyFailed=true"},
+            {debezium::newSnapshotCommand({}, name), "but this is no longer available on the server", "PATCH",
+             "config"}};
+        const QHash<QString, QString> environment{{"CONNECT_URL", connect.url()}, {"CONNECT_AUTH", "a b:c"}};
+        for (const auto& [command, trouble, method, route] : cases) {
+            status = trouble;
+            answerToChange = 202;
+            QCOMPARE(run("sh", {"-c", command.text}, environment).code, 0);
+            QCOMPARE(connect.requests.last().method, method);
+            QCOMPARE(connect.requests.last().target, "/connectors/it%27s%20%24HOME/" + route);
+            QCOMPARE(connect.requests.last().headers["authorization"], "Basic " + QByteArray("a b:c").toBase64());
+            answerToChange = 409;
+            const Run refused = run("sh", {"-c", command.text}, environment);
+            QVERIFY(refused.code != 0 && !refused.out.contains("accepted"));
+            status = "{\"state\":\"RUNNING\"}";
+            HW_CONTAINS(run("sh", {"-c", command.text}, environment).out, "Nothing was changed");
+            QCOMPARE(connect.requests.last().method, "GET");
         }
     }
 
