@@ -31,7 +31,7 @@ class ChurnTest : public Suite {
         }
 
         void play(int poll, Instant now) {
-            constexpr int newEachPoll = 6;
+            constexpr int newEachPoll = 4;
             couch.jobs.clear();
             couch.crashing.clear();
             cluster.jobs.clear();
@@ -72,7 +72,7 @@ class ChurnTest : public Suite {
 private slots:
     void memoryLevelsOff() {
         constexpr int days = 30;
-        const int pollsEachDay = std::max(12, qEnvironmentVariableIntValue("HIGHWATER_CHURN_POLLS_A_DAY"));
+        const int pollsEachDay = std::max(6, qEnvironmentVariableIntValue("HIGHWATER_CHURN_POLLS_A_DAY"));
         const Duration step = Duration(24h) / pollsEachDay;
         Clock serverClock;
         serverClock.hold(fromUnixMs(1'790'000'000'000));
@@ -98,6 +98,8 @@ private slots:
             station.step(step);
             if ((poll + 1) % pollsEachDay == 0) {
                 station.flush();
+                // The list of what has happened would take months to fill. Its bound has a test of its own.
+                station.board().reset({});
                 kilobytes << kilobytesInUse();
                 figures << QString::number(kilobytes.last());
             }
@@ -106,8 +108,22 @@ private slots:
         for (const SourceRow& source : station.board().sources().rows())
             QVERIFY2(source.readable != Health::Unknown, qPrintable(source.problem));
         QVERIFY(alertsSent > days);
-        // More than 2,000 pipelines pass in the last ten days, so a few hundred bytes kept of each would show.
-        QVERIFY(std::ranges::min(kilobytes.last(3)) - std::ranges::max(kilobytes.mid(17, 3)) < 500);
+        // Over 700 pipelines pass in the last ten days, so a few hundred bytes kept of each would show.
+        QVERIFY(std::ranges::min(kilobytes.last(3)) - std::ranges::max(kilobytes.mid(17, 3)) < 150);
+    }
+
+    void theListOfWhatHasHappenedKeepsOnlyItsNewestEntries() {
+        Chronicle chronicle;
+        Instant time = fromUnixMs(1'790'000'000'000);
+        for (int number = 0; number < 12'000; ++number) {
+            time += 1min;
+            const QString pipeline = QString::number(number);
+            chronicle.add({Finding{.source = "s", .pipeline = pipeline, .rule = "r", .since = time, .ended = time}},
+                          {Event{.time = time, .pipeline = pipeline, .source = "s"}});
+        }
+        QCOMPARE(chronicle.findings().size(), 10'000);
+        QCOMPARE(chronicle.events().size(), 10'000);
+        QCOMPARE(chronicle.events().last().time, time);
     }
 };
 
