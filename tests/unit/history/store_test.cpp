@@ -237,7 +237,8 @@ private slots:
         FakeBrokers kafka;
         kafka.brokers[0].deadFetchers = 1;
         const QString file =
-            write("lifted.json", workspaceOf({kafka.source()}, object("{'history': {'keep': '10m'}}")));
+            write("lifted.json",
+                  workspaceOf({kafka.source()}, object("{'history': {'keep': '1h', 'full_resolution': '1h'}}")));
         {
             Station station(file);
             for (const Duration length : {Duration(30 * 24h), 0ms}) {
@@ -247,12 +248,12 @@ private slots:
                                           .rule = "broker.dead_fetcher",
                                           .until = station.clock.now() + length});
             }
-            for (int day = 0; day < 12; ++day) {
+            for (int day = 0; day < 24; ++day) {
                 station.step(24h);
                 station.flush();
             }
         }
-        Station again(file, start + 13 * 24h);
+        Station again(file, start + 25 * 24h);
         again.step();
         QVERIFY(!again.board().openFindings().at(0).silence);
         again.goTo(start + 1min);
