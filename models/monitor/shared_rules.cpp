@@ -104,7 +104,7 @@ void judgeSource(const SourceStatus& status, Update& update) {
 
 Diagnosis diagnoseGone(const PipelineSummary& pipeline, const SourceStatus& status) {
     return {.severity = Health::Warning,
-            .summary = QString("%1 is gone from %2").arg(pipeline.name, status.name()),
+            .summary = QString("Pipeline %1 is gone from %2").arg(pipeline.name, status.name()),
             .evidence =
                 "The server no longer lists it, and it was not seen to finish. Nothing carries its data now.",
             .nextStep = "If it was removed on purpose, dismiss this finding. If not, create it again.",
@@ -118,7 +118,7 @@ Diagnosis diagnoseUnexplained(const PipelineSummary& pipeline) {
         diagnosis.summary = "Highwater cannot tell whether " + pipeline.name + " is working";
     } else {
         diagnosis.summary =
-            QString("%1 stays in the state “%2”").arg(pipeline.name, inWords(pipeline.state).toLower());
+            QString("Pipeline %1 stays in the state “%2”").arg(pipeline.name, inWords(pipeline.state).toLower());
         diagnosis.cause = pipeline.state;
     }
     if (diagnosis.nextStep.isEmpty())

@@ -28,7 +28,8 @@ void FindingBanner::choose(const QString& pipeline, const QString& rule) {
 }
 
 void FindingBanner::showPipeline(const PipelineRow& row, const QString& noun, const QList<Command>& commands) {
-    m_commands = commands;
+    // A pipeline that is gone has no details left to make a command from.
+    m_commands = row.summary.state == "gone" ? QList<Command>() : commands;
     showFindings(m_context.board.openFindings(row.source, row.summary.id));
     if (m_findings.isEmpty()) {
         const QString state = row.summary.state == "unknown" ? "cannot tell" : inWords(row.summary.state).toLower();

@@ -42,7 +42,8 @@ private slots:
     void cleanup() { desk.reset(); }
 
     void greenComesWithItsBlindSpots() {
-        const FakeConnect jmx;
+        FakeConnect jmx;
+        jmx.connectBeans = false;
         open({{"name", "cdc"}, {"type", "debezium"}, {"jolokia_url", jmx.url()}});
         QCOMPARE(board().health(), Health::Ok);
         const QString spot = board().blindSpots().value(0).text;

@@ -140,7 +140,7 @@ class EveryStateTest : public Suite {
             server.connectors["idle"].config = {{"snapshot.mode", "initial_only"}};
             server.connectors["idle"].beans = false;
             server.connectors["unknown"].config = {{"heartbeat.interval.ms", "10000"}};
-            server.otherBeans["debezium.postgres:context=snapshot,server=snapshotting,type=connector-metrics"] =
+            server.otherBeans["debezium.postgres:type=connector-metrics,context=snapshot,server=snapshotting"] =
                 QJsonObject{{"SnapshotRunning", true}};
             unchecked.connectBeans = false;
         }
@@ -149,8 +149,10 @@ class EveryStateTest : public Suite {
                 server.connectors[name].changes += 100;
                 server.connectors[name].sinceEventMs = 20;
             }
-            for (const char* name : {"streaming", "snapshotting", "falling_behind"})
+            for (const char* name : {"streaming", "snapshotting", "falling_behind"}) {
                 server.connectors[name].written += 100;
+                server.connectors[name].alwaysCommits = true;
+            }
             server.connectors["falling_behind"].lagMs = Duration(6h).count();
             server.connectors["falling_behind"].queued = 8192;
             server.connectors["stalled"].inFlight += 100;
