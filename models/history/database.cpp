@@ -124,7 +124,7 @@ Failure Database::lastFailure() const {
     if (m_damaged)
         return {Failure::Kind::BadReply, name + " is damaged" + (m_error.isEmpty() ? "" : ": " + m_error)};
     if (m_tooLarge)
-        return {Failure::Kind::Invalid, name + " is too large to show: it would take more than 1 GB of memory"};
+        return {Failure::Kind::Invalid, name + " is too large to show: it passes the limits on an incident file"};
     return {Failure::Kind::Unreachable,
             QString("cannot %1 %2: %3").arg(writable() ? "write" : "read", name, m_error)};
 }

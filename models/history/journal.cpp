@@ -209,7 +209,7 @@ QList<Journal::State> Journal::at(std::optional<Instant> time) {
             return true;
         };
         state.broken = !read(each->first, time.value_or(endOfTime), apply);
-        if (held > largestForeignMoment) {
+        if (held > largestForeignMoment || (state.broken && m_database.tooLarge())) {
             m_database.markTooLarge();
             return {};
         }

@@ -285,7 +285,7 @@ private slots:
             Keychain keychain;
             OpenWorkspace open(rig.monitor, keychain);
             rig.clock.hold(time);
-            open.open(workspace, path("old.highwater"));
+            QVERIFY(app::openAndWait(rig.monitor, [&] { open.open(workspace, path("old.highwater")); }));
             for (int poll = 0; poll < 6; ++poll)
                 rig.round(10min);
         }
