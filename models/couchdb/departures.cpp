@@ -7,10 +7,10 @@
 
 namespace hw::couchdb {
 
-QCoro::Task<std::optional<Departures::Counts>> Departures::countsOf(QString node) {
-    // Without the flush the counts are up to ten seconds old.
-    const auto reply =
-        co_await m_server.get("/_node/" + escaped(node) + "/_stats/couch_replicator/jobs?flush=true");
+QCoro::Task<std::optional<Departures::Counts>> Departures::countsOf(QString node, bool fresh) {
+    // Without the flush, which makes the node work out all of its statistics, the counts are up to ten seconds old.
+    const QString path = "/_node/" + escaped(node) + "/_stats/couch_replicator/jobs" + (fresh ? "?flush=true" : "");
+    const auto reply = co_await m_server.get(path);
     const QJsonValue json = jsonOf(reply).value_or(QJsonValue());
     const auto added = integerOf(json["adds"]["value"]);
     const auto removed = integerOf(json["removes"]["value"]);
@@ -23,55 +23,65 @@ QCoro::Task<std::optional<Departures::Counts>> Departures::countsOf(QString node
 QCoro::Task<> Departures::readCounts() {
     const QStringList nodes = m_counts.keys();
     for (const QString& node : nodes) {
-        const auto counts = co_await countsOf(node);
-        m_nextCounts.insert(node, counts);
+        if (const auto counts = co_await countsOf(node, false))
+            m_nextCounts.insert(node, *counts);
+    }
+}
+
+void Departures::openInquiries(const QList<Job>& jobs) {
+    QSet<QString> present;
+    for (const Job& job : jobs)
+        present << job.node + ' ' + job.replicationId;
+    QHash<QString, Inquiry> byNode;
+    for (const Job& job : std::as_const(m_listed)) {
+        if (job.replicationId.isEmpty() || !m_counts.contains(job.node) ||
+            present.contains(job.node + ' ' + job.replicationId))
+            continue;
+        Inquiry& inquiry = byNode[job.node];
+        inquiry.node = job.node;
+        inquiry.before = m_counts[job.node];
+        ++inquiry.jobsLeft;
+        if (job.transient())
+            inquiry.keys << job.key;
+    }
+    for (const Inquiry& inquiry : std::as_const(byNode)) {
+        if (!inquiry.keys.isEmpty())
+            m_inquiries << inquiry;
     }
 }
 
 QCoro::Task<QHash<QString, Departure>> Departures::explain(QList<Job> jobs) {
-    QSet<QString> present;
+    openInquiries(jobs);
+    QHash<QString, Departure> byKey;
+    QList<Inquiry> inquiries = std::exchange(m_inquiries, {});
+    for (Inquiry& inquiry : inquiries) {
+        const auto now = co_await countsOf(inquiry.node, true);
+        Departure departure = Departure::Unexplained;
+        if (!now || now->added < inquiry.before.added || now->removed < inquiry.before.removed)
+            departure = Departure::NodeLost;
+        else if (now->removed - inquiry.before.removed >= inquiry.jobsLeft)
+            departure = Departure::Cancelled;
+        for (const QString& key : std::as_const(inquiry.keys))
+            byKey.insert(key, departure);
+        --inquiry.triesLeft;
+        if (!now && inquiry.triesLeft > 0)
+            m_inquiries << inquiry;
+    }
+
     QSet<QString> nodes;
     for (const Job& job : std::as_const(jobs)) {
-        present << job.node + ' ' + job.replicationId;
         if (job.transient() && !job.node.isEmpty())
             nodes << job.node;
     }
-    // Removing a job that has a document counts too, so each that left must have a removal of its own.
-    QHash<QString, qint64> left;
-    QList<Job> transients;
-    for (const Job& job : std::as_const(m_listed)) {
-        if (job.replicationId.isEmpty() || present.contains(job.node + ' ' + job.replicationId))
-            continue;
-        ++left[job.node];
-        if (job.transient())
-            transients << job;
-    }
-
-    QHash<QString, Departure> byNode;
-    QHash<QString, Departure> byKey;
-    for (const Job& job : std::as_const(transients)) {
-        const auto before = m_counts.value(job.node);
-        if (before && !byNode.contains(job.node)) {
-            const auto now = co_await countsOf(job.node);
-            if (!now || now->added < before->added || now->removed < before->removed)
-                byNode[job.node] = Departure::NodeLost;
-            else if (now->removed - before->removed >= left[job.node])
-                byNode[job.node] = Departure::Cancelled;
-            else
-                byNode[job.node] = Departure::Unexplained;
-        }
-        byKey[job.key] = byNode.value(job.node, Departure::Unexplained);
-    }
-
     m_listed = jobs;
-    m_counts.clear();
+    m_counts.insert(std::exchange(m_nextCounts, {}));
+    m_counts.removeIf([&nodes](const auto& each) { return !nodes.contains(each.key()); });
     for (const QString& node : std::as_const(nodes)) {
-        auto counts = m_nextCounts.value(node);
-        if (!m_nextCounts.contains(node))
-            counts = co_await countsOf(node);
-        m_counts.insert(node, counts);
+        if (m_counts.contains(node))
+            continue;
+        if (const auto counts = co_await countsOf(node, true))
+            m_counts.insert(node, *counts);
     }
-    m_nextCounts.clear();
     co_return byKey;
 }
 

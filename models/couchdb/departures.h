@@ -13,7 +13,8 @@ public:
 
     /// Call this before the jobs are listed, so that a job that is in the list is not in these counts yet.
     QCoro::Task<> readCounts();
-    /// By key, the transient jobs that were in the last list and are not in this one.
+    /// By key, the transient jobs that were in the last list and are not in this one. A job whose node does not
+    /// answer is reported again once it does.
     QCoro::Task<QHash<QString, Departure>> explain(QList<Job> jobs);
 
 private:
@@ -22,13 +23,25 @@ private:
         qint64 removed = 0;
     };
 
-    QCoro::Task<std::optional<Counts>> countsOf(QString node);
+    /// The transient jobs that left one node between two lists.
+    struct Inquiry {
+        QString node;
+        QStringList keys;
+        /// Removing a job that has a document counts too, so each that left must have a removal of its own.
+        qint64 jobsLeft = 0;
+        Counts before;
+        int triesLeft = 10;
+    };
+
+    QCoro::Task<std::optional<Counts>> countsOf(QString node, bool fresh);
+    void openInquiries(const QList<Job>& jobs);
 
     Server& m_server;
     QList<Job> m_listed;
     /// By node, for those that run a transient job: from before the last list, and from before the next.
-    QHash<QString, std::optional<Counts>> m_counts;
-    QHash<QString, std::optional<Counts>> m_nextCounts;
+    QHash<QString, Counts> m_counts;
+    QHash<QString, Counts> m_nextCounts;
+    QList<Inquiry> m_inquiries;
 };
 
 } // namespace hw::couchdb

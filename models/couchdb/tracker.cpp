@@ -171,8 +171,9 @@ void Tracker::trackRemoved(const Reading& reading, Update& update, const QHash<Q
     constexpr Duration lossRememberedFor = 24h;
     for (auto memory = m_memory.jobs.begin(); memory != m_memory.jobs.end();) {
         const QString key = memory.key();
-        const bool left = memory->shown && !rows.contains(key) && update.listsAll;
-        if (left) {
+        // Why a transient job left may be learned some polls later.
+        const bool isNews = (memory->shown && update.listsAll) || reading.departures.contains(key);
+        if (isNews && !rows.contains(key)) {
             memory->shown = false;
             if (const auto ending = endingOf(key, *memory, reading.departures.value(key), update.time)) {
                 update.ended << key;

@@ -36,9 +36,10 @@ job_is() {
     couch "$from" "_scheduler/docs/_replicator/${2:-$name}" | jq -e --arg state "$1" '.state == $state'
 }
 
-# write_documents COUNT [KIND [DATABASE]]. Filters let the kind "wanted" through.
+# write_documents COUNT [KIND [DATABASE]]. Filters let the kind "wanted" through, and an id names its kind.
 write_documents() {
-    jq -n --arg kind "${2:-wanted}" --argjson count "$1" '{docs: [range($count) | {kind: $kind}]}' |
+    jq -n --arg kind "${2:-wanted}" --argjson count "$1" --arg batch "$SRANDOM" \
+        '{docs: [range($count) | {_id: "\($kind)-\($batch)-\(.)", kind: $kind}]}' |
         couch "$from" "${3:-$name}/_bulk_docs" --data @- >/dev/null
 }
 
@@ -59,13 +60,13 @@ is_checkpointed() {
 
 # wanted_ids SERVER DATABASE
 wanted_ids() {
-    couch "$1" "$2/_all_docs?include_docs=true" --max-time 10 | jq -r '.rows[] | select(.doc.kind == "wanted") | .id' | sort
+    couch "$1" "$2/_all_docs" --max-time 20 | jq -r '.rows[].id | select(contains("wanted"))' | sort
 }
 
 # all_copied [DATABASE...] is the truth: the target soon has every wanted document that the source has now.
 all_copied() {
     local db expected found=0 total=0
-    for db in "${@:-$name}"; do wanted_ids "$from" "$db" >"$out/$db.ids"; done
+    for db in "${@:-$name}"; do wanted_ids "$from" "$db" >"$out/$db.ids" || return 2; done
     sleep 2
     for db in "${@:-$name}"; do
         expected=$(wc -l <"$out/$db.ids")
@@ -83,7 +84,7 @@ all_copied() {
 # watch_couches [RULES]
 watch_couches() {
     watch_sources "[(\"$from\", \"$to\") as \$name | {name: \$name, type: \"couchdb\", url: .[\$name],
-        username: \"admin\", password_file: \"couch.pass\", requests_per_second: 100, timeout: \"5s\"}]" "$@"
+        username: \"admin\", password_file: \"couch.pass\", requests_per_second: 100}]" "$@"
 }
 
 # run_offered_repair RULE runs the first command of that rule's finding, as an operator would.

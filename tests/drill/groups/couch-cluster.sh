@@ -7,7 +7,8 @@ from=couch-cluster
 to=couch-b
 
 prepare() {
-    lab start couch-cluster couchdb
+    lab start couch-cluster
+    lab up couch-b
 }
 
 # After a node leaves, the lab's jobs move in 5 s, and a job that crashes over that is retried in 30 s.

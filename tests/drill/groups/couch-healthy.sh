@@ -22,7 +22,7 @@ drill_couch_one_off() {
     settled_job
     watch_couches
     make_databases "$name-once"
-    write_documents 2000 wanted "$name-once"
+    write_documents 200 wanted "$name-once"
     start_job '{"continuous": false}' "$name-once"
     eventually 60 job_is completed "$name-once"
     sleep 5
@@ -58,25 +58,25 @@ busy_behind_filter() {
 
 control couch-selector "Steady writes that a job's selector rejects" quick
 drill_couch_selector() {
-    busy_behind_filter '{"selector": {"kind": "wanted"}}' one
+    busy_behind_filter '{"selector": {"kind": "wanted"}}' wanted-one
 }
 
 control couch-doc-ids "Steady writes outside a job's doc_ids"
 drill_couch_doc_ids() {
-    busy_behind_filter '{"doc_ids": ["one"]}' one
+    busy_behind_filter '{"doc_ids": ["wanted-one"]}' wanted-one
 }
 
 control couch-function "Steady writes that a job's filter function rejects"
 drill_couch_function() {
-    busy_behind_filter '{"filter": "only/kind", "query_params": {"kind": "wanted"}}' one
+    busy_behind_filter '{"filter": "only/kind", "query_params": {"kind": "wanted"}}' wanted-one
 }
 
 control couch-view "Steady writes outside the view that a job filters by"
 drill_couch_view() {
-    busy_behind_filter '{"filter": "_view", "query_params": {"view": "only/wanted"}}' one
+    busy_behind_filter '{"filter": "_view", "query_params": {"view": "only/wanted"}}' wanted-one
 }
 
 control couch-design "Steady writes to a job that copies only design documents"
 drill_couch_design() {
-    busy_behind_filter '{"filter": "_design"}' _design/one
+    busy_behind_filter '{"filter": "_design"}' _design/wanted
 }

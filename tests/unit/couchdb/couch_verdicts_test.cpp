@@ -295,6 +295,24 @@ private slots:
         }
     }
 
+    void aCancellationIsLearnedLateFromANodeThatWasSlowToAnswer() {
+        Scene scene;
+        scene.couch.entries["alpha"] = {
+            {"doc_id", QJsonValue()}, {"database", QJsonValue()}, {"node", "couch@one"}};
+        QJsonObject& counts = scene.changes["couch_replicator/jobs"];
+        counts = object("{'adds': {'value': 1}, 'removes': {'value': 0}}");
+        scene.play(10s);
+        counts = {};
+        scene.play(10s);
+        scene.couch.jobs.clear();
+        scene.play(10s);
+        QCOMPARE(scene.rig.pipeline("616c706861+continuous").state, "gone");
+        counts = object("{'adds': {'value': 1}, 'removes': {'value': 1}}");
+        scene.play(1min);
+        QCOMPARE(scene.rig.pipeline("616c706861+continuous").state, "absent");
+        QVERIFY(!scene.everFound);
+    }
+
     void anEndOutsideTheWorkspaceIsABlindSpotAndPagesNobody() {
         for (const char* end : {"source", "target"}) {
             Scene scene;
