@@ -66,7 +66,7 @@ SeriesStore::SeriesStore(Database& database)
 }
 
 void SeriesStore::recover() {
-    constexpr qint64 mostForeignBytes = qint64{192} * 1024 * 1024;
+    constexpr qint64 mostForeignBytes = qint64{96} * 1024 * 1024;
     constexpr qint64 bytesOfAChunk = 150;
     constexpr qint64 bytesOfASource = 10'000;
     qint64 bytes = 0;

@@ -18,8 +18,8 @@ std::unique_ptr<QLockFile> takeLock(const QString& path) {
     if (lock->tryLock() || lock->error() != QLockFile::LockFailedError)
         return lock;
     // The process that the file names says little in a container. This fails while any holder lives.
-    if (lock->removeStaleLockFile())
-        lock->tryLock();
+    lock->removeStaleLockFile();
+    lock->tryLock();
     // Nor does one that is left on a disk that has turned read-only.
     const bool held = !lock->isLocked() && lock->error() == QLockFile::LockFailedError &&
                       QFileInfo(QFileInfo(path).absolutePath()).isWritable();

@@ -11,9 +11,9 @@ namespace {
 constexpr auto alertsOwner = "alerts";
 
 /// RecordBudgets. With all of them spent, and a report written from them, Highwater stays within 1 GB.
-constexpr qint64 momentBudget = 96'000'000;
-constexpr qint64 recallBudget = 24'000'000;
-constexpr qint64 annotationBudget = 8'000'000;
+constexpr qint64 momentBudget = 80'000'000;
+constexpr qint64 recallBudget = 16'000'000;
+constexpr qint64 annotationBudget = 4'000'000;
 
 QString ownerOf(const QString& source) {
     return "source " + source;
@@ -303,6 +303,9 @@ bool Recorder::takeWantsAll() {
 Result<void> Recorder::finish() {
     if (!m_store->fault().isEmpty())
         return fail(Failure::Kind::Unreachable, m_store->fault());
+    // A file that answers late is refused only after recording has begun.
+    if (!m_store->onDisk())
+        return invalid("the file was refused, so nothing was saved");
     history().series().sealAll();
     return history().database().commit();
 }

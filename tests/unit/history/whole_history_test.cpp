@@ -193,7 +193,7 @@ private slots:
     }
 
     void aReportThatCannotHoldAllHasTheFirstAndTheLastAndSaysSo() {
-        const QString file = fileWithPastFindings(12, QString(1'000'000, '<'));
+        const QString file = fileWithPastFindings(12, QString(700'000, '<'));
         const QJsonObject report = jsonOn(file);
         const QJsonArray past = report["past_findings"].toArray();
         QVERIFY(past.size() < 12);
