@@ -11,7 +11,10 @@
 #include <QCoroTimer>
 #include <QDeadlineTimer>
 #include <QNetworkReply>
+#include <QScopeGuard>
 #include <QTimer>
+
+#include <vector>
 
 namespace hw {
 namespace {
@@ -84,6 +87,29 @@ struct HttpClient::State {
     QHash<QUrl, qint64> replySizes;
     /// By origin: servers that sent Retry-After.
     QHash<QString, QDeadlineTimer> quietUntil;
+    int requestsUnderWay = 0;
+    /// Those of replies that the poll may still hold, whole or parsed, while it makes further requests.
+    std::vector<std::shared_ptr<ReplyBudget::Claim>> heldClaims;
+
+    /// The time limit keeps one long poll from holding up every other large reply.
+    void holdUntilIdle(const std::shared_ptr<ReplyBudget::Claim>& claim, const HttpClient* client) {
+        constexpr Duration longestHold = 30s;
+        heldClaims.push_back(claim);
+        QTimer::singleShot(longestHold, client,
+                           [this, held = std::weak_ptr(claim)] { std::erase(heldClaims, held.lock()); });
+    }
+
+    void endRequest(HttpClient* client) {
+        --requestsUnderWay;
+        if (heldClaims.empty())
+            return;
+        // A poll that goes on makes its next request before this thread next handles an event.
+        const auto releaseIfIdle = [this] {
+            if (requestsUnderWay == 0)
+                heldClaims.clear();
+        };
+        QMetaObject::invokeMethod(client, releaseIfIdle, Qt::QueuedConnection);
+    }
 };
 
 HttpClient::HttpClient() : m_state(std::make_unique<State>()) {}
@@ -125,6 +151,8 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
 QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duration* timeLeft) {
     if (m_stopped)
         co_return fail(stoppedFailure());
+    ++m_state->requestsUnderWay;
+    const auto ending = qScopeGuard([this] { m_state->endRequest(this); });
     if (!m_state->connections)
         m_state->connections = ConnectionPool::ofThisThread();
     auto turn = m_state->connections->takeTurn(request);
@@ -135,7 +163,7 @@ QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duratio
     }
 
     const QUrl page = request.url.adjusted(QUrl::RemoveQuery);
-    const auto claim = std::make_shared<ReplyBudget::Claim>(ReplyBudget::ofProcess());
+    const auto claim = std::make_shared<ReplyBudget::Claim>(ReplyBudget::ofProcess(), this);
     if (const qint64 last = m_state->replySizes.value(page); last > 0)
         claim->expect(2 * last);
     std::unique_ptr<Download> download;
@@ -154,6 +182,7 @@ QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duratio
         auto decoding = decoded(this, std::move(*reply), encoding, request, claim.get());
         reply = co_await std::move(decoding);
     }
+    claim->finish();
     if (!claim->isSmall()) {
         constexpr qsizetype mostSizesKept = 4096;
         if (m_state->replySizes.size() >= mostSizesKept)
@@ -161,6 +190,9 @@ QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duratio
         m_state->replySizes.insert(page, claim->largest());
         // The caller parses the reply before this thread next handles an event, and the claim lasts until then.
         QMetaObject::invokeMethod(this, [claim] {}, Qt::QueuedConnection);
+        // Metrics are reduced to a few figures at once. JSON is kept.
+        if (reply && !request.sift)
+            m_state->holdUntilIdle(claim, this);
     }
     co_return reply;
 }

@@ -11,13 +11,20 @@ ReplyBudget& ReplyBudget::ofProcess() {
 
 bool ReplyBudget::holdsMuch() {
     const QMutexLocker lock(&m_mutex);
-    return m_leader || m_pooled > m_sizes.modest;
+    return m_leadingClaims > 0 || m_pooled > m_sizes.modest;
 }
 
 ReplyBudget::Claim::~Claim() {
+    finish();
+    const QMutexLocker lock(&m_budget.m_mutex);
+    m_budget.m_pooled -= m_pooled;
+    if (m_hasLed)
+        --m_budget.m_leadingClaims;
+}
+
+void ReplyBudget::Claim::finish() {
     const QMutexLocker lock(&m_budget.m_mutex);
     leaveQueue();
-    m_budget.m_pooled -= m_pooled;
     if (m_budget.m_leader == this)
         m_budget.m_leader = nullptr;
 }
@@ -51,8 +58,13 @@ bool ReplyBudget::Claim::growTo(qint64 bytes) {
         m_place.emplace(asExpected ? *m_expected : std::max(bytes, sizes.modest), ++m_budget.m_arrivals);
         m_budget.m_queue.insert(*m_place);
     }
-    if (m_budget.m_leader || *m_budget.m_queue.begin() != *m_place)
+    const bool isNext =
+        m_budget.m_leadingClaims > 0 ? m_budget.m_leadingOwner == m_owner : *m_budget.m_queue.begin() == *m_place;
+    if (m_budget.m_leader || !isNext)
         return false;
+    m_hasLed = true;
+    ++m_budget.m_leadingClaims;
+    m_budget.m_leadingOwner = m_owner;
     m_budget.m_leader = this;
     leaveQueue();
     return true;

@@ -50,8 +50,8 @@ void FloodServer::serve(QTcpSocket* socket) {
             return;
         *left -= chunk.size();
         m_sent += chunk.size();
-        socket->write(QByteArray::number(chunk.size(), 16) + "\r\n" + chunk +
-                      (*left > 0 ? "\r\n" : "\r\n0\r\n\r\n"));
+        const QByteArray data = *left > 0 ? chunk : chunk + m_plan.ending;
+        socket->write(QByteArray::number(data.size(), 16) + "\r\n" + data + (*left > 0 ? "\r\n" : "\r\n0\r\n\r\n"));
     };
     const auto answer = [this, socket, left] {
         if (!socket->readAll().contains("\r\n\r\n"))

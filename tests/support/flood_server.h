@@ -19,6 +19,8 @@ public:
         /// The body is this, repeated until it has at least `size` bytes.
         QByteArray unit = " ";
         qint64 size = 0;
+        /// What follows that.
+        QByteArray ending;
         int ports = 1;
         std::optional<QSslConfiguration> tls;
     };

@@ -111,8 +111,9 @@ private slots:
     }
 
     void manyLargeRepliesShareOneBudgetAndSpareAHealthySource() {
-        constexpr int count = 40;
-        const FloodServer servers({.size = 30'000'000, .ports = count});
+        constexpr int count = 30;
+        // The poller holds the first reply while it fetches the second.
+        const FloodServer servers({.size = 24'000'000, .ending = "{}", .ports = count});
         FakeCouch healthy;
         QJsonArray sources;
         for (int index = 0; index < count; ++index)
@@ -124,7 +125,7 @@ private slots:
         QCOMPARE(problems.take("healthy"), QString());
         // Each was read to its end.
         for (const QString& problem : std::as_const(problems))
-            HW_CONTAINS(problem, "not JSON");
+            HW_CONTAINS(problem, "answered, but not with");
         QVERIFY(check.megabytes < 500);
     }
 

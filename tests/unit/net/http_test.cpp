@@ -177,6 +177,23 @@ private slots:
         QVERIFY(large.growTo(3000));
     }
 
+    void aPollThatHoldsALargeReplyKeepsTheLeadForItsNext() {
+        ReplyBudget budget({.small = 10, .modest = 100, .pool = 200, .keptForModest = 100});
+        auto first = std::make_unique<ReplyBudget::Claim>(budget, this);
+        auto second = std::make_unique<ReplyBudget::Claim>(budget, this);
+        ReplyBudget::Claim anothers(budget);
+        QVERIFY(first->growTo(5000));
+        QVERIFY(!anothers.growTo(5000));
+        QVERIFY(!second->growTo(5000));
+        first->finish();
+        QVERIFY(!anothers.growTo(5000));
+        QVERIFY(second->growTo(5000));
+        second.reset();
+        QVERIFY(!anothers.growTo(5000));
+        first.reset();
+        QVERIFY(anothers.growTo(5000));
+    }
+
     void aReplyThatWaitsForMemoryOutlastsItsDeadlineAndSmallOnesDoNotWait() {
         const ReplyBudget::Sizes sizes;
         ReplyBudget::Claim filler(ReplyBudget::ofProcess());
