@@ -61,7 +61,7 @@ Outcome logLines(const QByteArray& input) {
     debezium::ClueScanner clues;
     for (const QByteArray& line : input.split('\n'))
         clues.addLine(line);
-    clues.take();
+    const bool anyClue = !clues.take().clues.isEmpty();
     QBuffer buffer;
     buffer.setData(input);
     buffer.open(QIODevice::ReadOnly);
@@ -69,7 +69,7 @@ Outcome logLines(const QByteArray& input) {
     const bool placed = std::ranges::all_of(harvest.unreadable, [&](const auto& record) {
         return record.line >= 1 && record.line <= lines.size() && !record.reason.isEmpty();
     });
-    return {!harvest.notifications.isEmpty() || excerpt.matching > 0,
+    return {!harvest.notifications.isEmpty() || anyClue || excerpt.matching > 0,
             placed ? nullptr : "what is unreadable has its line and its cause"};
 }
 
