@@ -21,11 +21,19 @@ drill_idle_tables() {
     expect_calm --for 35 --pipeline idle --state quiet -- delivered idle
 }
 
-control burst "30,000 rows in one transaction, then silence"
+# How long the newest row took from its commit to the topic.
+seconds_late() {
+    kcat -b "$(address kafka)" -C -t "$(topic_of "$1")" -o -1 -e -q -J |
+        jq '(.ts - (.payload | fromjson | .source.ts_ms)) / 1000 | ceil'
+}
+
+control burst "10,000 rows in one transaction, more than its queue holds"
 drill_burst() {
     postgres_connector burst
     watch_connect
-    insert burst 30000
+    insert burst 10000
+    eventually 120 delivered burst
+    (($(seconds_late burst) < 15)) || flunk "could not be staged: this machine is so slow that the rows really were late"
     expect_calm --for 35 --pipeline burst --state 'quiet|streaming' -- delivered burst
 }
 
