@@ -49,6 +49,9 @@ FakeServer::Reply FakeCouch::replicatorDatabase(const Request& request) const {
         return json(QJsonObject{{"rows", rows}});
     }
     for (auto job = jobs.begin(); job != jobs.end(); ++job) {
+        const bool transient = entries.value(job.key()).value("doc_id").isNull();
+        if (transient)
+            continue;
         QJsonObject document = documents.value(job.key());
         const QString database = url() + "/db" + QString::fromLatin1(job.key().toUtf8().toHex());
         document["source"] = database;

@@ -101,11 +101,6 @@ private slots:
     void aTransientJobIsStalledOnlyIfItStandsWhileItsSourceIsQuiet() {
         Scene scene;
         scene.couch.entries["alpha"] = {{"doc_id", QJsonValue()}, {"database", QJsonValue()}};
-        scene.couch.answer = [&](const FakeServer::Request& request) {
-            return request.path().startsWith("/_replicator/")
-                       ? FakeServer::json(object("{'results': [], 'last_seq': 1}"))
-                       : scene.answer(request);
-        };
         const QString key = "616c706861+continuous";
         scene.play(4min, [&] { scene.writeToSource(); });
         QCOMPARE(scene.rig.rules(key), "unknown");
