@@ -19,7 +19,8 @@ void FindingCase::advance(const Condition& condition, Instant now, bool afterGap
     // One sighting long ago says nothing about when trouble that is seen later began.
     constexpr Duration forgottenAfter = 15min;
 
-    if (!afterGap && now > m_lastPoll)
+    const bool turned = condition.truth != Condition::Truth::Unknown && condition.truth != m_lastTruth;
+    if (!afterGap && !turned && now > m_lastPoll)
         count(now - m_lastPoll, waits);
     m_lastPoll = now;
     m_lastTruth = condition.truth;
@@ -33,7 +34,7 @@ void FindingCase::advance(const Condition& condition, Instant now, bool afterGap
         m_over = true;
 }
 
-/// What a poll saw is taken to hold until the next poll.
+/// What a poll saw is taken to hold until the next poll, unless that one sees the opposite.
 void FindingCase::count(Duration elapsed, const Waits& waits) {
     if (m_lastTruth == Condition::Truth::Unknown)
         return;

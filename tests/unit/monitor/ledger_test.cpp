@@ -81,6 +81,11 @@ private slots:
         QVERIFY(Script().play(QString("UUF").repeated(5), rule).endsWith("ooo"));
         QCOMPARE(Script().play(QString("FFFFU").repeated(5), rule), QString(25, '-'));
         QVERIFY(Script().play("UUUU" + QString("FFU").repeated(5), rule).contains('r'));
+
+        Script slow;
+        slow.play("U", rule);
+        slow.now += 5min;
+        QCOMPARE(slow.play("FUU", rule), "---");
     }
 
     void aOneOffCheckDoesNotWait() {
