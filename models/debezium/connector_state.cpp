@@ -149,8 +149,10 @@ bool setDelivering(const ConnectorView& view, PipelineSummary& summary) {
     const Duration lately =
         std::max(std::min<Duration>(view.stallLimit(), 1min), commitsOnly ? flushAllowance(delivery) : 0ms);
     const auto within = [&](const std::optional<Instant>& time) { return time && view.now - *time <= lately; };
-    const bool lostSight =
-        seen.jmx == Coverage::Vanished || (!seen.offsets && !seen.metrics && seen.tasks.isEmpty() && !view.logRead);
+    // The log of a worker that has died can still be read, so it does not stand in for a channel that has failed.
+    const bool channelFailed = seen.jmx == Coverage::Unread || seen.offsetsFailed || view.connectUnread();
+    const bool noFigures = !seen.offsets && !seen.metrics && seen.tasks.isEmpty();
+    const bool lostSight = seen.jmx == Coverage::Vanished || (noFigures && (channelFailed || !view.logRead));
     const bool delivers = within(delivery.lastDelivered) && !lostSight;
     const bool onlyHeartbeats = seen.metrics && seen.metrics->connected.value_or(false) && seen.metrics->changes &&
                                 !within(delivery.lastChange) && delivery.waiting == 0;

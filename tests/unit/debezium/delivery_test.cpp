@@ -605,6 +605,16 @@ private slots:
         HW_CONTAINS(site.rig.finding({}, "unreachable").evidence, "Kafka Connect at " + site.connect.url().mid(7));
     }
 
+    void aDeadWorkerIsNotStreamingThoughItsLogCanBeRead() {
+        Site site;
+        site.watch(withLog("dead.log"));
+        site.play(30s, site.busy());
+        site.connect.setListening(false);
+        site.play(1min);
+        QCOMPARE(site.states, {"unknown"});
+        QCOMPARE(site.opened, {"source.partly_readable"});
+    }
+
     void addingConnectsAddressKeepsThePipelineAndItsFinding() {
         Site site;
         site.watch("'jolokia_url': '%1/one'");
