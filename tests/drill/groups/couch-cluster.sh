@@ -12,7 +12,8 @@ prepare() {
 }
 
 # After a node leaves, the lab's jobs move in 5 s, and a job that crashes over that is retried in 30 s.
-through_a_move='{"stalled_after": "60s"}'
+# While a node starts, the scheduler's lists answer 500.
+through_a_move='{"stalled_after": "60s", "open_after": "30s"}'
 
 six_jobs() {
     local db
@@ -59,7 +60,7 @@ drill_couch_node_returns() {
     six_jobs
     watch_couches "$through_a_move"
     lab kill couch-3
-    for _ in 1 2 3; do write_documents 2000 wanted "${databases[0]}"; done
+    for _ in {1..12}; do write_documents 500 wanted "${databases[0]}"; done
     eventually 120 all_copied "${databases[0]}"
     lab up couch-3
     sleep 10
