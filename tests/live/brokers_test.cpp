@@ -42,6 +42,8 @@ class BrokersTest : public Suite {
     void expectPrometheusToAgree() {
         for (const char* broker : {"1", "2"}) {
             rig.until([&] { return verdict("prometheus", broker) == verdict("metrics", broker); });
+            if (verdict("prometheus", broker) != verdict("metrics", broker))
+                qInfo() << "The Prometheus source says:" << rig.board().source("prometheus")->problem;
             QCOMPARE(verdict("prometheus", broker), verdict("metrics", broker));
         }
     }
