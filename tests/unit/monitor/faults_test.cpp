@@ -31,7 +31,7 @@ class FaultsTest : public Suite {
         const QList<FakeServer*> servers{&couch, &cluster, &connect, &connectJmx, &exporter, &brokerJmx};
 
         Site() {
-            cluster.jobs << FakeCluster::Job{"1"};
+            cluster.jobs << FakeCluster::Job{.id = "1", .created = rig.clock.now()};
             brokerJmx.answer = [](const FakeServer::Request& request) {
                 QJsonArray replies{
                     object("{'status': 200, 'value': "
