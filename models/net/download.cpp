@@ -101,9 +101,7 @@ void Download::readHeaders() {
     m_begun = true;
     limitBuffer();
     const qint64 stated = m_reply->rawHeader("Content-Length").toLongLong();
-    if (stated > m_request.limits.replyBytes)
-        abort(replyTooLarge(m_answer.server, m_request.limits));
-    else if (stated > 0 && !m_request.sift && encoding().isEmpty())
+    if (stated > 0 && !m_request.sift && encoding().isEmpty())
         m_claim.expect(stated);
 }
 
