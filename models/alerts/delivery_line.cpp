@@ -37,6 +37,7 @@ bool DeliveryLine::finish(const Result<void>& result, Instant now) {
     if (result) {
         m_failures = m_refusals = 0;
         m_failure.clear();
+        m_delivered += m_batch;
         // Slowly, so that a receiver with a low limit is not asked to refuse every other post.
         m_largestBatch = std::min(mostAlerts, m_largestBatch + 1 + m_largestBatch / 8);
         return true;
@@ -54,10 +55,14 @@ bool DeliveryLine::finish(const Result<void>& result, Instant now) {
         ++m_refusals;
     if (m_refusals < mostRefusals)
         return false;
-    m_failures = m_refusals = 0;
-    m_nextTry = now;
-    m_lost += m_batch;
+    m_refusals = 0;
     return true;
+}
+
+void DeliveryLine::dropRefused() {
+    ++m_lost;
+    m_failures = 0;
+    m_failure.clear();
 }
 
 void DeliveryLine::reset() {

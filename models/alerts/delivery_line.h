@@ -9,8 +9,8 @@ namespace hw {
 
 /// How one channel's receiver is taking what it is sent: when to post next, and how much at once.
 ///
-/// A failed post is tried again for ever. The exception is a body that the receiver turns down for what it is: the
-/// batch is then halved until the alert at fault is alone, and that alert is dropped at its third refusal.
+/// A failed post is tried again for ever. If the receiver turns a body down for what it is, the batch is halved
+/// until one alert is alone, and at its third refusal that alert makes way for the others.
 class DeliveryLine {
 public:
     /// Well under the 1 MB that proxies commonly take.
@@ -23,15 +23,18 @@ public:
     qsizetype batchSize(qsizetype waiting, const std::function<qsizetype(qsizetype)>& bytesOf) const;
 
     void begin(qsizetype batch);
-    /// True if the batch is done with, because it was delivered or dropped.
+    /// True if the batch was delivered, or is to make way. `failure` tells which.
     bool finish(const Result<void>& result, Instant now);
     void countLost(qsizetype alerts) { m_lost += alerts; }
+    /// The alert that has just made way is given up.
+    void dropRefused();
     /// Forgets the failures, as when the settings have changed.
     void reset();
 
     /// The size of the post that is under way, or else 0.
     qsizetype underWay() const { return m_busy ? m_batch : 0; }
     const QString& failure() const { return m_failure; }
+    qint64 delivered() const { return m_delivered; }
     qint64 lost() const { return m_lost; }
 
 private:
@@ -44,6 +47,7 @@ private:
     int m_refusals = 0;
     Instant m_nextTry;
     QString m_failure;
+    qint64 m_delivered = 0;
     qint64 m_lost = 0;
 };
 

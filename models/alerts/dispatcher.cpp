@@ -107,9 +107,29 @@ void Dispatcher::postToWebhook() {
     });
     post(AlertChannel::Webhook, webhookPayload(m_memory.queue.first(batch), m_settings.workspaceName), batch,
          [this, batch] {
-             m_memory.queue.remove(0, batch);
+             if (m_webhook.failure().isEmpty())
+                 m_memory.queue.remove(0, batch);
+             else
+                 setAsideRefused();
+             if (m_memory.queue.isEmpty() || m_setAside.size() > mostQueued)
+                 m_setAside.clear();
              remember();
          });
+}
+
+/// A receiver that refuses everything may recover, so an alert is dropped only if others got through meanwhile.
+void Dispatcher::setAsideRefused() {
+    const Alert refused = m_memory.queue.first();
+    if (m_webhook.delivered() > m_setAside.value(refused.id(), m_webhook.delivered())) {
+        m_memory.queue.removeFirst();
+        m_webhook.dropRefused();
+        return;
+    }
+    m_setAside.insert(refused.id(), m_webhook.delivered());
+    // Later alerts about the same rule and pipeline go to the back with it, so that they stay in order.
+    std::ranges::stable_partition(m_memory.queue, [topic = topicOf(refused.finding)](const Alert& alert) {
+        return topicOf(alert.finding) != topic;
+    });
 }
 
 void Dispatcher::postToAlertmanager() {
@@ -141,6 +161,9 @@ void Dispatcher::postToAlertmanager() {
     for (qsizetype place = 0; place < batch; ++place)
         alerts << alertAt(place);
     post(AlertChannel::Alertmanager, alerts, batch, [this, batch, endedSent = std::min(batch, ended)] {
+        // What is refused here is no loss for long: an open finding is posted again, and a lease runs out.
+        if (!m_alertmanager.failure().isEmpty())
+            m_alertmanager.countLost(endedSent);
         m_memory.resolved.remove(0, endedSent);
         m_toRefresh.remove(0, batch - endedSent);
         if (endedSent > 0)

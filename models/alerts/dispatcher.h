@@ -62,8 +62,9 @@ private:
     void enqueueForWebhook(const QList<Alert>& alerts);
     void enqueueForAlertmanager(const QList<Alert>& alerts);
     void postToWebhook();
+    void setAsideRefused();
     void postToAlertmanager();
-    /// `done` is called once the batch has been delivered or dropped.
+    /// `done` is called once the batch has been delivered, or is to make way.
     void post(AlertChannel channel, const QJsonValue& body, qsizetype batch, const std::function<void()>& done);
     void remember();
     void report();
@@ -74,6 +75,8 @@ private:
     AlertSettings m_settings;
     Memory m_memory;
     DeliveryLine m_webhook;
+    /// By the id of an alert that made way: how many the webhook had taken by then.
+    QHash<QString, qint64> m_setAside;
     DeliveryLine m_alertmanager;
     /// The open findings that Alertmanager has yet to get in this round, and when the round began.
     QList<Finding> m_toRefresh;

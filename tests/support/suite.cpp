@@ -53,11 +53,6 @@ QString checkoutPath(const QString& relative) {
     return QString(HIGHWATER_ROOT) + '/' + relative;
 }
 
-QString capturesPath(const QString& relative) {
-    const QString path = checkoutPath("../shared/captures/" + relative);
-    return QFileInfo::exists(path) ? path : QString();
-}
-
 QString highwaterProgram() {
     return HIGHWATER_PROGRAM;
 }

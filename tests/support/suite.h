@@ -34,8 +34,6 @@ QJsonObject object(const QString& singleQuoted);
 QByteArray contentOf(const QString& path);
 /// A path in the checkout.
 QString checkoutPath(const QString& relative);
-/// Recorded replies from real servers, if they lie beside the checkout; otherwise empty.
-QString capturesPath(const QString& relative);
 
 struct Run {
     int code = -1;

@@ -139,9 +139,23 @@ private slots:
         office.hookStatus = [](const QByteArray& body) { return body.contains("poison") ? 400 : 200; };
         for (const char* name : {"a", "b", "poison", "c", "d"})
             office.open(name);
-        office.run(1min);
+        office.run(3min, 2s);
         QCOMPARE(office.said("pipeline"), QStringList({"a", "b", "c", "d"}));
         QCOMPARE(office.trouble, "The webhook never got 1 alert.");
+    }
+
+    void aReceiverThatRefusesEverythingForAWhileLosesNothing() {
+        Office office;
+        const auto accept = std::exchange(office.hookStatus, [](const QByteArray&) { return 400; });
+        office.open("a");
+        office.open("b");
+        office.run(10min, 10s);
+        office.hookStatus = accept;
+        office.run(2min, 10s);
+        QStringList pipelines = office.said("pipeline");
+        pipelines.sort();
+        QCOMPARE(pipelines, QStringList({"a", "b"}));
+        QCOMPARE(office.trouble, "");
     }
 
     void theQueueIsBoundedAndSaysWhatItDropped() {

@@ -30,8 +30,9 @@ private slots:
         QCOMPARE(fine.code, 0);
         QCOMPARE(fine.err, "");
         QCOMPARE(couch.count("/_scheduler/jobs"), 2);
-        QCOMPARE(fine.json()["sources"].toArray()[0],
-                 object("{'name': 'couchdb', 'type': 'couchdb', 'health': 'ok', 'error': null}"));
+        QCOMPARE(
+            fine.json()["sources"].toArray()[0],
+            object("{'name': 'couchdb', 'type': 'couchdb', 'health': 'ok', 'error': null, 'blind_spots': []}"));
         QCOMPARE(fine.json()["pipelines"].toArray()[0].toObject()["values"],
                  object("{'through_seq': 10, 'checkpointed_seq': 10, 'source_head_seq': 10, 'pending': 0}"));
 
