@@ -331,6 +331,13 @@ void findMarkedValues(QStringView text, QList<MaskedSpan>& found) {
         R"(\b[\w.-]{1,64}+:(\S{1,256})@(?:tcp|unix)\()",
         R"((?i:\bidentified by) ('[^']{1,256}'|"[^"]{1,256}"|[^\s;]++))",
         R"(\s(?:-u|--user) ['"]?[^\s:]{1,128}:([^\s'"]++))",
+        // A JDBC address ends a value only at a semicolon.
+        R"(;(?i:password|pwd)=([^;\n{"' ]{1,64} [^;\n"'=]{1,64});\w{1,32}=)",
+        // A setting that is written as a name and a value, in JSON or XML.
+        R"~((?i:password|secret|token)\\?"[,\s]{1,8}(?:\\?")?value(?:\\?")?\s?[:=]\s?\\?"([^"]{0,255}[^"\\]))~",
+        // Quotes and signs that HTML, JSON, a URL or a properties file has escaped.
+        R"((?i:password|secret)(?:&quot;|\\u0022)\s?:\s?(?:&quot;|\\u0022)(.{1,256}?)(?:&quot;|\\u0022))",
+        R"((?i:password|pwd|secret)(?:%3[Dd]|\\=)((?:(?!%26|%3[Bb])[^\s&;"']){1,256}))",
         // Kafka quotes the piece of a JAAS line that it cannot parse, and any setting that it refuses.
         R"(Value not specified for key '(.{1,256}?)' in JAAS)",
         R"(Invalid value (.{1,256}?) for configuration [\w.-]{0,128}(?:password|secret|token|user\.info)\b)",
