@@ -7,7 +7,9 @@
 #include "models/workspace/needed_secrets.h"
 
 #include <QEventLoop>
+#include <QThreadPool>
 
+#include <atomic>
 #include <cstdlib>
 
 namespace hw::app {
@@ -51,13 +53,35 @@ void warnOfUnreadableSecrets(const QList<NeededSecret>& needed) {
         warn(warning);
 }
 
-void warnOfNotice(const Notices& notices, Notices::Topic topic) {
-    const Notices::Notice notice = notices.standing().value(topic);
-    if (!notice.headline.isEmpty())
-        warn(notice.headline + ". " + notice.detail);
-    else if (topic == Notices::Topic::Store)
-        warn("History is being saved again.");
-}
+/// Writes notices to standard error from another thread, so that a log reader that stalls cannot stop the paging.
+class NoticeLog {
+public:
+    NoticeLog() { m_writer.setMaxThreadCount(1); }
+
+    void write(const Notices& notices, Notices::Topic topic) {
+        const Notices::Notice notice = notices.standing().value(topic);
+        if (!notice.headline.isEmpty())
+            queue(notice.headline + ". " + notice.detail);
+        else if (topic == Notices::Topic::Store)
+            queue("History is being saved again.");
+    }
+    void drain() { m_writer.waitForDone(2000); }
+
+private:
+    void queue(const QString& line) {
+        constexpr int mostWaiting = 1000;
+        if (m_waiting >= mostWaiting)
+            return;
+        ++m_waiting;
+        m_writer.start([this, line] {
+            warn(line);
+            --m_waiting;
+        });
+    }
+
+    std::atomic<int> m_waiting = 0;
+    QThreadPool m_writer;
+};
 
 int finishRecording(Monitor& monitor) {
     std::optional<Result<void>> saved;
@@ -85,6 +109,7 @@ int runRecord(const Options& options) {
         return failWith(workspace->path() + " has no sources");
 
     const auto keychain = std::make_shared<Keychain>();
+    NoticeLog log;
     Monitor monitor(allSystems(), clock, keychain);
     OpenWorkspace open(monitor, *keychain);
     QEventLoop loop;
@@ -94,7 +119,7 @@ int runRecord(const Options& options) {
         loop.quit();
     });
     QObject::connect(&monitor.notices(), &Notices::changed, &loop,
-                     [&monitor](Notices::Topic topic) { warnOfNotice(monitor.notices(), topic); });
+                     [&](Notices::Topic topic) { log.write(monitor.notices(), topic); });
     const auto store = openAndWait(monitor, [&] {
         demo ? open.openSimulated(*workspace, {}, options.output) : open.open(*workspace, options.output);
     });
@@ -115,6 +140,7 @@ int runRecord(const Options& options) {
     if (!interrupted)
         waitForFirstPolls(monitor, [&] { return interrupted; });
     sendLastAlerts(open.alerts());
+    log.drain();
     return finishRecording(monitor);
 }
 

@@ -150,10 +150,15 @@ void Dispatcher::postToAlertmanager() {
 
     // What has ended goes first, since an alert with the same labels may have begun since.
     const auto alertAt = [&](qsizetype place) {
-        if (place >= ended)
-            return alertmanagerPayload(m_toRefresh.at(place - ended), now + lease, m_settings.workspaceName);
+        if (place >= ended) {
+            QJsonObject alert =
+                alertmanagerPayload(m_toRefresh.at(place - ended), now + lease, m_settings.workspaceName);
+            alert["startsAt"] = rfc3339(std::min(now, m_toRefresh.at(place - ended).since));
+            return alert;
+        }
         const Finding& finding = m_memory.resolved.at(place);
-        return alertmanagerPayload(finding, finding.ended.value_or(now), m_settings.workspaceName);
+        // An end that a wrong clock put in the future would keep the alert firing until then.
+        return alertmanagerPayload(finding, std::min(now, finding.ended.value_or(now)), m_settings.workspaceName);
     };
     const qsizetype batch = m_alertmanager.batchSize(
         ended + m_toRefresh.size(), [&](qsizetype place) { return compactJson(alertAt(place)).size(); });

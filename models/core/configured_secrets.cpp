@@ -42,7 +42,7 @@ QString unquoted(QString written) {
 } // namespace
 
 void ConfiguredSecrets::addEncodings(const QString& secret) {
-    if (secret.startsWith("${") || secret.startsWith("***"))
+    if ((secret.startsWith("${") && secret.endsWith('}')) || secret.startsWith("***"))
         return;
     secrets << secret;
     const QByteArray bytes = secret.toUtf8();

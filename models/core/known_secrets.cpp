@@ -34,7 +34,7 @@ bool isCommonWord(QStringView secret) {
 
 /// What servers show in place of a secret: "****", "${file:/secrets:password}", "[hidden]".
 bool isPlaceholder(QStringView secret) {
-    return secret.startsWith(u"***") || secret.startsWith(u"${") || secret == u"[hidden]";
+    return secret.startsWith(u"***") || (secret.startsWith(u"${") && secret.endsWith('}')) || secret == u"[hidden]";
 }
 
 bool isSmallNumber(QStringView secret) {

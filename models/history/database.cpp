@@ -279,6 +279,7 @@ void Database::check(digest::Tables tables) {
 }
 
 void Database::markDamaged() {
+    m_damageSeen = true;
     m_damaged = true;
     m_error.clear();
     ++m_failedReads;

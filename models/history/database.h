@@ -69,6 +69,8 @@ public:
     /// Gives digests to a file that has none yet, for which it reads the whole file.
     void ensureDigests();
     bool damaged() const { return m_damaged; }
+    /// Only SQLite says that it is damaged, as it also does when the disk fails a read.
+    bool damageInDoubt() const { return m_damaged && !m_damageSeen; }
     void markDamaged();
     /// A file that is only read asked for more memory than it may have, so something of it was left out.
     bool tooLarge() const { return m_tooLarge; }
@@ -96,6 +98,7 @@ private:
     qint64 m_failedReads = 0;
     bool m_busy = false;
     bool m_damaged = false;
+    bool m_damageSeen = false;
     bool m_tooLarge = false;
 };
 

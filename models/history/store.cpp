@@ -31,6 +31,15 @@ void makePrivateFolderFor(const QString& path) {
         QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
 }
 
+/// A file that the disk will not give up is not known to be damaged.
+bool isDamagedAtSecondLook(const QString& path) {
+    const auto database = Database::open(path, Database::Access::Read);
+    if (!database)
+        return database.error().kind == Failure::Kind::BadReply;
+    (*database)->check(digest::Tables::All);
+    return (*database)->damaged();
+}
+
 } // namespace
 
 QString realPath(const QString& path) {
@@ -174,7 +183,8 @@ bool Store::needsRepair() const {
 }
 
 bool Store::repair() {
-    const bool damaged = m_history->database().damaged();
+    bool damaged = m_history->database().damaged();
+    const bool inDoubt = m_history->database().damageInDoubt();
     if (!m_onDisk && damaged) {
         fallBackOnMemory(m_fault);
         return true;
@@ -193,6 +203,8 @@ bool Store::repair() {
     }
     QElapsedTimer trying;
     trying.start();
+    if (inDoubt)
+        damaged = isDamagedAtSecondLook(m_path);
     const auto opened = (damaged ? setAside() : Result<void>()).and_then([this] { return openForWriting(); });
     if (opened)
         return true;

@@ -2,6 +2,7 @@
 #include "models/alerts/dispatcher.h"
 #include "models/alerts/payloads.h"
 #include "models/core/json.h"
+#include "models/core/wording.h"
 #include "tests/support/fake_server.h"
 #include "tests/support/suite.h"
 
@@ -249,6 +250,16 @@ private slots:
         QCOMPARE(QJsonValue(office.managed[0])["labels"]["cause"], "kafka");
         QCOMPARE(QJsonValue(office.managed[0])["annotations"]["outcome"], "withdrawn");
         QCOMPARE(QJsonValue(office.managed[1])["labels"]["cause"], "slot");
+    }
+
+    void aClockThatWasAheadLeavesNoTimeInTheFutureInAlertmanager() {
+        Office office;
+        office.open("p").since += 192h;
+        office.run(10s);
+        QVERIFY(parseRfc3339(office.managed.last()["startsAt"].toString()) <= office.clock.now());
+        office.end(0);
+        office.run(10s);
+        QVERIFY(parseRfc3339(office.managed.last()["endsAt"].toString()) <= office.clock.now());
     }
 
     void anEndSaysHowItCameAbout() {
