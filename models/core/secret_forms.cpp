@@ -332,7 +332,8 @@ void findMarkedValues(QStringView text, QList<MaskedSpan>& found) {
         R"((?i:\bidentified by) ('[^']{1,256}'|"[^"]{1,256}"|[^\s;]++))",
         R"(\s(?:-u|--user) ['"]?[^\s:]{1,128}:([^\s'"]++))",
         // A JDBC address ends a value only at a semicolon.
-        R"(;(?i:password|pwd)=([^;\n{"' ]{1,64} [^;\n"'=]{1,64});\w{1,32}=)",
+        R"(;(?i:password|pwd)=([^;\n{"' ]{1,64} [^;\n"'=]{1,64});)",
+        R"~((?:Signature=|\bresponse=\\?")([0-9a-f]{16,}+))~",
         // A setting that is written as a name and a value, in JSON or XML.
         R"~((?i:password|secret|token)\\?"[,\s]{1,8}(?:\\?")?value(?:\\?")?\s?[:=]\s?\\?"([^"]{0,255}[^"\\]))~",
         // Quotes and signs that HTML, JSON, a URL or a properties file has escaped.

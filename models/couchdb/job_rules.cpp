@@ -183,6 +183,12 @@ Found rewound(const JobView& view) {
         return Trouble{Health::Warning, "rewound to its since_seq on restart",
                        facts + "The job's since_seq takes the place of its checkpoints.", Advice{removeSinceSeq},
                        "since_seq"};
+    if (rewind->to == 0)
+        return Trouble{Health::Warning, "rewound on restart",
+                       facts + "The two ends shared no checkpoint, as after a reset or a recreated database.",
+                       Advice{"Let it run: a re-scan is safe. If nobody reset the job or recreated a database, "
+                              "find what deletes its checkpoint."},
+                       "checkpoints"};
     return Trouble{Health::Warning, "rewound on restart",
                    facts + "The two checkpoints disagreed, as after a restore, or one was deleted.",
                    Advice{"Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes "
@@ -226,12 +232,18 @@ Found writeFailures(const JobView& view) {
         return std::nullopt;
     Advice advice{"Find the reason in the server's log and remove it.", Repair::Reset,
                   "When it has caught up, choose Verify."};
-    if (view.memory.progress.rewind && view.memory.progress.rewind->to == 0 && view.job.writeFailures == 0)
+    const bool refusalsAreOver = view.job.writeFailures == 0;
+    if (refusalsAreOver)
+        advice.first = "If the job has been reset since, choose Verify or dismiss this finding. If not, remove the "
+                       "reason that the server's log gives.";
+    if (view.memory.progress.rewind && view.memory.progress.rewind->to == 0 && refusalsAreOver)
         advice = {"Let the re-scan from 0 finish, then choose Verify."};
-    return Trouble{Health::Warning, "could not write " + counted(failures, "document"),
-                   "The target refused them, usually through a validation function or a size limit, and the job "
-                   "does not try them again.",
-                   advice};
+    return Trouble{
+        .predicate = "could not write " + counted(failures, "document"),
+        .evidence = "The target refused them, usually through a validation function or a size limit, and the job "
+                    "does not try them again.",
+        .advice = advice,
+        .dismissible = refusalsAreOver};
 }
 
 Found idChanged(const JobView& view) {

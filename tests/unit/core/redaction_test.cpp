@@ -30,6 +30,12 @@ private slots:
         QCOMPARE(redacted(masked), masked);
     }
 
+    void masksTheProofInASignedHeader() {
+        const QString proof = "6629fae49393a05397450978507c4ef1";
+        for (const char* form : {"Digest realm=\"db\", response=\"%1\"", "SignedHeaders=host, Signature=%1"})
+            QVERIFY(!redacted(QString(form).arg(proof)).contains(proof));
+    }
+
     void leavesTheEvidence_data() {
         QTest::addColumn<QString>("text");
         for (const char* text :

@@ -329,6 +329,7 @@ private slots:
         scene.couch.tasks["alpha"]["doc_write_failures"] = 37;
         scene.play(10s);
         HW_CONTAINS(scene.rig.finding(alpha, "write_failures").summary, "37 documents");
+        QVERIFY(!scene.rig.finding(alpha, "write_failures").dismissible);
     }
 
     void aVersion2ServerMayWantBasicCredentialsToLogIn() {
