@@ -36,6 +36,11 @@ foreach(kind unit ui live)
   add_executable(${kind}_tests ${sources})
   target_link_libraries(${kind}_tests PRIVATE hw_test_support)
   set_target_properties(${kind}_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 4)
+  if(NOT MSVC)
+    # UBSan is for the product: in the tests' own code it only lengthens the build. Relative names in QVERIFY's
+    # messages let a clone in another folder use what ccache has.
+    target_compile_options(${kind}_tests PRIVATE -fno-sanitize=undefined -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  endif()
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM suite)
