@@ -167,8 +167,14 @@ bool setDelivering(const ConnectorView& view, PipelineSummary& summary) {
         setShown(
             summary, "quiet",
             "It is connected to its database, has read no change lately, and has nothing queued or in flight.");
-        if (!seen.connector.slot.isEmpty())
+        if (within(delivery.lastChange) && !delivers) {
+            setShown(summary, "quiet",
+                     "It reads changes, but passes none on to Kafka. Nothing is queued or in flight.");
+            summary.blindSpots << "Highwater cannot tell whether its transforms are meant to discard every change. "
+                                  "Check its transforms and their predicates.";
+        } else if (!seen.connector.slot.isEmpty()) {
             summary.note += " Its slot keeps WAL while other tables change, unless heartbeat.action.query is set.";
+        }
     } else if (delivers) {
         setShown(summary, "streaming",
                  commitsOnly ? "Its committed offset moves." : "Kafka acknowledges its records.");

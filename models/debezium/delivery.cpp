@@ -16,6 +16,11 @@ std::optional<qint64> allPolled(const Sighting& sighting) {
     return polled;
 }
 
+/// False while a transform discards every record.
+bool hasWritten(const Sighting& sighting) {
+    return std::ranges::any_of(sighting.tasks, [](const TaskMetrics& task) { return task.written > 0; });
+}
+
 bool isConnected(const Sighting& sighting) {
     const auto& metrics = sighting.metrics;
     return metrics && metrics->connected.value_or(false) && metrics->streamingTasks >= sighting.tasks.size();
@@ -188,13 +193,16 @@ void DeliveryCourse::followConnection(const Sighting& sighting, bool committed, 
     m_connectedSince.reset();
     // Beans that cannot be told from another connector's are not missing.
     const bool wouldShow = sighting.jmx == Sighting::Jmx::Covered && !sighting.connector.snapshotOnly &&
-                           !sighting.connector.isSink() && !(sighting.prefixUnknown && sighting.listed);
+                           sighting.connector.twins.isEmpty() && !sighting.connector.isSink() &&
+                           !(sighting.prefixUnknown && sighting.listed);
     const bool silent = sighting.metrics && !sighting.metrics->connected;
     if (committed && sighting.jmx != Sighting::Jmx::Covered)
         m_log.reachedDatabase(now - flushAllowance(m_delivery));
-    if (!committed && ((wouldShow && !silent) || sighting.jmx == Sighting::Jmx::NoTask))
+    // Records that reach Kafka came from the database, whatever became of the beans.
+    const bool moves = committed || m_delivery.lastDelivered == now;
+    if (!moves && ((wouldShow && !silent) || sighting.jmx == Sighting::Jmx::NoTask))
         m_delivery.cutOffSince = startedBy(m_delivery.cutOffSince, now);
-    else if (committed || sighting.jmx != Sighting::Jmx::Unread)
+    else if (moves || sighting.jmx != Sighting::Jmx::Unread)
         m_delivery.cutOffSince.reset();
 }
 
@@ -287,7 +295,7 @@ const Delivery& DeliveryCourse::follow(const Sighting& sighting, Instant now) {
     delivery.empty = sighting.jmx == Sighting::Jmx::Covered && isConnected(sighting) && delivery.waiting == 0 &&
                      nothingInFlight && !delivery.cutOffSince;
     if (delivery.empty) {
-        if (delivery.lastChange && sighting.hasTaskCounts())
+        if (delivery.lastChange && sighting.hasTaskCounts() && hasWritten(sighting))
             delivered(std::min(*delivery.lastChange, now));
         delivery.silentSince = now;
         delivery.everSound = true;

@@ -11,7 +11,7 @@ using TroubleKind = Trouble::Kind;
 
 struct TroubleSign {
     TroubleKind kind;
-    /// Its capture, if any, is the topic.
+    /// Its capture, if any, is the topic, or for the database a publication that it lacks.
     QRegularExpression pattern;
 };
 
@@ -33,6 +33,7 @@ const QList<TroubleSign>& troubleSigns() {
         sign(TroubleKind::DatabaseLogin,
              "password authentication failed|no pg_hba.conf entry|Access denied for user|Login failed for user|"
              "ORA-01017|not permitted to log in"),
+        sign(TroubleKind::Database, R"~(publication "([^"]+)" does not exist)~"),
         sign(TroubleKind::Database,
              "not currently accepting connections|Connection to \\S+ refused|The connection attempt failed|"
              "Database connection failed|the database system is|terminating connection due to|"
@@ -112,6 +113,11 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
         return {"database", database + " refuses the connector's login",
                 "Correct the connector's password, or its access to the database" + then};
     case TroubleKind::Database:
+        if (!trouble.topic.isEmpty())
+            return {"publication", "the publication " + trouble.topic + " does not exist",
+                    "Create the publication again. If the error goes on, the slot cannot pass the changes that "
+                    "were made without it, so drop the slot and " +
+                        newSnapshot};
         return {"database", "it is not connected to " + database,
                 "Check that " + database + " is up and accepts the connector's connections" + then};
     case TroubleKind::RecordTooLarge:

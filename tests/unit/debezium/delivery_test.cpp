@@ -139,6 +139,39 @@ private slots:
         }
     }
 
+    void aTransformThatDiscardsEverythingIsNoDelivery() {
+        Site site;
+        site.shop().offset = {};
+        site.watch();
+        site.play(1min, [&] { site.read(100); });
+        const PipelineSummary shop = site.rig.pipeline("shop");
+        QCOMPARE(shop.state, "quiet");
+        QVERIFY(shop.values["last_delivered"].isNull());
+        HW_CONTAINS(shop.blindSpots.join(' '), "discard every change");
+    }
+
+    void aConnectorThatDeliversWithoutItsBeansHasNotLostItsDatabase() {
+        Site site;
+        site.shop().beans = false;
+        site.watch();
+        site.play(6min, [&] { site.acknowledge(5); });
+        QCOMPARE(site.opened, QStringList());
+        QCOMPARE(site.verdict(), "streaming");
+    }
+
+    void aDroppedPublicationIsNamed() {
+        Site site;
+        site.watch(withLog("publication.log"));
+        site.play(1min, site.busy());
+        site.shop().beans = false;
+        site.play(4min, [&] {
+            log("publication.log", "ERROR [pg|task-0] Producer failure (io.debezium.pipeline.ErrorHandler:52)\n"
+                                   "org.postgresql.util.PSQLException: ERROR: publication \"p2\" does not exist");
+        });
+        QCOMPARE(site.rig.finding("shop", "stalled").cause, "publication");
+        HW_CONTAINS(site.rig.finding("shop", "stalled").summary, "the publication p2 does not exist");
+    }
+
     void heartbeatsAreQuietUntilTheyStop() {
         Site site;
         site.shop().config = object("{'heartbeat.interval.ms': '10000'}");
