@@ -100,7 +100,8 @@ private slots:
         const Measured check = measuredCheck({couchSource("login", server.url().replace("//", "//me:pw@"))});
         HW_CONTAINS(check.problems()["login"], "larger than 128 MB");
         QVERIFY(server.sent() < 200'000'000);
-        QVERIFY(check.megabytes > 128 && check.megabytes < 500);
+        // Under ASan the program starts at 300 MB, and a buffer that grows is copied.
+        QVERIFY(check.megabytes > 128 && check.megabytes < 800);
     }
 
     void aRefusalThatNeverEnds() {
