@@ -22,6 +22,9 @@ void FindingCase::advance(const Condition& condition, Instant now, bool afterGap
     const bool turned = condition.truth != Condition::Truth::Unknown && condition.truth != m_lastTruth;
     if (!afterGap && !turned && now > m_lastPoll)
         count(now - m_lastPoll, waits);
+    // Trouble that was not seen again for so long is not added to any that follows.
+    if (condition.truth == Condition::Truth::False && now - m_lastTrue >= waits.toOpen)
+        m_heldFor = 0ms;
     m_lastPoll = now;
     m_lastTruth = condition.truth;
     finding.outOfSight = condition.truth == Condition::Truth::Unknown;

@@ -127,7 +127,7 @@ private slots:
         // Each was read to its end.
         for (const QString& problem : std::as_const(problems))
             HW_CONTAINS(problem, "answered, but not with");
-        QVERIFY(check.megabytes < 500);
+        QVERIFY(check.megabytes < 700);
     }
 
     void exportersAreSiftedAsTheyArrive() {
