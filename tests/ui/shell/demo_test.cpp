@@ -42,11 +42,13 @@ class DemoTest : public Suite {
         click(window(), link);
         auto* menu = visible<QMenu>(window());
         const auto actions = menu->actions();
-        const auto action = std::ranges::find(actions, entry + "…", &QAction::text);
+        const auto action = std::ranges::find(actions, entry, &QAction::text);
         QVERIFY2(action != actions.end(), qPrintable(entry));
         QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
-
-        // The command is shown first, and only then copied.
+    }
+    /// The command is shown first, and only then copied.
+    void copyFromMenu(const QString& link, const QString& entry) {
+        chooseFromMenu(link, entry + "…");
         QGuiApplication::clipboard()->clear();
         auto* preview = visible<QDialog>(window(), "commandPreview");
         QVERIFY(preview);
@@ -72,7 +74,7 @@ private slots:
         const Trace highWater = chart("High-water timestamp").picture().data().traces.value(1);
         QVERIFY(highWater.last().time - highWater.first().time > 55min);
         QCOMPARE(chart("Lagging and total ranges").legend(), QStringList({"total  240", "lagging  38"}));
-        chooseFromMenu("Copy SQL", "Pause");
+        copyFromMenu("Copy SQL", "Pause");
         QCOMPARE(QGuiApplication::clipboard()->text(), "PAUSE JOB 1053639803034894337;");
     }
 
@@ -143,7 +145,7 @@ private slots:
         clickRow(tree, "public.audit_log");
         picture(window(), "table-selected");
         QTRY_VERIFY(visible<ui::TextBlock>(window(), "public.audit_log was not copied: it has no primary key"));
-        chooseFromMenu("Copy signal", "Start a blocking snapshot");
+        copyFromMenu("Copy signal", "Start a blocking snapshot");
         HW_CONTAINS(QGuiApplication::clipboard()->text(), R"("data-collections":["public.audit_log"])");
         click(window(), "Initial");
         QCOMPARE(columnText(tree, 0), QStringList({"inventory", "shipping"}));
