@@ -114,16 +114,18 @@ private slots:
         couch.jobs["beta"] = 25;
         couch.jobs.remove("alpha");
         couch.crashing << "<b>aardvark</b>";
-        QTRY_COMPARE(columnText(*jobs(), 1), QStringList({"<b>aardvark</b>", "beta"}));
+        QTRY_COMPARE(columnText(*jobs(), 1), QStringList({"<b>aardvark</b>", "alpha", "beta"}));
+        QTRY_COMPARE(columnText(*jobs(), 3).value(1), "Gone");
         QTRY_COMPARE(columnText(*jobs(), 4).last(), "25");
         QCOMPARE(jobs()->selected().data(KeyRole), "_replicator/beta");
         HW_CONTAINS(jobs()->model()->index(0, 1).data(Qt::ToolTipRole).toString(), "&lt;b&gt;aardvark");
 
         QTest::keyClick(jobs(), Qt::Key_Up);
+        QTest::keyClick(jobs(), Qt::Key_Up);
         QTRY_VERIFY(visible<ui::FindingBanner>(window())->headline().contains(
             "is crashing: the target's database does not exist"));
         click(window(), "Not ok");
-        QCOMPARE(columnText(*jobs(), 1), QStringList({"<b>aardvark</b>"}));
+        QCOMPARE(columnText(*jobs(), 1), QStringList({"<b>aardvark</b>", "alpha"}));
         click(window(), "All");
         type(window(), "Search this page", "BETA");
         QCOMPARE(columnText(*jobs(), 1), QStringList({"beta"}));

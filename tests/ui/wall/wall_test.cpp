@@ -54,12 +54,20 @@ class WallTest : public Suite {
 private slots:
     void cleanup() { desk.reset(); }
 
+    void withNoBlindSpotAllIsWell() {
+        FakeCouch couch;
+        open(QJsonArray() << QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}});
+        QCOMPARE(after(3).statement->headline, "All is well");
+    }
+
     void itIsCalmThenShowsThreeProblemsThenGoesBlindAndRecovers() {
+        // These brokers' exporters leave some figures out.
+        const QString calm = "All that can be checked is well";
         FakeBrokers kafka(12);
         FakeCouch couch;
         open({kafka.source(), QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}}});
         QCOMPARE(after(0).statement->headline, "Reading the sources…");
-        QCOMPARE(after(20, 1min).statement->headline, "All is well");
+        QCOMPARE(after(20, 1min).statement->headline, calm);
         picture(desk->wall(), "wall-0");
 
         kafka.brokers[4].underReplicated = 14;
@@ -85,14 +93,14 @@ private slots:
         couch.crashing.clear();
         kafka.setListening(true);
         couch.setListening(true);
-        QCOMPARE(after(6).statement->headline, "All is well");
+        QCOMPARE(after(6).statement->headline, calm);
         picture(desk->wall(), "wall-recovered");
 
         // Waking from a suspend, it does not go on showing what it last saw.
         desk->clock().advance(8h);
         desk->monitor().tick();
         QCOMPARE(after(0).statement->headline, "NO DATA for 8 h");
-        QCOMPARE(after(2).statement->headline, "All is well");
+        QCOMPARE(after(2).statement->headline, calm);
     }
 
     void withThreeHundredProblemsTheWorstStaysAndTheOthersTakeTurns() {
