@@ -223,10 +223,10 @@ QList<Parser> allParsers() {
           "kafka_server_fetcherstats_requests_total{clientId=\"ReplicaFetcherThread-0-1\"} 4 1790000000000\r\n"}},
         {"log_lines",
          logLines,
-         {"[2026-09-21 10:00:00,001] INFO [Notification Service]  {id='a', aggregateType='Incremental Snapshot', "
-          "type='IN_PROGRESS', "
-          "additionalData={connector_name=shop, data_collections=a, b, current_collection_in_progress=a, "
-          "maximum_key=9, last_processed_key=3}, timestamp=5}\n",
+         {("[2026-09-21 10:00:00,001] INFO [Notification Service]  {id='a', aggregateType='Incremental Snapshot', "
+           "type='IN_PROGRESS', "
+           "additionalData={connector_name=shop, data_collections=a, b, current_collection_in_progress=a, "
+           "maximum_key=9, last_processed_key=3}, timestamp=5}\n"),
           "key\t{\"id\": \"a\", \"aggregate_type\": \"Initial Snapshot\",\n \"type\": \"TABLE_SCAN_COMPLETED\", "
           "\"timestamp\": 7, \"additional_data\": "
           "{\"scanned_collection\": \"t\", \"total_rows_scanned\": \"12\", \"status\": "
