@@ -221,12 +221,13 @@ QList<Parser> allParsers() {
           "1\n",
           "kafka_server_ReplicaFetcherManager_Value{clientId=\"Replica\",name=\"DeadThreadCount\",} 1.0\n"
           "kafka_server_fetcherstats_requests_total{clientId=\"ReplicaFetcherThread-0-1\"} 4 1790000000000\r\n"}},
+        // NOLINTBEGIN(bugprone-suspicious-missing-comma): each seed is longer than a line.
         {"log_lines",
          logLines,
-         {("[2026-09-21 10:00:00,001] INFO [Notification Service]  {id='a', aggregateType='Incremental Snapshot', "
-           "type='IN_PROGRESS', "
-           "additionalData={connector_name=shop, data_collections=a, b, current_collection_in_progress=a, "
-           "maximum_key=9, last_processed_key=3}, timestamp=5}\n"),
+         {"[2026-09-21 10:00:00,001] INFO [Notification Service]  {id='a', aggregateType='Incremental Snapshot', "
+          "type='IN_PROGRESS', "
+          "additionalData={connector_name=shop, data_collections=a, b, current_collection_in_progress=a, "
+          "maximum_key=9, last_processed_key=3}, timestamp=5}\n",
           "key\t{\"id\": \"a\", \"aggregate_type\": \"Initial Snapshot\",\n \"type\": \"TABLE_SCAN_COMPLETED\", "
           "\"timestamp\": 7, \"additional_data\": "
           "{\"scanned_collection\": \"t\", \"total_rows_scanned\": \"12\", \"status\": "
@@ -239,6 +240,7 @@ QList<Parser> allParsers() {
           "timestamp=5}\n",
           "W260921 10:00:00.000001 77 ccl/changefeedccl/sink_kafka.go:12 [n1,job=CHANGEFEED id=7] 3  kafka: "
           "connection refused\n"}},
+        // NOLINTEND(bugprone-suspicious-missing-comma)
         {"avro",
          avro,
          {"\2s\x0eSTARTED\x28Incremental Snapshot\2\2\x1c"

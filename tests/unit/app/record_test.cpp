@@ -196,7 +196,11 @@ private slots:
         recorder.setEnvironment(QProcess::systemEnvironment() << "HW_SET=SeCrEt");
         recorder.start(highwaterProgram(), {"record", "--workspace", workspace, "--output", path("s.highwater")});
         QString said;
-        QTRY_VERIFY_WITH_TIMEOUT((said += recorder.readAll()).contains("Recording 6 sources"), 60'000);
+        const auto hasBegun = [&] {
+            said += recorder.readAll();
+            return said.contains("Recording 6 sources");
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(hasBegun(), 60'000);
         recorder.kill();
         QVERIFY(recorder.waitForFinished());
 
