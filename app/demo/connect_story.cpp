@@ -91,7 +91,7 @@ void ConnectStory::scanTable(const QString& connector, const QString& id, const 
 QJsonObject ConnectStory::beans(Seconds now) const {
     QJsonObject beans;
     for (auto connector = m_notifications.begin(); connector != m_notifications.end(); ++connector) {
-        const QString prefix = connector.key();
+        const QString& prefix = connector.key();
         QJsonArray sent;
         for (const auto& [time, notification] : *connector) {
             if (time <= now)

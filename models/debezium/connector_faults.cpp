@@ -287,8 +287,9 @@ std::optional<Fault> faultOf(const ConnectorView& view) {
     std::optional<Fault> early;
     for (const auto check : {cutOff, recordsStuck, offsetStuck, loggedStall, fallingBehind}) {
         auto fault = check(view);
-        if (fault && fault->due &&
-            !(early && fault->kind == Fault::Kind::FallingBehind && view.delivery.cutOffSince))
+        const bool onlyASymptom =
+            fault && early && fault->kind == Fault::Kind::FallingBehind && view.delivery.cutOffSince;
+        if (fault && fault->due && !onlyASymptom)
             return fault;
         if (!early)
             early = fault;
