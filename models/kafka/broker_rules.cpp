@@ -43,10 +43,8 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
                            const auto& diagnose, std::optional<Instant> since = {}) {
         if (const auto value = broker.figure(gauge)) {
             std::optional<Diagnosis> diagnosis;
-            if (*value > limit) {
+            if (*value > limit)
                 diagnosis = diagnose(qRound64(*value));
-                diagnosis->cause = gauge;
-            }
             update.judge(rule, name, timing, diagnosis, since);
             // A blip does not make a broker degraded, any more than it opens a finding.
             const Instant from = *value > limit ? aboveSince.value(gauge, update.time) : update.time;
