@@ -1,4 +1,4 @@
-highwater_library(hw_demo demo USES hw_monitor Qt6::HttpServer)
+highwater_library(hw_demo demo USES hw_engine Qt6::HttpServer)
 highwater_library(hw_app commands wiring USES hw_demo hw_shell hw_overview hw_wall hw_changefeeds hw_replications hw_snapshots hw_brokers)
 target_compile_definitions(hw_app PRIVATE HIGHWATER_VERSION="${PROJECT_VERSION}")
 set(resources ${PROJECT_SOURCE_DIR}/resources)

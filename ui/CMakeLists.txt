@@ -1,4 +1,4 @@
-highwater_library(hw_widgets theme widgets USES hw_report Qt6::Widgets Qt6::Svg)
+highwater_library(hw_widgets theme frame table widgets USES hw_engine Qt6::Widgets Qt6::Svg)
 highwater_library(hw_charts charts USES hw_widgets)
 target_link_libraries(hw_charts PRIVATE Qt6::Charts)
 highwater_library(hw_findings findings USES hw_widgets)

@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
-#include "models/couchdb/checkpoint_diff.h"
+#include "models/systems/couchdb/checkpoint_diff.h"
 
 namespace hw::app {
 

@@ -1,7 +1,7 @@
 #include "app/commands/options.h"
 
-#include "models/core/redaction.h"
-#include "models/core/wording.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
 #include "models/workspace/unread_keys.h"
 
 #include <QCommandLineParser>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/couchdb/comparison.h"
 #include "models/report/report.h"
+#include "models/systems/couchdb/comparison.h"
 
 #include <QSize>
 

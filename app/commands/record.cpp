@@ -3,8 +3,8 @@
 #include "app/platform/platform.h"
 #include "app/wiring/systems.h"
 #include "app/wiring/waiting.h"
-#include "models/core/wording.h"
-#include "models/workspace/needed_secrets.h"
+#include "models/source/needed_secrets.h"
+#include "models/text/wording.h"
 
 #include <QEventLoop>
 #include <QThreadPool>

@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
-#include "models/debezium/saved_timeline.h"
+#include "models/systems/debezium/saved_timeline.h"
 
 namespace hw::app {
 

@@ -1,6 +1,6 @@
 #include "app/demo/broker_story.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 
 #include <QRegularExpression>
 

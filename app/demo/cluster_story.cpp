@@ -1,7 +1,7 @@
 #include "app/demo/cluster_story.h"
 
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 
 #include <cmath>
 

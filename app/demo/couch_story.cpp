@@ -1,6 +1,6 @@
 #include "app/demo/couch_story.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QCryptographicHash>
 

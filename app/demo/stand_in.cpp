@@ -1,6 +1,6 @@
 #include "app/demo/stand_in.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 
 namespace hw::demo {
 

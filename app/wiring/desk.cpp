@@ -48,7 +48,7 @@ void Desk::showWall(const QString& screen) {
 }
 
 Result<void> Desk::openIncident(const QString& path, std::optional<Instant> time) {
-    return app::openIncident(m_monitor, path, time).map([this](const OpenedStore& store) {
+    return app::openIncident(m_monitor, path, time).map([this](const OpenedHistory& store) {
         m_time.setSpan(ui::TimeView::spanCovering(store.extent.length() * 9 / 10));
     });
 }

@@ -1,9 +1,9 @@
 #include "app/wiring/systems.h"
 
-#include "models/cockroach/cockroach_system.h"
-#include "models/couchdb/couchdb_system.h"
-#include "models/debezium/debezium_system.h"
-#include "models/kafka/kafka_system.h"
+#include "models/systems/cockroach/cockroach_system.h"
+#include "models/systems/couchdb/couchdb_system.h"
+#include "models/systems/debezium/debezium_system.h"
+#include "models/systems/kafka/kafka_system.h"
 #include "ui/brokers/brokers_page.h"
 #include "ui/changefeeds/changefeeds_page.h"
 #include "ui/findings/findings_page.h"

@@ -1,6 +1,6 @@
 #include "app/wiring/waiting.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>
@@ -25,22 +25,22 @@ void waitForArchive(Monitor& monitor) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
 
-Result<OpenedStore> openAndWait(Monitor& monitor, const std::function<void()>& open) {
-    Result<OpenedStore> store;
+Result<OpenedHistory> openAndWait(Monitor& monitor, const std::function<void()>& open) {
+    Result<OpenedHistory> store;
     QEventLoop loop;
-    const auto end = [&](const Result<OpenedStore>& outcome) {
+    const auto end = [&](const Result<OpenedHistory>& outcome) {
         store = outcome;
         loop.quit();
     };
-    QObject::connect(&monitor, &Monitor::opened, &loop, [&](const OpenedStore& opened) { end(opened); });
+    QObject::connect(&monitor, &Monitor::opened, &loop, [&](const OpenedHistory& opened) { end(opened); });
     QObject::connect(&monitor, &Monitor::notOpened, &loop, [&](const Failure& failure) { end(fail(failure)); });
     open();
     loop.exec();
     return store;
 }
 
-Result<OpenedStore> openIncident(Monitor& monitor, const QString& path, std::optional<Instant> time) {
-    auto store = openAndWait(monitor, [&] { monitor.open({StorePlan::Kind::Incident, path}); });
+Result<OpenedHistory> openIncident(Monitor& monitor, const QString& path, std::optional<Instant> time) {
+    auto store = openAndWait(monitor, [&] { monitor.open({HistoryPlan::Kind::Incident, path}); });
     if (!store)
         return store;
     // Times are printed to the second, and one that was printed must be accepted.

@@ -1,6 +1,6 @@
 #include "models/alerts/alert_settings.h"
 
-#include "models/workspace/connection_keys.h"
+#include "models/source/connection_keys.h"
 
 namespace hw {
 

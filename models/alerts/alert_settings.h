@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/net/http_message.h"
+#include "models/clients/http/http_message.h"
 #include "models/workspace/workspace.h"
 
 namespace hw {

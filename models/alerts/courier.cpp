@@ -1,7 +1,7 @@
 #include "models/alerts/courier.h"
 
-#include "models/net/address.h"
-#include "models/net/session.h"
+#include "models/clients/http/session.h"
+#include "models/text/address.h"
 
 #include <QRegularExpression>
 

@@ -1,8 +1,8 @@
 #include "models/alerts/dispatcher.h"
 
 #include "models/alerts/payloads.h"
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 
 #include <QJsonArray>
 #include <QPointer>

@@ -1,6 +1,6 @@
 #include "models/alerts/payloads.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QHash>
 #include <QJsonArray>

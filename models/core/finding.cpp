@@ -1,6 +1,6 @@
 #include "models/core/finding.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 namespace hw {
 

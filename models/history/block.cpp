@@ -6,7 +6,7 @@ namespace hw {
 
 using format::rowId;
 
-std::vector<Block> Block::within(Database& database, const QString& source, TimeRange range,
+std::vector<Block> Block::within(SqliteFile& database, const QString& source, TimeRange range,
                                  std::vector<Block> known) {
     std::ranges::sort(known, {}, &Block::id);
     std::vector<Block> blocks;
@@ -32,7 +32,7 @@ std::vector<Block> Block::within(Database& database, const QString& source, Time
     return blocks;
 }
 
-Block Block::load(Database& database, qint64 id) {
+Block Block::load(SqliteFile& database, qint64 id) {
     Block block{id};
     database.select("SELECT source, coarse, (SELECT data FROM chunks WHERE id = ?) FROM blocks WHERE id = ?",
                     {rowId(id, 0), id}, [&](const QSqlQuery& row) {
@@ -48,14 +48,14 @@ Block Block::load(Database& database, qint64 id) {
     return block;
 }
 
-void Block::remove(Database& database, qint64 id) {
+void Block::remove(SqliteFile& database, qint64 id) {
     database.queue("DELETE FROM blocks WHERE id = ?", {id});
     for (const char* sql :
          {"DELETE FROM chunks WHERE id BETWEEN ? AND ?", "DELETE FROM rounds WHERE id BETWEEN ? AND ?"})
         database.queue(sql, {rowId(id, 0), rowId(id, format::lastNumber)});
 }
 
-void Block::write(Database& database) const {
+void Block::write(SqliteFile& database) const {
     constexpr auto insertChunk = "INSERT INTO chunks VALUES (?, ?)";
     remove(database, id);
     if (times.empty())
@@ -80,7 +80,7 @@ void Block::decode(const QByteArray& chunk, Trace& trace) const {
     }
 }
 
-Block Block::rewritten(Database& database, const std::function<Trace(const Trace&)>& change) const {
+Block Block::rewritten(SqliteFile& database, const std::function<Trace(const Trace&)>& change) const {
     Block result{id, source, times, coarse};
     const auto rewrite = [&](qint64 series, const QByteArray& bytes) {
         Trace samples;

@@ -2,7 +2,7 @@
 
 #include "models/core/series.h"
 #include "models/history/chunk.h"
-#include "models/history/database.h"
+#include "models/history/sqlite_file.h"
 
 #include <map>
 
@@ -25,16 +25,16 @@ struct Block {
 
     /// The source's blocks that reach into `range`, oldest first, with their times. Those that are among
     /// `known`, an earlier answer, are not read again.
-    static std::vector<Block> within(Database& database, const QString& source, TimeRange range,
+    static std::vector<Block> within(SqliteFile& database, const QString& source, TimeRange range,
                                      std::vector<Block> known = {});
-    static Block load(Database& database, qint64 id);
-    static void remove(Database& database, qint64 id);
+    static Block load(SqliteFile& database, qint64 id);
+    static void remove(SqliteFile& database, qint64 id);
 
-    void write(Database& database) const;
+    void write(SqliteFile& database) const;
     /// Appends one chunk's samples to `trace`.
     void decode(const QByteArray& chunk, Trace& trace) const;
     /// A block with the same times, and with each of this one's series as `change` leaves it.
-    Block rewritten(Database& database, const std::function<Trace(const Trace&)>& change) const;
+    Block rewritten(SqliteFile& database, const std::function<Trace(const Trace&)>& change) const;
 };
 
 } // namespace hw

@@ -9,14 +9,14 @@ namespace hw {
 Excerpt::Excerpt(TimeRange range, QString path)
     : m_range(range), m_path(std::move(path)), m_folder(QFileInfo(m_path).absoluteFilePath() + ".XXXXXX") {}
 
-Result<std::unique_ptr<Excerpt>> Excerpt::begin(History& history, TimeRange range, const QString& path) {
+Result<std::unique_ptr<Excerpt>> Excerpt::begin(HistoryFile& history, TimeRange range, const QString& path) {
     std::unique_ptr<Excerpt> excerpt(new Excerpt(range, path));
     if (!excerpt->m_folder.isValid())
         return invalid("cannot write " + path + ": " + excerpt->m_folder.errorString());
-    auto target = Database::open(excerpt->m_folder.filePath("draft"), Database::Access::Write);
+    auto target = SqliteFile::open(excerpt->m_folder.filePath("draft"), SqliteFile::Access::Write);
     if (!target)
         return fail(target.error());
-    excerpt->m_target = std::make_unique<History>(std::move(*target));
+    excerpt->m_target = std::make_unique<HistoryFile>(std::move(*target));
 
     history.series().sealAll();
     if (const auto committed = history.database().commit(); !committed)
@@ -42,12 +42,12 @@ Result<std::unique_ptr<Excerpt>> Excerpt::begin(History& history, TimeRange rang
     return excerpt;
 }
 
-Result<bool> Excerpt::step(History& history) {
+Result<bool> Excerpt::step(HistoryFile& history) {
     const qint64 failedBefore = history.database().failedReads();
     if (!m_blocks.isEmpty())
         history.series().copy(m_blocks.takeFirst(), m_range, m_target->database());
     else if (!m_segments.isEmpty())
-        history.journal().copy(m_segments.takeFirst(), m_range, m_target->journal());
+        history.states().copy(m_segments.takeFirst(), m_range, m_target->states());
     else
         return finish(history).map([] { return true; });
     if (history.database().failedReads() != failedBefore)
@@ -55,11 +55,11 @@ Result<bool> Excerpt::step(History& history) {
     return m_target->database().commit().map([] { return false; });
 }
 
-Result<void> Excerpt::finish(History& history) {
+Result<void> Excerpt::finish(HistoryFile& history) {
     constexpr qint64 worthACommit = qint64{8} * 1024 * 1024;
     const qint64 failedBefore = history.database().failedReads();
     Result<void> written;
-    history.entries({}, m_range, History::Order::OldestFirst, [&](const History::Entry& entry) {
+    history.entries({}, m_range, HistoryFile::Order::OldestFirst, [&](const HistoryFile::Entry& entry) {
         m_target->put(entry);
         if (m_target->database().queuedBytes() > worthACommit)
             written = m_target->database().commit();

@@ -1,71 +1,78 @@
 #pragma once
 
-#include "models/history/history_limits.h"
-#include "models/history/journal.h"
-#include "models/history/series_store.h"
+#include "models/history/recorder.h"
 
-#include <utility>
+#include <QPointer>
+#include <QThread>
+
+#include <atomic>
 
 namespace hw {
 
-/// One open history file: series, the journal of states, entries that have a life of their own (findings, events,
-/// annotations), and what trackers remember. It keeps itself within its limits.
-///
-/// Nothing is deleted or thinned on the clock's word alone, nor after a read that failed.
-class History {
+class Excerpt;
+
+/// The Recorder, on a thread of its own. Calls are answered in order, on the calling thread, and not at all if
+/// `receiver` has been destroyed by then. None of them waits, and a disk that hangs holds up only their answers.
+class History : public QObject {
+    Q_OBJECT
+
 public:
-    struct Entry {
-        Record record;
-        /// From when it was first known until it no longer matters.
-        TimeRange life;
-        /// The key of an entry that it must last as long as.
-        QString about;
-    };
-    static constexpr Instant stillOpen = fromUnixMs(qint64{1} << 46);
+    explicit History(const QList<RecordReader>& readers);
+    /// Waits until all that it was told is stored.
+    ~History() override;
 
-    explicit History(std::unique_ptr<Database> database);
-    ~History();
-    Q_DISABLE_COPY_MOVE(History)
+    template <class Work, class Then>
+    void ask(Work work, QObject* receiver, Then then) {
+        m_waiting << receiver;
+        tell([this, work = std::move(work), then = std::move(then)](Recorder& recorder) {
+            auto answer = work(recorder);
+            // Whoever has the answer must know of the trouble that came with it.
+            report();
+            QMetaObject::invokeMethod(this, [this, then, answer = std::move(answer)] {
+                if (m_waiting.takeFirst())
+                    then(answer);
+            });
+        });
+    }
+    void tell(std::function<void(Recorder&)> work);
+    /// The same as `ask`, for work that has no answer.
+    void tell(const std::function<void(Recorder&)>& work, QObject* receiver, const std::function<void()>& then);
 
-    Database& database() { return *m_database; }
-    SeriesStore& series() { return m_series; }
-    Journal& journal() { return m_journal; }
+    /// A Trace for each key.
+    void trace(const QList<SeriesKey>& keys, TimeRange range, int buckets, QObject* receiver,
+               std::function<void(const QList<Trace>&)> then);
+    /// Writes `range` as an incident file, between other calls.
+    void excerpt(TimeRange range, const QString& path, QObject* receiver,
+                 std::function<void(const Result<void>&)> then);
 
-    /// An entry that is put again keeps the start of its life.
-    void put(const Entry& entry);
-    enum class Order : std::uint8_t { OldestFirst, NewestFirst };
-    /// Visits those that were alive within `range`, without their types, until `visit` returns false. An empty
-    /// `kind` is every kind. False if the read failed.
-    bool entries(const QString& kind, TimeRange range, Order order, const std::function<bool(const Entry&)>& visit);
-    void remember(const QString& owner, const QByteArray& memory);
-    QByteArray memoryOf(const QString& owner);
-    void setMeta(const QString& key, const QVariant& value);
-    QVariant meta(const QString& key);
-    /// From the earliest state to the one that was written last, which a wrong clock can make differ from the
-    /// latest; nothing if there is none.
-    std::optional<TimeRange> extent();
+    /// Whether every call has been answered.
+    bool idle() const { return m_waiting.isEmpty(); }
+    /// For how long it has been at one piece of work, by a clock that never jumps.
+    Duration busyFor() const;
+    /// As of the last piece of work that ended.
+    const HistoryTrouble& trouble() const { return m_trouble; }
 
-    void setLimits(HistoryLimits limits);
-    /// Makes the next flushes look for damage in the large tables, before they tidy again. Nothing may have been
-    /// appended yet.
-    void checkLargeTables() { m_sweep = digest::Sweep::begin(*m_database); }
-    /// Commits, and does a little of the thinning and deleting that is due at `now`.
-    Result<void> flush(Instant now);
-    /// Whether, since this was last asked, writes were given up because too many were waiting for the disk.
-    bool takeLostWrites() { return std::exchange(m_lostWrites, false); }
+signals:
+    void troubleChanged();
+    /// The store is another since, or has lost writes, and works again. It lacks some of what has happened.
+    void wantsAll();
 
 private:
-    Instant agedBefore(Instant now, Duration age);
-    void thinOut(Instant before);
-    /// Deletes the oldest block and segment that ended before then. False if there is neither.
-    bool deleteOldest(Instant before);
+    void continueExcerpt(QObject* receiver, const std::function<void(const Result<void>&)>& then);
+    void report();
+    void perform(const std::function<void(Recorder&)>& work);
 
-    std::unique_ptr<Database> m_database;
-    SeriesStore m_series;
-    Journal m_journal;
-    HistoryLimits m_limits;
-    std::optional<digest::Sweep> m_sweep;
-    bool m_lostWrites = false;
+    QThread m_thread;
+    QObject* m_worker;
+    /// These three belong to the thread.
+    std::unique_ptr<Recorder> m_recorder;
+    std::unique_ptr<Excerpt> m_excerpt;
+    HistoryTrouble m_reported;
+    /// The steady clock's milliseconds when the present work began; 0 between two pieces.
+    std::atomic<Duration::rep> m_workBegan = 0;
+    HistoryTrouble m_trouble;
+    /// Who is waiting, oldest first. They stay on this thread, since a QPointer is not safe on another.
+    QList<QPointer<QObject>> m_waiting;
 };
 
 } // namespace hw

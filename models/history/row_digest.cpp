@@ -1,6 +1,6 @@
 #include "models/history/row_digest.h"
 
-#include "models/history/database.h"
+#include "models/history/sqlite_file.h"
 
 #include <QCryptographicHash>
 #include <QtEndian>
@@ -62,7 +62,7 @@ quint64 hashOf(size_t table, const QSqlQuery& row) {
     return qFromBigEndian<quint64>(hash.resultView().data());
 }
 
-std::optional<quint64> sumOf(Database& database, size_t table) {
+std::optional<quint64> sumOf(SqliteFile& database, size_t table) {
     static const QByteArrayList queries = [] {
         QByteArrayList all;
         for (const Table& each : allTables)
@@ -76,7 +76,7 @@ std::optional<quint64> sumOf(Database& database, size_t table) {
     return sum;
 }
 
-std::optional<Sums> storedSums(Database& database) {
+std::optional<Sums> storedSums(SqliteFile& database) {
     const QVariant stored = database.value("SELECT value FROM meta WHERE key = 'digest' AND NOT EXISTS "
                                            "(SELECT 1 FROM meta WHERE key = 'to' AND value IS NULL)");
     if (!stored.isValid())
@@ -87,13 +87,13 @@ std::optional<Sums> storedSums(Database& database) {
     return sums;
 }
 
-bool storeSums(Database& database, const Sums& sums) {
+bool storeSums(SqliteFile& database, const Sums& sums) {
     QByteArray bytes(sumsBytes, '\0');
     qToBigEndian<quint64>(sums.data(), std::ssize(sums), bytes.data());
     return database.execute("INSERT OR REPLACE INTO meta VALUES ('digest', ?)", {bytes});
 }
 
-bool clearLog(Database& database) {
+bool clearLog(SqliteFile& database) {
     return database.execute("DELETE FROM changed_rows");
 }
 
@@ -115,11 +115,11 @@ QStringList logStatements() {
     return statements;
 }
 
-bool isKept(Database& database) {
+bool isKept(SqliteFile& database) {
     return storedSums(database).has_value();
 }
 
-bool update(Database& database) {
+bool update(SqliteFile& database) {
     std::optional<Sums> sums;
     const auto takeIn = [&](const QSqlQuery& row) {
         const size_t table = row.value(mostColumns).toUInt();
@@ -136,7 +136,7 @@ bool update(Database& database) {
     return read && (!sums || storeSums(database, *sums)) && clearLog(database);
 }
 
-bool start(Database& database) {
+bool start(SqliteFile& database) {
     if (!database.execute("DELETE FROM meta WHERE key = 'to' AND value IS NULL"))
         return false;
     Sums sums{};
@@ -149,7 +149,7 @@ bool start(Database& database) {
     return storeSums(database, sums) && clearLog(database);
 }
 
-bool matches(Database& database, Tables tables) {
+bool matches(SqliteFile& database, Tables tables) {
     const auto stored = storedSums(database);
     if (!stored)
         return true;
@@ -162,7 +162,7 @@ bool matches(Database& database, Tables tables) {
     return true;
 }
 
-std::optional<Sweep> Sweep::begin(Database& database) {
+std::optional<Sweep> Sweep::begin(SqliteFile& database) {
     const auto stored = storedSums(database);
     const QVariant lastChunk = database.value("SELECT max(id) FROM chunks");
     const QVariant lastFrame = database.value("SELECT max(id) FROM frames");
@@ -174,7 +174,7 @@ std::optional<Sweep> Sweep::begin(Database& database) {
     return sweep;
 }
 
-bool Sweep::step(Database& database, qint64 bytes) {
+bool Sweep::step(SqliteFile& database, qint64 bytes) {
     constexpr qint64 bytesOfARow = 500;
     constexpr auto chunks =
         "SELECT id, data, NULL, NULL, NULL, NULL FROM chunks WHERE id BETWEEN ? AND ? ORDER BY id";

@@ -1,6 +1,6 @@
 #include "models/report/board_report.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QJsonArray>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/board.h"
+#include "models/board/board.h"
 
 /// A Board as `check` prints it.
 namespace hw {

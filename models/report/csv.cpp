@@ -1,6 +1,6 @@
 #include "models/report/csv.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QLocale>
 #include <QMap>

@@ -1,5 +1,5 @@
-#include "models/core/wording.h"
 #include "models/report/report.h"
+#include "models/text/wording.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "models/report/report.h"
 
-#include "models/core/wording.h"
 #include "models/report/board_report.h"
+#include "models/text/wording.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -11,7 +11,7 @@ namespace {
 
 void addOlder(Story& story, Recorder& recorder) {
     const Recorder::Recalled older =
-        recorder.recall({story.range.from, story.learnedUpTo()}, History::Order::OldestFirst, story.keys());
+        recorder.recall({story.range.from, story.learnedUpTo()}, HistoryFile::Order::OldestFirst, story.keys());
     story.add(older.findings, older.events);
     if (older.stoppedAt)
         story.omissions << QString(
@@ -41,7 +41,7 @@ void addCharts(Story& story, Recorder& recorder) {
 }
 
 void completeFromHistory(Story& story, ReportFormat format, Recorder& recorder) {
-    const Database& database = recorder.history().database();
+    const SqliteFile& database = recorder.history().database();
     const qint64 failedBefore = database.failedReads();
     if (story.wantsOlder)
         addOlder(story, recorder);
@@ -54,7 +54,7 @@ void completeFromHistory(Story& story, ReportFormat format, Recorder& recorder) 
 
 } // namespace
 
-void writeReport(Story story, ReportFormat format, Archive& archive, QObject* receiver,
+void writeReport(Story story, ReportFormat format, History& archive, QObject* receiver,
                  const std::function<void(const QByteArray&)>& then) {
     const auto write = [begun = std::move(story), format](Recorder& recorder) {
         Story told = begun;
@@ -115,7 +115,7 @@ QString statusUpdate(const Board& board, const QString& name, bool simulated) {
         lines << "- and " + counted(open.size() - mostFindings, "more finding");
     if (open.isEmpty())
         lines << "No finding is open.";
-    if (const QList<Annotation> notes = board.chronicle().annotations().notes(now);
+    if (const QList<Annotation> notes = board.happenings().annotations().notes(now);
         !notes.isEmpty() && now - notes.last().time < 6h)
         lines << "Latest note, " + datedText(notes.last().time, Zone::Utc, now) + ", by " +
                      signedText(notes.last());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/archive.h"
+#include "models/history/history.h"
 #include "models/report/story.h"
 
 /// A Story in each format. What servers and people wrote stays text in all of them.
@@ -9,7 +9,7 @@ namespace hw {
 enum class ReportFormat : std::uint8_t { Markdown, Html, Json };
 
 /// Fetches any charts and what the Board had forgotten, and hands `then` the report in UTF-8.
-void writeReport(Story story, ReportFormat format, Archive& archive, QObject* receiver,
+void writeReport(Story story, ReportFormat format, History& archive, QObject* receiver,
                  const std::function<void(const QByteArray&)>& then);
 
 QString asMarkdown(const Story& story);

@@ -1,8 +1,8 @@
 #include "models/report/story.h"
 
-#include "models/core/wording.h"
-#include "models/history/history.h"
+#include "models/history/history_file.h"
 #include "models/report/board_report.h"
+#include "models/text/wording.h"
 
 namespace hw {
 namespace {
@@ -49,7 +49,7 @@ QString signedText(const Annotation& annotation) {
 
 Story Story::of(const Board& board, Instant from, const QString& name, bool simulated) {
     constexpr qsizetype longestTitle = 200;
-    const Chronicle& chronicle = board.chronicle();
+    const Happenings& happenings = board.happenings();
     Story story;
     story.name = name;
     story.simulated = simulated;
@@ -57,16 +57,16 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
     story.standing = tallyText(board.tally());
     story.health = board.health();
     story.state = reportAsJson(board, simulated);
-    story.wantsOlder = chronicle.partial();
+    story.wantsOlder = happenings.partial();
     // At the end of the history all that it has is in the past, even what a wrong clock dated later.
-    story.m_learnedUpTo = board.time() >= board.present() ? History::stillOpen : board.time();
-    story.m_annotations = chronicle.annotations();
+    story.m_learnedUpTo = board.time() >= board.present() ? HistoryFile::stillOpen : board.time();
+    story.m_annotations = happenings.annotations();
     for (const SourceRow& source : board.sources().rows())
         story.m_names.insert({source.source, {}}, source.name());
     for (const AnyPipelineRow& row : board.pipelines().rows())
         story.m_names.insert({row.source, row.summary.id}, row.title().left(longestTitle));
 
-    for (const Annotation& annotation : chronicle.annotations().all()) {
+    for (const Annotation& annotation : happenings.annotations().all()) {
         if (annotation.type == Annotation::Type::Dismissal)
             story.m_dismissals.insert(annotation.finding, annotation);
         if (annotation.time < story.range.from || annotation.time > story.m_learnedUpTo)
@@ -77,7 +77,7 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
     }
     for (const FindingRow& finding : board.openFindings())
         story.add(finding);
-    story.add(chronicle.findings().values(), chronicle.events());
+    story.add(happenings.findings().values(), happenings.events());
     return story;
 }
 

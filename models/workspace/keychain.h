@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/workspace/secrets.h"
+#include "models/source/secrets.h"
 
 #include <QMutex>
 #include <QObject>

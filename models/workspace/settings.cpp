@@ -1,6 +1,6 @@
 #include "models/workspace/settings.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 namespace hw {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "models/core/result.h"
 #include "models/history/history_limits.h"
-#include "models/workspace/source_config.h"
+#include "models/source/source_config.h"
 
 #include <array>
 

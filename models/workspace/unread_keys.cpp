@@ -1,6 +1,6 @@
 #include "models/workspace/unread_keys.h"
 
-#include "models/workspace/connection_keys.h"
+#include "models/source/connection_keys.h"
 #include "models/workspace/settings.h"
 
 #include <numeric>

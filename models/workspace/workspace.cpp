@@ -1,8 +1,8 @@
 #include "models/workspace/workspace.h"
 
-#include "models/core/json.h"
-#include "models/core/json_outline.h"
-#include "models/core/redaction.h"
+#include "models/text/json.h"
+#include "models/text/json_outline.h"
+#include "models/text/redaction.h"
 #include "models/workspace/settings.h"
 #include "models/workspace/unread_keys.h"
 

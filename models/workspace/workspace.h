@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/workspace/system.h"
+#include "models/source/system.h"
 
 namespace hw {
 

@@ -1,6 +1,6 @@
 #include "tests/bench/child.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 
 #include <QCoreApplication>
 #include <QFile>

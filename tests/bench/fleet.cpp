@@ -1,6 +1,6 @@
 #include "tests/bench/fleet.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/bench/fleet_replies.h"
 #include "tests/bench/loopback_server.h"
 #include "tests/bench/node_metrics.h"

@@ -1,4 +1,4 @@
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/fleet.h"
 #include "tests/bench/screen.h"

@@ -1,6 +1,6 @@
 #include "tests/bench/fleet_replies.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QCryptographicHash>
 #include <QUrlQuery>

@@ -1,5 +1,5 @@
 #include "app/platform/platform.h"
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/child.h"
 #include "tests/bench/fleet.h"

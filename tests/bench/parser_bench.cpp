@@ -1,5 +1,5 @@
-#include "models/cockroach/scrape.h"
-#include "models/core/wording.h"
+#include "models/systems/cockroach/scrape.h"
+#include "models/text/wording.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/child.h"
 #include "tests/bench/node_metrics.h"

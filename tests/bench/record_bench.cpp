@@ -1,7 +1,7 @@
 #include "app/wiring/waiting.h"
-#include "models/core/json.h"
-#include "models/core/wording.h"
-#include "models/net/prometheus_api.h"
+#include "models/clients/prometheus/prometheus_api.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/fleet.h"
 

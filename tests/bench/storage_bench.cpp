@@ -1,5 +1,5 @@
-#include "models/core/wording.h"
-#include "models/history/history.h"
+#include "models/history/history_file.h"
+#include "models/text/wording.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/tracked_cluster.h"
 
@@ -32,7 +32,7 @@ void benchStorage() {
     QMap<QByteArray, QByteArray> lines;
     qint64 samples = 0;
     {
-        History history(Database::open(ours.filePath("bench.highwater"), Database::Access::Write).value());
+        HistoryFile history(SqliteFile::open(ours.filePath("bench.highwater"), SqliteFile::Access::Write).value());
         for (Instant time = start; time < start + 2h; time += 5s) {
             const Update update = cluster.poll(time);
             history.series().append("crdb", update);

@@ -1,6 +1,6 @@
 #include "tests/bench/tracked_cluster.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/bench/fleet_replies.h"
 #include "tests/bench/node_metrics.h"
 

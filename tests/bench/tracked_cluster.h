@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cockroach/cluster_tracker.h"
+#include "models/systems/cockroach/cluster_tracker.h"
 #include "tests/bench/fleet.h"
 
 namespace hw::bench {

@@ -1,6 +1,6 @@
 #include "app/wiring/desk.h"
 #include "app/wiring/waiting.h"
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/fleet.h"
 #include "tests/bench/screen.h"

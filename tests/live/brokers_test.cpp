@@ -1,4 +1,4 @@
-#include "models/kafka/broker.h"
+#include "models/systems/kafka/broker.h"
 #include "tests/live/lab.h"
 #include "tests/support/rig.h"
 

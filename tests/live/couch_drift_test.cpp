@@ -1,5 +1,5 @@
-#include "models/core/json.h"
-#include "models/couchdb/replication_table.h"
+#include "models/systems/couchdb/replication_table.h"
+#include "models/text/json.h"
 #include "tests/live/staged_job.h"
 #include "tests/support/rig.h"
 

@@ -1,4 +1,4 @@
-#include "models/couchdb/replication_table.h"
+#include "models/systems/couchdb/replication_table.h"
 #include "tests/live/staged_job.h"
 #include "tests/support/rig.h"
 

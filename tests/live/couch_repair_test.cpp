@@ -1,5 +1,5 @@
-#include "models/core/json.h"
-#include "models/couchdb/repair.h"
+#include "models/systems/couchdb/repair.h"
+#include "models/text/json.h"
 #include "tests/live/staged_job.h"
 #include "tests/support/rig.h"
 

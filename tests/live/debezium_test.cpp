@@ -1,5 +1,5 @@
-#include "models/core/json.h"
-#include "models/debezium/snapshot_models.h"
+#include "models/systems/debezium/snapshot_models.h"
+#include "models/text/json.h"
 #include "tests/live/lab.h"
 #include "tests/support/rig.h"
 

@@ -1,6 +1,6 @@
 #include "tests/live/lab.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 
 #include <QEventLoop>
 #include <QNetworkReply>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/net/http_client.h"
+#include "models/clients/http/http_client.h"
 #include "tests/support/suite.h"
 
 namespace hw::test {

@@ -1,7 +1,7 @@
 #include "tests/live/staged_job.h"
 
-#include "models/core/json.h"
-#include "models/net/address.h"
+#include "models/text/address.h"
+#include "models/text/json.h"
 
 #include <QDirIterator>
 

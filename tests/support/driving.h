@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/data_table.h"
+#include "ui/table/data_table.h"
 
 #include <QAbstractButton>
 #include <QLineEdit>

@@ -1,7 +1,7 @@
 #include "tests/support/fake_cluster.h"
 
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 
 namespace hw::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/support/fake_couch.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/support/suite.h"
 
 namespace hw::test {

@@ -1,6 +1,6 @@
 #include "tests/support/fake_prometheus.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #include "tests/support/fake_server.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 
 #include <QSslServer>
 #include <QTimer>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/monitor.h"
+#include "models/engine/monitor.h"
 #include "models/workspace/workspace.h"
 
 namespace hw::test {

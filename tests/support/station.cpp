@@ -1,7 +1,7 @@
 #include "tests/support/station.h"
 
 #include "app/wiring/waiting.h"
-#include "models/core/json.h"
+#include "models/text/json.h"
 
 namespace hw::test {
 

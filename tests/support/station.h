@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/open_workspace.h"
+#include "models/workspace/open_workspace.h"
 #include "tests/support/rig.h"
 
 namespace hw::test {

@@ -1,6 +1,6 @@
 #include "tests/support/suite.h"
 
-#include "models/core/json.h"
+#include "models/text/json.h"
 
 #include <QApplication>
 #include <QEventLoop>

@@ -1,7 +1,7 @@
 #include "ui/brokers/broker_grid.h"
 
-#include "models/kafka/broker_metrics.h"
-#include "ui/widgets/saving.h"
+#include "models/systems/kafka/broker_metrics.h"
+#include "ui/frame/saving.h"
 
 #include <QPainter>
 #include <QScrollBar>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/kafka/broker.h"
-#include "ui/widgets/worded_model.h"
+#include "models/systems/kafka/broker.h"
+#include "ui/table/worded_model.h"
 
 #include <QListView>
 

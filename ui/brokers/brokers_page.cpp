@@ -1,6 +1,6 @@
 #include "ui/brokers/brokers_page.h"
 
-#include "models/kafka/broker_metrics.h"
+#include "models/systems/kafka/broker_metrics.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"
 

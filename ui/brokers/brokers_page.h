@@ -2,9 +2,9 @@
 
 #include "ui/brokers/broker_grid.h"
 #include "ui/charts/chart_grid.h"
+#include "ui/frame/page.h"
 #include "ui/widgets/fact_sheet.h"
 #include "ui/widgets/finding_banner.h"
-#include "ui/widgets/page.h"
 #include "ui/widgets/segments.h"
 
 class QStackedWidget;

@@ -1,6 +1,6 @@
 #include "ui/changefeeds/changefeeds_page.h"
 
-#include "models/cockroach/feed_sql.h"
+#include "models/systems/cockroach/feed_sql.h"
 #include "ui/changefeeds/log_window.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/changefeeds/feed_detail.h"
-#include "ui/widgets/data_table.h"
+#include "ui/frame/page.h"
+#include "ui/table/data_table.h"
 #include "ui/widgets/finding_banner.h"
-#include "ui/widgets/page.h"
 
 namespace hw::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cockroach/changefeed_table.h"
+#include "models/systems/cockroach/changefeed_table.h"
 #include "ui/charts/chart_spec.h"
 
 /// Which charts the Changefeeds page has, in the groups that an operator chooses between.

@@ -1,7 +1,7 @@
 #include "ui/changefeeds/feed_detail.h"
 
-#include "models/cockroach/feed_rules.h"
-#include "models/cockroach/feed_sql.h"
+#include "models/systems/cockroach/feed_rules.h"
+#include "models/systems/cockroach/feed_sql.h"
 #include "ui/widgets/parts.h"
 
 #include <QComboBox>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/cockroach/log_excerpt.h"
+#include "models/systems/cockroach/log_excerpt.h"
+#include "ui/table/data_table.h"
 #include "ui/widgets/background_job.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/data_table.h"
 
 #include <QDialog>
 

@@ -2,7 +2,7 @@
 
 #include "models/report/csv.h"
 #include "ui/charts/chart_picture.h"
-#include "ui/widgets/saving.h"
+#include "ui/frame/saving.h"
 
 #include <QPainter>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/cockroach/figures.h"
-#include "ui/widgets/view_context.h"
+#include "models/systems/cockroach/figures.h"
+#include "ui/frame/view_context.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 
 #include <QList>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/board.h"
+#include "models/board/board.h"
 #include "ui/charts/axis.h"
 #include "ui/theme/theme.h"
 

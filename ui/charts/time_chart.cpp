@@ -1,8 +1,8 @@
 #include "ui/charts/time_chart.h"
 
 #include "models/report/csv.h"
+#include "ui/frame/saving.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/saving.h"
 
 #include <QMouseEvent>
 #include <QPainter>

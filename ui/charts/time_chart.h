@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/charts/chart_picture.h"
-#include "ui/widgets/view_context.h"
+#include "ui/frame/view_context.h"
 
 #include <QWidget>
 

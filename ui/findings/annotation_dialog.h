@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/form_dialog.h"
+#include "ui/frame/form_dialog.h"
 
 class QComboBox;
 

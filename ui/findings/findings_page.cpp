@@ -18,8 +18,8 @@ bool leavesOutPastFindings(const Board& board) {
     const auto hasEnded = [&board](const Finding& finding) {
         return finding.closed && finding.closed <= board.time();
     };
-    return board.chronicle().partial() || std::ranges::count_if(board.chronicle().findings(), hasEnded) >
-                                              std::ranges::count_if(board.findings().rows(), hasEnded);
+    return board.happenings().partial() || std::ranges::count_if(board.happenings().findings(), hasEnded) >
+                                               std::ranges::count_if(board.findings().rows(), hasEnded);
 }
 
 } // namespace
@@ -137,9 +137,9 @@ void FindingsPage::applyFilter() {
 
 void FindingsPage::showNotes() {
     const Board& board = context().board;
-    const QList<Annotation> silences = board.chronicle().annotations().silences(board.time());
+    const QList<Annotation> silences = board.happenings().annotations().silences(board.time());
     QList<NoteRow> rows;
-    for (const Annotation& annotation : board.chronicle().annotations().all()) {
+    for (const Annotation& annotation : board.happenings().annotations().all()) {
         if (annotation.time <= board.time())
             rows << NoteRow{{}, annotation, silences.contains(annotation)};
     }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "ui/findings/finding_card.h"
-#include "ui/widgets/data_table.h"
-#include "ui/widgets/page.h"
+#include "ui/frame/page.h"
+#include "ui/table/data_table.h"
 #include "ui/widgets/segments.h"
 
 class QComboBox;

@@ -3,8 +3,8 @@
 #include "models/report/csv.h"
 #include "ui/charts/axis.h"
 #include "ui/charts/chart_picture.h"
+#include "ui/frame/saving.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/saving.h"
 
 #include <QMouseEvent>
 #include <QPainter>

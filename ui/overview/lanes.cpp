@@ -1,13 +1,13 @@
 #include "ui/overview/lanes.h"
 
-#include "models/core/wording.h"
 #include "models/report/story.h"
+#include "models/text/wording.h"
 
 namespace hw::ui {
 namespace {
 
 void addEvents(const Board& board, const QString& source, TimeRange range, Lane& lane) {
-    const QMap<QString, Event> events = board.chronicle().events(source);
+    const QMap<QString, Event> events = board.happenings().events(source);
     for (const Event& event : events) {
         const TimeRange time{event.time, event.until.value_or(event.time)};
         if (time.to < range.from || time.from > range.to)
@@ -53,7 +53,7 @@ QList<Lane> lanesOf(const Board& board, const LaneTitles& titles, TimeRange rang
             if (source.type() == type)
                 addEvents(board, source.source, range, lane);
         }
-        for (const Finding& finding : board.chronicle().findings()) {
+        for (const Finding& finding : board.happenings().findings()) {
             const TimeRange time{finding.since, finding.ended.value_or(board.present())};
             if (time.to >= range.from && time.from <= range.to && finding.system == type)
                 lane.spans << Lane::Item{time, finding.label(), finding.diagnosis.summary,
@@ -65,7 +65,7 @@ QList<Lane> lanesOf(const Board& board, const LaneTitles& titles, TimeRange rang
             lanes << lane;
     }
     Lane notes{"Notes"};
-    for (const Annotation& note : board.chronicle().annotations().notes(range.to)) {
+    for (const Annotation& note : board.happenings().annotations().notes(range.to)) {
         if (note.time >= range.from)
             notes.instants << Lane::Item{{note.time, note.time}, signedText(note)};
     }

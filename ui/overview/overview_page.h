@@ -1,11 +1,11 @@
 #pragma once
 
 #include "ui/findings/finding_card.h"
+#include "ui/frame/page.h"
 #include "ui/overview/blind_spot_line.h"
 #include "ui/overview/lane_timeline.h"
 #include "ui/overview/verdict_line.h"
-#include "ui/widgets/data_table.h"
-#include "ui/widgets/page.h"
+#include "ui/table/data_table.h"
 
 namespace hw::ui {
 

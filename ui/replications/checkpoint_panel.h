@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/couchdb/replication.h"
+#include "models/systems/couchdb/replication.h"
 #include "ui/replications/session_list.h"
 #include "ui/widgets/banner.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/couchdb/comparison.h"
+#include "models/systems/couchdb/comparison.h"
 #include "ui/replications/checkpoint_panel.h"
 #include "ui/widgets/background_job.h"
 #include "ui/widgets/segments.h"

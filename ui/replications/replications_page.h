@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/couchdb/replication_table.h"
+#include "models/systems/couchdb/replication_table.h"
 #include "ui/charts/time_chart.h"
+#include "ui/frame/page.h"
 #include "ui/replications/checkpoint_panel.h"
-#include "ui/widgets/data_table.h"
+#include "ui/table/data_table.h"
 #include "ui/widgets/finding_banner.h"
-#include "ui/widgets/page.h"
 #include "ui/widgets/segments.h"
 
 class QBoxLayout;

@@ -1,7 +1,7 @@
 #include "ui/replications/session_list.h"
 
 #include "models/report/csv.h"
-#include "ui/widgets/saving.h"
+#include "ui/frame/saving.h"
 
 #include <QEvent>
 #include <QPainter>

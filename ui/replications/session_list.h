@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/couchdb/session_table.h"
-#include "ui/widgets/view_context.h"
+#include "models/systems/couchdb/session_table.h"
+#include "ui/frame/view_context.h"
 
 #include <QListView>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/widgets/view_context.h"
+#include "ui/frame/view_context.h"
 
 #include <QDialog>
 

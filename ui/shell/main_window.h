@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/open_workspace.h"
+#include "models/workspace/open_workspace.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/top_bar.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/widgets/data_table.h"
-#include "ui/widgets/page.h"
+#include "ui/frame/page.h"
+#include "ui/table/data_table.h"
 
 #include <QButtonGroup>
 

@@ -1,8 +1,8 @@
 #include "ui/shell/time_dialogs.h"
 
 #include "models/report/report.h"
+#include "ui/frame/saving.h"
 #include "ui/widgets/parts.h"
-#include "ui/widgets/saving.h"
 #include "ui/widgets/segments.h"
 
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #include "ui/snapshots/connectors_view.h"
 
-#include "models/core/wording.h"
-#include "models/debezium/connect_commands.h"
+#include "models/systems/debezium/connect_commands.h"
+#include "models/text/wording.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/debezium/snapshot_models.h"
+#include "models/systems/debezium/snapshot_models.h"
 #include "ui/charts/time_chart.h"
-#include "ui/widgets/data_table.h"
+#include "ui/table/data_table.h"
 #include "ui/widgets/fact_sheet.h"
 #include "ui/widgets/finding_banner.h"
 

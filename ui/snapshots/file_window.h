@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/debezium/saved_timeline.h"
+#include "models/systems/debezium/saved_timeline.h"
 #include "ui/snapshots/timeline_view.h"
 #include "ui/widgets/background_job.h"
 #include "ui/widgets/placeholder.h"

@@ -1,6 +1,6 @@
 #include "ui/snapshots/item_detail.h"
 
-#include "models/debezium/explanations.h"
+#include "models/systems/debezium/explanations.h"
 #include "ui/widgets/parts.h"
 
 #include <QJsonDocument>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/debezium/operation_tree.h"
-#include "models/debezium/snapshot_signal.h"
+#include "models/systems/debezium/operation_tree.h"
+#include "models/systems/debezium/snapshot_signal.h"
+#include "ui/frame/view_context.h"
 #include "ui/widgets/fact_sheet.h"
 #include "ui/widgets/text_block.h"
-#include "ui/widgets/view_context.h"
 
 #include <QFrame>
 

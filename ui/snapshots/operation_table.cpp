@@ -1,6 +1,6 @@
 #include "ui/snapshots/operation_table.h"
 
-#include "models/debezium/explanations.h"
+#include "models/systems/debezium/explanations.h"
 #include "ui/charts/axis.h"
 
 #include <QPainter>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/debezium/operation_tree.h"
-#include "ui/widgets/data_table.h"
+#include "models/systems/debezium/operation_tree.h"
+#include "ui/table/data_table.h"
 
 namespace hw::ui {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/frame/page.h"
 #include "ui/snapshots/connectors_view.h"
 #include "ui/snapshots/timeline_view.h"
-#include "ui/widgets/page.h"
 
 namespace hw::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/debezium/snapshot_models.h"
+#include "models/systems/debezium/snapshot_models.h"
 #include "ui/snapshots/item_detail.h"
 #include "ui/snapshots/operation_table.h"
 #include "ui/widgets/segments.h"

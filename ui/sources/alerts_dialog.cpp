@@ -1,6 +1,6 @@
 #include "ui/sources/alerts_dialog.h"
 
-#include "models/net/address.h"
+#include "models/text/address.h"
 #include "ui/widgets/parts.h"
 
 #include <QCheckBox>

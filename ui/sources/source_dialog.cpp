@@ -1,6 +1,6 @@
 #include "ui/sources/source_dialog.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 #include "ui/widgets/parts.h"
 
 #include <QDialogButtonBox>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/monitor/open_workspace.h"
+#include "models/workspace/open_workspace.h"
 #include "ui/sources/source_form.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/segments.h"

@@ -1,7 +1,7 @@
 #include "ui/sources/source_form.h"
 
-#include "models/net/address.h"
-#include "models/workspace/connection_keys.h"
+#include "models/source/connection_keys.h"
+#include "models/text/address.h"
 #include "ui/widgets/parts.h"
 
 #include <QComboBox>

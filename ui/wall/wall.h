@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/frame/view_context.h"
 #include "ui/wall/wall_scene.h"
-#include "ui/widgets/view_context.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/core/wording.h"
-#include "models/monitor/board.h"
-#include "models/monitor/notices.h"
+#include "models/board/board.h"
+#include "models/feed/notices.h"
+#include "models/text/wording.h"
 
 namespace hw::ui {
 

@@ -1,6 +1,6 @@
 #include "ui/widgets/command_preview.h"
 
-#include "models/core/wording.h"
+#include "models/text/wording.h"
 #include "ui/widgets/parts.h"
 
 #include <QDialog>

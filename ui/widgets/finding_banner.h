@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/frame/view_context.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/view_context.h"
 
 class QPushButton;
 

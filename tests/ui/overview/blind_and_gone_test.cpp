@@ -6,7 +6,7 @@
 #include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
-#include "ui/widgets/form_dialog.h"
+#include "ui/frame/form_dialog.h"
 
 #include <QPushButton>
 

@@ -3,7 +3,7 @@
 #include "tests/support/driving.h"
 #include "tests/support/suite.h"
 #include "ui/charts/time_chart.h"
-#include "ui/widgets/data_table.h"
+#include "ui/table/data_table.h"
 
 #include <QApplication>
 #include <QPaintEvent>

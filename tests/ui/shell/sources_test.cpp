@@ -1,5 +1,5 @@
 #include "app/wiring/desk.h"
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/support/driving.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/fake_prometheus.h"
@@ -41,7 +41,7 @@ class SourcesTest : public Suite {
 private slots:
     void cleanup() {
         desk.reset();
-        QFile::remove(StorePlan::pathFor(path("workspace.json")));
+        QFile::remove(HistoryPlan::pathFor(path("workspace.json")));
     }
 
     void aKafkaSourceNeedsOnlyItsPrometheus() {

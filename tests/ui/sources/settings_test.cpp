@@ -1,10 +1,10 @@
 #include "app/wiring/desk.h"
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/support/driving.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
-#include "ui/widgets/form_dialog.h"
+#include "ui/frame/form_dialog.h"
 
 #include <QComboBox>
 #include <QSignalSpy>

@@ -1,5 +1,5 @@
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
@@ -122,7 +122,7 @@ private slots:
             HW_CONTAINS(station.notice(Notices::Topic::Alerts), "connection refused");
             QVERIFY(!station.notice(Notices::Topic::Alerts).contains("SeCrEt"));
         }
-        QVERIFY(!contentOf(StorePlan::pathFor(file)).contains("SeCrEt"));
+        QVERIFY(!contentOf(HistoryPlan::pathFor(file)).contains("SeCrEt"));
         to.take();
         to.hook.answer = to.manager.answer;
         to.hook.setListening(true);

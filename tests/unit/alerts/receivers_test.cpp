@@ -1,8 +1,8 @@
 #include "app/wiring/waiting.h"
 #include "models/alerts/dispatcher.h"
 #include "models/alerts/payloads.h"
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_server.h"
 #include "tests/support/suite.h"
 

@@ -1,4 +1,4 @@
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/suite.h"

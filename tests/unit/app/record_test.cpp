@@ -1,6 +1,6 @@
 #include "app/wiring/waiting.h"
-#include "models/core/wording.h"
 #include "models/history/packing.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/fake_couch.h"
@@ -27,7 +27,7 @@ class RecordTest : public Suite {
     /// The file, and all in it that is compressed.
     static QByteArray everyByteOf(const QString& file) {
         QByteArray bytes = contentOf(file);
-        const auto database = Database::open(file, Database::Access::Read).value();
+        const auto database = SqliteFile::open(file, SqliteFile::Access::Read).value();
         QByteArray before;
         database->select(
             "SELECT data, id & 0xffffffff FROM frames UNION ALL SELECT data, 0 FROM memories", {},
@@ -227,13 +227,13 @@ private slots:
         QVERIFY(page.count("<path d=\"M") >= 4 && !page.contains("<script") && !page.contains("src="));
 
         // Each record of each kind is still understood.
-        History history(Database::open(file, Database::Access::Read).value());
+        HistoryFile history(SqliteFile::open(file, SqliteFile::Access::Read).value());
         Rig rig;
         QVERIFY(app::openIncident(rig.monitor, file));
         QSet<QString> kinds;
         qsizetype understood = 0;
         qsizetype stored = 0;
-        for (const Journal::State& state : history.journal().at(std::nullopt)) {
+        for (const StateLog::State& state : history.states().at(std::nullopt)) {
             stored += state.records.size();
             for (const Record& record : state.records)
                 kinds << record.kind();

@@ -1,5 +1,5 @@
-#include "models/cockroach/figures.h"
-#include "models/net/prometheus_text.h"
+#include "models/clients/prometheus/prometheus_text.h"
+#include "models/systems/cockroach/figures.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

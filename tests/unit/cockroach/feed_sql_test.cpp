@@ -1,4 +1,4 @@
-#include "models/cockroach/statement.h"
+#include "models/systems/cockroach/statement.h"
 #include "tests/support/suite.h"
 #include "tests/unit/cockroach/feed_story.h"
 

@@ -113,17 +113,18 @@ private slots:
     }
 
     void theListOfWhatHasHappenedKeepsOnlyItsNewestEntries() {
-        Chronicle chronicle;
+        Happenings happenings;
         Instant time = fromUnixMs(1'790'000'000'000);
         for (int number = 0; number < 12'000; ++number) {
             time += 1min;
             const QString pipeline = QString::number(number);
-            chronicle.add({Finding{.source = "s", .pipeline = pipeline, .rule = "r", .since = time, .ended = time}},
-                          {Event{.time = time, .pipeline = pipeline, .source = "s"}});
+            happenings.add(
+                {Finding{.source = "s", .pipeline = pipeline, .rule = "r", .since = time, .ended = time}},
+                {Event{.time = time, .pipeline = pipeline, .source = "s"}});
         }
-        QCOMPARE(chronicle.findings().size(), 10'000);
-        QCOMPARE(chronicle.events().size(), 10'000);
-        QCOMPARE(chronicle.events().last().time, time);
+        QCOMPARE(happenings.findings().size(), 10'000);
+        QCOMPARE(happenings.events().size(), 10'000);
+        QCOMPARE(happenings.events().last().time, time);
     }
 };
 

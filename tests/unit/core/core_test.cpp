@@ -1,8 +1,8 @@
-#include "models/core/redaction.h"
+#include "models/board/board_rows.h"
 #include "models/core/trend.h"
-#include "models/core/wording.h"
-#include "models/couchdb/replication.h"
-#include "models/monitor/board_rows.h"
+#include "models/systems/couchdb/replication.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
 #include "tests/support/suite.h"
 
 #include <QAbstractItemModelTester>

@@ -1,5 +1,5 @@
-#include "models/core/json.h"
 #include "models/history/packing.h"
+#include "models/text/json.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
@@ -181,7 +181,7 @@ private slots:
                 station.step(15s);
             station.flush();
         }
-        const QString history = StorePlan::pathFor(workspace);
+        const QString history = HistoryPlan::pathFor(workspace);
         for (const char* format : {"markdown", "html", "json"})
             outputs[format] = highwater({"report", history, "--format", format}).out;
         outputs["webhook"] = bodiesSentTo(hook);

@@ -1,4 +1,4 @@
-#include "models/core/redaction.h"
+#include "models/text/redaction.h"
 #include "tests/support/suite.h"
 #include "tests/unit/core/written_secrets.h"
 

@@ -1,5 +1,5 @@
-#include "models/couchdb/reach.h"
-#include "models/couchdb/replication_table.h"
+#include "models/systems/couchdb/reach.h"
+#include "models/systems/couchdb/replication_table.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

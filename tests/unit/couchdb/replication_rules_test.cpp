@@ -1,6 +1,6 @@
-#include "models/couchdb/crash_reason.h"
-#include "models/couchdb/tracker.h"
-#include "models/monitor/ledger.h"
+#include "models/engine/ledger.h"
+#include "models/systems/couchdb/crash_reason.h"
+#include "models/systems/couchdb/tracker.h"
 #include "tests/support/suite.h"
 
 namespace hw::test {

@@ -1,6 +1,6 @@
-#include "models/core/json.h"
-#include "models/couchdb/checkpoint_diff.h"
-#include "models/couchdb/job.h"
+#include "models/systems/couchdb/checkpoint_diff.h"
+#include "models/systems/couchdb/job.h"
+#include "models/text/json.h"
 #include "tests/support/suite.h"
 
 namespace hw::test {

@@ -1,4 +1,4 @@
-#include "models/debezium/connector_tracker.h"
+#include "models/systems/debezium/connector_tracker.h"
 #include "tests/support/suite.h"
 #include "tests/unit/debezium/script.h"
 

@@ -1,5 +1,5 @@
-#include "models/core/wording.h"
-#include "models/debezium/connect_commands.h"
+#include "models/systems/debezium/connect_commands.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_connect.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

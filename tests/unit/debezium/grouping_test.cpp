@@ -1,5 +1,5 @@
-#include "models/debezium/operation_tree.h"
-#include "models/debezium/timeline.h"
+#include "models/systems/debezium/operation_tree.h"
+#include "models/systems/debezium/timeline.h"
 #include "tests/support/suite.h"
 #include "tests/unit/debezium/script.h"
 

@@ -1,5 +1,5 @@
-#include "models/debezium/connector_tracker.h"
-#include "models/debezium/snapshot_memory.h"
+#include "models/systems/debezium/connector_tracker.h"
+#include "models/systems/debezium/snapshot_memory.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
 #include "tests/unit/debezium/script.h"

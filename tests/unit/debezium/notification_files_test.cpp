@@ -1,7 +1,7 @@
-#include "models/core/json.h"
-#include "models/debezium/log_follower.h"
-#include "models/debezium/saved_timeline.h"
-#include "models/debezium/timeline.h"
+#include "models/systems/debezium/log_follower.h"
+#include "models/systems/debezium/saved_timeline.h"
+#include "models/systems/debezium/timeline.h"
+#include "models/text/json.h"
 #include "tests/support/suite.h"
 #include "tests/unit/debezium/script.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/debezium/operation.h"
+#include "models/systems/debezium/operation.h"
 
 /// A short way to write notifications and the operations that they should give.
 namespace hw::test {

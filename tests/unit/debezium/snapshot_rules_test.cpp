@@ -1,5 +1,5 @@
-#include "models/debezium/connector_tracker.h"
-#include "models/net/topic_reader.h"
+#include "models/clients/kafka/topic_reader.h"
+#include "models/systems/debezium/connector_tracker.h"
 #include "tests/support/suite.h"
 #include "tests/unit/debezium/script.h"
 

@@ -1,5 +1,5 @@
 #include "app/wiring/waiting.h"
-#include "models/core/json.h"
+#include "models/text/json.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
@@ -37,7 +37,7 @@ class FailingDiskTest : public Suite {
         }
     };
 
-    /// Holds up the Archive's thread, as a read or a write that does not return would.
+    /// Holds up the History's thread, as a read or a write that does not return would.
     class Hang {
     public:
         explicit Hang(Monitor& monitor) {
@@ -129,7 +129,7 @@ private slots:
         Station again(file, start + 5min);
         QCOMPARE(again.rules("2"), "dead_fetcher");
         QStringList ended;
-        for (const Finding& finding : again.board().chronicle().findings()) {
+        for (const Finding& finding : again.board().happenings().findings()) {
             if (finding.outcome() == Finding::Outcome::Resolved && finding.source == "kafka")
                 ended << finding.label();
         }
@@ -157,12 +157,12 @@ private slots:
             QCOMPARE(site.told(), QStringList({"firing broker.dead_fetcher", "firing history.not_stored"}));
             hang.reset();
             app::waitForArchive(station.monitor);
-            QCOMPARE(station.board().chronicle().annotations().notes(start + 1h).size(), 1);
+            QCOMPARE(station.board().happenings().annotations().notes(start + 1h).size(), 1);
         }
         Station later(file, start + 5min);
         QCOMPARE(later.rules("1"), "dead_fetcher");
         QCOMPARE(later.rules("2"), "");
-        const Finding first = later.board().chronicle().findings().first();
+        const Finding first = later.board().happenings().findings().first();
         QCOMPARE(first.pipeline, "2");
         QVERIFY(first.outcome() == Finding::Outcome::Withdrawn);
     }
@@ -170,14 +170,14 @@ private slots:
     void aStoreThatCannotBeMadeIsAnAlertUntilItCanAndThenHasWhatHappened() {
         Site site;
         const QString file = workspaceFor(site);
-        QVERIFY(QDir().mkpath(StorePlan::pathFor(file)));
+        QVERIFY(QDir().mkpath(HistoryPlan::pathFor(file)));
         {
             Station station(file);
             site.kafka.brokers[0].deadFetchers = 1;
             steps(station, 4);
             station.monitor.annotate({.time = station.clock.now(), .text = "meanwhile"});
             QCOMPARE(site.told(), QStringList({"firing broker.dead_fetcher", "firing history.not_stored"}));
-            QVERIFY(QDir().rmdir(StorePlan::pathFor(file)));
+            QVERIFY(QDir().rmdir(HistoryPlan::pathFor(file)));
             QTRY_VERIFY_WITH_TIMEOUT(storesAgain(station), 60'000);
             steps(station, 10);
             QCOMPARE(site.told().filter("resolved"), QStringList{"resolved history.not_stored"});
@@ -186,8 +186,8 @@ private slots:
         Station again(file, start + 5min);
         steps(again, 4);
         QCOMPARE(again.board().openFindings().value(0).since, start + 5s);
-        QCOMPARE(again.board().chronicle().annotations().notes(start + 1h).size(), 1);
-        QCOMPARE(again.board().chronicle().findings().size(), 2);
+        QCOMPARE(again.board().happenings().annotations().notes(start + 1h).size(), 1);
+        QCOMPARE(again.board().happenings().findings().size(), 2);
         QCOMPARE(site.told(), QStringList());
     }
 
@@ -199,7 +199,7 @@ private slots:
             Station station(file);
             station.step();
             station.flush();
-            QVERIFY(QFile::remove(StorePlan::pathFor(file)));
+            QVERIFY(QFile::remove(HistoryPlan::pathFor(file)));
             station.step();
             QTRY_VERIFY_WITH_TIMEOUT(storesAgain(station), 60'000);
         }
@@ -210,7 +210,7 @@ private slots:
         Site site;
         const QString file = workspaceFor(site);
         Station(file).step();
-        const QString store = StorePlan::pathFor(file);
+        const QString store = HistoryPlan::pathFor(file);
         QVERIFY(QFile::resize(store, QFileInfo(store).size() / 2));
         Station station(file, start + 1min);
         steps(station, 40, 1min);
@@ -223,7 +223,7 @@ private slots:
         Station station(file);
         station.step();
         station.flush();
-        const auto reader = Database::open(StorePlan::pathFor(file), Database::Access::Read).value();
+        const auto reader = SqliteFile::open(HistoryPlan::pathFor(file), SqliteFile::Access::Read).value();
         reader->readTogether([&] {
             reader->value("SELECT count(*) FROM frames");
             station.step();

@@ -1,6 +1,6 @@
 #include "models/core/update.h"
 #include "models/history/file_format.h"
-#include "models/history/history.h"
+#include "models/history/history_file.h"
 #include "tests/support/suite.h"
 
 #ifdef Q_OS_LINUX
@@ -24,18 +24,18 @@ class HostileFileTest : public Suite {
     /// A chunk of that many samples, at one bit each.
     static QByteArray flatChunk(qsizetype samples) { return QByteArray(samples / 8, '\0') + '\x80'; }
 
-    Run reportOn(const std::function<void(History&)>& fill) const {
+    Run reportOn(const std::function<void(HistoryFile&)>& fill) const {
         const QString file = path(QString(QTest::currentTestFunction()) + ".highwater");
         {
-            History history(Database::open(file, Database::Access::Write).value());
+            HistoryFile history(SqliteFile::open(file, SqliteFile::Access::Write).value());
             const Finding charted{.source = "s", .pipeline = "p", .since = start, .series = "n"};
-            history.journal().append("s", start, {Record::of({}, SourceStatus{}), Record::of("f", charted)});
+            history.states().append("s", start, {Record::of({}, SourceStatus{}), Record::of("f", charted)});
             fill(history);
         }
         return highwater({"report", file, "--format", "html"},
                          {{"ASAN_OPTIONS", "hard_rss_limit_mb=1000:quarantine_size_mb=16"}});
     }
-    void expectRefusal(const std::function<void(History&)>& fill) const {
+    void expectRefusal(const std::function<void(HistoryFile&)>& fill) const {
         const Run refused = reportOn(fill);
         QVERIFY2(refused.code == 3, refused.err.left(2000).constData());
         HW_CONTAINS(refused.err, "is too large to show");
@@ -51,44 +51,44 @@ private slots:
     }
 
     void oneLargeFrame() {
-        expectRefusal([this](History& history) {
-            history.journal().append("s", start, {Record::stored("x", "x", QByteArray(60'000'000, 'x'))});
+        expectRefusal([this](HistoryFile& history) {
+            history.states().append("s", start, {Record::stored("x", "x", QByteArray(60'000'000, 'x'))});
         });
     }
 
     void manyFramesThatAddUp() {
-        expectRefusal([this](History& history) {
+        expectRefusal([this](HistoryFile& history) {
             const QByteArray bytes(10'000'000, 'x');
             for (int number = 0; number < 20; ++number)
-                history.journal().append("s", start, {Record::stored("x", QString::number(number), bytes)});
+                history.states().append("s", start, {Record::stored("x", QString::number(number), bytes)});
         });
     }
 
     void oneRecordOfMillionsOfEmptyItems() {
-        expectRefusal([this](History& history) {
-            history.journal().append("s", start,
-                                     {Record::stored("finding", "x", findingWithEmptyCommands(20'000'000))});
+        expectRefusal([this](HistoryFile& history) {
+            history.states().append("s", start,
+                                    {Record::stored("finding", "x", findingWithEmptyCommands(20'000'000))});
         });
     }
 
     void manyRecordsOfManyEmptyItems() {
-        expectRefusal([this](History& history) {
+        expectRefusal([this](HistoryFile& history) {
             const QByteArray bytes = findingWithEmptyCommands(200'000);
             for (int number = 0; number < 300; ++number)
-                history.journal().append("s", start, {Record::stored("finding", QString::number(number), bytes)});
+                history.states().append("s", start, {Record::stored("finding", QString::number(number), bytes)});
         });
     }
 
     void textThatGrowsWhenItIsEscaped() {
-        expectRefusal([this](History& history) {
+        expectRefusal([this](HistoryFile& history) {
             const Finding finding{.diagnosis = {.summary = QString(2'000'000, '"')}};
             for (int number = 0; number < 40; ++number)
-                history.journal().append("s", start, {Record::of(QString::number(number), finding)});
+                history.states().append("s", start, {Record::of(QString::number(number), finding)});
         });
     }
 
     void unfinishedPollsOfMillionsOfSeries() {
-        expectRefusal([this](History& history) {
+        expectRefusal([this](HistoryFile& history) {
             history.database().queue("INSERT INTO series VALUES (2000000000, 's', 'p', 'n', 0)");
             for (qint64 source = 1; source <= 20; ++source)
                 history.database().queue(
@@ -98,7 +98,7 @@ private slots:
     }
 
     void aChartOfAHundredMillionPollsIsLeftOut() {
-        const Run report = reportOn([this](History& history) {
+        const Run report = reportOn([this](HistoryFile& history) {
             history.database().queue("INSERT INTO series VALUES (1, 's', 'p', 'n', 0)");
             for (qint64 block = 1; block <= 1000; ++block) {
                 history.database().queue("INSERT INTO blocks VALUES (?, 's', ?, ?, 0)",
@@ -113,7 +113,7 @@ private slots:
     }
 
     void pastFindingsOfManyEmptyItemsAreLeftOut() {
-        const Run report = reportOn([this](History& history) {
+        const Run report = reportOn([this](HistoryFile& history) {
             const QByteArray bytes = findingWithEmptyCommands(200'000);
             for (int number = 0; number < 150; ++number)
                 history.put({Record::stored("finding", QString::number(number), bytes), {start, start}});

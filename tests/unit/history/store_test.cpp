@@ -1,6 +1,6 @@
 #include "app/wiring/waiting.h"
-#include "models/core/json.h"
-#include "models/core/wording.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/station.h"
@@ -55,7 +55,7 @@ private slots:
                                     .until = start + 2h});
             first.monitor.annotate({.time = first.clock.now(), .text = "a note"});
         }
-        const QFileInfo store(StorePlan::pathFor(file));
+        const QFileInfo store(HistoryPlan::pathFor(file));
         QVERIFY(store.isFile());
 #ifdef Q_OS_UNIX
         QVERIFY(!(store.permissions() & (QFile::ReadGroup | QFile::ReadOther)));
@@ -146,7 +146,7 @@ private slots:
         kafka.brokers[0].deadFetchers = kafka.brokers[1].deadFetchers = 1;
         const QString file = workspaceFor({kafka.source()});
         const auto hasThemAll = [this](Station& station) {
-            QCOMPARE(station.board().chronicle().annotations().notes(start + 1h).size(), 1);
+            QCOMPARE(station.board().happenings().annotations().notes(start + 1h).size(), 1);
             QVERIFY(station.board().openFindings("kafka", "1").value(0).acknowledgement);
             QVERIFY(station.board().openFindings("kafka", "2").value(0).silence);
         };
@@ -173,14 +173,14 @@ private slots:
 #ifdef Q_OS_UNIX
         QVERIFY(QFile::link(path("real.highwater"), path("link.highwater")));
         QVERIFY(QFile::link(path({}), path("folder")));
-        const auto first = Store::open({StorePlan::Kind::Recording, path("link.highwater")});
+        const auto first = FileKeeper::open({HistoryPlan::Kind::Recording, path("link.highwater")});
         QVERIFY(first && QFileInfo(path("link.highwater")).isSymbolicLink());
         for (const char* name : {"real.highwater", "link.highwater", "folder/link.highwater"}) {
-            const auto second = Store::open({StorePlan::Kind::Recording, path(name)});
+            const auto second = FileKeeper::open({HistoryPlan::Kind::Recording, path(name)});
             QVERIFY2(!second, name);
             HW_CONTAINS(second.error().message, "another Highwater is writing");
         }
-        QVERIFY(Store::open({StorePlan::Kind::Recording, path("folder/other.highwater")}));
+        QVERIFY(FileKeeper::open({HistoryPlan::Kind::Recording, path("folder/other.highwater")}));
 #else
         QSKIP("making a symbolic link takes a privilege here");
 #endif
@@ -194,13 +194,13 @@ private slots:
         QJsonObject json = readJsonFile(checkoutPath("tests/unit/app/version-1-store.json")).value();
         json["alerts"] = QJsonObject{{"webhook_url", hook.url()}};
         const QString file = write("released.json", compactJson(json));
-        const QString store = StorePlan::pathFor(file);
+        const QString store = HistoryPlan::pathFor(file);
         QVERIFY(QDir().mkpath(QFileInfo(store).absolutePath()));
         QVERIFY(QFile::copy(checkoutPath("tests/unit/app/version-1-store.highwater"), store));
         {
-            History history(Database::open(store, Database::Access::Read).value());
+            HistoryFile history(SqliteFile::open(store, SqliteFile::Access::Read).value());
             QSet<QString> kinds;
-            for (const Journal::State& state : history.journal().at(std::nullopt)) {
+            for (const StateLog::State& state : history.states().at(std::nullopt)) {
                 for (const Record& record : state.records)
                     kinds << record.kind();
             }
@@ -213,8 +213,8 @@ private slots:
             const QList<FindingRow> open = station.board().openFindings();
             QCOMPARE(open.size(), 11);
             QCOMPARE(std::ranges::count_if(open, &FindingRow::attended), 2);
-            QCOMPARE(station.board().chronicle().annotations().notes(end).value(0).text, "Restarted broker 2");
-            QVERIFY(!station.board().chronicle().events().isEmpty());
+            QCOMPARE(station.board().happenings().annotations().notes(end).value(0).text, "Restarted broker 2");
+            QVERIFY(!station.board().happenings().events().isEmpty());
             // Its first samples are thinned, and its last are of a block that was never finished.
             const Trace lag = station.trace("1053639803034894337", "lag");
             QVERIFY(lag.first().time < end - 59min && lag.last().time > end - 2s);
@@ -227,7 +227,7 @@ private slots:
             QCOMPARE(hook.requests.isEmpty(), run == 1);
             station.flush();
         }
-        History history(Database::open(store, Database::Access::Read).value());
+        HistoryFile history(SqliteFile::open(store, SqliteFile::Access::Read).value());
         QVERIFY(!history.memoryOf("source crdb-prod").isEmpty());
         QVERIFY(digest::isKept(history.database()));
         QVERIFY(digest::matches(history.database(), digest::Tables::All));
@@ -268,7 +268,7 @@ private slots:
         station.step();
         station.flush();
         Rig reader;
-        QVERIFY(app::openIncident(reader.monitor, StorePlan::pathFor(file)));
+        QVERIFY(app::openIncident(reader.monitor, HistoryPlan::pathFor(file)));
         reader.monitor.archive().excerpt({start, start + 1min}, path("cut.highwater"), this,
                                          [](const Result<void>& saved) { QVERIFY(saved); });
         app::waitForArchive(reader.monitor);
@@ -303,7 +303,7 @@ private slots:
         QFETCH(qint64, at);
         FakeBrokers kafka;
         const QString file = write(QString(QTest::currentDataTag()) + ".json", workspaceOf({kafka.source()}));
-        const QString store = StorePlan::pathFor(file);
+        const QString store = HistoryPlan::pathFor(file);
         Station(file).step();
         overwrite(store, at, QByteArray(20'000, 'x'));
         const QByteArray damaged = contentOf(store);
@@ -320,7 +320,7 @@ private slots:
         Station station(file);
         station.step();
         station.flush();
-        const QString store = StorePlan::pathFor(file);
+        const QString store = HistoryPlan::pathFor(file);
         overwrite(store, 0, QByteArray(contentOf(store).size(), 'x'));
         station.step();
         station.flush();
@@ -333,7 +333,7 @@ private slots:
     void aNewerStoreIsLeftAlone() {
         FakeBrokers kafka;
         const QString file = workspaceFor({kafka.source()});
-        const QString store = StorePlan::pathFor(file);
+        const QString store = HistoryPlan::pathFor(file);
         Station(file).step();
         overwrite(store, 63, "\2");
         const QByteArray newer = contentOf(store);
@@ -349,7 +349,7 @@ private slots:
     void aFolderThatCannotBeWrittenLeavesMonitoringAndAlertsRunning() {
         FakeBrokers kafka;
         const QString file = workspaceFor({kafka.source()});
-        QVERIFY(QDir().mkpath(StorePlan::pathFor(file)));
+        QVERIFY(QDir().mkpath(HistoryPlan::pathFor(file)));
         Station station(file);
         station.step();
         HW_CONTAINS(station.notice(Topic::Store), "in memory only");

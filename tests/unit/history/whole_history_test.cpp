@@ -1,7 +1,7 @@
 #include "app/wiring/waiting.h"
-#include "models/core/json.h"
-#include "models/core/wording.h"
 #include "models/report/report.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
@@ -44,7 +44,7 @@ class WholeHistoryTest : public Suite {
     QString fileWithPastFindings(int count, const QString& evidence = {}) const {
         const QString file = path(QString("past-%1.highwater").arg(count));
         Recorder recorder({});
-        recorder.open({StorePlan::Kind::Recording, file}).value();
+        recorder.open({HistoryPlan::Kind::Recording, file}).value();
         Verdict verdict{.source = "s", .update = {.time = start}, .status = {.listing = {.name = "s"}}};
         recorder.keep(verdict);
         for (int number = 0; number < count; ++number) {
@@ -81,7 +81,7 @@ private slots:
             pollAndFlush(station, 2);
             end = station.clock.now();
         }
-        const QJsonObject report = jsonOn(StorePlan::pathFor(file));
+        const QJsonObject report = jsonOn(HistoryPlan::pathFor(file));
         QCOMPARE(report["time"].toString(), rfc3339(end));
         QCOMPARE(report["health"].toString(), "critical");
         QCOMPARE(report["findings"][0]["pipeline"].toString(), "1");
@@ -117,16 +117,16 @@ private slots:
         before.removeIf(
             [this](const Point& point) { return !TimeRange{start, start + 1min}.contains(point.time); });
         QCOMPARE(before.size(), 6);
-        QCOMPARE(station->board().chronicle().findings().size(), 1);
+        QCOMPARE(station->board().happenings().findings().size(), 1);
         station->goTo(start + 10s);
         QCOMPARE(station->rules("1"), "dead_fetcher");
     }
 
     void aLongAbsenceCountsOnceADayHasBeenRecordedSince() {
-        History history(Database::open({}, Database::Access::Write).value());
+        HistoryFile history(SqliteFile::open({}, SqliteFile::Access::Write).value());
         const auto record = [&history](Instant from, Duration length) {
             for (Instant time = from; time < from + length; time += 5min) {
-                history.journal().append("s", time, {Record::stored("kind", "key", "bytes")});
+                history.states().append("s", time, {Record::stored("kind", "key", "bytes")});
                 QVERIFY(history.flush(time));
             }
         };
@@ -148,17 +148,17 @@ private slots:
         const QByteArray view = "CREATE TEMP VIEW " + table + " AS SELECT * FROM main." + table +
                                 " WHERE abs(-9223372036854775807 - ((id & 0xffffffff) > 1)) > 0";
         const QByteArray drop = "DROP VIEW temp." + table;
-        History history(Database::open({}, Database::Access::Write).value());
+        HistoryFile history(SqliteFile::open({}, SqliteFile::Access::Write).value());
         history.setLimits({.fullResolution = 1h});
         for (qint64 poll = 0; poll < 450; ++poll) {
             const Instant time = start + poll * 20s;
             history.series().append("s", {.time = time, .samples = {{"p", "a", poll}, {"p", "b", poll}}});
-            history.journal().append("s", time, {Record::stored("kind", "key", QByteArray::number(poll))});
+            history.states().append("s", time, {Record::stored("kind", "key", QByteArray::number(poll))});
         }
         const auto samples = [&] {
             return history.series().trace({{"s", "p", "b"}}, {start, start + 1h}, 10'000)[0];
         };
-        const auto state = [&] { return history.journal().at(start + 50min).value(0).time; };
+        const auto state = [&] { return history.states().at(start + 50min).value(0).time; };
         const Trace whole = samples();
         QCOMPARE(state(), start + 50min);
 
@@ -177,7 +177,7 @@ private slots:
     void aReportAndTheWindowHaveEveryPastFinding_data() {
         QTest::addColumn<int>("count");
         QTest::newRow("more than the live list shows") << 1501;
-        QTest::newRow("more than the chronicle holds") << 10'200;
+        QTest::newRow("more than the happenings holds") << 10'200;
     }
     void aReportAndTheWindowHaveEveryPastFinding() {
         QFETCH(int, count);
@@ -214,7 +214,7 @@ private slots:
             }
             station.monitor.annotate({.time = station.clock.now(), .author = "ana", .text = "a note"});
             station.flush();
-            good = contentOf(StorePlan::pathFor(workspace));
+            good = contentOf(HistoryPlan::pathFor(workspace));
         }
         const auto reportsOn = [this](const QByteArray& bytes) {
             const QString file = write("flipped.highwater", bytes);
@@ -252,20 +252,20 @@ private slots:
     void aLargeStoreIsCheckedWhileItIsWritten() {
         QFETCH(QByteArray, damage);
         const QString file = path(QTest::currentDataTag());
-        const auto poll = [this](History& history, qint64 number) {
+        const auto poll = [this](HistoryFile& history, qint64 number) {
             const Instant time = start + number * 10min;
             history.series().append("s", {.time = time, .samples = {{"p", "n", number}}});
-            history.journal().append("s", time - number * 9min, {Record::stored("kind", "key", "bytes")});
+            history.states().append("s", time - number * 9min, {Record::stored("kind", "key", "bytes")});
         };
         {
-            History history(Database::open(file, Database::Access::Write).value());
+            HistoryFile history(SqliteFile::open(file, SqliteFile::Access::Write).value());
             for (qint64 number = 0; number < 20; ++number)
                 poll(history, number);
         }
         QVERIFY(damage.isEmpty() ||
-                Database::open(file, Database::Access::Write).value()->execute(damage.constData()));
+                SqliteFile::open(file, SqliteFile::Access::Write).value()->execute(damage.constData()));
 
-        History history(Database::open(file, Database::Access::Write).value());
+        HistoryFile history(SqliteFile::open(file, SqliteFile::Access::Write).value());
         digest::Sweep sweep = digest::Sweep::begin(history.database()).value();
         qint64 steps = 0;
         while (sweep.step(history.database(), 1)) {
@@ -279,7 +279,7 @@ private slots:
     void whatVersionZeroPointOneAppendsIsNotTakenForDamage() {
         const QString file = fileWithPastFindings(3);
         const auto changeBehindItsBack = [&file](const char* sql) {
-            const auto database = Database::open(file, Database::Access::Write).value();
+            const auto database = SqliteFile::open(file, SqliteFile::Access::Write).value();
             QVERIFY(database->execute(sql));
         };
         changeBehindItsBack("DELETE FROM entries WHERE first = (SELECT min(first) FROM entries)");
@@ -290,7 +290,7 @@ private slots:
         QCOMPARE(jsonOn(file)["past_findings"].toArray().size(), 2);
         {
             Recorder recorder({});
-            QVERIFY(recorder.open({StorePlan::Kind::Recording, file}));
+            QVERIFY(recorder.open({HistoryPlan::Kind::Recording, file}));
             recorder.flush();
         }
         QCOMPARE(jsonOn(file)["past_findings"].toArray().size(), 2);

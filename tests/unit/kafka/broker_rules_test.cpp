@@ -1,4 +1,4 @@
-#include "models/kafka/broker_tracker.h"
+#include "models/systems/kafka/broker_tracker.h"
 #include "tests/support/fake_server.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

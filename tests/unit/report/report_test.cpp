@@ -1,6 +1,6 @@
-#include "models/core/wording.h"
 #include "models/report/csv.h"
 #include "models/report/report.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 #include "app/wiring/systems.h"
-#include "models/workspace/connection_keys.h"
+#include "models/source/connection_keys.h"
 #include "models/workspace/unread_keys.h"
 #include "tests/support/suite.h"
 

@@ -1,0 +1,187 @@
+#include "models/clients/http/download.h"
+
+#include "models/text/address.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
+
+#include <algorithm>
+
+namespace hw {
+namespace {
+
+constexpr qint64 largestRead = qint64{256} * 1024;
+constexpr Duration longestTick = 250ms;
+
+QString certificateProblem(const QString& server, const QSslError& error) {
+    switch (error.error()) {
+    case QSslError::CertificateExpired: return QString("the certificate of %1 has expired").arg(server);
+    case QSslError::HostNameMismatch:
+        return QString("the certificate of %1 is for another host name: use a name that it lists").arg(server);
+    default:
+        return QString("the certificate of %1 is not trusted (%2): give the source its CA file")
+            .arg(server, error.errorString());
+    }
+}
+
+QString closedEarly(const QString& server) {
+    return QString("%1 closed the connection before it had answered in full").arg(server);
+}
+
+QString transportProblem(const QString& server, const QNetworkReply& reply) {
+    const QString detail = excerpt(reply.errorString());
+    switch (reply.error()) {
+    case QNetworkReply::ConnectionRefusedError:
+        return QString("connection refused by %1: check that the server is up and the port is right").arg(server);
+    case QNetworkReply::HostNotFoundError:
+        return QString("the host name %1 was not found: check its spelling, DNS and VPN").arg(reply.url().host());
+    case QNetworkReply::RemoteHostClosedError: return closedEarly(server);
+    case QNetworkReply::SslHandshakeFailedError:
+        return QString("no TLS connection to %1: it may speak plain http://, or want a client certificate (%2)")
+            .arg(server, detail);
+    default: break;
+    }
+    const bool proxy = reply.error() >= QNetworkReply::ProxyConnectionRefusedError &&
+                       reply.error() <= QNetworkReply::UnknownProxyError;
+    return QString(proxy ? "the system's proxy did not reach %1 (%2)" : "no usable answer from %1 (%2)")
+        .arg(server, detail);
+}
+
+} // namespace
+
+Failure replyTooLarge(const QString& server, const HttpLimits& limits) {
+    return {Failure::Kind::BadReply,
+            QString("the reply from %1 is larger than %2 MB: raise max_reply_mb if that is expected")
+                .arg(server, measured(static_cast<double>(limits.replyBytes) / (1024 * 1024)))};
+}
+
+Download::Download(QNetworkReply* reply, const HttpRequest& request, ReplyBudget::Claim& claim, Duration& timeLeft)
+    : m_reply(reply),
+      m_request(request),
+      m_claim(claim),
+      m_timeLeft(timeLeft),
+      m_answer{.server = serverOf(request.url)} {
+    // Qt starts a GET at once but a POST from the event loop, and drops a limit that is set before the start.
+    limitBuffer();
+    QMetaObject::invokeMethod(this, &Download::limitBuffer, Qt::QueuedConnection);
+
+    connect(reply, &QNetworkReply::metaDataChanged, this, &Download::readHeaders);
+    connect(reply, &QNetworkReply::readyRead, this, &Download::read);
+    connect(reply, &QNetworkReply::sslErrors, this, [this](const QList<QSslError>& errors) {
+        // An authority that has expired is not trusted either, and the expiry is the cause.
+        const auto expired = std::ranges::find(errors, QSslError::CertificateExpired, &QSslError::error);
+        m_problem =
+            Failure{Failure::Kind::Unreachable,
+                    certificateProblem(m_answer.server, expired == errors.end() ? errors.value(0) : *expired)};
+    });
+    // Qt's own timeout only measures silence, which a dripping reply never reaches.
+    connect(&m_ticker, &QTimer::timeout, this, &Download::tick);
+    m_ticker.setSingleShot(true);
+    scheduleTick();
+    m_uncounted.start();
+}
+
+void Download::limitBuffer() {
+    // Qt's network thread would otherwise take in all that the server sends while this one is busy.
+    m_reply->setReadBufferSize(largestRead);
+}
+
+void Download::abort(const Failure& reason) {
+    if (!m_problem)
+        m_problem = reason;
+    if (!m_reply->isFinished())
+        m_reply->abort();
+}
+
+QByteArray Download::encoding() const {
+    const QByteArray encoding = m_reply->rawHeader("Content-Encoding").trimmed().toLower();
+    return encoding == "identity" ? QByteArray() : encoding;
+}
+
+void Download::readHeaders() {
+    m_begun = true;
+    limitBuffer();
+    const qint64 stated = m_reply->rawHeader("Content-Length").toLongLong();
+    if (stated > 0 && !m_request.sift && encoding().isEmpty())
+        m_claim.expect(stated);
+}
+
+void Download::read() {
+    QByteArray& body = m_answer.body;
+    while (!m_problem && m_reply->isOpen()) {
+        const qsizetype size = body.size();
+        const qint64 available = m_reply->bytesAvailable();
+        // What is left of a reply that has finished is in memory already.
+        const bool waits = !m_reply->isFinished() && !m_claim.growTo(size + available);
+        if (waits != m_waitsForBudget) {
+            countTime();
+            m_waitsForBudget = waits;
+            scheduleTick();
+        }
+        if (waits)
+            return;
+
+        // Qt fetches more only after a read that asks for more than there is.
+        const qint64 room = std::clamp<qint64>(available, largestRead / 4, largestRead);
+        body.resize(size + room);
+        const qint64 got = std::max<qint64>(0, m_reply->read(body.data() + size, room));
+        body.resize(size + got);
+        if (got == 0)
+            return;
+        m_received += got;
+        if (m_received > m_request.limits.replyBytes)
+            abort(replyTooLarge(m_answer.server, m_request.limits));
+        else if (m_request.sift && encoding().isEmpty())
+            m_request.sift(body);
+    }
+}
+
+void Download::countTime() {
+    // A tick that comes very late shows that this thread could not have read an answer meanwhile.
+    const Duration passed(m_uncounted.restart());
+    if (!m_waitsForBudget)
+        m_timeLeft -= std::min(passed, 2 * longestTick);
+}
+
+void Download::scheduleTick() {
+    constexpr Duration growthTick = 50ms;
+    if (m_waitsForBudget)
+        m_ticker.start(retryWaitAfter);
+    else
+        m_ticker.start(std::clamp(m_timeLeft, 0ms, m_begun ? longestTick : growthTick));
+}
+
+void Download::tick() {
+    countTime();
+    if (m_waitsForBudget)
+        read();
+    if (m_reply->isFinished())
+        return;
+    if (!m_begun && m_growth.exceeds(std::max(m_request.limits.replyBytes, HttpLimits().replyBytes))) {
+        m_suspected = true;
+        abort(replyTooLarge(m_answer.server, m_request.limits));
+    } else if (!m_waitsForBudget && m_timeLeft <= 0ms) {
+        abort({Failure::Kind::Unreachable, QString("no complete answer from %1 within %2")
+                                               .arg(m_answer.server, spelled(m_request.limits.deadline))});
+    } else {
+        scheduleTick();
+    }
+}
+
+Result<HttpReply> Download::result() {
+    read();
+    countTime();
+    if (m_problem)
+        return fail(*m_problem);
+    HttpReply answer = std::exchange(m_answer, {});
+    answer.status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+    if (answer.status == 0 || answer.status == 407 || (answer.ok() && m_reply->error() != QNetworkReply::NoError))
+        return fail(Failure::Kind::Unreachable, transportProblem(answer.server, *m_reply));
+    for (const auto& [name, value] : m_reply->rawHeaderPairs())
+        answer.headers.insert(name.toLower(), value);
+    // Qt does not always report a reply that was cut short.
+    if (answer.ok() && m_received < answer.headers.value("content-length").toLongLong())
+        return fail(Failure::Kind::Unreachable, closedEarly(answer.server));
+    return answer;
+}
+
+} // namespace hw

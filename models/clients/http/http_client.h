@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/clients/http/http_message.h"
+
+#include <QCoroTask>
+#include <QDeadlineTimer>
+#include <QObject>
+
+#include <memory>
+
+namespace hw {
+
+/// The one HTTP client. It verifies TLS, uses the system's proxy, holds each request to a total deadline and a size
+/// cap, keeps no cookies or credentials, and follows a redirect only within its origin.
+///
+/// It is also how a poll is ended early: after `stop`, everything awaited on it fails at once, so the poll's
+/// coroutines unwind. Destroy it, and what those coroutines use, only when they have.
+class HttpClient : public QObject {
+    Q_OBJECT
+
+public:
+    HttpClient();
+    ~HttpClient() override;
+
+    QCoro::Task<Result<HttpReply>> send(HttpRequest request);
+    /// False if the client was stopped meanwhile.
+    QCoro::Task<bool> pause(Duration duration);
+
+    /// The time that those who use this client go by. It is the system's until a clock is given.
+    void setClock(const Clock& clock) { m_clock = &clock; }
+    Instant now() const { return m_clock ? m_clock->now() : Clock().now(); }
+
+    void stop();
+    bool isStopped() const { return m_stopped; }
+
+signals:
+    void stopped();
+
+private:
+    struct State;
+
+    /// One request and its reply. The time that it takes comes off `timeLeft`.
+    QCoro::Task<Result<HttpReply>> exchange(HttpRequest request, Duration* timeLeft);
+
+    std::unique_ptr<State> m_state;
+    const Clock* m_clock = nullptr;
+    bool m_stopped = false;
+};
+
+/// Runs `task(0)` to `task(count - 1)`, at most `lanes` at a time. Qt opens six connections to a server and queues
+/// the rest against their deadlines, so stay below that.
+QCoro::Task<> forEachInLanes(qsizetype count, int lanes, std::function<QCoro::Task<>(qsizetype)> task);
+
+Failure stoppedFailure();
+
+} // namespace hw

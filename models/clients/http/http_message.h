@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/clients/http/connection.h"
+
+#include <QHash>
+#include <QJsonValue>
+
+namespace hw {
+
+/// A GET, or a POST if it has a content type.
+struct HttpRequest {
+    QUrl url;
+    QByteArray contentType;
+    QByteArray body;
+    QHash<QByteArray, QByteArray> headers;
+    std::optional<QSslConfiguration> tls;
+    HttpLimits limits;
+    /// If set, it is handed the body each time that grows, and may remove what is of no use.
+    std::function<void(QByteArray&)> sift;
+};
+
+/// A complete answer, whatever its status.
+struct HttpReply {
+    QString server;
+    int status = 0;
+    QHash<QByteArray, QByteArray> headers; ///< By lower-case name.
+    QByteArray body;
+
+    bool ok() const { return status >= 200 && status < 300; }
+    /// What a status other than 2xx means, with the server's own reason if it gave one.
+    Failure failure() const;
+    /// The body's JSON, or why the reply is of no use.
+    Result<QJsonValue> json() const;
+    /// The failure for valid JSON of the wrong shape.
+    Failure unexpected(const QString& expected) const;
+};
+
+} // namespace hw

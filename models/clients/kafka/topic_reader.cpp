@@ -1,0 +1,287 @@
+#include "models/clients/kafka/topic_reader.h"
+
+#include "models/clients/http/session.h"
+#include "models/clients/kafka/blocking_call.h"
+#include "models/text/redaction.h"
+
+#include <librdkafka/rdkafka.h>
+
+#include <array>
+
+namespace hw {
+
+/// Owns librdkafka's handles. It uses the per-partition consumer, the only one that works without a group id.
+class TopicReader::Client {
+public:
+    Client() = default;
+    Q_DISABLE_COPY_MOVE(Client)
+
+    ~Client() {
+        for (const int partition : std::as_const(consuming))
+            rd_kafka_consume_stop(topic, partition);
+        if (queue)
+            rd_kafka_queue_destroy(queue);
+        if (topic)
+            rd_kafka_topic_destroy(topic);
+        if (kafka)
+            rd_kafka_destroy(kafka);
+    }
+
+    Result<void> open(const QMap<QString, QString>& properties, const QString& topicName) {
+        std::array<char, 512> error{};
+        rd_kafka_conf_t* conf = rd_kafka_conf_new();
+        rd_kafka_conf_set_opaque(conf, this);
+        rd_kafka_conf_set_log_cb(conf, nullptr);
+        rd_kafka_conf_set_error_cb(conf, &Client::onError);
+        bool ok = true;
+        for (auto each = properties.begin(); ok && each != properties.end(); ++each)
+            ok = rd_kafka_conf_set(conf, qUtf8Printable(each.key()), qUtf8Printable(each.value()), error.data(),
+                                   error.size()) == RD_KAFKA_CONF_OK;
+        kafka = ok ? rd_kafka_new(RD_KAFKA_CONSUMER, conf, error.data(), error.size()) : nullptr;
+        if (!kafka) {
+            rd_kafka_conf_destroy(conf);
+            return invalid("the Kafka settings are not usable: " + excerpt(error.data()));
+        }
+        topic = rd_kafka_topic_new(kafka, qUtf8Printable(topicName), nullptr);
+        if (!topic)
+            return invalid(QString("\"%1\" is not a valid topic name").arg(topicName));
+        queue = rd_kafka_queue_new(kafka);
+        return {};
+    }
+
+    /// Explains `code` by what the brokers' connections last reported.
+    Failure explain(rd_kafka_resp_err_t code, const QString& bootstrap) const {
+        rd_kafka_poll(kafka, 0);
+        constexpr int scramFixedIn = 0x02060100;
+        if (refused && lastError.contains("SCRAM") && rd_kafka_version() < scramFixedIn)
+            return {
+                Failure::Kind::Refused,
+                QString(
+                    "Kafka at %1 refused the login. Either the password is wrong, or this is Kafka 4, whose SCRAM "
+                    "needs "
+                    "librdkafka 2.6.1 or later; this machine has %2. Install a newer one, or use PLAIN over TLS")
+                    .arg(bootstrap, rd_kafka_version_str())};
+        if (refused)
+            return {Failure::Kind::Refused,
+                    QString("Kafka at %1 refused the login (%2)").arg(bootstrap, lastError)};
+        return {Failure::Kind::Unreachable,
+                QString("no answer from Kafka at %1: %2")
+                    .arg(bootstrap, lastError.isEmpty() ? rd_kafka_err2str(code) : lastError)};
+    }
+
+    rd_kafka_t* kafka = nullptr;
+    rd_kafka_topic_t* topic = nullptr;
+    rd_kafka_queue_t* queue = nullptr;
+    QList<int> consuming;
+    QString lastError;
+    bool refused = false;
+    bool unreachable = false;
+
+private:
+    /// librdkafka reports a connection that is lost during the login with the same code as a refusal. Only the
+    /// inner error, which it quotes, tells them apart.
+    static bool isLostConnection(const QString& reason) {
+        return reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__TRANSPORT)) ||
+               reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__TIMED_OUT)) ||
+               reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__DESTROY)) || reason.contains("Disconnected");
+    }
+
+    static void onError(rd_kafka_t* /*kafka*/, int code, const char* reason, void* opaque) {
+        auto* client = static_cast<Client*>(opaque);
+        if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) {
+            client->unreachable = true;
+            return;
+        }
+        if (code == RD_KAFKA_RESP_ERR__AUTHENTICATION && !isLostConnection(QString::fromUtf8(reason)))
+            client->refused = true;
+        client->lastError = excerpt(QString::fromUtf8(reason).section(": ", 1).section(" (after ", 0, 0));
+    }
+};
+
+TopicReader::TopicReader(HttpClient& waits, KafkaConnection connection, TopicSelection selection)
+    : m_waits(waits), m_connection(std::move(connection)), m_selection(std::move(selection)) {}
+
+TopicReader::~TopicReader() = default;
+
+QCoro::Task<Result<void>> TopicReader::connect() {
+    Result<QString> password;
+    if (m_connection.password)
+        password = co_await reveal(m_connection.password, &m_waits, m_connection.deadline);
+    if (!password)
+        co_return fail(password.error());
+    if (!m_policy.mayTry(*password, m_waits.now()))
+        co_return fail(standingRefusal());
+    if (m_client && m_password == *password)
+        co_return Result<void>();
+
+    QMap<QString, QString> properties = m_connection.properties;
+    properties["bootstrap.servers"] = m_connection.bootstrap;
+    properties["client.id"] = "highwater";
+    properties["allow.auto.create.topics"] = "false";
+    properties["enable.auto.commit"] = "false";
+    properties["enable.auto.offset.store"] = "false";
+    properties["enable.partition.eof"] = "true";
+    properties["auto.offset.reset"] = "earliest";
+    properties["fetch.wait.max.ms"] = "100";
+    properties["queued.max.messages.kbytes"] = "16384";
+    if (m_connection.password) {
+        properties["sasl.password"] = *password;
+        // Otherwise librdkafka sends a refused password several times before we hear of the first.
+        properties["reconnect.backoff.ms"] = "3000";
+        properties["reconnect.backoff.max.ms"] = "10000";
+    }
+    m_password = *password;
+    for (Partition& partition : m_partitions)
+        partition.started = false;
+    m_client = std::make_unique<Client>();
+    auto opened = m_client->open(properties, m_selection.topic);
+    if (!opened)
+        m_client.reset();
+    co_return opened;
+}
+
+Result<void> TopicReader::locateEnds(Duration timeout) {
+    const int milliseconds = static_cast<int>(timeout.count());
+    const rd_kafka_metadata_t* answer = nullptr;
+    if (const auto code = rd_kafka_metadata(m_client->kafka, 0, m_client->topic, &answer, milliseconds))
+        return fail(m_client->explain(code, m_connection.bootstrap));
+    const std::unique_ptr<const rd_kafka_metadata_t, decltype(&rd_kafka_metadata_destroy)> metadata(
+        answer, &rd_kafka_metadata_destroy);
+    if (metadata->topic_cnt != 1 || metadata->topics->err == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
+        m_partitions.clear();
+        return fail(Failure::Kind::NotFound,
+                    QString("Kafka at %1 has no topic \"%2\". Highwater never creates one: "
+                            "check the name, and that something has been written to it")
+                        .arg(m_connection.bootstrap, m_selection.topic));
+    }
+    const rd_kafka_metadata_topic_t& topic = *metadata->topics;
+    if (topic.err)
+        return badReply(
+            QString("the topic \"%1\" cannot be read: %2").arg(m_selection.topic, rd_kafka_err2str(topic.err)));
+
+    QList<int> ids = m_selection.partitions;
+    for (int id = 0; m_selection.partitions.isEmpty() && id < topic.partition_cnt; ++id)
+        ids << id;
+    for (const int id : std::as_const(ids)) {
+        if (id >= topic.partition_cnt)
+            return invalid(QString("the topic \"%1\" has no partition %2").arg(m_selection.topic).arg(id));
+        if (auto located = locateEnd(id, ids.size(), milliseconds); !located)
+            return located;
+    }
+    return {};
+}
+
+Result<void> TopicReader::locateEnd(int id, qsizetype partitionCount, int milliseconds) {
+    const QByteArray name = m_selection.topic.toUtf8();
+    int64_t low = 0;
+    int64_t high = 0;
+    if (const auto code =
+            rd_kafka_query_watermark_offsets(m_client->kafka, name.constData(), id, &low, &high, milliseconds))
+        return fail(m_client->explain(code, m_connection.bootstrap));
+
+    // An end before our place means that the topic was recreated or truncated.
+    if (!m_partitions.contains(id) || m_partitions[id].next > high) {
+        qint64 start =
+            m_selection.startOffset.value_or(high - std::max<qint64>(1, m_selection.recordLimit / partitionCount));
+        if (m_selection.startTime) {
+            const std::unique_ptr<rd_kafka_topic_partition_list_t, decltype(&rd_kafka_topic_partition_list_destroy)>
+                query(rd_kafka_topic_partition_list_new(1), &rd_kafka_topic_partition_list_destroy);
+            rd_kafka_topic_partition_t* place =
+                rd_kafka_topic_partition_list_add(query.get(), name.constData(), id);
+            place->offset = unixMs(*m_selection.startTime);
+            if (const auto code = rd_kafka_offsets_for_times(m_client->kafka, query.get(), milliseconds))
+                return fail(m_client->explain(code, m_connection.bootstrap));
+            start = place->offset < 0 ? high : place->offset;
+        }
+        m_partitions[id] = {.next = std::min<qint64>(start, high)};
+    }
+    Partition& partition = m_partitions[id];
+    partition.end = high;
+    partition.next = std::max<qint64>(partition.next, low);
+    if (!std::exchange(partition.started, true)) {
+        if (m_client->consuming.removeOne(id))
+            rd_kafka_consume_stop(m_client->topic, id);
+        rd_kafka_consume_start_queue(m_client->topic, id, partition.next, m_client->queue);
+        m_client->consuming << id;
+    }
+    return {};
+}
+
+Failure TopicReader::standingRefusal() const {
+    return {Failure::Kind::Refused, m_lastRefusal.message + ". " + m_policy.outlook()};
+}
+
+bool TopicReader::caughtUp() const {
+    return std::ranges::all_of(m_partitions, [](const Partition& each) { return each.next >= each.end; });
+}
+
+QCoro::Task<Result<KafkaBatch>> TopicReader::read() {
+    if (const auto connected = co_await connect(); !connected)
+        co_return fail(connected.error());
+
+    // librdkafka's queries block, so they get short turns, between which the source can be stopped.
+    const QDeadlineTimer deadline(m_connection.deadline);
+    rd_kafka_poll(m_client->kafka, 0);
+    m_client->unreachable = false;
+    for (Duration turn = 500ms;; turn = std::min<Duration>(turn * 2, 2s)) {
+        Result<void> located;
+        const std::function<void()> locate = [&] {
+            located = locateEnds(std::clamp(Duration(deadline.remainingTime()), 1ms, turn));
+        };
+        co_await runBlocking(locate);
+        if (located) {
+            m_policy.accepted(m_password, m_waits.now());
+            break;
+        }
+        if (located.error().kind != Failure::Kind::Unreachable || m_client->unreachable || deadline.hasExpired()) {
+            // Left alive, the client would keep reconnecting, and logging in, by itself.
+            const std::function<void()> disconnect = [this] { m_client.reset(); };
+            co_await runBlocking(disconnect);
+            if (located.error().kind != Failure::Kind::Refused)
+                co_return fail(located.error());
+            m_policy.refused(m_password, m_waits.now());
+            m_lastRefusal = located.error();
+            co_return fail(standingRefusal());
+        }
+        if (!co_await m_waits.pause(0ms))
+            co_return fail(stoppedFailure());
+    }
+
+    co_return co_await drain(deadline);
+}
+
+QCoro::Task<Result<KafkaBatch>> TopicReader::drain(QDeadlineTimer deadline) {
+    KafkaBatch batch;
+    QString problem;
+    const qint64 allowed = m_selection.recordLimit - (m_selection.hasStart() ? m_recordsRead : 0);
+    while (batch.records.size() < allowed && !deadline.hasExpired()) {
+        const std::unique_ptr<rd_kafka_message_t, decltype(&rd_kafka_message_destroy)> message(
+            rd_kafka_consume_queue(m_client->queue, 0), &rd_kafka_message_destroy);
+        if (!message) {
+            if (caughtUp() || !co_await m_waits.pause(10ms))
+                break;
+        } else if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
+            // An open transaction or its markers can leave the last record short of the end.
+            Partition& partition = m_partitions[message->partition];
+            partition.next = std::max<qint64>(partition.next, message->offset);
+        } else if (message->err) {
+            problem = excerpt(rd_kafka_message_errstr(message.get()));
+        } else {
+            const qint64 time = rd_kafka_message_timestamp(message.get(), nullptr);
+            m_partitions[message->partition].next = message->offset + 1;
+            batch.records << KafkaRecord{
+                message->partition, message->offset, time > 0 ? std::optional(fromUnixMs(time)) : std::nullopt,
+                QByteArray(static_cast<const char*>(message->key), static_cast<qsizetype>(message->key_len)),
+                QByteArray(static_cast<const char*>(message->payload), static_cast<qsizetype>(message->len))};
+        }
+    }
+    batch.caughtUp = caughtUp();
+    m_recordsRead += batch.records.size();
+    batch.stoppedAtLimit = !batch.caughtUp && m_selection.hasStart() && m_recordsRead >= m_selection.recordLimit;
+    if (!batch.caughtUp && !batch.stoppedAtLimit && batch.records.isEmpty())
+        co_return badReply(QString("the topic \"%1\" has records that did not arrive in time%2")
+                               .arg(m_selection.topic, problem.isEmpty() ? "" : ": " + problem));
+    co_return batch;
+}
+
+} // namespace hw

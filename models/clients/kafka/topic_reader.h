@@ -1,0 +1,85 @@
+#pragma once
+
+#include "models/clients/http/http_client.h"
+#include "models/clients/http/login_policy.h"
+
+#include <QMap>
+
+#include <memory>
+
+namespace hw {
+
+/// How to reach a Kafka cluster.
+struct KafkaConnection {
+    QString bootstrap;
+    /// librdkafka properties, other than the password.
+    QMap<QString, QString> properties;
+    Secret password;
+    Duration deadline = 10s;
+};
+
+/// Which part of a topic to read.
+struct TopicSelection {
+    QString topic;
+    QList<int> partitions; ///< All, if empty.
+    std::optional<qint64> startOffset;
+    std::optional<Instant> startTime;
+    /// With a start, reading stops after this many records. Without, it begins this many from the end and goes on.
+    qint64 recordLimit = 100'000;
+
+    bool hasStart() const { return startOffset || startTime; }
+};
+
+struct KafkaRecord {
+    int partition = 0;
+    qint64 offset = 0;
+    std::optional<Instant> time;
+    QByteArray key;
+    QByteArray value;
+};
+
+struct KafkaBatch {
+    QList<KafkaRecord> records;
+    /// Every partition has been read to the end that it had when this read began.
+    bool caughtUp = false;
+    bool stoppedAtLimit = false;
+};
+
+/// Follows every partition of one topic. It joins no consumer group, commits nothing and never creates the topic.
+class TopicReader {
+public:
+    TopicReader(HttpClient& waits, KafkaConnection connection, TopicSelection selection);
+    ~TopicReader();
+
+    /// What has arrived since the last read. Each read asks the brokers where the partitions end, so a silent
+    /// cluster is a failure rather than a quiet topic.
+    QCoro::Task<Result<KafkaBatch>> read();
+    void retryRefusedPassword() { m_policy.allowNow(); }
+
+private:
+    class Client;
+    struct Partition {
+        qint64 next = 0;
+        qint64 end = 0;
+        bool started = false;
+    };
+
+    QCoro::Task<Result<void>> connect();
+    Result<void> locateEnds(Duration timeout);
+    Result<void> locateEnd(int id, qsizetype partitionCount, int milliseconds);
+    QCoro::Task<Result<KafkaBatch>> drain(QDeadlineTimer deadline);
+    bool caughtUp() const;
+    Failure standingRefusal() const;
+
+    HttpClient& m_waits;
+    KafkaConnection m_connection;
+    TopicSelection m_selection;
+    qint64 m_recordsRead = 0;
+    std::unique_ptr<Client> m_client;
+    QMap<int, Partition> m_partitions;
+    QString m_password;
+    LoginPolicy m_policy;
+    Failure m_lastRefusal;
+};
+
+} // namespace hw

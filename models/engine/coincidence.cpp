@@ -1,0 +1,39 @@
+#include "models/engine/coincidence.h"
+
+#include "models/text/wording.h"
+
+namespace hw {
+
+bool sharesAServer(const QStringList& servers, const QStringList& wanted) {
+    return std::ranges::any_of(wanted, [&](const QString& server) {
+        return servers.contains(server) || servers.contains(server.left(server.lastIndexOf(':')));
+    });
+}
+
+std::optional<Coincidence> coincidenceAmong(const QList<const Finding*>& others, const Finding& finding) {
+    constexpr Duration justBefore = 15min;
+    // A feed's trouble is dated from its last checkpoint, and a broker's from the poll after it.
+    constexpr Duration sameMoment = 45s;
+    const auto rank = [](const Finding* each) { return std::pair(urgency(each->diagnosis.severity), each->since); };
+
+    const Finding* first = nullptr;
+    for (const Finding* other : others) {
+        const Duration lead = finding.since - other->since;
+        if (lead < -sameMoment || lead > justBefore)
+            continue;
+        if (!first || rank(other) < rank(first))
+            first = other;
+    }
+    if (!first)
+        return std::nullopt;
+
+    const Duration lead = finding.since - first->since;
+    const QString when = lead > sameMoment ? roughly(lead) + " after" : QString("together with");
+    return Coincidence{
+        .since = first->since,
+        .label = first->label(),
+        .text = QString("It began %1 “%2” on %3, which it delivers to: a coincidence in time, not a proven cause.")
+                    .arg(when, first->diagnosis.summary, first->sourceName)};
+}
+
+} // namespace hw

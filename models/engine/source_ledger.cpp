@@ -1,0 +1,353 @@
+#include "models/engine/source_ledger.h"
+
+#include "models/engine/shared_rules.h"
+
+namespace hw {
+namespace {
+
+using enum Finding::Outcome;
+
+bool isGone(const PipelineSummary& pipeline) {
+    return pipeline.state == shared_rules::goneState;
+}
+
+/// These are judged after the others, since they depend on them.
+bool isLastResort(const QString& rule) {
+    return rule == shared_rules::unknown || rule == shared_rules::degraded;
+}
+
+/// Whether the finding tells a person of that health. An unknown state is taken to be part of any trouble that is
+/// going on, but not of something that is over.
+bool explains(const Finding& finding, Health health) {
+    if (finding.diagnosis.severity >= health)
+        return true;
+    return health == Health::Unknown && !finding.outOfSight && !finding.diagnosis.dismissible;
+}
+
+bool isHiddenBySource(const PipelineSummary& pipeline, const Update& update) {
+    if (pipeline.health != Health::Unknown || update.health == Health::Ok)
+        return false;
+    if (pipeline.outOfSight || update.health == Health::Unknown)
+        return true;
+    return std::ranges::any_of(update.unread,
+                               [&](const UnreadPart& part) { return part.pipelines.contains(pipeline.id); });
+}
+
+FindingCase::Waits waitsFor(const Rules& rules) {
+    return {.toOpen = rules.openAfter, .toClear = rules.clearAfter, .oneOff = rules.oneOff};
+}
+
+} // namespace
+
+SourceLedger::SourceLedger(const Verdict& last, Instant now) : m_status(last.status) {
+    m_expectsAnotherList = !last.status.lastGood || now - *last.status.lastGood > shared_rules::goneShownFor;
+    for (const PipelineSummary& pipeline : last.update.pipelines) {
+        m_pipelines.insert(pipeline.id, pipeline);
+        m_order << pipeline.id;
+    }
+    for (const Finding& finding : last.findings)
+        m_cases.insert({finding.pipeline, finding.rule}, FindingCase(finding, now));
+}
+
+void SourceLedger::list(const SourceStatus::Listing& listing) {
+    if (listing.addresses != m_status.listing.addresses)
+        m_expectsAnotherList = true;
+    m_status.listing = listing;
+}
+
+void SourceLedger::judge(Update& update, const Rules& rules) {
+    noteReading(update);
+    mergePipelines(update);
+    update.pipelines.clear();
+    for (const QString& id : std::as_const(m_order))
+        update.pipelines << m_pipelines.value(id);
+
+    shared_rules::judgeSource(m_status, update);
+    judgeGone(update);
+    applyDismissals(update);
+    advanceSystemsRules(update, rules);
+    settleDepartures(update);
+    judgeUnexplained(update, rules);
+    update.conditions.clear();
+}
+
+void SourceLedger::noteReading(Update& update) {
+    m_status.readable = update.health;
+    m_status.problem = update.problem;
+    m_status.remark = update.remark;
+    m_status.lastPoll = update.time;
+    if (update.health != Health::Unknown) {
+        m_status.lastGood = update.time;
+        m_status.blindSpots = update.blindSpots;
+    }
+    for (Event& event : update.events) {
+        event.source = m_status.source;
+        event.learned = update.time;
+    }
+    m_ended.removeIf([&](const Finding& finding) { return std::chrono::abs(update.time - finding.since) > 1h; });
+}
+
+void SourceLedger::mergePipelines(const Update& update) {
+    const QMap<QString, PipelineSummary> before = std::exchange(m_pipelines, {});
+    const QStringList orderBefore = std::exchange(m_order, {});
+    for (PipelineSummary pipeline : update.pipelines) {
+        if (m_pipelines.contains(pipeline.id))
+            continue;
+        shared_rules::requireEvidence(pipeline);
+        if (!update.blindSpots.isEmpty()) {
+            pipeline.blindSpots << update.blindSpots;
+            pipeline.blindSpots.removeDuplicates();
+        }
+        m_pipelines.insert(pipeline.id, pipeline);
+        m_order << pipeline.id;
+    }
+    for (const QString& id : orderBefore) {
+        if (!m_pipelines.contains(id))
+            keepUnlisted(before.value(id), update);
+    }
+    if (update.listsAll)
+        m_expectsAnotherList = false;
+}
+
+void SourceLedger::keepUnlisted(const PipelineSummary& last, const Update& update) {
+    if (update.ended.contains(last.id))
+        return;
+    if (update.listsAll && !isGone(last) && (last.finished || m_expectsAnotherList))
+        return;
+    if (update.listsAll)
+        m_pipelines.insert(last.id, shared_rules::vanished(last));
+    else
+        m_pipelines.insert(last.id, shared_rules::lostFromSight(last, update.problem));
+    m_order << last.id;
+}
+
+void SourceLedger::judgeGone(Update& update) const {
+    for (const PipelineSummary& pipeline : m_pipelines) {
+        if (isGone(pipeline) && update.listsAll)
+            update.judge(shared_rules::gone, pipeline.id, Condition::Timing::Held,
+                         shared_rules::diagnoseGone(pipeline, m_status));
+        else if (!pipeline.outOfSight && m_cases.contains({pipeline.id, shared_rules::gone}))
+            update.judge(shared_rules::gone, pipeline.id, Condition::Timing::Held, std::nullopt);
+    }
+}
+
+void SourceLedger::applyDismissals(Update& update) {
+    m_status.dismissed.removeIf([&](const SourceStatus::Dismissed& dismissed) {
+        if (!dismissed.pipeline.isEmpty() && !m_pipelines.contains(dismissed.pipeline))
+            return true;
+        const auto condition = std::ranges::find_if(update.conditions, [&](const Condition& each) {
+            return each.pipeline == dismissed.pipeline && each.rule == dismissed.rule;
+        });
+        if (condition == update.conditions.end() || condition->truth == Condition::Truth::Unknown)
+            return false;
+        const bool stillAccepted = condition->truth == Condition::Truth::True && condition->diagnosis.dismissible &&
+                                   condition->diagnosis.cause == dismissed.cause;
+        if (stillAccepted)
+            update.conditions.erase(condition);
+        else
+            condition->since.reset(); // It is a new finding, and must not take the dismissed one's identity.
+        return !stillAccepted;
+    });
+}
+
+void SourceLedger::advanceSystemsRules(const Update& update, const Rules& rules) {
+    Conditions conditions;
+    for (const Condition& condition : update.conditions) {
+        const CaseKey key{condition.pipeline, condition.rule};
+        if (condition.truth == Condition::Truth::True || m_cases.contains(key))
+            conditions.insert(key, condition);
+    }
+    for (auto each = m_cases.cbegin(); each != m_cases.cend(); ++each) {
+        if (!conditions.contains(each.key()) && !isLastResort(each.key().second))
+            conditions.insert(each.key(), {.rule = each.key().second, .pipeline = each.key().first});
+    }
+
+    for (Condition condition : std::as_const(conditions)) {
+        const auto pipeline = m_pipelines.constFind(condition.pipeline);
+        const bool hasLeft = pipeline == m_pipelines.cend() || isGone(*pipeline);
+        // That a pipeline is not there shows nothing to have cleared.
+        if (hasLeft && !condition.pipeline.isEmpty() && condition.truth == Condition::Truth::False)
+            condition.truth = Condition::Truth::Unknown;
+
+        const QString name = pipeline == m_pipelines.cend() ? QString() : pipeline->name;
+        FindingCase::Waits waits = waitsFor(rules.of(condition.pipeline, name));
+        waits.byMajority =
+            condition.rule == shared_rules::unreachable || condition.rule == shared_rules::partlyReadable;
+        advance(condition, update, waits);
+    }
+}
+
+void SourceLedger::advance(const Condition& condition, const Update& update, const FindingCase::Waits& waits) {
+    const CaseKey key{condition.pipeline, condition.rule};
+    auto standing = m_cases.find(key);
+    if (standing == m_cases.end()) {
+        if (condition.truth != Condition::Truth::True)
+            return;
+        standing = m_cases.insert(key, FindingCase(m_status.source, condition, update.time));
+    }
+    if (!standing->isOver())
+        standing->advance(condition, update.time, update.afterGap, waits);
+}
+
+void SourceLedger::settleDepartures(const Update& update) {
+    for (FindingCase& standing : m_cases) {
+        const Finding& finding = standing.finding;
+        if (standing.isOver() || finding.pipeline.isEmpty())
+            continue;
+        const auto pipeline = m_pipelines.constFind(finding.pipeline);
+        if (pipeline == m_pipelines.cend()) {
+            const bool stillAsserted = standing.holds() && finding.timing == Condition::Timing::UntilDisproved;
+            if (!stillAsserted && (update.listsAll || update.ended.contains(finding.pipeline)))
+                standing.end(Withdrawn, update.time);
+        } else if (finding.rule == shared_rules::gone && standing.isOpen() && isGone(*pipeline)) {
+            withdraw(finding.pipeline, update.time, shared_rules::gone);
+            if (update.time - finding.since >= shared_rules::goneShownFor) {
+                m_pipelines.remove(finding.pipeline);
+                standing.end(Withdrawn, update.time);
+            }
+        }
+    }
+}
+
+void SourceLedger::judgeUnexplained(const Update& update, const Rules& rules) {
+    for (const PipelineSummary& pipeline : std::as_const(m_pipelines)) {
+        const bool hasCase = m_cases.contains({pipeline.id, shared_rules::unknown}) ||
+                             m_cases.contains({pipeline.id, shared_rules::degraded});
+        if (pipeline.health != Health::Ok || hasCase)
+            judgeUnexplained(pipeline, update, rules.of(pipeline.id, pipeline.name));
+    }
+}
+
+void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Update& update, const Rules& rules) {
+    FindingCase::Waits waits = waitsFor(rules);
+    waits.byMajority = true;
+    waits.toOpen = std::max(rules.openAfter, pipeline.patience.value_or(0ms));
+    waits.oneOff = rules.oneOff && !pipeline.patience;
+
+    bool explained = pipeline.health != Health::Unknown &&
+                     std::ranges::any_of(m_status.dismissed, [&](const SourceStatus::Dismissed& dismissed) {
+                         return dismissed.pipeline == pipeline.id;
+                     });
+    bool aboutToBeExplained = false;
+    for (const FindingCase* other : casesOf(pipeline.id)) {
+        if (isLastResort(other->finding.rule) || !explains(other->finding, pipeline.health))
+            continue;
+        explained = explained || other->isOpen();
+        aboutToBeExplained = aboutToBeExplained || other->holds();
+    }
+    if (aboutToBeExplained)
+        waits.toOpen += rules.openAfter;
+
+    Condition unknown{.rule = shared_rules::unknown, .pipeline = pipeline.id};
+    Condition degraded{.rule = shared_rules::degraded, .pipeline = pipeline.id};
+    Condition& applies = pipeline.health == Health::Unknown ? unknown : degraded;
+    const bool canBeJudged = !isGone(pipeline) && !isHiddenBySource(pipeline, update);
+    if (canBeJudged && pipeline.health == Health::Ok) {
+        unknown.truth = degraded.truth = Condition::Truth::False;
+    } else if (canBeJudged && !explained) {
+        applies.truth = Condition::Truth::True;
+        applies.diagnosis = shared_rules::diagnoseUnexplained(pipeline);
+    }
+    advance(unknown, update, waits);
+    advance(degraded, update, waits);
+    if (!canBeJudged || pipeline.health == Health::Ok)
+        return;
+
+    // A finding that says more, or that is about the present state, takes the place of these.
+    const auto current = m_cases.constFind({pipeline.id, applies.rule});
+    const bool currentIsOpen = current != m_cases.cend() && current->isOpen();
+    for (FindingCase* standing : casesOf(pipeline.id)) {
+        const QString& rule = standing->finding.rule;
+        if (isLastResort(rule) && !standing->isOver() && (explained || (currentIsOpen && rule != applies.rule)))
+            standing->end(Withdrawn, update.time);
+    }
+}
+
+QList<FindingCase*> SourceLedger::casesOf(const QString& pipeline) {
+    QList<FindingCase*> cases;
+    for (auto each = m_cases.lowerBound({pipeline, {}}); each != m_cases.end() && each.key().first == pipeline;
+         ++each)
+        cases << &*each;
+    return cases;
+}
+
+void SourceLedger::withdraw(const QString& pipeline, Instant now, const QString& exceptRule) {
+    for (FindingCase* standing : casesOf(pipeline)) {
+        if (!standing->isOver() && standing->finding.rule != exceptRule)
+            standing->end(Withdrawn, now);
+    }
+}
+
+void SourceLedger::withdrawAll(Instant now) {
+    for (FindingCase& standing : m_cases)
+        standing.end(Withdrawn, now);
+    m_pipelines.clear();
+}
+
+bool SourceLedger::dismiss(const QString& findingKey, Instant now) {
+    for (FindingCase& standing : m_cases) {
+        const Finding& finding = standing.finding;
+        if (!standing.isOpen() || !finding.diagnosis.dismissible || finding.key() != findingKey)
+            continue;
+        standing.end(Dismissed, now);
+        if (finding.rule != shared_rules::gone)
+            m_status.dismissed << SourceStatus::Dismissed{finding.pipeline, finding.rule, finding.diagnosis.cause};
+        else if (isGone(m_pipelines.value(finding.pipeline)))
+            m_pipelines.remove(finding.pipeline);
+        return true;
+    }
+    return false;
+}
+
+Verdict SourceLedger::takeVerdict(Update update) {
+    QList<Finding> findings;
+    QHash<QString, Health> worstFinding;
+    for (FindingCase& standing : m_cases) {
+        if (!standing.hasOpened())
+            continue;
+        Finding& finding = standing.finding;
+        finding.system = m_status.type();
+        finding.sourceName = m_status.name();
+        if (const auto pipeline = m_pipelines.constFind(finding.pipeline); pipeline != m_pipelines.cend())
+            finding.subject = pipeline->name;
+        else if (finding.pipeline.isEmpty())
+            finding.subject = m_status.name();
+
+        findings << finding;
+        if (standing.isOver())
+            m_ended << finding;
+        else
+            worstFinding[finding.pipeline] =
+                worst(worstFinding.value(finding.pipeline), finding.diagnosis.severity);
+    }
+    m_cases.removeIf([](const auto& each) { return each.value().isOver(); });
+
+    m_order.removeIf([this](const QString& id) { return !m_pipelines.contains(id); });
+    update.pipelines.clear();
+    for (const QString& id : std::as_const(m_order)) {
+        PipelineSummary& pipeline = update.pipelines.emplaceBack(m_pipelines.value(id));
+        pipeline.health = worst(pipeline.health, worstFinding.value(id));
+    }
+    return {.source = m_status.source, .update = std::move(update), .findings = findings, .status = m_status};
+}
+
+QList<const Finding*> SourceLedger::recentFindings() const {
+    QList<const Finding*> findings;
+    for (const Finding& finding : m_ended)
+        findings << &finding;
+    for (const FindingCase& standing : m_cases) {
+        if (standing.isOpen())
+            findings << &standing.finding;
+    }
+    return findings;
+}
+
+void SourceLedger::forEachOpenFinding(const std::function<void(Finding&, const PipelineSummary&)>& visit) {
+    for (FindingCase& standing : m_cases) {
+        const auto pipeline = m_pipelines.constFind(standing.finding.pipeline);
+        if (standing.isOpen() && pipeline != m_pipelines.cend())
+            visit(standing.finding, *pipeline);
+    }
+}
+
+} // namespace hw

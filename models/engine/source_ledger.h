@@ -1,0 +1,68 @@
+#pragma once
+
+#include "models/core/update.h"
+#include "models/engine/finding_case.h"
+
+#include <QMap>
+
+#include <functional>
+
+namespace hw {
+
+/// One source's page of the Ledger: its pipelines as they were last read, and a case for each rule that has been
+/// true of one.
+///
+/// - A pipeline that is not `ok` has an open finding, its own or its source's, once that has lasted.
+/// - A finding is resolved only when its rule was seen to be false. If its pipeline leaves, it is withdrawn.
+/// - A pipeline that leaves without finishing stays as `gone`, until it is back, is dismissed or a day has passed.
+class SourceLedger {
+public:
+    explicit SourceLedger(const QString& source = {}) { m_status.source = source; }
+    /// Carries on from an earlier run.
+    SourceLedger(const Verdict& last, Instant now);
+
+    void list(const SourceStatus::Listing& listing);
+    /// Takes the Update in, and adds the pipelines that it leaves out.
+    void judge(Update& update, const Rules& rules);
+    /// False unless the finding is open and dismissible.
+    bool dismiss(const QString& findingKey, Instant now);
+    void withdrawAll(Instant now);
+    /// The Verdict as things stand. A finding that has ended is in exactly one.
+    Verdict takeVerdict(Update update);
+
+    const SourceStatus& status() const { return m_status; }
+    /// The open findings and those of the last hour, which may have coincided with trouble elsewhere.
+    QList<const Finding*> recentFindings() const;
+    /// Each open finding about a listed pipeline, with that pipeline.
+    void forEachOpenFinding(const std::function<void(Finding&, const PipelineSummary&)>& visit);
+
+private:
+    using CaseKey = std::pair<QString, QString>; ///< Pipeline and rule.
+    using Conditions = QHash<CaseKey, Condition>;
+
+    void noteReading(Update& update);
+    void mergePipelines(const Update& update);
+    void keepUnlisted(const PipelineSummary& last, const Update& update);
+    void judgeGone(Update& update) const;
+    void applyDismissals(Update& update);
+    void advanceSystemsRules(const Update& update, const Rules& rules);
+    void settleDepartures(const Update& update);
+    void judgeUnexplained(const Update& update, const Rules& rules);
+    void judgeUnexplained(const PipelineSummary& pipeline, const Update& update, const Rules& rules);
+    void advance(const Condition& condition, const Update& update, const FindingCase::Waits& waits);
+    QList<FindingCase*> casesOf(const QString& pipeline);
+    void withdraw(const QString& pipeline, Instant now, const QString& exceptRule = {});
+
+    SourceStatus m_status;
+    /// By id, each with the health that its tracker gave it.
+    QMap<QString, PipelineSummary> m_pipelines;
+    /// The ids, in the tracker's order.
+    QStringList m_order;
+    QMap<CaseKey, FindingCase> m_cases;
+    QList<Finding> m_ended;
+    /// The source's addresses were edited, or it was not watched for a long time. A pipeline that the next whole
+    /// list lacks is then no loss.
+    bool m_expectsAnotherList = false;
+};
+
+} // namespace hw

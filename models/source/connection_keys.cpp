@@ -1,0 +1,182 @@
+#include "models/source/connection_keys.h"
+
+#include "models/text/address.h"
+#include "models/text/json.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
+
+#include <QCryptographicHash>
+#include <QFile>
+
+namespace hw {
+namespace {
+
+Secret fromEnvironment(const QString& variable) {
+    return [variable]() -> Result<QString> {
+        if (!qEnvironmentVariableIsSet(qUtf8Printable(variable)))
+            return invalid(
+                QString("the environment variable %1, which should hold the secret, is not set").arg(variable));
+        return qEnvironmentVariable(qUtf8Printable(variable));
+    };
+}
+
+Secret fromFile(const QString& path) {
+    return [path]() -> Result<QString> {
+        constexpr qint64 largest = 65536;
+        QFile file(path);
+        if (!file.open(QIODevice::ReadOnly))
+            return invalid(QString("cannot read the secret from %1: %2").arg(path, file.errorString()));
+        auto text = decodeText(file.read(largest));
+        if (!text)
+            return invalid(path + ": " + text.error().message);
+        if (text->endsWith('\n'))
+            text->chop(text->endsWith("\r\n") ? 2 : 1);
+        return text;
+    };
+}
+
+/// Has each value that `secret` gives masked from then on, unless it is the user's name as well.
+Secret remembering(Secret secret, const QString& username) {
+    return [secret = std::move(secret), username] {
+        auto value = secret();
+        if (value && *value != username)
+            rememberOwnSecret(*value);
+        return value;
+    };
+}
+
+bool hasAny(const QJsonObject& block, std::initializer_list<const char*> keys) {
+    return std::ranges::any_of(keys, [&](const char* key) { return !block[key].toString().isEmpty(); });
+}
+
+} // namespace
+
+Result<HttpLimits> readLimits(const SourceConfig& source) {
+    HttpLimits limits;
+    if (source.keys.contains("timeout")) {
+        const auto timeout = parseDuration(source.keys["timeout"].toString());
+        if (!timeout || *timeout < 1ms || *timeout > 1h)
+            return invalid("timeout must be a duration of up to an hour, such as \"10s\"");
+        limits.deadline = *timeout;
+    }
+    if (source.keys.contains("max_reply_mb")) {
+        const double megabytes = source.keys["max_reply_mb"].toVariant().toDouble();
+        if (qIsNaN(megabytes) || megabytes <= 0 || megabytes > 2000)
+            return invalid("max_reply_mb must be a number above 0 and up to 2000");
+        limits.replyBytes = static_cast<qint64>(megabytes * 1024 * 1024);
+    }
+    return limits;
+}
+
+Secret readSecret(const QJsonObject& block, const QString& account, const SourceConfig& source,
+                  const std::shared_ptr<Secrets>& secrets) {
+    const QString username = block["username"].toString();
+    for (const QString& stem : {QStringLiteral("password"), QStringLiteral("token")}) {
+        if (const QString variable = block[stem + "_env"].toString(); !variable.isEmpty())
+            return remembering(fromEnvironment(variable), username);
+        if (const QString path = source.path(block[stem + "_file"]); !path.isEmpty())
+            return remembering(fromFile(path), username);
+    }
+    return remembering([secrets, account] { return secrets->find(account); }, username);
+}
+
+Result<Connection> readConnection(const QJsonObject& block, const QString& urlKey, const SourceConfig& source,
+                                  const std::shared_ptr<Secrets>& secrets) {
+    if (block[urlKey].toString().trimmed().isEmpty())
+        return invalid(QString("%1 is missing: give the server's address").arg(urlKey));
+    const auto address = parseAddress(block[urlKey].toString());
+    if (!address)
+        return invalid(urlKey + ": " + address.error().message);
+    const auto limits = readLimits(source);
+    if (!limits)
+        return fail(limits.error());
+
+    Connection connection{
+        .url = address->url, .username = block["username"].toString(address->username), .limits = *limits};
+    const QString auth = block["auth"].toString("password").toLower();
+    if (auth != "password" && auth != "bearer")
+        return invalid("auth must be \"password\" or \"bearer\"");
+    const bool bearer = auth == "bearer" || hasAny(block, {"token_env", "token_file"});
+    const bool named = hasAny(block, {"password_env", "password_file"});
+    if (bearer)
+        connection.username.clear();
+    else if (named && connection.username.isEmpty())
+        return invalid("a password is given but no username");
+
+    if (!bearer && !named && !address->password.isEmpty())
+        connection.secret = remembering([password = address->password] { return password; }, connection.username);
+    else if (bearer || !connection.username.isEmpty())
+        connection.secret = readSecret(block, keychainAccount(source.id(), block, urlKey), source, secrets);
+
+    if (hasAny(block, {"ca_file", "cert_file", "key_file"})) {
+        const auto tls =
+            loadTls(source.path(block["ca_file"]), source.path(block["cert_file"]), source.path(block["key_file"]));
+        if (!tls)
+            return fail(tls.error());
+        connection.tls = *tls;
+    }
+    return connection;
+}
+
+QString keychainAccount(const QString& sourceId, const QJsonObject& block, const QString& addressKey) {
+    // A list of servers is named by its digest.
+    const QJsonValue value = block[addressKey];
+    const QString written =
+        value.isArray()
+            ? QString::fromLatin1(
+                  QCryptographicHash::hash(compactJson(value), QCryptographicHash::Sha256).toHex().left(16))
+            : value.toString().trimmed();
+    const auto address = parseAddress(written);
+    return QString("%1: %2@%3")
+        .arg(sourceId, block["username"].toString(address ? address->username : QString()),
+             address ? originOf(address->url) : written);
+}
+
+QStringList keychainAccounts(const SourceConfig& source, const Field& password) {
+    QStringList accounts;
+    for (const QString& key : password.addressKeys) {
+        const QJsonObject block =
+            key.contains('.') ? valueAt(source.keys, key.section('.', 0, -2)).toObject() : source.keys;
+        if (!valueAt(source.keys, key).isUndefined())
+            accounts << keychainAccount(source.id(), block, key.section('.', -1));
+    }
+    return accounts;
+}
+
+QStringList serversIn(const QJsonValue& list) {
+    QStringList servers = list.toVariant().toStringList().join(',').split(',');
+    for (QString& server : servers)
+        server = server.section("://", -1).section('@', -1).section('/', 0, 0).trimmed().toLower();
+    servers.removeAll(QString());
+    return servers;
+}
+
+QList<Field> httpLoginFields(const QStringList& urlKeys) {
+    using enum Field::Kind;
+    return {
+        {.key = "username", .label = "User name", .hint = "Leave empty if the server needs no login"},
+        {.key = "password", .label = "Password", .kind = Password, .addressKeys = urlKeys},
+        {.key = "auth", .label = "Send it as", .kind = Choice, .advanced = true, .choices = {"password", "bearer"}},
+        {.key = "ca_file",
+         .label = "CA certificate",
+         .kind = File,
+         .hint = "For a private authority",
+         .advanced = true},
+        {.key = "cert_file", .label = "Client certificate", .kind = File, .advanced = true},
+        {.key = "key_file", .label = "Client key", .kind = File, .advanced = true},
+        {.key = "timeout", .label = "Request timeout", .hint = "10s", .advanced = true},
+    };
+}
+
+QStringList entryKeys(const QString& list, const QStringList& own) {
+    QStringList keys = own + QStringList{"username", "auth", "ca_file", "cert_file", "key_file"} + otherHttpKeys();
+    for (QString& key : keys)
+        key.prepend(list + "[].");
+    return keys;
+}
+
+QStringList otherHttpKeys() {
+    return {"password_env", "password_file", "token_env", "token_file", "max_reply_mb"};
+}
+
+} // namespace hw

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/clients/http/connection.h"
+#include "models/source/system.h"
+
+namespace hw {
+
+/// A password or token that the workspace says where to find.
+struct NeededSecret {
+    /// "the password of source cdc for kafka.bootstrap"
+    QString what;
+    Secret secret;
+};
+
+/// Those that the source will ask for when it logs in, found without contacting any server.
+QList<NeededSecret> secretsNeededBy(const SourceConfig& source, const System& system,
+                                    const std::shared_ptr<Secrets>& secrets);
+
+} // namespace hw

@@ -1,0 +1,340 @@
+#include "models/systems/cockroach/feed_rules.h"
+
+#include "models/systems/cockroach/feed_deadlines.h"
+#include "models/systems/cockroach/feed_sql.h"
+#include "models/text/wording.h"
+
+namespace hw::cockroach {
+namespace {
+
+using Found = std::optional<Diagnosis>;
+
+/// What one rule makes of a feed, before the feed's instruction is chosen.
+struct FeedJudgement {
+    const char* rule = nullptr;
+    Condition::Timing timing = Condition::Timing::Held;
+    Found found;
+    std::optional<Instant> since;
+};
+
+Diagnosis about(const FeedView& view, Health severity, const QString& predicate, QStringList evidence,
+                const QString& nextStep, const QString& cause = {}) {
+    evidence.removeAll(QString());
+    const QString subject =
+        view.row.labelOnly ? "A changefeed labelled " + view.row.figuresLabel : "Changefeed " + view.row.job.name();
+    return {.severity = severity,
+            .summary = subject + ' ' + predicate,
+            .evidence = evidence.join(' '),
+            .nextStep = nextStep,
+            .commands = sqlFor(view.row),
+            .cause = cause};
+}
+
+QString lagText(const FeedView& view) {
+    return roughly(view.row.lag.value_or(0ms));
+}
+QString deadlines(const FeedView& view) {
+    return deadlinesText(view.row, view.progress.lastSeen);
+}
+
+QString sharing(const FeedView& view) {
+    return view.row.sharedBy > 1 ? QString("The figure is shared by %1 feeds.").arg(view.row.sharedBy) : QString();
+}
+
+/// "Do this. Then do that."
+QString inTurn(const QString& first, const QString& second) {
+    if (first.isEmpty() || second.isEmpty())
+        return first + second;
+    return first + " Then " + second.front().toLower() + second.mid(1);
+}
+
+FeedError retryErrorOf(const FeedJob& job) {
+    FeedError error = explainError(job.retryError(), job.statement.sink);
+    if (error.remedy.isEmpty())
+        error.remedy = lookBeforeRestarting;
+    return error;
+}
+
+Found stalled(const FeedView& view) {
+    if (view.state != FeedState::Stalled)
+        return std::nullopt;
+    const FeedProgress& progress = view.progress;
+    QString predicate = "is " + lagText(view) + " behind and has not been seen to move";
+    if (!progress.lag)
+        predicate = "has scanned no further range for " + roughly(progress.lastSeen - progress.scan.stillSince());
+    else if (progress.lastMoved)
+        predicate = "has not advanced for " + roughly(progress.lastSeen - *progress.lastMoved);
+
+    if (isRetrying(progress)) {
+        const FeedError error = retryErrorOf(view.row.job);
+        return about(view, Health::Critical, predicate,
+                     {"Last retry: " + error.what + " (retryable).", deadlines(view)}, error.remedy, error.cause);
+    }
+    const bool backfilling = view.figures && figure(*view.figures, "backfill_count") > 0;
+    const QString backfill = "A backfill is running, but nothing shows that this feed's is advancing.";
+    return about(view, Health::Critical, predicate, {backfilling ? backfill : QString(), deadlines(view)},
+                 lookBeforeRestarting, "no_error");
+}
+
+Found retrying(const FeedView& view) {
+    if (!isRetrying(view.progress))
+        return std::nullopt;
+    const FeedError error = retryErrorOf(view.row.job);
+    const QString how = view.progress.scan.looping()
+                            ? "Its status says running, but its scan keeps starting again on a retryable error."
+                            : "Its status says running, but it restarts on a retryable error and gets no further.";
+    return about(view, Health::Warning, "keeps retrying: " + error.what,
+                 {how, "The server says: " + view.row.job.retryError()}, error.remedy, error.cause);
+}
+
+Found fallingBehind(const FeedView& view) {
+    if (view.state != FeedState::FallingBehind)
+        return std::nullopt;
+    return about(view, Health::Warning, "is " + lagText(view) + " behind and not catching up",
+                 {"Normal for this feed is under " + roughly(normalLag(view.row.job)) + '.', deadlines(view)},
+                 "Compare commit with admit latency: a wide gap means a slow sink, a narrow one a busy cluster.");
+}
+
+Found catchingUp(const FeedView& view) {
+    if (view.state != FeedState::CatchingUp)
+        return std::nullopt;
+    const Scan& scan = view.progress.scan;
+    const auto left = timeToCatchUp(view);
+    const QString pace = left ? "At this pace it has caught up in about " + roughly(*left) + '.'
+                              : "It is too early to say how long that takes.";
+    const QString wait = "Wait. Do not restart the feed, because that would repeat its scan.";
+    const QString behind = view.row.lag ? "is " + lagText(view) + " behind and " : "is ";
+    if (!view.row.scanUnderWay)
+        return about(view, Health::Warning, behind + "catching up", {pace}, wait);
+
+    const bool backfill = scan.kind == Scan::Kind::Backfill;
+    const QString work = backfill ? "the backfill that follows a schema change" : "its catch-up scan";
+    const QString toGo = scan.underWay
+                             ? QString(", with %1 of %2 ranges to go").arg(grouped(scan.left), grouped(scan.most))
+                             : QString();
+    return about(view, Health::Warning, behind + (backfill ? "backfilling" : "catching up") + toGo,
+                 {"Its high-water stands until " + work + " ends.", pace, sharing(view), deadlines(view)}, wait);
+}
+
+QString recoveryStep(const Changefeed& row, const FeedError& error) {
+    if (!row.replacedBy.isEmpty())
+        return "Cancel this job: job " + row.replacedBy + " has taken over its tables and sink.";
+    switch (recoveryOf(row)) {
+    case Recovery::Resume: return inTurn(error.remedy, "Resume the job.");
+    case Recovery::WithoutTable: return "Create a new feed without the dropped table.";
+    case Recovery::FromCursor:
+        return inTurn(error.remedy,
+                      "Create the feed again with cursor = '" + cursorOf(row.job).value_or(Hlc()).text() + "'.");
+    case Recovery::FromScratch: break;
+    }
+    if (error.recovery != Recovery::FromScratch && row.gcWindow && row.gcWindow->assumed)
+        return inTurn(error.remedy,
+                      "Create a new feed with an initial scan, unless its tables' gc.ttlseconds still "
+                      "reaches back to its high-water.");
+    return inTurn(error.remedy, "Create a new feed with an initial scan.");
+}
+
+Found failed(const FeedView& view) {
+    const Changefeed& row = view.row;
+    const FeedJob& job = row.job;
+    const QString said = job.terminalError();
+    const FeedError error = explainError(said, job.statement.sink);
+    const bool cancelledByServer = job.cancelled() && error.recovery == Recovery::FromScratch;
+    const bool pausedItself = job.paused() && !said.isEmpty();
+    if (!pausedItself && ((!job.failed() && !cancelledByServer) || !row.replacedBy.isEmpty()))
+        return std::nullopt;
+
+    QString predicate = "has failed: ";
+    if (pausedItself)
+        predicate = "paused itself on a terminal error: ";
+    else if (cancelledByServer)
+        predicate = "was cancelled: ";
+    Diagnosis diagnosis = about(view, Health::Critical, predicate + error.what,
+                                {said.isEmpty() ? "" : "The server says: " + sentence(said), deadlines(view),
+                                 row.forgotten ? "The server no longer lists the job." : ""},
+                                recoveryStep(row, error), error.cause);
+    // A person may have replaced it with a feed that looks different, or may no longer need it.
+    diagnosis.dismissible = job.ended();
+    return diagnosis;
+}
+
+constexpr auto resumeOrCancel = "Resume the job, or cancel it if it is no longer needed.";
+
+Found pausedTooLong(const FeedView& view) {
+    const FeedProgress& progress = view.progress;
+    if (view.state != FeedState::Paused)
+        return std::nullopt;
+    // The server does not say when a job was paused, only when it last wrote its progress.
+    const Instant since =
+        progress.statusSince.value_or(view.row.job.modified.value_or(progress.firstSeen + view.skew) - view.skew);
+    const Duration paused = progress.lastSeen - since;
+    if (paused < view.rules.pausedAfter)
+        return std::nullopt;
+    return about(view, paused >= 4 * view.rules.pausedAfter ? Health::Critical : Health::Warning,
+                 (progress.statusSince ? "has been paused for " : "is paused, and has made no progress for ") +
+                     roughly(paused),
+                 {view.row.unprotected ? "On this version a paused job does not protect its history."
+                                       : "While it is paused, it holds back garbage collection.",
+                  deadlines(view)},
+                 resumeOrCancel);
+}
+
+Found gcWindow(const FeedView& view) {
+    const auto& window = view.row.gcWindow;
+    if (!window || !isNear(window, view.progress))
+        return std::nullopt;
+    const QString predicate =
+        window->headroom <= 0ms ? "lags beyond its GC window" : "is about to lag beyond its GC window";
+    if (view.row.unprotected)
+        return about(view, Health::Critical, predicate,
+                     {"On this version a paused job does not protect its history.", deadlines(view)},
+                     "Resume the job now.", "unprotected");
+    return about(view, Health::Warning, predicate,
+                 {deadlines(view), "If the job ends beyond that window, a new feed needs an initial scan."},
+                 view.state == FeedState::Paused ? resumeOrCancel : lookBeforeRestarting);
+}
+
+Found protectionExpiring(const FeedView& view) {
+    const Changefeed& row = view.row;
+    if (!row.protectionEnding)
+        return std::nullopt;
+    const auto needed = scanOverrun(row.protection, view.progress);
+    QString step = "Pause the job, raise gc_protect_expires_after with ALTER CHANGEFEED, and resume it.";
+    if (row.job.paused())
+        step = "Raise gc_protect_expires_after with ALTER CHANGEFEED.";
+    else if (row.scanUnderWay)
+        step += " The pause repeats part of the scan, but a cancelled job loses all of it.";
+    return about(
+        view, isNear(row.protection, view.progress) ? Health::Critical : Health::Warning,
+        "will be cancelled when its protected timestamp expires",
+        {needed ? "At this pace its scan needs another " + roughly(*needed) + '.' : QString(), deadlines(view)},
+        step);
+}
+
+Found laggingRanges(const FeedView& view, const FigureSet& figures) {
+    const Changefeed& row = view.row;
+    if (row.laggingRanges.value_or(0) <= 0 || row.scanUnderWay || figure(figures, "backfill_count") > 0)
+        return std::nullopt;
+    QStringList nodes;
+    for (const NodeRanges& node : row.rangesByNode) {
+        if (node.lagging > 0)
+            nodes << node.node;
+    }
+    const QString of = row.totalRanges ? " of " + grouped(*row.totalRanges) : QString();
+    return about(
+        view, Health::Warning, QString("has %1%2 ranges lagging").arg(grouped(row.laggingRanges.value_or(0)), of),
+        {QString("They are over %1 behind%2.")
+             .arg(roughly(row.job.statement.duration("lagging_ranges_threshold").value_or(3min)),
+                  nodes.isEmpty() ? "" : (nodes.size() == 1 ? ", all on node " : ", on nodes ") + nodes.join(", ")),
+         sharing(view)},
+        "Check that node's load, and look for a long-running transaction on the table.");
+}
+
+Found unevenRanges(const FeedView& view) {
+    if (!view.row.unevenRanges || view.row.scanUnderWay)
+        return std::nullopt;
+    const NodeRanges busiest = std::ranges::max(view.row.rangesByNode, {}, &NodeRanges::total);
+    return about(view, Health::Warning, "has its ranges spread unevenly",
+                 {QString("Node %1 watches %2 of %3.")
+                      .arg(busiest.node, grouped(busiest.total), grouped(view.row.totalRanges.value_or(0))),
+                  sharing(view)},
+                 "Set changefeed.default_range_distribution_strategy to 'balanced_simple'. Then pause and resume "
+                 "the feed, which plans it afresh.");
+}
+
+Found slowCommits(const FeedView& view, std::optional<double> p99) {
+    if (!p99 || *p99 <= toSeconds(view.latencyTarget))
+        return std::nullopt;
+    return about(view, Health::Warning, "delivers slowly",
+                 {QString("The p99 commit latency is %1, against a target of %2.")
+                      .arg(spelled(Duration(qRound64(std::min(*p99, 1e9) * 1000))), spelled(view.latencyTarget)),
+                  sharing(view)},
+                 "Compare commit with admit latency: a wide gap means a slow sink, a narrow one a busy cluster.");
+}
+
+Found registryRetries(const FeedView& view) {
+    if (!view.registryRetrying)
+        return std::nullopt;
+    return about(view, Health::Warning, "has to retry its schema registry",
+                 {"The registry's retry counter rose in the last two minutes.", sharing(view)},
+                 "Check the registry's health and the feed's credentials for it.");
+}
+
+void judgeFigures(const FeedView& view, QList<FeedJudgement>& judgements) {
+    const bool applies = view.row.job.active() && view.answersForFigures;
+    if (applies && !view.figures)
+        return;
+    const FigureSet figures = applies ? *view.figures : FigureSet();
+    // With a node missing, a figure can show that something is wrong, but not that nothing is.
+    const auto judge = [&](const char* rule, bool known, const Found& found) {
+        if (!applies || found || (known && !view.figuresPartial))
+            judgements << FeedJudgement{.rule = rule, .found = applies ? found : std::nullopt};
+    };
+    const auto p99 = figure(figures, "commit_latency.p99");
+    judge("changefeed.schema_registry", true, registryRetries(view));
+    judge("changefeed.lagging_ranges", view.row.laggingRanges.has_value(), laggingRanges(view, figures));
+    judge("changefeed.commit_latency", p99 || view.state == FeedState::KeepingUp, slowCommits(view, p99));
+    judge("changefeed.uneven_ranges", view.row.totalRanges.has_value(), unevenRanges(view));
+}
+
+/// Those whose instruction matters most come first.
+QList<FeedJudgement> judgementsOf(const FeedView& view) {
+    using enum Condition::Timing;
+    const FeedJob& job = view.row.job;
+    const auto local = [&](std::optional<Instant> serverTime) {
+        return serverTime ? std::optional(*serverTime - view.skew) : std::nullopt;
+    };
+    QList<FeedJudgement> judgements{{"changefeed.failed", AtOnce, failed(view), local(job.finished)},
+                                    {"changefeed.paused", AtOnce, pausedTooLong(view)}};
+    // A pause does not show that a stall has cleared, so its finding stays until the pause has one of its own.
+    const bool brieflyPaused = view.state == FeedState::Paused && !judgements[0].found && !judgements[1].found;
+    if (view.state != FeedState::Unknown && !brieflyPaused) {
+        auto stoodSince = view.progress.lastMoved;
+        if (!stoodSince && job.highWater)
+            stoodSince = local(job.highWater->time());
+        judgements << QList<FeedJudgement>{
+            {"changefeed.stalled", view.rules.oneOff ? Held : AtOnce, stalled(view), stoodSince},
+            {"changefeed.retrying", Held, retrying(view)},
+            {"changefeed.catching_up", Held, catchingUp(view)},
+            {"changefeed.falling_behind", Held, fallingBehind(view)}};
+    }
+    if (view.state != FeedState::Unknown)
+        judgements << FeedJudgement{"changefeed.gc_window", AtOnce, gcWindow(view)};
+    judgeFigures(view, judgements);
+    return judgements;
+}
+
+} // namespace
+
+std::optional<Duration> timeToCatchUp(const FeedView& view) {
+    return view.row.scanUnderWay ? view.progress.scan.timeLeft(2min) : view.progress.floors.timeToZero(20s);
+}
+
+QString judgeFeed(const FeedView& view, Update& update) {
+    QList<FeedJudgement> judgements = judgementsOf(view);
+    QString instruction;
+    for (const FeedJudgement& each : std::as_const(judgements)) {
+        if (each.found && instruction.isEmpty())
+            instruction = each.found->nextStep;
+    }
+    if (instruction.isEmpty() && view.state == FeedState::Paused)
+        instruction = resumeOrCancel;
+
+    // Saving the job comes before anything else, even at the cost of a restart.
+    const Found expiring = protectionExpiring(view);
+    if (expiring) {
+        const bool hasKnownRemedy = view.row.job.paused() || isRetrying(view.progress);
+        instruction = inTurn(expiring->nextStep, hasKnownRemedy ? instruction : QString());
+    }
+    if (view.state != FeedState::Unknown)
+        judgements << FeedJudgement{"changefeed.protection_expiring", Condition::Timing::AtOnce, expiring};
+
+    for (FeedJudgement& each : judgements) {
+        if (each.found)
+            each.found->nextStep = instruction;
+        update.judge(each.rule, view.row.job.id, each.timing, each.found, each.since);
+    }
+    return instruction;
+}
+
+} // namespace hw::cockroach

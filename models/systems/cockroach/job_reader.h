@@ -1,0 +1,60 @@
+#pragma once
+
+#include "models/systems/cockroach/cluster_session.h"
+#include "models/systems/cockroach/feed_job.h"
+#include "models/systems/cockroach/statement_cache.h"
+
+namespace hw::cockroach {
+
+struct FeedList {
+    QList<FeedJob> jobs;
+    Instant readAt;
+    bool throughSql = false;
+    /// Why some jobs may be missing.
+    QString problem;
+    /// `gc.ttlseconds` by full table name, and the cluster's limit on a protected timestamp's age, where readable.
+    QHash<QString, Duration> ttls;
+    std::optional<Duration> protectionLimit;
+    /// The `gc.ttlseconds` of a table that sets none, which needs no privilege to read.
+    std::optional<Duration> defaultTtl;
+    /// The version is older than 23.2, so a pause ends a job's protection unless the job asks to keep it.
+    bool pauseEndsProtection = false;
+    /// Set if the login gives no way to read those limits.
+    QString blindSpot;
+};
+
+/// Lists a cluster's changefeeds from the admin endpoint, or failing that through the SQL API. What only SQL can
+/// tell is asked for rarely, because it is slow, and is optional.
+class JobReader {
+public:
+    JobReader(ClusterSession& session, const Clock& clock) : m_session(session), m_clock(clock) {}
+
+    QCoro::Task<Result<FeedList>> read();
+    /// The server's clock less this workstation's.
+    Duration skew() const { return m_skew; }
+
+private:
+    void noteServerTime(const HttpReply& reply);
+    QCoro::Task<Result<FeedList>> fromAdminEndpoint();
+    QCoro::Task<Result<FeedList>> fromSql();
+    QCoro::Task<> readDetails(FeedList list);
+    QCoro::Task<> readClusterLimits();
+    QCoro::Task<> readTtls();
+
+    ClusterSession& m_session;
+    const Clock& m_clock;
+    Duration m_skew{};
+    StatementCache m_statements;
+    std::optional<FeedList> m_lastSqlList;
+    Instant m_nextSqlList;
+    std::optional<Instant> m_detailsRead;
+    QHash<QString, FeedJob> m_details;
+    QStringList m_ttlsToRead;
+    QHash<QString, Duration> m_ttls;
+    std::optional<Duration> m_protectionLimit;
+    std::optional<Duration> m_defaultTtl;
+    bool m_pauseEndsProtection = false;
+    QString m_blindSpot;
+};
+
+} // namespace hw::cockroach

@@ -1,0 +1,49 @@
+#include "models/systems/couchdb/advice.h"
+
+#include "models/systems/couchdb/repair.h"
+
+namespace hw::couchdb {
+namespace {
+
+QString repairInWords(const JobView& view, Advice::Repair repair) {
+    const bool reset = repair == Advice::Repair::Reset;
+    if (view.job.transient()) {
+        return reset ? QString("cancel the job, delete _local/%1 in its target, and repeat the POST to /_replicate "
+                               "that started it.")
+                           .arg(view.memory.checkpointId)
+                     : "cancel the job, and repeat the POST to /_replicate that started it.";
+    }
+    return reset ? "reset the job, so that it re-scans from 0." : "restart the job.";
+}
+
+} // namespace
+
+Advice adviceOnLoss(const JobView& view) {
+    if (view.memory.lossWatch.rescanning())
+        return {"Let the re-scan from 0 finish: it brings the documents back."};
+    const auto& versions = view.memory.log.versions;
+    const auto point = versions.isEmpty() ? std::nullopt : versions.last().restart();
+    if (point && point->resume.isStart())
+        return {{}, Advice::Repair::Restart, "It then starts from 0, and copies what is missing."};
+    return {{}, Advice::Repair::Reset};
+}
+
+void advise(const JobView& view, const Advice& advice, Diagnosis& diagnosis) {
+    QStringList sentences{advice.first};
+    std::optional<Command> repair;
+    if (advice.repair != Advice::Repair::None) {
+        const QString words = repairInWords(view, advice.repair);
+        sentences << (advice.first.isEmpty() ? words.left(1).toUpper() + words.mid(1) : "Then " + words);
+        repair = advice.repair == Advice::Repair::Restart
+                     ? restartCommand(view.job, view.serverUrl)
+                     : resetCommand(view.job, view.serverUrl, view.memory.ends.targetUrl, view.memory.checkpointId);
+    }
+    sentences << advice.afterwards;
+    diagnosis.nextStep = sentences.join(' ').simplified();
+    diagnosis.commands.clear();
+    if (repair)
+        diagnosis.commands << *repair;
+    diagnosis.commands << inspectCommand(view.job, view.serverUrl);
+}
+
+} // namespace hw::couchdb

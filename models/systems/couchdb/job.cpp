@@ -1,0 +1,144 @@
+#include "models/systems/couchdb/job.h"
+
+#include "models/text/json.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
+
+#include <QUrl>
+
+namespace hw::couchdb {
+namespace {
+
+/// The scheduler drops credentials, at least in most versions, but leaves a query string as it is.
+QString plainUrl(const QJsonValue& value) {
+    rememberSecretsIn(value.toString());
+    return QUrl(redactedByForm(value.toString()))
+        .toString(QUrl::FullyEncoded | QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
+}
+
+Job::Phase phaseNamed(const QString& state) {
+    using enum Job::Phase;
+    static const QHash<QString, Job::Phase> phases{
+        {"initializing", Waiting}, {"pending", Waiting},     {"running", Running}, {"crashing", Crashing},
+        {"error", Crashing},       {"completed", Completed}, {"failed", Failed}};
+    return phases.value(state, Unknown);
+}
+
+/// Fills in the counters that the job lacks. Before 3.0 only a running job's task has them.
+void takeCounters(Job& job, const QJsonValue& figures) {
+    const auto take = [&](std::optional<qint64>& counter, const char* name) {
+        if (!counter)
+            counter = integerOf(figures[name]);
+    };
+    take(job.reportedPending, "changes_pending");
+    take(job.checked, "revisions_checked");
+    take(job.written, "docs_written");
+    take(job.writeFailures, "doc_write_failures");
+}
+
+Job jobFrom(const QJsonObject& entry) {
+    Job job;
+    job.database = entry["database"].toString();
+    job.documentId = entry["doc_id"].toString();
+    job.replicationId = entry["id"].toString();
+    job.key = job.transient() ? job.replicationId : job.database + '/' + job.documentId;
+    job.sourceUrl = plainUrl(entry["source"]);
+    job.targetUrl = plainUrl(entry["target"]);
+    job.node = entry["node"].toString();
+    job.phase = phaseNamed(entry["state"].toString());
+    job.errorCount = integerOf(entry["error_count"]).value_or(0);
+
+    const QJsonValue info = entry["info"];
+    job.error = excerpt(info.isString() ? info.toString() : info["error"].toString(), 600);
+    job.through = Sequence::parse(info["through_seq"]);
+    job.checkpointed = Sequence::parse(info["checkpointed_source_seq"]);
+    takeCounters(job, info);
+    return job;
+}
+
+void addSchedulerEntry(Job& job, const QJsonObject& entry) {
+    const QJsonArray history = entry["history"].toArray();
+    QString started;
+    for (const auto& item : history) {
+        const QJsonObject event = item.toObject();
+        if (event["type"] == "started" && started.isEmpty())
+            started = event["timestamp"].toString();
+        if (const auto time = parseRfc3339(event["timestamp"].toString()); time && event["type"] == "crashed")
+            job.crashes << Job::Crash{*time, excerpt(event["reason"].toString(), 600)};
+    }
+    if (entry["pid"].isString())
+        job.run = entry["pid"].toString() + started;
+
+    if (job.phase == Job::Phase::Unknown && !job.run.isEmpty())
+        job.phase = Job::Phase::Running;
+    else if (job.phase == Job::Phase::Unknown)
+        job.phase = history.at(0)["type"] == "crashed" ? Job::Phase::Crashing : Job::Phase::Waiting;
+    if (job.phase == Job::Phase::Crashing && job.error.isEmpty() && !job.crashes.isEmpty())
+        job.error = job.crashes.first().reason;
+}
+
+void addTask(Job& job, const QJsonObject& task) {
+    job.hasTask = true;
+    takeCounters(job, task);
+    if (const auto interval = integerOf(task["checkpoint_interval"]))
+        job.checkpointInterval = Duration(std::clamp<qint64>(*interval, 0, Duration(24h).count()));
+    // Until it has finished a batch, a task has only the sequence that it started from.
+    const auto startedFrom = Sequence::parse(task["checkpointed_source_seq"]);
+    job.taskThrough = task.contains("through_seq") ? Sequence::parse(task["through_seq"]) : startedFrom;
+    if (!job.through)
+        job.through = job.taskThrough;
+    if (!job.checkpointed)
+        job.checkpointed = startedFrom;
+}
+
+} // namespace
+
+JobOptions JobOptions::parse(const QJsonObject& document) {
+    rememberSecrets(document);
+    const auto urlOf = [](const QJsonValue& end) { return plainUrl(end.isObject() ? end["url"] : end); };
+    const QJsonValue ids = document["doc_ids"];
+    return {.sinceSeq = Sequence::parse(document["since_seq"]),
+            .usesCheckpoints = document["use_checkpoints"].toBool(true),
+            .winningRevisionsOnly = document["winning_revs_only"].toBool(),
+            .selector = document["selector"].toObject(),
+            .documentIds = ids.isArray() ? std::optional(ids.toArray()) : std::nullopt,
+            .filter = document["filter"].toString(),
+            .filterParameters = document["query_params"].toObject(),
+            .sourceUrl = urlOf(document["source"]),
+            .targetUrl = urlOf(document["target"])};
+}
+
+QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks) {
+    QMap<QString, Job> byKey;
+    for (const auto& entry : docs) {
+        const Job job = jobFrom(entry.toObject());
+        // While a job moves, two nodes list it, and the one that runs it counts.
+        if (byKey.value(job.key).phase != Job::Phase::Running)
+            byKey.insert(job.key, job);
+    }
+    for (const auto& entry : jobs) {
+        const Job listed = jobFrom(entry.toObject());
+        if (!byKey.contains(listed.key))
+            byKey.insert(listed.key, listed);
+        // The lists are read one after the other, so an edited job can be in one with its old id.
+        if (Job& job = byKey[listed.key]; job.replicationId == listed.replicationId &&
+                                          (job.node.isEmpty() || listed.node.isEmpty() || job.node == listed.node))
+            addSchedulerEntry(job, entry.toObject());
+    }
+    byKey.remove(QString());
+
+    QHash<QString, QJsonObject> tasksById;
+    for (const auto& entry : tasks) {
+        if (const QJsonObject task = entry.toObject(); task["type"] == "replication")
+            tasksById.insert(task["replication_id"].toString(), task);
+    }
+    for (Job& job : byKey) {
+        if (job.phase != Job::Phase::Running)
+            job.run.clear();
+        else if (const auto task = tasksById.constFind(job.replicationId); task != tasksById.cend())
+            addTask(job, *task);
+    }
+    return byKey.values();
+}
+
+} // namespace hw::couchdb

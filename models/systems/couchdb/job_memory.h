@@ -1,0 +1,64 @@
+#pragma once
+
+#include "models/systems/couchdb/loss_watch.h"
+#include "models/systems/couchdb/progress.h"
+#include "models/systems/couchdb/replication.h"
+
+namespace hw::couchdb {
+
+/// All that the tracker remembers of one job. It outlasts the job for a while, since a restart removes and
+/// recreates it.
+struct JobMemory {
+    struct IdChange {
+        Instant time;
+        QString oldId;
+        bool serverChanged = false;
+
+        void fields(auto& field) { field("time", time)("old", oldId)("server", serverChanged); }
+    };
+
+    QString name;
+    Ends ends;
+    QString checkpointId;
+    Instant lastListed;
+    std::optional<Instant> probed;
+    std::optional<Instant> lastCrash;
+    std::optional<qint64> head;
+    /// These two are from the last probe.
+    std::optional<EndFault> fault;
+    QString filterProblem;
+    bool sourceInReach = true;
+    bool targetInReach = true;
+    /// It is in the list that the ledger was last given.
+    bool shown = false;
+    Instant shownSince;
+    /// It was last seen completed or failed, or is a one-off job, so that its leaving is no loss.
+    bool mayLeave = false;
+    bool transient = false;
+    /// The most that was ever reported: recreating a job can zero the count, but brings no document back.
+    qint64 writeFailures = 0;
+    qint64 excusedWriteFailures = 0;
+    std::optional<IdChange> idChange;
+    Progress progress;
+    LossWatch lossWatch;
+    CheckpointLog log;
+
+    /// The scheduler gives no figure for a job that is not running, but the source's checkpoint has it.
+    std::optional<qint64> checkpointedBy(const Job& job) const {
+        if (job.checkpointed || log.versions.isEmpty())
+            return numberOf(job.checkpointed);
+        const CheckpointEnd& source = log.versions.last().source;
+        return source.outcome == CheckpointEnd::Outcome::Found ? source.checkpoint.last.number : std::nullopt;
+    }
+
+    void fields(auto& field) {
+        field("name", name)("ends", ends)("checkpoint_id", checkpointId)("listed", lastListed)("probed", probed);
+        field("crash", lastCrash)("head", head)("fault", fault)("in_reach", sourceInReach);
+        field("filter_problem", filterProblem)("target_in_reach", targetInReach);
+        field("shown", shown)("shown_since", shownSince)("may_leave", mayLeave)("transient", transient);
+        field("write_failures", writeFailures)("excused_failures", excusedWriteFailures)("id_change", idChange);
+        field("progress", progress)("loss", lossWatch)("log", log);
+    }
+};
+
+} // namespace hw::couchdb

@@ -1,0 +1,356 @@
+#include "models/systems/couchdb/job_rules.h"
+
+#include "models/systems/couchdb/advice.h"
+#include "models/systems/couchdb/checkpoint_diff.h"
+#include "models/systems/couchdb/crash_reason.h"
+
+namespace hw::couchdb {
+namespace {
+
+/// What a rule found, and what it would advise if it were the job's only finding.
+struct Trouble {
+    Health severity = Health::Warning;
+    /// The summary, after the job's name.
+    QString predicate;
+    QString evidence;
+    Advice advice;
+    QString cause;
+    std::optional<Instant> since;
+    bool dismissible = false;
+};
+
+using Found = std::optional<Trouble>;
+using Repair = Advice::Repair;
+
+constexpr auto removeSinceSeq = "Remove since_seq from the job, unless it is still meant.";
+
+QString signOf(const Loss& loss) {
+    const QString expected = grouped(loss.expected);
+    const QString found = grouped(loss.found);
+    switch (loss.cause) {
+    case Loss::Cause::TargetBehindInSession:
+        return QString(
+                   "In one session the source's checkpoint read %1 and the target's %2, as when the target is "
+                   "restored from a backup. CouchDB goes by the source's, and never copies the changes between.")
+            .arg(expected, found);
+    case Loss::Cause::JobBeyondSourceHead:
+        return QString("The job had passed %1 when the source ended at %2, as when the source is restored from a "
+                       "backup. New changes up to %1 are skipped.")
+            .arg(expected, found);
+    case Loss::Cause::SourceRecreated:
+        return "The source database was deleted and recreated under the running job.";
+    case Loss::Cause::TargetRecreated:
+        return "The target database was deleted and recreated under the running job, which does not copy again "
+               "what it has passed.";
+    case Loss::Cause::SourceWentBack:
+    case Loss::Cause::TargetWentBack:
+        return QString("The %1 went back from sequence %2 to %3, as in a restore, and the job carried on from "
+                       "where it was.")
+            .arg(loss.cause == Loss::Cause::SourceWentBack ? "source" : "target", expected, found);
+    case Loss::Cause::Verified: break;
+    }
+    return {};
+}
+
+Found missingData(const JobView& view) {
+    static const QStringList causes{"target_restored", "source_restored", "source_recreated", "target_recreated",
+                                    "source_restored", "target_restored", "verified"};
+    const auto& loss = view.memory.lossWatch.loss();
+    if (!loss)
+        return std::nullopt;
+    QString evidence = signOf(*loss) + ' ';
+    if (loss->missing)
+        evidence +=
+            QString("The target lacks %1 that the job has passed.").arg(counted(*loss->missing, "revision"));
+    else if (loss->cause != Loss::Cause::Verified)
+        evidence += "How much is missing could not be counted.";
+    QString cause = causes.value(static_cast<int>(loss->cause));
+    // A loss that follows a dismissed one must be announced.
+    if (loss->occurrence > 1)
+        cause += '_' + QString::number(loss->occurrence);
+    return Trouble{.severity = Health::Critical,
+                   .predicate = "is missing data",
+                   .evidence = evidence.trimmed(),
+                   .advice = adviceOnLoss(view),
+                   .cause = cause,
+                   .since = loss->since,
+                   .dismissible = true};
+}
+
+QString retryText(const JobView& view) {
+    const QString crashes = counted(std::max<qint64>(1, view.job.errorCount), "time");
+    const auto retry = nextRetry(view.job);
+    if (!retry)
+        return QString("It has failed to start %1, and CouchDB waits longer before each retry.").arg(crashes);
+    return QString("It has crashed %1 in a row. The next retry is due %2.")
+        .arg(crashes, *retry > view.now ? "in about " + roughly(*retry - view.now) : "now");
+}
+
+Found crashing(const JobView& view) {
+    if (view.job.phase != Job::Phase::Crashing)
+        return std::nullopt;
+    const auto& fault = view.memory.fault;
+    const CrashReason reason = explainCrash(view.job, fault);
+    QStringList evidence{retryText(view)};
+    if (const auto pending = view.memory.progress.pending)
+        evidence << QString("Its backlog is %1.").arg(counted(*pending, "change"));
+    if (fault && !fault->cause.isEmpty())
+        evidence << sentence(QString("Highwater cannot read the %1 either: %2").arg(fault->side(), fault->cause));
+    evidence << "CouchDB says: " + view.job.error;
+    return Trouble{Health::Critical, "is crashing: " + reason.what, evidence.join(' '),
+                   Advice{reason.nextStep, Repair::Restart}, reason.cause};
+}
+
+Found failed(const JobView& view) {
+    if (view.job.phase != Job::Phase::Failed)
+        return std::nullopt;
+    const CrashReason reason = explainCrash(view.job);
+    return Trouble{
+        Health::Critical, "has failed: " + reason.what, "CouchDB does not retry it. It says: " + view.job.error,
+        Advice{reason.nextStep, reason.cause == "duplicate" ? Repair::None : Repair::Restart}, reason.cause};
+}
+
+Found stalled(const JobView& view) {
+    const Progress& progress = view.memory.progress;
+    if (!progress.stalledSince)
+        return std::nullopt;
+    const auto& fault = view.memory.fault;
+    Trouble trouble{.severity = Health::Critical,
+                    .predicate = "has not moved for " + roughly(view.now - *progress.stalledSince),
+                    .advice = {"Check the target and the network.", Repair::Restart},
+                    .since = progress.stalledSince};
+    trouble.evidence = view.running() ? "It says that it is running, but " : "It is not running now, and ";
+    trouble.evidence += progress.pending ? QString("has %1 waiting. ").arg(counted(*progress.pending, "change"))
+                                         : QString("had changes waiting. ");
+    if (fault) {
+        trouble.evidence += sentence(QString("Highwater cannot read the %1: %2").arg(fault->side(), fault->cause));
+        trouble.advice.first = QString("Check the %1 and the network.").arg(fault->side());
+    } else {
+        trouble.evidence += "Usually the target has stopped answering, or a connection is hung.";
+    }
+    return trouble;
+}
+
+Found starved(const JobView& view) {
+    const Progress& progress = view.memory.progress;
+    if (!view.starved())
+        return std::nullopt;
+    const QString backlog = progress.pending
+                                ? QString("Its backlog is %1.").arg(counted(*progress.pending, "change"))
+                                : QString("Its backlog is not known.");
+    const QString scheduler = view.runningJobs == 0
+                                  ? QString("No job is running on this server, as when max_jobs is 0.")
+                                  : QString("The scheduler is running %1, and the others take turns.")
+                                        .arg(counted(view.runningJobs, "job"));
+    return Trouble{.predicate = "has waited " + roughly(view.now - progress.starvedSince.value_or(view.now)) +
+                                " for the scheduler to run it",
+                   .evidence = backlog + ' ' + scheduler,
+                   .advice = {"Raise max_jobs in the server's [replicator] settings."},
+                   .cause = "max_jobs",
+                   .since = progress.starvedSince};
+}
+
+Found taskless(const JobView& view) {
+    const auto since = view.memory.progress.tasklessSince;
+    if (!since || view.now - *since < 1min)
+        return std::nullopt;
+    return Trouble{Health::Warning, "is listed as running but has no active task",
+                   "It has been absent from _active_tasks for " + roughly(view.now - *since) +
+                       ", as when its process hangs after a timeout.",
+                   Advice{{}, Repair::Restart}};
+}
+
+Found fallingBehind(const JobView& view) {
+    const Progress& progress = view.memory.progress;
+    if (!view.fallingBehind() || progress.stalledSince)
+        return std::nullopt;
+    return Trouble{
+        Health::Warning, "is falling behind",
+        QString("Its backlog grew by %1 in %2, to %3. The source is written to faster than the job copies.")
+            .arg(measured(progress.pendingTrend.change()), roughly(progress.pendingTrend.span()),
+                 counted(progress.pending.value_or(0), "change")),
+        Advice{"Check the target's load and the network; raise the job's worker_processes or worker_batch_size."}};
+}
+
+Found rewound(const JobView& view) {
+    const auto& rewind = view.memory.progress.rewind;
+    if (!rewind)
+        return std::nullopt;
+    const QString facts =
+        QString("It resumed from %1 instead of %2 and re-reads about %3. ")
+            .arg(grouped(rewind->to), grouped(rewind->from), counted(rewind->from - rewind->to, "change"));
+    if (rewind->bySinceSeq)
+        return Trouble{Health::Warning, "rewound to its since_seq on restart",
+                       facts + "The job's since_seq takes the place of its checkpoints.", Advice{removeSinceSeq},
+                       "since_seq"};
+    if (rewind->to == 0)
+        return Trouble{Health::Warning, "rewound on restart",
+                       facts + "The two ends shared no checkpoint, as after a reset or a recreated database.",
+                       Advice{"Let it run: a re-scan is safe. If nobody reset the job or recreated a database, "
+                              "find what deletes its checkpoint."},
+                       "checkpoints"};
+    return Trouble{Health::Warning, "rewound on restart",
+                   facts + "The two checkpoints disagreed, as after a restore, or one was deleted.",
+                   Advice{"Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes "
+                          "its checkpoint."},
+                   "checkpoints"};
+}
+
+Found rescanning(const JobView& view) {
+    const Progress& progress = view.memory.progress;
+    if (!view.running() || !progress.rescanning())
+        return std::nullopt;
+    return Trouble{Health::Warning, "is re-scanning changes that the target already has",
+                   QString("In %1 it checked %2 revisions and wrote %3, as after a lost checkpoint. New changes "
+                           "wait behind the re-scan.")
+                       .arg(roughly(progress.checkedTrend.span()), measured(progress.checkedTrend.change()),
+                            measured(progress.writtenTrend.change())),
+                   Advice{"Let it run; restarting does not make it faster."}};
+}
+
+Found frozen(const JobView& view) {
+    const Progress& progress = view.memory.progress;
+    const Duration interval = view.job.checkpointInterval.value_or(30s);
+    const auto since = progress.uncheckpointedSince;
+    if (!since || !progress.lastMoved || *progress.lastMoved - *since < 3 * interval + 2s)
+        return std::nullopt;
+    const QString facts =
+        QString("The checkpoint has stood at %1 for %2, though one is due every %3, so a restart would repeat all "
+                "since. ")
+            .arg(progress.checkpointed.value_or(Sequence{}).text(), roughly(view.now - *since), spelled(interval));
+    const QString predicate = "advances, but its checkpoint does not";
+    if (!view.job.usesCheckpoints)
+        return Trouble{Health::Warning, predicate, facts + "The job sets use_checkpoints to false.",
+                       Advice{"Remove use_checkpoints from the job, unless it is meant."}, "use_checkpoints"};
+    return Trouble{Health::Warning, predicate, facts + "Writing it may be failing.",
+                   Advice{"Check that the job's user may write _local documents at both ends."}, "write"};
+}
+
+Found writeFailures(const JobView& view) {
+    const qint64 failures = view.memory.writeFailures - view.memory.excusedWriteFailures;
+    if (failures <= 0)
+        return std::nullopt;
+    Advice advice{"Find the reason in the server's log and remove it.", Repair::Reset,
+                  "When it has caught up, choose Verify."};
+    const bool refusalsAreOver = view.job.writeFailures == 0;
+    if (refusalsAreOver)
+        advice.first = "If the job has been reset since, choose Verify or dismiss this finding. If not, remove the "
+                       "reason that the server's log gives.";
+    if (view.memory.progress.rewind && view.memory.progress.rewind->to == 0 && refusalsAreOver)
+        advice = {"Let the re-scan from 0 finish, then choose Verify."};
+    return Trouble{
+        .predicate = "could not write " + counted(failures, "document"),
+        .evidence = "The target refused them, usually through a validation function or a size limit, and the job "
+                    "does not try them again.",
+        .advice = advice,
+        .dismissible = refusalsAreOver};
+}
+
+Found idChanged(const JobView& view) {
+    const auto& change = view.memory.idChange;
+    if (!change)
+        return std::nullopt;
+    const QString facts = QString("Its id went from %1 to %2 because %3. This is a new replication, not drift; the "
+                                  "old checkpoint stays behind.")
+                              .arg(change->oldId.left(8), view.memory.checkpointId.left(8));
+    const QString predicate = "has a new id, so it starts from 0";
+    if (change->serverChanged)
+        return Trouble{Health::Warning, predicate, facts.arg("the server's uuid changed"),
+                       Advice{"Let it run, and give the server a fixed uuid."}, "uuid"};
+    return Trouble{Health::Warning, predicate, facts.arg("its URLs, user, headers or filter changed"),
+                   Advice{"Let it run, or undo the edit to resume from the old checkpoint."}, "edit"};
+}
+
+Found drift(const JobView& view, const CheckpointPair& pair, const RestartPoint& point) {
+    using enum RestartPoint::Verdict;
+    if (const auto& overrun = view.memory.lossWatch.overrun())
+        return Trouble{Health::Warning, "will skip its source's next changes", signOf(*overrun), adviceOnLoss(view),
+                       "source_restored"};
+    // A job that is already re-reading will write over the drift at its next checkpoint.
+    if (point.verdict == Clean || point.verdict == SkipsChanges || pair.neverCheckpointed() ||
+        view.job.phase == Job::Phase::Completed || view.memory.progress.rewind)
+        return std::nullopt;
+    const bool bySinceSeq = point.rule == RestartPoint::Rule::SinceSeq;
+    // Checkpoints are not copied between a cluster's nodes, so one that was away holds an older one.
+    if (view.memory.progress.clustered && point.verdict != FullRescan && !bySinceSeq)
+        return std::nullopt;
+    const DiffExplanation explanation = explain(pair);
+    return Trouble{Health::Warning, "would rewind if it restarted",
+                   sentence(explanation.headline) + ' ' + explanation.rule,
+                   Advice{bySinceSeq ? QString(removeSinceSeq) : explanation.advice},
+                   bySinceSeq ? "since_seq" : "checkpoints"};
+}
+
+struct Judgement {
+    const char* rule;
+    Found trouble;
+    Condition::Timing timing = Condition::Timing::AtOnce;
+};
+
+/// The rules that can be judged now, in the order in which their advice counts. The others stay as they are.
+QList<Judgement> judgementsOf(const JobView& view) {
+    using enum Condition::Timing;
+    const JobMemory& memory = view.memory;
+    const bool scheduled = view.job.phase != Job::Phase::Unscheduled && view.job.phase != Job::Phase::Unknown;
+    const bool completed = view.job.phase == Job::Phase::Completed;
+    const bool backlogKnown = memory.progress.pending || completed;
+
+    QList<Judgement> all;
+    if (scheduled)
+        all << Judgement{"failed", failed(view)};
+    if (scheduled && !view.awaitsHarmlessRetry())
+        all << Judgement{"crashing", crashing(view)};
+    if (scheduled && (view.starved() || !memory.progress.starvedSince))
+        all << Judgement{"starved", starved(view)};
+    if (backlogKnown || memory.progress.stalledSince || memory.progress.movedAtLastPoll)
+        all << Judgement{"stalled", stalled(view), view.rules.oneOff ? Held : AtOnce};
+    all << Judgement{"write_failures", writeFailures(view)};
+    all << Judgement{"missing_data", missingData(view), UntilDisproved};
+    if (scheduled)
+        all << Judgement{"no_task", taskless(view)};
+
+    const auto point = memory.log.versions.isEmpty() ? std::nullopt : memory.log.versions.last().restart();
+    if (point && !memory.lossWatch.inDoubt())
+        all << Judgement{"checkpoint_drift", drift(view, memory.log.versions.last(), *point),
+                         memory.progress.clustered ? Held : AtOnce};
+    if (scheduled)
+        all << Judgement{"checkpoint_frozen", frozen(view)};
+    all << Judgement{"id_changed", idChanged(view)} << Judgement{"rewound", rewound(view)};
+    if (scheduled && (backlogKnown || !view.running())) {
+        all << Judgement{"rescanning", rescanning(view)};
+        all << Judgement{"falling_behind", fallingBehind(view), Held};
+    }
+    return all;
+}
+
+} // namespace
+
+void judgeJob(const JobView& view, Update& update) {
+    const QList<Judgement> all = judgementsOf(view);
+    const auto leading = std::ranges::find_if(all, [](const Judgement& each) { return each.trouble.has_value(); });
+    Advice advice = leading == all.end() ? Advice{} : leading->trouble.value_or(Trouble{}).advice;
+    // Whatever must be done first, the repair has to bring lost documents back too.
+    if (view.memory.lossWatch.loss() && adviceOnLoss(view).repair > advice.repair) {
+        advice.repair = adviceOnLoss(view).repair;
+        advice.afterwards = adviceOnLoss(view).afterwards;
+    }
+
+    for (const Judgement& each : all) {
+        std::optional<Diagnosis> diagnosis;
+        std::optional<Instant> since;
+        if (each.trouble) {
+            diagnosis = Diagnosis{.severity = each.trouble->severity,
+                                  .summary = "Replication " + view.memory.name + ' ' + each.trouble->predicate,
+                                  .evidence = each.trouble->evidence,
+                                  .cause = each.trouble->cause,
+                                  .dismissible = each.trouble->dismissible};
+            advise(view, advice, *diagnosis);
+            // A job that returns gets a new finding, not the one that was withdrawn when it left.
+            if (each.trouble->since)
+                since = std::max(*each.trouble->since, view.memory.shownSince);
+        }
+        update.judge(QString("replication.") + each.rule, view.job.key, each.timing, diagnosis, since);
+    }
+}
+
+} // namespace hw::couchdb

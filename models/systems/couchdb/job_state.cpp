@@ -1,0 +1,271 @@
+#include "models/systems/couchdb/job_state.h"
+
+#include "models/systems/couchdb/crash_reason.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
+
+namespace hw::couchdb {
+namespace {
+
+constexpr Duration longestFirstSweep = 30min;
+
+struct Standing {
+    QString state;
+    Health health = Health::Ok;
+    QString note;
+    QString evidence;
+    QString nextStep;
+    std::optional<Duration> patience;
+};
+
+Standing proven(const QString& state, const QString& note, const QString& evidence) {
+    return {.state = state, .note = note, .evidence = evidence};
+}
+
+Standing cannotTell(const QString& why, const QString& nextStep, std::optional<Duration> patience = {}) {
+    return {.state = "unknown", .health = Health::Unknown, .note = why, .nextStep = nextStep, .patience = patience};
+}
+
+/// Longer than the rule that this state leads to waits, so that the rule speaks first.
+Duration afterTheRules(const JobView& view) {
+    return std::max<Duration>(view.waitLimit(), 45s) + view.rules.openAfter;
+}
+
+Standing withFaultyEnd(const EndFault& fault) {
+    const CheckpointEnd end{.outcome = fault.outcome};
+    return cannotTell(QString("its %1 cannot be read (%2): %3").arg(fault.side(), end.outcomeText(), fault.cause),
+                      fault.nextStep());
+}
+
+Standing inDoubt(const JobView& view) {
+    return cannotTell(
+        "its sequences or checkpoints look as after a restore, so the two databases are being compared",
+        "Wait for the result under Checkpoint history, and do not rely on the target until then.",
+        afterTheRules(view));
+}
+
+/// A running job that has changes waiting, and has not moved for a while.
+std::optional<Standing> whileStanding(const JobView& view) {
+    const Progress& progress = view.memory.progress;
+    const auto standing = progress.standing();
+    if (!standing || (progress.lastMoved && standing->length() < view.waitLimit()))
+        return std::nullopt;
+    if (!view.backlogMayBeRejected()) {
+        return cannotTell(counted(progress.pending.value_or(0), "change") +
+                              " waiting, and the job has not been seen to move",
+                          "Check the target and the network.", afterTheRules(view));
+    }
+    if (!view.memory.filterProblem.isEmpty()) {
+        return cannotTell("changes are waiting, and the source cannot say whether they pass the job's filter: " +
+                              view.memory.filterProblem,
+                          "Raise this source's timeout, or restore the filter on the job's source.",
+                          afterTheRules(view));
+    }
+    return cannotTell(
+        "changes are waiting, and the job's filter is not known, so it may be rejecting them or stalled",
+        "Run the job from a _replicator document, where Highwater can read its filter.", afterTheRules(view));
+}
+
+Standing whileRunning(const JobView& view) {
+    const JobMemory& memory = view.memory;
+    const Progress& progress = memory.progress;
+    const QString moves = "Its through sequence is advancing.";
+    const bool movedLately = progress.lastMoved && view.now - *progress.lastMoved < 1min;
+    if (progress.stalledSince)
+        return {"stalled", Health::Critical};
+    if (memory.fault)
+        return withFaultyEnd(*memory.fault);
+    if (!memory.probed)
+        return cannotTell("its databases have not been read yet", "Raise this source's requests_per_second.",
+                          longestFirstSweep);
+    if (progress.startingSince)
+        return cannotTell("it has started, but has reported no progress yet", "Check that both of its ends answer.",
+                          afterTheRules(view));
+
+    // Without the source, the only count is the job's own, which freezes when the job does.
+    if (!memory.sourceInReach && !movedLately && (progress.pending.value_or(0) == 0 || view.backlogMayBeRejected()))
+        return {"running", Health::Ok, "Its source is not in the workspace, so idle and stalled look alike."};
+    if (!progress.pending && movedLately)
+        return proven("keeping_up", "It is moving, but its backlog is not known.", moves);
+    if (!progress.pending)
+        return cannotTell("its backlog is not known, so idle and stalled look alike",
+                          "Check that this source's user may read the _changes of the job's source.");
+    if (progress.pending == 0 && !progress.movedAtLastPoll && memory.sourceInReach) {
+        return proven("caught_up", "The source has no change that the job has yet to copy.",
+                      view.job.filtered
+                          ? "The source lists no change after its through sequence that passes its filter."
+                          : "The source lists no change after its through sequence.");
+    }
+    if (const auto standing = whileStanding(view))
+        return *standing;
+    if (progress.rescanning())
+        return proven("rescanning", {}, moves);
+    if (view.fallingBehind() || (progress.behind() && progress.pendingTrend.change() > 0)) {
+        return {.state = "falling_behind",
+                .health = Health::Warning,
+                .note = "Its backlog is growing.",
+                .nextStep = "Check the target's load and the network.",
+                .patience = 2min + afterTheRules(view)};
+    }
+    if (progress.behind())
+        return proven("catching_up", "It is working through a backlog.", moves);
+    return proven("keeping_up", "Changes are copied about as fast as they are made.", moves);
+}
+
+Standing whileWaiting(const JobView& view) {
+    const QString note = "It copies nothing until the scheduler gives it a turn.";
+    if (view.memory.progress.pending == 0)
+        return proven("waiting", note, "The source lists no change for it after its checkpoint.");
+    return {.state = "waiting",
+            .health = Health::Warning,
+            .note = note,
+            .nextStep = "Raise max_jobs in the server's [replicator] settings.",
+            .patience = view.memory.probed ? afterTheRules(view) : longestFirstSweep};
+}
+
+Standing standingOf(const JobView& view) {
+    switch (view.job.phase) {
+    case Job::Phase::Running: return whileRunning(view);
+    case Job::Phase::Crashing:
+        if (!view.awaitsHarmlessRetry())
+            return {"crashing", Health::Critical};
+        return cannotTell("it has crashed, as jobs do when a node leaves or returns, and is about to be retried",
+                          "Wait for CouchDB's next try.", 5min);
+    case Job::Phase::Failed: return {"failed", Health::Critical};
+    case Job::Phase::Completed:
+        return proven("completed", "It copied what there was, and has ended.",
+                      "It read its source's changes to the end.");
+    case Job::Phase::Waiting: return whileWaiting(view);
+    case Job::Phase::Unscheduled:
+        return cannotTell(
+            "it has a document, but no node's scheduler lists it, as while the node that ran it is down",
+            "Check in /_membership that every node is up. Jobs move a minute after a node stops.",
+            afterTheRules(view));
+    case Job::Phase::Unknown: break;
+    }
+    return cannotTell("the scheduler reports a state that Highwater does not know",
+                      "Look at the job in /_scheduler/docs.");
+}
+
+QStringList blindSpotsOf(const JobView& view) {
+    const JobMemory& memory = view.memory;
+    const auto outside = [](const QString& side, const QString& label, const QString& hidden) {
+        return QString("Its %1, %2, is not in the workspace, so %3. Add that server as a source, or under this "
+                       "source's endpoints.")
+            .arg(side, label, hidden);
+    };
+    QStringList spots;
+    if (memory.ends.sourceLabel.isEmpty())
+        return spots;
+    if (!memory.sourceInReach && !view.job.ended())
+        spots << outside("source", memory.ends.sourceLabel, "a stalled job can look idle");
+    if (!memory.targetInReach)
+        spots << outside("target", memory.ends.targetLabel, "documents that are lost there go unnoticed");
+    if (view.job.transient())
+        spots << "A transient job's filter cannot be read, so its backlog and Verify count what it leaves out. Run "
+                 "it from a _replicator document.";
+    return spots;
+}
+
+Glance glanceAt(const JobView& view, const QString& state) {
+    const auto pending = view.memory.progress.pending;
+    Glance glance{
+        .headline = inWords(state), .series = "pending", .seriesTitle = "changes pending", .calmBelow = 1000};
+    if (pending)
+        glance.behind = counted(*pending, "change");
+    if (pending > 0 && view.running() && state != "missing_data")
+        glance.headline = grouped(*pending) + (state == "rescanning" ? " to re-scan" : " behind");
+    if (const auto left = view.timeToCatchUp())
+        glance.outlook = "caught up in " + roughly(*left);
+    else if (state == "falling_behind" || state == "stalled")
+        glance.outlook = "not catching up";
+    else if (state == "missing_data" || state == "failed")
+        glance.outlook = "will not recover by itself";
+    return glance;
+}
+
+} // namespace
+
+bool JobView::backlogMayBeRejected() const {
+    return !job.optionsKnown || (job.filtered && (!memory.sourceInReach || !memory.filterProblem.isEmpty()));
+}
+
+bool JobView::stalled() const {
+    // A job passes rejected changes once its source has been quiet for ten seconds, and its own count of its
+    // backlog can be thirty seconds old.
+    constexpr Duration passesRejected = 15s;
+    constexpr Duration ownCountRenewed = 45s;
+    const Progress& progress = memory.progress;
+    const auto standing = progress.standing();
+    if (!running() || !standing)
+        return false;
+    const bool sourceQuiet =
+        progress.headSince && progress.stillHeadAt && *progress.stillHeadAt - *progress.headSince >= passesRejected;
+    if (backlogMayBeRejected() && !sourceQuiet && !memory.fault)
+        return false;
+
+    Duration limit = waitLimit();
+    if (rules.oneOff && !progress.lastMoved)
+        limit = std::min<Duration>(limit, 3s);
+    if (job.filtered || !job.optionsKnown)
+        limit = std::max(limit, passesRejected);
+    if (!memory.sourceInReach)
+        limit = std::max(limit, ownCountRenewed);
+    return standing->length() > 0ms && standing->length() >= limit;
+}
+
+bool JobView::starved() const {
+    const auto since = memory.progress.starvedSince;
+    return since && memory.probed && (now - *since >= waitLimit() || (rules.oneOff && now > *since));
+}
+
+bool JobView::awaitsHarmlessRetry() const {
+    const auto retry = nextRetry(job);
+    return job.phase == Job::Phase::Crashing && !memory.fault && retry && now < *retry + 90s &&
+           std::max<qint64>(1, job.errorCount) <= explainCrash(job).harmlessCrashes;
+}
+
+bool JobView::fallingBehind() const {
+    const Progress& progress = memory.progress;
+    const auto pending = static_cast<double>(progress.pending.value_or(0));
+    return running() && progress.lastMoved > now - 1min && progress.behind() &&
+           progress.pendingTrend.span() >= (rules.oneOff ? 1ms : 1min) && progress.pendingTrend.change() > 0 &&
+           progress.pendingTrend.floorChange() > (rules.oneOff ? 0 : std::min(pending / 20, 1000.0));
+}
+
+std::optional<Duration> JobView::timeToCatchUp() const {
+    if (!running() || !memory.progress.behind() || memory.progress.stalledSince)
+        return std::nullopt;
+    return memory.progress.pendingTrend.timeToZero(10s);
+}
+
+PipelineSummary summarise(const JobView& view) {
+    const JobMemory& memory = view.memory;
+    Standing standing = standingOf(view);
+    if (memory.lossWatch.inDoubt() && standing.health != Health::Critical && !memory.fault)
+        standing = inDoubt(view);
+    // The finding makes it critical. The rest stays, for when a person has dismissed that.
+    if (memory.lossWatch.loss()) {
+        standing.state = "missing_data";
+        if (standing.health == Health::Ok)
+            standing.note = "The target lacks documents that the job has passed.";
+    }
+    PipelineSummary summary{.id = view.job.key,
+                            .name = view.job.name(),
+                            .state = standing.state,
+                            .health = standing.health,
+                            .note = standing.note};
+    summary.values = {{"through_seq", orNull(numberOf(view.job.through))},
+                      {"checkpointed_seq", orNull(memory.checkpointedBy(view.job))},
+                      {"source_head_seq", orNull(memory.head)},
+                      {"pending", orNull(memory.progress.pending)}};
+    summary.glance = glanceAt(view, standing.state);
+    summary.evidence = standing.evidence;
+    summary.blindSpots = blindSpotsOf(view);
+    summary.finished = view.job.phase == Job::Phase::Completed;
+    summary.patience = standing.patience;
+    summary.nextStep = standing.nextStep;
+    return summary;
+}
+
+} // namespace hw::couchdb

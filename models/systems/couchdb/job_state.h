@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/systems/couchdb/job_memory.h"
+
+namespace hw::couchdb {
+
+/// One job at one poll, with all that its state and its rules go by.
+struct JobView {
+    const Job& job;
+    const JobMemory& memory;
+    const Rules& rules;
+    const QString& serverUrl;
+    Instant now;
+    /// Of all the server's jobs.
+    qsizetype runningJobs = 0;
+
+    bool running() const { return job.phase == Job::Phase::Running; }
+    /// How long changes may wait before that is a finding.
+    Duration waitLimit() const { return rules.stalledAfter.value_or(2min); }
+    /// The backlog may hold changes that the job's filter rejects, which a healthy job leaves waiting.
+    bool backlogMayBeRejected() const;
+    /// Work has been waiting, and the job has not moved, for too long.
+    bool stalled() const;
+    /// It has waited too long for a turn, and is not known to have nothing to copy.
+    bool starved() const;
+    /// It crashed in a way that the next try usually heals, and that try is still to come.
+    bool awaitsHarmlessRetry() const;
+    /// It moves, but its backlog grows.
+    bool fallingBehind() const;
+    std::optional<Duration> timeToCatchUp() const;
+};
+
+/// The job's state, and the best that its health can be.
+PipelineSummary summarise(const JobView& view);
+
+} // namespace hw::couchdb

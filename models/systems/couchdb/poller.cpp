@@ -1,0 +1,233 @@
+#include "models/systems/couchdb/poller.h"
+
+namespace hw::couchdb {
+namespace {
+
+QList<Orphan> orphansAmong(const QMap<QString, Checkpoint>& onSource, const QMap<QString, Checkpoint>& onTarget,
+                           const QSet<QString>& inUse) {
+    QMap<QString, Checkpoint> all = onTarget;
+    all.insert(onSource);
+    QList<Orphan> orphans;
+    for (auto each = all.cbegin(); each != all.cend(); ++each) {
+        if (!inUse.contains(each.key()))
+            orphans << Orphan{each.key(), each->last, each->history.value(0).ended, onSource.contains(each.key()),
+                              onTarget.contains(each.key())};
+    }
+    std::ranges::stable_sort(orphans, std::greater(), &Orphan::ended);
+    return orphans;
+}
+
+/// A completed job has no id any more; its checkpoint is the one that ends where it did, and that both ends hold.
+QString idOfCompleted(const Job& job, const QMap<QString, Checkpoint>& onSource,
+                      const QMap<QString, Checkpoint>& onTarget) {
+    for (auto each = onSource.cbegin(); job.checkpointed && each != onSource.cend(); ++each) {
+        if (each->last.token == job.checkpointed->token && onTarget.contains(each.key()))
+            return each.key();
+    }
+    return {};
+}
+
+/// Where a job stands, or would go on from. Without the target's checkpoint, the source's is the best guess.
+std::optional<Sequence> positionOf(const Job& job, const CheckpointPair& pair) {
+    if (job.phase == Job::Phase::Running && job.through)
+        return job.through;
+    if (job.phase == Job::Phase::Completed && job.checkpointed)
+        return job.checkpointed;
+    if (pair.id.isEmpty() || !pair.source.known())
+        return job.through;
+    const auto point = pair.restart();
+    return point ? point->resume : pair.source.checkpoint.last;
+}
+
+} // namespace
+
+Poller::Poller(Reach reach, HttpClient& http, const WatchContext& context)
+    : m_reach(std::move(reach)),
+      m_http(http),
+      m_clock(*context.clock),
+      m_interval(context.source.pollInterval),
+      m_probeAll(context.source.rules.oneOff),
+      m_lister(m_reach.own(), m_clock),
+      m_departures(m_reach.own()) {}
+
+void Poller::handle(const Request& request) {
+    switch (request.kind) {
+    case Request::Kind::Refresh:
+        m_reach.tryAgainNow();
+        m_lister.rediscover();
+        break;
+    case Request::Kind::Focus: m_focus = request.pipeline; break;
+    case Request::Kind::Verify: m_toVerify << request.pipeline; break;
+    case Request::Kind::CancelVerify:
+        m_toVerify.remove(request.pipeline);
+        if (const auto verifier = m_verifiers.find(request.pipeline); verifier != m_verifiers.end())
+            verifier->second.cancel();
+    }
+}
+
+QList<Job> Poller::inProbeOrder(const QList<Job>& jobs) const {
+    QList<Job> order;
+    QList<Job> suspects;
+    QList<Job> rest;
+    for (const Job& job : jobs) {
+        if (job.key == m_focus)
+            order << job;
+        else if (m_suspects.contains(job.key))
+            suspects << job;
+        else if (!m_probeAll || !m_known[job.key].probed || jobs.size() <= RequestBudget::defaultPerSecond)
+            rest << job;
+    }
+    for (QList<Job>* group : {&suspects, &rest})
+        std::ranges::stable_sort(*group, {}, [this](const Job& job) { return m_known[job.key].probed; });
+    for (qsizetype turn = 0; turn < std::max(suspects.size(), rest.size()); ++turn)
+        order << suspects.mid(turn, 1) << rest.mid(turn, 1);
+    return order;
+}
+
+QCoro::Task<> Poller::countPending(Job job, Sequence position, Probe* probe) {
+    const Database source = m_reach.database(job.sourceUrl);
+    probe->pending = co_await readPending(source, position);
+    if (!job.filtered || probe->pending.value_or(0) == 0)
+        co_return;
+    const JobOptions options = m_lister.options(job).value_or(JobOptions{});
+    FilteredBacklog backlog = m_known[job.key].backlog;
+    const auto matching = co_await backlog.count(source, options, position, &m_clock);
+    m_known[job.key].backlog = backlog;
+    if (matching)
+        probe->pending = *matching;
+    else
+        probe->filterProblem = matching.error().message;
+}
+
+QCoro::Task<Probe> Poller::probe(Job job, JobList list) {
+    const Database source = m_reach.database(job.sourceUrl);
+    const Database target = m_reach.database(job.targetUrl);
+    const DatabaseReading atSource = co_await readDatabase(source);
+    const DatabaseReading atTarget = co_await readDatabase(target);
+    Probe probe;
+    probe.source = atSource.info;
+    probe.target = atTarget.info;
+    // A running job is counted first, so that its backlog is as close in time to its through sequence as can be.
+    if (job.through && atSource.info && job.phase == Job::Phase::Running)
+        co_await countPending(job, *job.through, &probe);
+
+    QString id = m_known[job.key].checkpointId;
+    const bool lookForId = id.isEmpty() && job.phase == Job::Phase::Completed && !m_known[job.key].probed;
+    if ((job.key == m_focus || lookForId) && (atSource.info || atTarget.info)) {
+        const auto onSource = co_await readAllCheckpoints(source);
+        const auto onTarget = co_await readAllCheckpoints(target);
+        if (id.isEmpty() && job.phase == Job::Phase::Completed)
+            id = m_known[job.key].checkpointId = idOfCompleted(job, onSource, onTarget);
+        QSet<QString> inUse;
+        for (const Known& known : std::as_const(m_known))
+            inUse << known.checkpointId;
+        probe.orphans = orphansAmong(onSource, onTarget, inUse);
+    }
+
+    probe.pair.source = atSource.end;
+    probe.pair.target = atTarget.end;
+    if (!id.isEmpty()) {
+        const CheckpointPair previous = m_known[job.key].pair;
+        probe.pair = co_await readPair(source, target, id, previous, &m_http);
+    }
+    if (const auto since = m_lister.options(job).value_or(JobOptions{}).sinceSeq)
+        probe.pair.since = SinceSeq{*since, sinceSeqIsFallbackIn(list.serverVersion)};
+    const auto position = positionOf(job, probe.pair);
+    if (position && atSource.info && job.phase != Job::Phase::Running && !job.ended())
+        co_await countPending(job, *position, &probe);
+    probe.pair.readAt = m_clock.now();
+
+    Known& known = m_known[job.key];
+    known.probed = probe.pair.readAt;
+    known.pair = probe.pair;
+    known.swept = true;
+    co_return probe;
+}
+
+QCoro::Task<> Poller::verify(QList<Job> jobs, QDeadlineTimer until) {
+    for (const Job& job : std::as_const(jobs)) {
+        const bool asked = m_toVerify.remove(job.key);
+        if (!asked && (!m_toConfirm.contains(job.key) || m_verifiers.contains(job.key)))
+            continue;
+        // The first turn is short, so that the user soon sees that it has begun.
+        if (asked)
+            until = std::min(until, QDeadlineTimer(250ms));
+        const Sequence position = positionOf(job, m_known[job.key].pair).value_or(Sequence{});
+        m_verifiers.insert_or_assign(job.key,
+                                     Verifier(m_reach.database(job.sourceUrl), m_reach.database(job.targetUrl),
+                                              position, m_lister.options(job), m_clock.now(), asked));
+    }
+    m_toVerify.clear();
+    for (auto& [key, verifier] : m_verifiers) {
+        for (bool first = true; verifier.running() && (first || !until.hasExpired()); first = false)
+            co_await verifier.step();
+    }
+}
+
+void Poller::noteSweep(Reading& reading, Instant started) {
+    const Instant sweepStarted = m_sweepStarted.value_or(started);
+    m_sweepStarted = sweepStarted;
+    if (std::ranges::all_of(std::as_const(m_known), &Known::swept)) {
+        m_sweep = sweepStarted == started ? std::nullopt : std::optional(m_clock.now() - sweepStarted);
+        m_sweepStarted.reset();
+        for (Known& known : m_known)
+            known.swept = false;
+    }
+    reading.sweep = m_sweep;
+    reading.neverProbed =
+        std::ranges::count_if(std::as_const(m_known), [](const Known& known) { return !known.probed; });
+}
+
+QCoro::Task<Result<Reading>> Poller::read() {
+    const Instant started = m_clock.now();
+    co_await m_departures.readCounts();
+    const auto list = co_await m_lister.read();
+    if (!list)
+        co_return fail(list.error());
+
+    Reading reading;
+    reading.list = *list;
+    reading.departures = co_await m_departures.explain(list->jobs);
+    reading.serverUrl = m_reach.own().connection().url.toString(QUrl::FullyEncoded);
+    QHash<QString, Known> stillKnown;
+    for (const Job& job : list->jobs) {
+        Known& known = stillKnown[job.key] = m_known.value(job.key);
+        // After the clock is set back, a job that was read "later" must not wait until then for its turn.
+        if (known.probed > started)
+            known.probed = started - 1ms;
+        const QString id = checkpointIdOf(job.replicationId);
+        if (!id.isEmpty() && id != known.checkpointId) {
+            known.checkpointId = id;
+            known.backlog = {};
+        }
+        const Database source = m_reach.database(job.sourceUrl);
+        const Database target = m_reach.database(job.targetUrl);
+        reading.ends.insert(
+            job.key, {source.label, target.label, source.url, target.url, source.serverName, target.serverName});
+    }
+    m_known = stillKnown;
+
+    // Probes stop a little before the next poll is due, but the selected job, a suspect and one other always get
+    // theirs.
+    constexpr int leastProbes = 3;
+    const QDeadlineTimer until(std::clamp<Duration>(m_interval * 4 / 5, 250ms, 10s));
+    const bool verifying = !m_toVerify.isEmpty() || !m_toConfirm.isEmpty() || !m_verifiers.empty();
+    const QDeadlineTimer probesUntil = verifying ? QDeadlineTimer(until.remainingTime() / 2) : until;
+    const QList<Job> order = inProbeOrder(list->jobs);
+    for (const Job& job : order) {
+        if (m_http.isStopped() || (!m_probeAll && probesUntil.hasExpired() && reading.probes.size() >= leastProbes))
+            break;
+        const Probe probed = co_await probe(job, *list);
+        reading.probes.insert(job.key, probed);
+    }
+    // A one-off check has no later poll in which to finish.
+    const QDeadlineTimer verifyUntil = m_probeAll ? QDeadlineTimer(10s) : until;
+    co_await verify(list->jobs, verifyUntil);
+    for (const auto& [key, verifier] : m_verifiers)
+        reading.verifications.insert(key, verifier.progress());
+    std::erase_if(m_verifiers, [](const auto& entry) { return !entry.second.running(); });
+    noteSweep(reading, started);
+    co_return reading;
+}
+
+} // namespace hw::couchdb

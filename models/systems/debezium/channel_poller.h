@@ -1,0 +1,77 @@
+#pragma once
+
+#include "models/systems/debezium/committed_offsets.h"
+#include "models/systems/debezium/jmx_channel.h"
+#include "models/systems/debezium/kafka_keys.h"
+#include "models/systems/debezium/log_follower.h"
+#include "models/systems/debezium/snapshot_signal.h"
+#include "models/systems/debezium/worker_metrics.h"
+
+#include <vector>
+
+namespace hw::debezium {
+
+/// What one poll of a Debezium source learned.
+struct Reading {
+    /// New since the last poll, from every channel.
+    Harvest harvest;
+    QList<Signal> newSignals;
+    /// Nothing if it is not configured or could not be read.
+    std::optional<ConnectStatuses> connect;
+    std::optional<QMap<QString, StreamingMetrics>> metrics;
+    Topics topics;
+
+    /// The channels that were read, such as "sink topic cdc-notifications".
+    QStringList channels;
+    QList<UnreadPart> unread;
+    /// Why the connectors' snapshots cannot be told, or with `nothingRead` why nothing can.
+    QString blindness;
+    /// Some channel has been read to its end, so the absence of a notification means something.
+    bool notificationsCurrent = false;
+    bool signalsRead = false;
+
+    OffsetsReading offsets;
+    WorkerMetrics workers;
+    /// Nothing if the log is not configured or could not be read.
+    std::optional<LogClues> log;
+    /// Empty if it is not configured.
+    QString connectUrl;
+    /// How many workers' Jolokia addresses are configured, and those that could not be read.
+    qsizetype jolokiaCount = 0;
+    QList<UnreadPart> unreadWorkers;
+    /// Highwater's own Kafka client got no answer.
+    bool kafkaSilent = false;
+    /// A channel that can carry notifications is configured, other than JMX.
+    bool readsTopicOrLog = false;
+    bool nothingRead = false;
+};
+
+/// Reads whichever of a source's channels are configured. One that fails leaves the others readable.
+class Poller {
+public:
+    static Result<std::unique_ptr<Poller>> fromConfig(const WatchContext& context, HttpClient& http);
+
+    QCoro::Task<Result<Reading>> read();
+    void handle(const Request& request);
+
+private:
+    QCoro::Task<> readSink(Reading* reading);
+    QCoro::Task<> readRestApi(Reading* reading);
+    QCoro::Task<> readJmx(Reading* reading);
+    QCoro::Task<> readWorker(JmxChannel* worker, JmxReading* all, Reading* reading);
+    QCoro::Task<> readSignals(Reading* reading);
+    void readLog(Reading& reading);
+
+    const Clock* m_clock = nullptr;
+    Topics m_topics;
+    QString m_topic;
+    std::unique_ptr<TopicReader> m_sink;
+    std::unique_ptr<TopicReader> m_signals;
+    std::vector<std::unique_ptr<JmxChannel>> m_workers;
+    std::unique_ptr<LogFollower> m_log;
+    std::unique_ptr<Session> m_connect;
+    OffsetsReader m_offsets;
+    bool m_oneOff = false;
+};
+
+} // namespace hw::debezium

@@ -1,0 +1,114 @@
+#include "models/systems/debezium/connect_api.h"
+
+#include "models/text/json.h"
+#include "models/text/redaction.h"
+
+#include <QRegularExpression>
+
+namespace hw::debezium {
+namespace {
+
+/// A deep stack would push the causes, which come last, past the length that is kept.
+QString withFewFrames(const QString& trace) {
+    constexpr int framesKept = 4;
+    QStringList lines;
+    int frames = 0;
+    for (const QString& line : trace.split('\n')) {
+        frames = line.startsWith("\tat ") ? frames + 1 : 0;
+        if (frames <= framesKept)
+            lines << line;
+    }
+    return lines.join('\n');
+}
+
+ConnectUnit unitFrom(const QString& name, const QJsonValue& status) {
+    constexpr int longestTrace = 8000;
+    const QString trace = withFewFrames(status["trace"].toString());
+    return {name, status["state"].toString(), status["worker_id"].toString(), redacted(trace.left(longestTrace))};
+}
+
+ConnectStatus statusFrom(const QString& name, const QJsonValue& status, const QJsonObject& config) {
+    ConnectStatus connector{.name = name, .units = {unitFrom("connector", status["connector"])}};
+    for (const auto& task : status["tasks"].toArray())
+        connector.units << unitFrom("task " + textOf(task.toObject()["id"]), task);
+    connector.dropsRecords = config["errors.tolerance"].toString("none").toLower() != "none";
+    return connector;
+}
+
+void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
+    connector.notificationChannels = config["notification.enabled.channels"].toString();
+    connector.notificationTopic = config["notification.sink.topic.name"].toString();
+    connector.signalTopic = config["signal.kafka.topic"].toString();
+    connector.signalChannels = config["signal.enabled.channels"].toString("source");
+    connector.connectorClass = config["connector.class"].toString();
+    connector.database = excerpt(config["database.hostname"].toString());
+    if (const auto port = integerOf(config["database.port"]); port && !connector.database.isEmpty())
+        connector.database += ':' + QString::number(*port);
+    if (connector.connectorClass.contains("Postgres"))
+        connector.slot = excerpt(config["slot.name"].toString("debezium"));
+    connector.snapshotOnly = config["snapshot.mode"].toString().toLower() == "initial_only";
+    constexpr qint64 longestHeartbeat = Duration(24h).count();
+    if (const qint64 interval = integerOf(config["heartbeat.interval.ms"]).value_or(0); interval > 0)
+        connector.heartbeat = Duration(std::min(interval, longestHeartbeat));
+}
+
+/// Two connectors should never share a prefix. If they do, a failing one must not be hidden, nor a running one by
+/// its stopped predecessor.
+void insertByPrefix(const QString& prefix, ConnectStatus connector, ConnectStatuses& connectors) {
+    if (connectors.contains(prefix)) {
+        ConnectStatus other = connectors.value(prefix);
+        const auto rank = [](const ConnectStatus& each) { return std::pair(each.any("FAILED"), each.tasksRun()); };
+        if (rank(other) >= rank(connector))
+            std::swap(other, connector);
+        connector.twins << other.name << other.twins;
+    }
+    connectors.insert(prefix, connector);
+}
+
+} // namespace
+
+std::optional<ConnectStatuses> parseConnectors(const QJsonValue& reply) {
+    if (!reply.isObject())
+        return std::nullopt;
+    static const QRegularExpression debeziumClass(
+        "debezium|^(MongoDb|Postgres|MySql|MariaDb|Oracle|SqlServer|Db2|Vitess|Spanner|Informix)(Connector)?$");
+    ConnectStatuses connectors;
+    const QJsonObject byName = reply.toObject();
+    // A driver's exception can quote a password, even another connector's, with nothing around it to say so.
+    for (const auto& connector : byName)
+        rememberSecrets(connector.toObject().value("info")["config"].toObject());
+    for (auto entry = byName.begin(); entry != byName.end(); ++entry) {
+        const QJsonValue value = entry.value();
+        if (!value["status"].isObject() && !value["info"].isObject())
+            return std::nullopt;
+        const QJsonObject config = value["info"]["config"].toObject();
+        ConnectStatus connector = statusFrom(entry.key(), value["status"], config);
+        if (value["status"]["type"] == "sink" || value["info"]["type"] == "sink") {
+            connector.group = config["consumer.override.group.id"].toString();
+            if (connector.group.isEmpty())
+                connector.group = "connect-" + connector.name;
+            connectors.insert(keyWithoutPrefix(connector.name), connector);
+            continue;
+        }
+
+        const QString prefix = config["topic.prefix"].toString(config["database.server.name"].toString());
+        const QString type = config["connector.class"].toString("debezium");
+        // Connect accepts a class's short name, and other connectors have a topic.prefix too.
+        if (prefix.isEmpty() || (!type.contains(debeziumClass) && !config.contains("database.hostname")))
+            continue;
+        addDebeziumSettings(config, connector);
+        insertByPrefix(prefix.contains("${") ? keyWithoutPrefix(connector.name) : prefix, connector, connectors);
+    }
+    return connectors;
+}
+
+QCoro::Task<Result<ConnectStatuses>> readConnect(Session* session) {
+    const auto reply = co_await session->get("/connectors?expand=status&expand=info");
+    const auto json = jsonOf(reply);
+    const auto connectors = json ? parseConnectors(*json) : std::nullopt;
+    if (!connectors)
+        co_return fail(json ? reply->unexpected("Kafka Connect's list of connectors") : json.error());
+    co_return *connectors;
+}
+
+} // namespace hw::debezium

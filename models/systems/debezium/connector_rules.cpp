@@ -1,0 +1,86 @@
+#include "models/systems/debezium/connector_rules.h"
+
+namespace hw::debezium {
+namespace {
+
+QString ruleOf(Fault::Kind kind) {
+    switch (kind) {
+    case Fault::Kind::Failed: return "connector.task_failed";
+    case Fault::Kind::Paused: return "connector.paused";
+    case Fault::Kind::NotRunning: return "connector.not_running";
+    case Fault::Kind::Stalled: return "connector.stalled";
+    case Fault::Kind::FallingBehind: break;
+    }
+    return "connector.falling_behind";
+}
+
+/// A fault that has only given way to a worse one has not cleared.
+bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& assessment) {
+    const ConnectStatus& connector = view.seen.connector;
+    const bool statesKnown = !connector.units.isEmpty();
+    switch (kind) {
+    case Fault::Kind::Failed: return statesKnown || (view.logRead && view.connectUrl.isEmpty());
+    case Fault::Kind::Paused: return statesKnown && !connector.any("PAUSED") && !connector.any("STOPPED");
+    case Fault::Kind::NotRunning:
+        return connector.tasksRun() && (view.seen.jmx != Sighting::Jmx::Unread || assessment.sound);
+    case Fault::Kind::Stalled:
+        if (assessment.fault && assessment.fault->kind == Fault::Kind::FallingBehind)
+            return view.delivery.stuckSince.value_or(view.now) == view.now;
+        break;
+    case Fault::Kind::FallingBehind: break;
+    }
+    // "Running" does not clear what JMX or the offsets have shown. Without JMX, the log can take its own word back.
+    const bool shown = !assessment.summary.evidence.isEmpty() && assessment.summary.state != "running";
+    const bool byLog = view.logRead && view.seen.jmx == Sighting::Jmx::NotConfigured;
+    return assessment.sound && (shown || byLog || connector.isSink());
+}
+
+void judgeFault(Fault::Kind kind, const ConnectorView& view, const Assessment& assessment, RaisedFaults& raised,
+                Update& update) {
+    const QString rule = ruleOf(kind);
+    const auto& fault = assessment.fault;
+    // Lag can spike, and what a one-off check has not waited for it must be able to take back. The others have done
+    // their own waiting.
+    const bool held = kind == Fault::Kind::FallingBehind || (view.rules.oneOff && kind != Fault::Kind::Failed);
+    const auto timing = held ? Condition::Timing::Held : Condition::Timing::AtOnce;
+    if (fault && fault->kind == kind) {
+        if (!fault->due && !raised.contains(rule))
+            return;
+        raised.insert(rule, {fault->diagnosis, raised.value(rule, {.first = view.now}).first, view.now});
+        update.judge(rule, view.seen.id, timing, fault->diagnosis, fault->since);
+    } else if (seenClear(kind, view, assessment)) {
+        raised.remove(rule);
+        update.judge(rule, view.seen.id, timing, std::nullopt);
+    } else if (fault && raised.contains(rule) && !view.rules.oneOff) {
+        // A finding that is open stays so, and follows the present fault's instruction.
+        const RaisedFault earlier = raised.value(rule);
+        if (!held || earlier.last - earlier.first >= view.rules.openAfter)
+            update.judge(rule, view.seen.id, timing, earlier.diagnosis);
+    }
+}
+
+} // namespace
+
+void judgeConnector(const ConnectorView& view, const Assessment& assessment, RaisedFaults& raised, Update& update) {
+    using enum Fault::Kind;
+    const qsizetype first = update.conditions.size();
+    for (const Fault::Kind kind : {Failed, Paused, NotRunning, Stalled, FallingBehind})
+        judgeFault(kind, view, assessment, raised, update);
+    if (!view.seen.connector.isSink()) {
+        if (view.dropped.count)
+            update.judge("connector.dropped_records", view.seen.id, Condition::Timing::AtOnce, droppedRecords(view),
+                         view.dropped.last);
+        judgeSnapshots(view.snapshots, update);
+    }
+
+    const auto& fault = assessment.fault;
+    if (!fault || !fault->due || fault->kind == FallingBehind)
+        return;
+    for (qsizetype at = first; at < update.conditions.size(); ++at) {
+        Diagnosis& diagnosis = update.conditions[at].diagnosis;
+        diagnosis.nextStep = fault->diagnosis.nextStep;
+        diagnosis.commands = fault->diagnosis.commands;
+    }
+}
+
+} // namespace hw::debezium

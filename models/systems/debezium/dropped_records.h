@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/systems/debezium/connector_roster.h"
+
+namespace hw::debezium {
+
+/// The records that Connect has dropped under `errors.tolerance=all`. A restart resets Connect's count, but brings
+/// no record back, so the count is carried over it.
+struct DroppedRecords {
+    /// Nothing if no channel tells.
+    std::optional<qint64> count;
+    std::optional<Instant> last;
+    /// Drops after a lull are a new bout, which a person must hear of even if they dismissed the one before.
+    /// Drops that were over a day old when first seen are counted, but are no bout.
+    qint64 bouts = 0;
+    QString topic;
+    /// Connect's count for each task at the last poll.
+    QMap<QString, qint64> counted;
+
+    void follow(const Sighting& sighting, bool logRead, Instant now);
+
+    void fields(auto& field) {
+        field("count", count)("last", last)("bouts", bouts)("topic", topic)("counted", counted);
+    }
+
+private:
+    void add(qint64 records, Instant time, Instant now);
+};
+
+} // namespace hw::debezium

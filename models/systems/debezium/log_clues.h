@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/systems/debezium/trouble.h"
+
+namespace hw::debezium {
+
+/// A line of the worker's log that says something about a connector's delivery.
+struct LogClue {
+    enum class Kind : std::uint8_t {
+        Trouble,
+        Delivered, ///< Connect committed offsets for acknowledged records.
+        Streaming, ///< Debezium reached its database.
+        Refused,   ///< Connect could not send a record, and either drops it or fails the task.
+        Failed,
+        Stopped, ///< Connect stopped the task or created it anew, so earlier lines no longer describe it.
+    };
+
+    Kind kind = Kind::Trouble;
+    /// Connect's name, or in Debezium's log layout the topic prefix.
+    QString connector;
+    Trouble trouble;
+    /// How long before the log's last write the line was written.
+    Duration age{};
+};
+
+struct LogClues {
+    /// Oldest first.
+    QList<LogClue> clues;
+    /// The topic prefix of each connector that has logged a notification, by Connect's name.
+    QMap<QString, QString> prefixes;
+};
+
+/// Finds the clues in a worker's log, plain or JSON. A log's times have no zone, so only their differences are
+/// used.
+class ClueScanner {
+public:
+    void addLine(const QByteArray& line);
+    /// What has been found since the last call.
+    LogClues take();
+
+private:
+    void addEntry(const QByteArray& line);
+    void add(LogClue::Kind kind, const Trouble& trouble = {});
+
+    /// The connector whose warning or error the following lines continue, if any.
+    QString m_connector;
+    QByteArray m_lastEntryStart;
+    QList<std::pair<LogClue, std::optional<Instant>>> m_found;
+    QMap<QString, QString> m_prefixes;
+};
+
+} // namespace hw::debezium

@@ -1,0 +1,225 @@
+#include "models/systems/debezium/notification.h"
+
+#include "models/core/codec.h"
+#include "models/text/json.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
+
+#include <QCryptographicHash>
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+namespace hw::debezium {
+namespace {
+
+/// Masking is slow, and there can be very many values. A name, a number or a list of them holds no secret.
+QString withoutSecrets(const QString& value) {
+    const auto has = [&](char16_t mark) { return value.contains(QChar(mark)); };
+    return std::ranges::any_of(std::u16string_view(u"=:/ \""), has) ? redactedByForm(value) : value;
+}
+
+/// Types, keys, ids and table names repeat from one notification to the next, so equal ones share their memory.
+QString pooled(const QString& text) {
+    thread_local std::array<QString, 1024> recent;
+    QString& slot = recent.at(qHash(text) % recent.size());
+    if (slot != text)
+        slot = text;
+    return slot;
+}
+
+constexpr qsizetype longestList = 1000;
+
+/// Takes one entry of `additional_data`.
+void addData(const QString& key, const QString& value, Notification& notification) {
+    const QString masked = withoutSecrets(value);
+    notification.data.insert(pooled(key), masked.size() > longestList ? masked : pooled(masked));
+}
+
+/// The payload as it came, with the short form in place of `list` if that is long.
+QByteArray rawText(QString payload, const QString& list, const Notification& notification) {
+    constexpr qsizetype longestRaw = 8000;
+    if (!notification.longList.isEmpty()) {
+        // A search for all of a long text is slow. JSON changes its length only if a name has a quote in it.
+        const qsizetype at = payload.indexOf(list.left(longestList / 10));
+        if (at >= 0 && QStringView(payload).sliced(at).startsWith(list))
+            payload.replace(at, list.size(), notification.data.value("data_collections"));
+    }
+    static const QRegularExpression suspect("://|pass|pwd|secret|token|auth",
+                                            QRegularExpression::CaseInsensitiveOption);
+    const auto masked = [](const QString& value) { return value.contains("***"); };
+    if (std::ranges::any_of(notification.data, masked) || masked(notification.id) || payload.contains(suspect))
+        payload = redactedByForm(payload);
+    return codec::compactUtf8(payload.left(longestRaw));
+}
+
+std::optional<Instant> plausibleTime(std::optional<qint64> milliseconds) {
+    constexpr qint64 year3000 = 32'503'680'000'000;
+    // Debezium writes milliseconds, but an export may have seconds: ten digits are not a time in early 1970.
+    if (milliseconds >= 1'000'000'000 && milliseconds < 10'000'000'000)
+        *milliseconds *= 1000;
+    return milliseconds && *milliseconds > 0 && *milliseconds < year3000 ? std::optional(fromUnixMs(*milliseconds))
+                                                                         : std::nullopt;
+}
+
+std::optional<Instant> timeOf(const QJsonValue& timestamp) {
+    if (const auto whole = integerOf(timestamp))
+        return plausibleTime(whole);
+    // An export in seconds keeps the milliseconds as a fraction.
+    const double seconds = timestamp.toDouble();
+    return seconds >= 1e9 && seconds < 1e10 ? plausibleTime(qRound64(seconds * 1000)) : std::nullopt;
+}
+
+bool harvestWithin(const QJsonValue& value, QList<Notification>& found, int depth) {
+    constexpr int deepest = 8;
+    if (depth > deepest)
+        return false;
+    if (value.isString()) {
+        const QString text = withoutColours(value.toString());
+        if (text.contains(Notification::logMarker))
+            return Notification::fromLogLine(text)
+                .map([&](const Notification& each) { found << each; })
+                .has_value();
+        return text.startsWith('{') &&
+               harvestWithin(parseJson(text.toUtf8()).value_or(QJsonValue()), found, depth + 1);
+    }
+    if (const auto notification = Notification::fromJson(value.toObject())) {
+        found << *notification;
+        return true;
+    }
+    const qsizetype before = found.size();
+    for (const auto& item : value.toArray())
+        harvestWithin(item, found, depth + 1);
+    const QJsonObject object = value.toObject();
+    for (auto entry = object.begin(); entry != object.end(); ++entry) {
+        if (entry.key() != "schema")
+            harvestWithin(entry.value(), found, depth + 1);
+    }
+    return found.size() > before;
+}
+
+} // namespace
+
+std::optional<Notification> Notification::fromJson(const QJsonObject& object) {
+    const QJsonValue aggregate = member(object, "aggregate_type");
+    if (!aggregate.isString() || object["type"].toString().isEmpty())
+        return std::nullopt;
+    Notification notification{pooled(withoutSecrets(textOf(object["id"]))),
+                              pooled(object["type"].toString().remove("Status ")), pooled(aggregate.toString())};
+    QJsonObject data = member(object, "additional_data").toObject();
+    // Avro's JSON encoding names the branch of the union.
+    if (data.size() == 1 && data.value("map").isObject())
+        data = data.value("map").toObject();
+    for (auto entry = data.constBegin(); entry != data.constEnd(); ++entry)
+        addData(entry.key(), entry.value().isNull() ? "null" : entry.value().toVariant().toString(), notification);
+    if (data.value("connector_name").toString().isEmpty())
+        notification.data.remove("connector_name");
+    notification.time = timeOf(object["timestamp"]);
+    notification.shortenList();
+    notification.raw =
+        rawText(QString::fromUtf8(compactJson(object)), data.value("data_collections").toString(), notification);
+    return notification;
+}
+
+Result<Notification> Notification::fromLogLine(const QString& line) {
+    static const QRegularExpression form(
+        R"(\{(?:id='(.*?)', )?aggregateType='(.*?)', type='(.*?)', additionalData=)"
+        R"((?:null|\{(.*)\})(?:, timestamp=(\d+|null))?\})");
+    // Values hold bare commas, so only a comma and a space before `key=` separates two entries.
+    static const QRegularExpression separator(", (?=[a-z_]+=)");
+    const auto match = form.match(line, line.indexOf(logMarker));
+    if (!match.hasMatch())
+        return badReply("the notification in this log line is cut short or malformed");
+    Notification notification{pooled(withoutSecrets(match.captured(1))),
+                              pooled(match.captured(3).remove("Status ")), pooled(match.captured(2))};
+    QString list;
+    for (const QString& entry : match.captured(4).split(separator, Qt::SkipEmptyParts)) {
+        const QString key = entry.left(entry.indexOf('='));
+        const QString value = entry.mid(key.size() + 1);
+        addData(key, value, notification);
+        if (key == "data_collections")
+            list = value;
+    }
+    notification.time = plausibleTime(match.captured(5).toLongLong());
+    notification.shortenList();
+    notification.raw = rawText(match.captured(), list, notification);
+    return notification;
+}
+
+Notification::Snapshot Notification::snapshot() const {
+    if (aggregateType.startsWith("Incremental", Qt::CaseInsensitive))
+        return Snapshot::Incremental;
+    return aggregateType.startsWith("Initial", Qt::CaseInsensitive) ? Snapshot::Initial : Snapshot::Other;
+}
+
+void Notification::shortenList() {
+    constexpr qsizetype shown = 120;
+    const QString list = data.value("data_collections");
+    if (list.size() <= longestList)
+        return;
+    longList = TableList::shared(list);
+    data.insert("data_collections",
+                pooled(list.left(shown) + QString("… (%1 in all)").arg(counted(longList.size(), "table"))));
+}
+
+TableList Notification::tableList() const {
+    if (!longList.isEmpty())
+        return longList;
+    const QString text = data.value("data_collections", data.value("data_collection"));
+    return text.isEmpty() ? TableList() : TableList::parse(text);
+}
+
+std::optional<qint64> Notification::number(const QString& key) const {
+    const auto value = integerOf(data.value(key));
+    constexpr qint64 largest = qint64{1} << 53;
+    return value && *value > -largest && *value < largest ? value : std::nullopt;
+}
+
+QStringList Notification::channelNames() const {
+    QStringList names;
+    for (const auto& [channel, name] : {std::pair{Sink, "sink"}, {Log, "log"}, {Jmx, "JMX"}, {File, "file"}}) {
+        if ((channels & channel) != 0)
+            names << name;
+    }
+    return names;
+}
+
+QByteArray Notification::fingerprint() const {
+    // Log lines before 2.6 have no id, so it counts only where there is no time to go by.
+    QStringList parts{time ? QString::number(unixMs(*time)) : id, type, aggregateType};
+    for (auto entry = data.begin(); entry != data.end(); ++entry)
+        parts << entry.key() << entry.value();
+    return QCryptographicHash::hash(parts.join(QChar(0)).toUtf8(), QCryptographicHash::Md5);
+}
+
+QJsonObject Notification::toJson() const {
+    QJsonObject additional;
+    for (auto entry = data.begin(); entry != data.end(); ++entry)
+        additional[entry.key()] = entry.value();
+    return {{"id", id},
+            {"type", type},
+            {"aggregate_type", aggregateType},
+            {"additional_data", additional},
+            {"timestamp", time ? QJsonValue(qint64{unixMs(*time)}) : QJsonValue()}};
+}
+
+bool harvestJson(const QJsonValue& value, QList<Notification>& found) {
+    if (harvestWithin(value, found, 0))
+        return true;
+    const QJsonObject object = value.toObject();
+    const QJsonObject payload = object.contains("schema") ? object["payload"].toObject() : object;
+    const bool isKey = payload.size() == 1 && payload.contains("id");
+    const bool isEmptyJolokiaReply = object.contains("request") && object["status"] == 200;
+    return isKey || isEmptyJolokiaReply;
+}
+
+QString withoutColours(QString text) {
+    static const QRegularExpression sequence(R"(\x1b\[[0-9;?]*[A-Za-z])");
+    if (text.contains(u'\x1b'))
+        text.remove(sequence);
+    return text;
+}
+
+} // namespace hw::debezium

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/systems/debezium/connect_api.h"
+
+/// What keeps a connector from delivering, as its exceptions and its worker's log tell, and what to do about it.
+namespace hw::debezium {
+
+struct Trouble {
+    /// On each side, the more telling come first.
+    enum class Kind : std::uint8_t {
+        PositionLost, ///< The database no longer has the log from which the connector would go on.
+        SlotLost,
+        SlotInvalid, ///< The slot is lost, or is still being created.
+        SlotInUse,
+        DatabaseLogin,
+        Database,
+        RecordTooLarge,
+        TopicDenied,
+        TopicMissing,
+        TopicUnwritable,
+        Quota,
+        Kafka,
+        Unexplained,
+    };
+
+    Kind kind = Kind::Unexplained;
+    /// The server's own words, redacted and on one line.
+    QString quote;
+    QString topic;
+
+    bool atDatabase() const { return kind <= Kind::Database; }
+    bool known() const { return kind != Kind::Unexplained; }
+};
+
+/// The trouble that one line of a log or of a stack trace names.
+Trouble troubleInLine(const QString& line);
+/// The most telling trouble in a stack trace. If there is none, the quote is its root cause.
+Trouble troubleInTrace(const QString& trace);
+
+struct Advice {
+    /// For `Diagnosis::cause`.
+    QString cause;
+    /// A clause: "Kafka is not answering".
+    QString reason;
+    QString nextStep;
+};
+
+/// `failed` says that the task has given up, so that it must be restarted once the cause is removed.
+Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool failed);
+
+} // namespace hw::debezium

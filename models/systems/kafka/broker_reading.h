@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/systems/kafka/broker_metrics.h"
+#include "models/text/json.h"
+
+namespace hw::kafka {
+
+struct BrokerReading {
+    QString name;
+    /// `log.cleaner.threads`, if the workspace gives it.
+    std::optional<qint64> cleanerThreads;
+    Result<BrokerMetrics> metrics;
+};
+
+/// What one poll of a cluster learned.
+struct Reading {
+    QList<BrokerReading> brokers;
+    /// Why brokers, or some of their figures, may be missing.
+    QStringList problems;
+    /// The brokers were found rather than listed, so one that is absent may have crashed.
+    bool discovered = false;
+};
+
+/// The `cleaner_threads` of a source or of one of its brokers.
+inline Result<std::optional<qint64>> cleanerThreadsIn(const QJsonObject& keys) {
+    const auto threads = integerOf(keys.value("cleaner_threads"));
+    if (keys.contains("cleaner_threads") && (!threads || *threads < 0 || *threads > 10'000))
+        return invalid("cleaner_threads must be a whole number: the broker's log.cleaner.threads");
+    return threads;
+}
+
+} // namespace hw::kafka

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/systems/kafka/broker.h"
+
+namespace hw::kafka {
+
+/// Adds the condition of each rule whose figure the broker has, and returns whether that makes it degraded.
+/// `aboveSince` remembers, by figure, since when it has been over its limit.
+bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, QHash<QString, Instant>& aboveSince,
+                 Update& update);
+
+} // namespace hw::kafka

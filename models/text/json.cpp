@@ -1,0 +1,122 @@
+#include "models/text/json.h"
+
+#include "models/text/json_outline.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QJsonDocument>
+#include <QStringDecoder>
+
+#include <limits>
+
+namespace hw {
+namespace {
+
+QString syntaxAdvice(const QString& text, qsizetype line) {
+    const QString faulty = text.section('\n', line - 1, line - 1);
+    if (faulty.contains(u'“') || faulty.contains(u'”'))
+        return "That line has curly quotes; JSON needs straight ones.";
+    if (faulty.contains(QChar::Nbsp))
+        return "That line has a no-break space, as text copied from a web page may.";
+    return "JSON needs double quotes, and allows no comments and no trailing commas.";
+}
+
+} // namespace
+
+Result<QJsonValue> parseJson(const QByteArray& bytes) {
+    // A value takes far more memory than its text does.
+    constexpr qsizetype mostValues = 10'000'000;
+    if (bytes.size() > 2 * mostValues && bytes.count(',') > mostValues)
+        return badReply("answered with more than " + grouped(mostValues) + " values");
+    // An object or a list takes ten times as much again, and nesting them needs no comma.
+    constexpr qsizetype mostContainers = 2'000'000;
+    if (bytes.size() > 2 * mostContainers && bytes.count('{') + bytes.count('[') > mostContainers)
+        return badReply("answered with more than " + grouped(mostContainers) + " objects and lists");
+    QJsonParseError error{};
+    const QJsonDocument document = QJsonDocument::fromJson(bytes, &error);
+    if (error.error == QJsonParseError::NoError)
+        return document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object());
+    if (bytes.left(256).trimmed().startsWith('<'))
+        return badReply("answered with a web page instead of JSON: check the address and any proxy before it");
+    if (bytes.isEmpty())
+        return badReply("answered with nothing instead of JSON");
+    return badReply(QString("answered with something that is not JSON (%1)").arg(error.errorString()));
+}
+
+Result<QString> decodeText(const QByteArray& bytes) {
+    const auto encoding = QStringConverter::encodingForData(bytes, u'{').value_or(QStringConverter::Utf8);
+    QStringDecoder decoder(encoding);
+    QString text = decoder(bytes);
+    if (decoder.hasError())
+        return invalid("it is not UTF-8 or UTF-16 text; save it as UTF-8");
+    return text;
+}
+
+Result<QJsonObject> readJsonFile(const QString& path, JsonOutline* outline) {
+    constexpr qint64 largest = qint64{16} * 1024 * 1024;
+    QFile file(path);
+    if (QFileInfo(path).isDir())
+        return invalid(path + ": this is a folder, not a file");
+    if (!file.open(QIODevice::ReadOnly))
+        return invalid(path + ": " + file.errorString());
+    const QByteArray bytes = file.read(largest + 1);
+    if (bytes.size() > largest)
+        return invalid(path + ": the file is larger than 16 MB");
+    const auto text = decodeText(bytes);
+    if (!text)
+        return invalid(path + ": " + text.error().message);
+    if (text->trimmed().isEmpty())
+        return invalid(path + ": the file is empty");
+
+    const QByteArray utf8 = text->toUtf8();
+    QJsonParseError error{};
+    const QJsonDocument document = QJsonDocument::fromJson(utf8, &error);
+    if (error.error != QJsonParseError::NoError) {
+        const qsizetype line = utf8.left(std::max(0, error.offset - 1)).count('\n') + 1;
+        return invalid(QString("%1, line %2: not valid JSON (%3). %4")
+                           .arg(path, QString::number(line), error.errorString(), syntaxAdvice(*text, line)));
+    }
+    if (!document.isObject())
+        return invalid(path + ": expected a JSON object, {…}, but found a list");
+    const JsonOutline found = JsonOutline::of(*text);
+    if (const auto& repeat = found.repeat)
+        return invalid(QString("%1, line %2: \"%3\" is given again after line %4; keep one of them")
+                           .arg(path, QString::number(repeat->line), excerpt(repeat->key, 60),
+                                QString::number(repeat->firstLine)));
+    if (outline)
+        *outline = found;
+    return document.object();
+}
+
+std::optional<qint64> integerOf(const QJsonValue& value) {
+    constexpr qint64 notAnInteger = std::numeric_limits<qint64>::min();
+    bool ok = value.isDouble();
+    const qint64 number = value.isString() ? value.toString().toLongLong(&ok) : value.toInteger(notAnInteger);
+    return ok && number != notAnInteger ? std::optional(number) : std::nullopt;
+}
+
+QString textOf(const QJsonValue& value) {
+    if (value.isString())
+        return value.toString();
+    const auto number = integerOf(value);
+    return number ? QString::number(*number) : QString();
+}
+
+QJsonValue member(const QJsonObject& object, const QString& snakeCase) {
+    if (const auto found = object.constFind(snakeCase); found != object.constEnd())
+        return *found;
+    QString camelCase;
+    for (const QString& word : snakeCase.split('_'))
+        camelCase += camelCase.isEmpty() ? word : word.left(1).toUpper() + word.mid(1);
+    return object.value(camelCase);
+}
+
+QByteArray compactJson(const QJsonValue& objectOrArray) {
+    return (objectOrArray.isArray() ? QJsonDocument(objectOrArray.toArray())
+                                    : QJsonDocument(objectOrArray.toObject()))
+        .toJson(QJsonDocument::Compact);
+}
+
+} // namespace hw

@@ -1,0 +1,117 @@
+#include "ui/frame/saving.h"
+
+#include "models/report/csv.h"
+
+#include <QAbstractItemView>
+#include <QAction>
+#include <QBuffer>
+#include <QCoreApplication>
+#include <QFileDialog>
+#include <QRegularExpression>
+#include <QSaveFile>
+#include <QThreadPool>
+
+namespace hw::ui {
+namespace {
+
+void offerSaving(const ViewContext& context, QWidget& widget, const QString& suffix, QKeySequence keys,
+                 const Contents& contents) {
+    auto* action = new QAction("Save as " + suffix.toUpper() + "…", &widget);
+    action->setShortcut(keys);
+    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    widget.addAction(action);
+    if (widget.contextMenuPolicy() == Qt::DefaultContextMenu)
+        widget.setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    const auto save = [&context, &widget, contents](const QString& path) {
+        contents([&context, &widget, path](const QByteArray& bytes) {
+            saveFile(path, bytes, &widget, [&context, path](const Result<void>& saved) {
+                emit context.navigator.noticeWanted(saved ? Health::Ok : Health::Warning,
+                                                    saved ? "Saved" : "That was not saved",
+                                                    saved ? path : sentence(saved.error().message));
+            });
+        });
+    };
+    QObject::connect(action, &QAction::triggered, &widget, [&widget, suffix, save] {
+        static const QRegularExpression unsafe(R"(\W+)");
+        auto* chooser = new QFileDialog(widget.window(), "Save as " + suffix.toUpper(), {}, "*." + suffix);
+        chooser->setAttribute(Qt::WA_DeleteOnClose);
+        chooser->setAcceptMode(QFileDialog::AcceptSave);
+        chooser->setDefaultSuffix(suffix);
+        chooser->selectFile(widget.accessibleName().toLower().replace(unsafe, "-").left(60) + '.' + suffix);
+        QObject::connect(chooser, &QFileDialog::fileSelected, &widget, save);
+        chooser->open();
+    });
+}
+
+QString csvText(const QModelIndex& index) {
+    const Cell cell = index.data(CellRole).value<Cell>();
+    if (const auto* number = std::get_if<qint64>(&cell))
+        return QString::number(*number);
+    if (const auto* time = std::get_if<Instant>(&cell))
+        return timeText(*time, Zone::Utc, "yyyy-MM-dd'T'HH:mm:ss.zzz'Z'");
+    return index.data().toString();
+}
+
+void addCsvRows(const QAbstractItemModel& model, const QModelIndex& parent, QList<QStringList>& rows) {
+    for (int row = 0; row < model.rowCount(parent); ++row) {
+        QStringList& cells = rows.emplaceBack();
+        for (int column = 0; column < model.columnCount(); ++column)
+            cells << csvText(model.index(row, column, parent));
+        addCsvRows(model, model.index(row, 0, parent), rows);
+    }
+}
+
+} // namespace
+
+void saveFile(const QString& path, const QByteArray& bytes, QObject* receiver, const Saved& then) {
+    // The pointer is made, read and destroyed on this thread only.
+    auto* waiting = new QPointer<QObject>(receiver);
+    QThreadPool::globalInstance()->start([=] {
+        QSaveFile file(path);
+        const bool written = file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size();
+        file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+        const Result<void> saved =
+            written && file.commit() ? Result<void>() : invalid("cannot write " + path + ": " + file.errorString());
+        QMetaObject::invokeMethod(qApp, [=] {
+            if (*std::unique_ptr<QPointer<QObject>>(waiting))
+                then(saved);
+        });
+    });
+}
+
+QByteArray tableAsCsv(const QAbstractItemModel& model) {
+    QList<QStringList> rows(1);
+    for (int column = 0; column < model.columnCount(); ++column) {
+        const bool isMark = std::holds_alternative<Health>(model.index(0, column).data(CellRole).value<Cell>());
+        rows[0] << (isMark ? "Health" : model.headerData(column, Qt::Horizontal).toString().section(" (", 0, 0));
+    }
+    addCsvRows(model, {}, rows);
+    // Sparklines and bars have no text.
+    for (int column = model.columnCount() - 1; column >= 0; --column) {
+        if (std::ranges::all_of(std::as_const(rows),
+                                [column](const QStringList& row) { return row[column].isEmpty(); })) {
+            for (QStringList& row : rows)
+                row.removeAt(column);
+        }
+    }
+    return asCsv(rows);
+}
+
+void offerCsv(const ViewContext& context, QWidget& widget, const Contents& contents) {
+    offerSaving(context, widget, "csv", QKeySequence::Save, contents);
+}
+
+void offerCsv(const ViewContext& context, QAbstractItemView& table) {
+    offerCsv(context, table, [&table](const auto& deliver) { deliver(tableAsCsv(*table.model())); });
+}
+
+void offerPicture(const ViewContext& context, QWidget& widget) {
+    offerSaving(context, widget, "png", Qt::CTRL | Qt::SHIFT | Qt::Key_S, [&widget](const auto& deliver) {
+        QBuffer png;
+        widget.grab().save(&png, "PNG");
+        deliver(png.data());
+    });
+}
+
+} // namespace hw::ui

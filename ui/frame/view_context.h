@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/workspace/open_workspace.h"
+#include "ui/frame/time_view.h"
+#include "ui/theme/theme.h"
+
+namespace hw::ui {
+
+/// What a view can ask of the window around it.
+class Navigator : public QObject {
+    Q_OBJECT
+
+signals:
+    void pageWanted(const QString& id);
+    /// The pipeline's page, with it selected, and with the charts that show `rule` if one is given.
+    void pipelineWanted(const QString& source, const QString& pipeline, const QString& rule);
+    void noticeWanted(hw::Health health, const QString& headline, const QString& detail);
+    /// A pipeline's, a source's, or with neither the workspace's.
+    void thresholdsWanted(const QString& source, const QString& pipeline);
+    /// On the screen of that name or number, or else the one used last.
+    void wallWanted(const QString& screen);
+};
+
+/// What every view is made with. All of it outlives the views.
+struct ViewContext {
+    Theme& theme;
+    TimeView& time;
+    Navigator& navigator;
+    OpenWorkspace& workspace;
+    Monitor& monitor = workspace.monitor();
+    Board& board = monitor.board();
+    History& archive = monitor.archive();
+
+    void request(const QString& source, const Request& request) const { monitor.request(source, request); }
+
+    /// In the past, it never reaches beyond what was known then.
+    TimeRange range() const {
+        const TimeRange wanted = time.range(board.time());
+        if (!board.showsPast() || wanted.to <= board.time())
+            return wanted;
+        return {board.time() - wanted.length(), board.time()};
+    }
+};
+
+} // namespace hw::ui

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "models/board/cell.h"
+#include "ui/frame/view_context.h"
+
+#include <QSortFilterProxyModel>
+
+namespace hw::ui {
+
+/// How a table shows one of its model's columns. The functions are given indexes of that model.
+struct ColumnStyle {
+    /// "%zone" stands for the time zone's name.
+    QString title;
+    /// Its share of the spare width.
+    int stretch = 1;
+    /// When the table is too narrow, the columns with the highest number go first; those with 0 stay.
+    int dropOrder = 0;
+    bool mono = false;
+    /// For a column with no text to measure.
+    int width = 0;
+    /// For a sparkline: the least that its full height stands for, so that what is normal looks calm.
+    double leastScale = 1;
+    /// The same, where it differs from row to row.
+    std::function<double(const QModelIndex&)> scaleOf;
+    std::function<QString(const QModelIndex&)> text;
+    std::function<void(QPainter&, const QRect&, const QModelIndex&)> paint;
+    std::function<void(QPainter&, const QRect&)> paintHeader;
+};
+
+QString cellText(const Cell& cell, Zone zone, Instant now);
+
+/// Words, sorts and filters a model of raw Cells.
+class WordedModel : public QSortFilterProxyModel {
+    Q_OBJECT
+
+public:
+    using Order = std::function<bool(const QModelIndex&, const QModelIndex&)>;
+    using Filter = std::function<bool(const QModelIndex&)>;
+
+    WordedModel(const ViewContext& context, QAbstractItemModel& source, QList<ColumnStyle> columns,
+                QObject* parent);
+
+    const QList<ColumnStyle>& columns() const { return m_columns; }
+    /// Keeps the rows that have `text` in any column.
+    void setSearch(const QString& text);
+    void setFilter(Filter filter);
+    /// Replaces sorting by a column's values, for that column or for all.
+    void setOrder(Order order, int column = -1) {
+        m_order = std::move(order);
+        m_orderedColumn = column;
+    }
+    /// The top-level row of that pipeline, if it is shown.
+    QModelIndex rowOf(const QString& source, const QString& key) const;
+
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+protected:
+    bool filterAcceptsRow(int row, const QModelIndex& parent) const override;
+    bool lessThan(const QModelIndex& left, const QModelIndex& right) const override;
+
+private:
+    QString textAt(const QModelIndex& source) const;
+
+    const ViewContext& m_context;
+    QList<ColumnStyle> m_columns;
+    QString m_search;
+    Filter m_filter;
+    Order m_order;
+    int m_orderedColumn = -1;
+};
+
+} // namespace hw::ui
