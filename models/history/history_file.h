@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/history/history_limits.h"
+#include "models/core/history_limits.h"
 #include "models/history/sample_log.h"
 #include "models/history/state_log.h"
 

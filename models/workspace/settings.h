@@ -1,7 +1,7 @@
 #pragma once
 
+#include "models/core/history_limits.h"
 #include "models/core/result.h"
-#include "models/history/history_limits.h"
 #include "models/source/source_config.h"
 
 #include <array>
