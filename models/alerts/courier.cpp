@@ -46,7 +46,7 @@ QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
     const auto reply = co_await session->send(request);
     if (!reply) {
         static const QRegularExpression address(R"(\w+://[^\s)]+)");
-        co_return invalid(QString(reply.error().message).replace(address, "its address"));
+        co_return fail(reply.error().kind, QString(reply.error().message).replace(address, "its address"));
     }
     if (reply->ok() && reply->body.left(2000).toLower().contains("<html"))
         co_return badReply(serverOf(url) + " answered with a web page, as a proxy's sign-in page would");
@@ -55,7 +55,7 @@ QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
     // An error page may repeat the path. Slack's own answers are one word, such as no_service.
     static const QRegularExpression oneWord("^[a-z_]{3,40}$");
     const QString word = QString::fromLatin1(reply->body.left(64)).trimmed();
-    co_return fail(turnsDownTheBody(*reply) ? Failure::Kind::Refused : Failure::Kind::BadReply,
+    co_return fail(turnsDownTheBody(*reply) ? Failure::Kind::Rejected : Failure::Kind::BadReply,
                    QString("%1 answered HTTP %2%3")
                        .arg(serverOf(url), QString::number(reply->status),
                             oneWord.match(word).hasMatch() && !typed->contains(word) ? ": " + word : QString()));
@@ -64,7 +64,7 @@ QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
 QCoro::Task<Result<void>> Courier::postToAlertmanager(Parcel parcel) {
     const auto connection = parcel.settings.alertmanager(parcel.secrets);
     if (!connection)
-        co_return invalid(connection.error().message);
+        co_return fail(connection.error());
     const std::shared_ptr<Session> session = sessionFor(parcel, *connection);
     HttpRequest request =
         session->request(connection->url.path().endsWith("/api/v2/alerts") ? "" : "/api/v2/alerts");
@@ -75,9 +75,9 @@ QCoro::Task<Result<void>> Courier::postToAlertmanager(Parcel parcel) {
         request.limits.deadline = receiverDeadline;
     const auto reply = co_await session->send(request);
     if (!reply)
-        co_return invalid(reply.error().message);
+        co_return fail(reply.error());
     if (!reply->ok())
-        co_return fail(turnsDownTheBody(*reply) ? Failure::Kind::Refused : Failure::Kind::BadReply,
+        co_return fail(turnsDownTheBody(*reply) ? Failure::Kind::Rejected : Failure::Kind::BadReply,
                        reply->failure().message);
     if (reply->body.trimmed().startsWith('<'))
         co_return badReply(reply->server + " answered with a web page, as a proxy's sign-in page would");

@@ -25,7 +25,7 @@ public:
         /// A person asked for it, so a login that was refused is tried at once.
         bool isTest = false;
     };
-    /// A failure of the kind Refused means that this body will never be taken.
+    /// A failure of the kind Rejected means that this body will never be taken.
     using Then = std::function<void(const Result<void>&)>;
 
     explicit Courier(const Clock& clock);

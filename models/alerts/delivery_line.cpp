@@ -44,7 +44,7 @@ bool DeliveryLine::finish(const Result<void>& result, Instant now) {
     }
 
     m_failure = result.error().message;
-    const bool bodyRefused = result.error().kind == Failure::Kind::Refused;
+    const bool bodyRefused = result.error().kind == Failure::Kind::Rejected;
     if (bodyRefused && m_batch > 1) {
         m_largestBatch = m_batch / 2;
         return false;

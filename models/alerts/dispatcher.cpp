@@ -1,6 +1,7 @@
 #include "models/alerts/dispatcher.h"
 
 #include "models/alerts/payloads.h"
+#include "models/core/shared_catalogue.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 
@@ -209,7 +210,7 @@ void Dispatcher::report() {
 void Dispatcher::sendTest(AlertChannel channel, const AlertSettings& settings, std::shared_ptr<Secrets> secrets,
                           QObject* receiver, const Courier::Then& then) {
     const Instant now = m_clock.now();
-    Finding test{.rule = "highwater.test",
+    Finding test{.rule = shared_rules::testAlert.id,
                  .since = now,
                  .diagnosis = {Health::Warning, "This is a test from Highwater", "Nothing is wrong.", "None."}};
     test.sourceName = "test";

@@ -169,8 +169,7 @@ QList<Marker> Board::markers(const QString& source, const QString& pipeline, Tim
     for (const Finding& finding : m_findings.rows()) {
         if (!concerns(finding.pipeline) || finding.source != source)
             continue;
-        markers << Marker{finding.since, finding.label().section(": ", -1), finding.diagnosis.summary,
-                          finding.diagnosis.severity};
+        markers << Marker{finding.since, finding.title(), finding.diagnosis.summary, finding.diagnosis.severity};
         if (finding.coincidence)
             markers << Marker{finding.coincidence->since, finding.coincidence->label, finding.coincidence->text};
     }

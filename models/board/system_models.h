@@ -22,7 +22,7 @@ struct PipelineRow {
     QString key() const { return summary.id; }
     Health health() const { return summary.health; }
     bool stale() const { return summary.outOfSight; }
-    State state() const { return {summary.health, summary.state}; }
+    State state() const { return {summary.health, summary.stateName()}; }
     bool operator==(const PipelineRow&) const = default;
 };
 

@@ -1,6 +1,6 @@
 #include "models/core/finding.h"
 
-#include "models/text/wording.h"
+#include <algorithm>
 
 namespace hw {
 
@@ -29,10 +29,15 @@ QString Finding::key() const {
     return QStringList{sortableTime(since), source, pipeline, rule}.join('\n');
 }
 
+QString Finding::ruleInKey(const QString& key) {
+    return key.mid(key.lastIndexOf('\n') + 1);
+}
+
 QString Finding::label() const {
-    // A bare number, as brokers have for names, says little alone.
-    return (subject.toInt() > 0 || subject == "0" ? rule.section('.', 0, 0) + ' ' + subject : subject) + ": " +
-           inWords(rule.section('.', 1)).toLower().replace("gc ", "GC ");
+    // A bare number says little alone, so it follows the word for what the rule is about.
+    const bool isNumber = subject.toInt() > 0 || subject == "0";
+    const QString name = isNumber ? rule.section('.', 0, 0) + ' ' + subject : subject;
+    return name + ": " + title();
 }
 
 QString Finding::evidence() const {

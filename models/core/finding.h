@@ -25,7 +25,7 @@ struct Diagnosis {
     QString evidence;
     QString nextStep;
     QList<Command> commands;
-    /// A short fixed word for what is to blame, such as "kafka" or "slot", where a rule can have several causes.
+    /// A short fixed word for what is to blame, such as "login" or "disk", where a rule can have several causes.
     /// A finding is announced again when this changes, so it holds no figure that changes from poll to poll.
     QString cause;
     /// It is about something that is over and that a person may accept, such as dropped records. A dismissed
@@ -55,6 +55,7 @@ struct Condition {
     /// When the trouble began, if the reading tells; otherwise it began when first seen.
     std::optional<Instant> since;
     Diagnosis diagnosis;
+    const char* ruleTitle = "";
 };
 
 /// Trouble that began shortly before a finding, on a source that its pipeline relies on. It may be no cause.
@@ -105,12 +106,17 @@ struct Finding {
     bool dismissed = false;
     /// The diagnosis's cause, once that has lasted. Alerts follow this one.
     QString settledCause;
+    /// From the rule's catalogue. Older files lack it: see `readFinding`.
+    QString ruleTitle;
 
     /// Nothing while it is open.
     std::optional<Outcome> outcome() const;
     /// Its identity. Keys sort by start.
     QString key() const;
-    /// "orders: stalled"
+    static QString ruleInKey(const QString& key);
+    /// "falling behind", or the rule's id if no catalogue has it.
+    QString title() const { return ruleTitle.isEmpty() ? rule : ruleTitle; }
+    /// "orders: falling behind"
     QString label() const;
     /// The evidence, with any coincidence, and a warning if it is out of sight.
     QString evidence() const;
@@ -121,7 +127,7 @@ struct Finding {
         field("diagnosis", diagnosis)("out_of_sight", outOfSight)("timing", timing)("opened", opened);
         field("closed", closed)("abandoned", abandoned)("system", system)("source_name", sourceName);
         field("subject", subject)("coincidence", coincidence)("series", series)("series_title", seriesTitle);
-        field("dismissed", dismissed)("settled_cause", settledCause);
+        field("dismissed", dismissed)("settled_cause", settledCause)("rule_title", ruleTitle);
     }
 };
 

@@ -8,7 +8,7 @@
 
 namespace hw {
 
-/// A system's own detail (a job, a checkpoint pair, a snapshot) under a key. Shared code carries and stores it
+/// A system's own detail (such as a job) under a key. Shared code carries and stores it
 /// without knowing its type, which gives its `kind`, its `version` and its `fields`.
 class Record {
 public:

@@ -3,6 +3,7 @@
 #include "models/core/finding.h"
 #include "models/core/record.h"
 #include "models/core/result.h"
+#include "models/core/rule.h"
 #include "models/core/rules.h"
 #include "models/core/series.h"
 #include "models/core/source_status.h"
@@ -15,7 +16,7 @@ namespace hw {
 struct Glance {
     QString headline; ///< "27 min behind"
     QString behind;   ///< "27 min 04 s"
-    QString outlook;  ///< "GC window in 3 h 33 min"
+    QString outlook;  ///< "caught up in 3 h 33 min"
     /// The series that tells its story best, what that measures, and the value up to which it is unremarkable.
     QString series;
     QString seriesTitle;
@@ -62,12 +63,17 @@ struct PipelineSummary {
     std::optional<Duration> patience;
     /// What would settle a state that is not `ok`, for the finding that the ledger opens if no rule does.
     QString nextStep;
+    /// The state as it is written in the middle of a sentence, if its identifier does not spell that.
+    QString stateTitle;
+
+    /// What to put into words to name the state.
+    const QString& stateName() const { return stateTitle.isEmpty() ? state : stateTitle; }
 
     bool operator==(const PipelineSummary&) const = default;
     void fields(auto& field) {
         field("id", id)("name", name)("state", state)("health", health)("note", note)("values", values);
         field("out_of_sight", outOfSight)("glance", glance)("relies_on", reliesOn);
-        field("evidence", evidence)("blind_spots", blindSpots)("finished", finished);
+        field("evidence", evidence)("blind_spots", blindSpots)("finished", finished)("state_title", stateTitle);
     }
 };
 
@@ -104,11 +110,11 @@ struct PastRound {
 
 /// A part of a source that could not be read, while the rest could.
 struct UnreadPart {
-    /// A fixed word for the part, such as "connect" or "node 3". A part that joins the others is announced.
+    /// A fixed word for the part, such as "metrics" or "node 3". A part that joins the others is announced.
     QString id;
-    QString summary;  ///< "Kafka Connect at connect-0:8083 is not answering"
+    QString summary;  ///< "Node 3 is not answering"
     QString cause;    ///< The failure's own words.
-    QString hides;    ///< "The connectors' states and offsets are not known."
+    QString hides;    ///< "Its figures are not known."
     QString nextStep; ///< One instruction.
     /// The pipelines that are unknown because of it, and so need no finding of their own.
     QStringList pipelines;
@@ -170,10 +176,15 @@ struct Update {
     }
 
     /// Adds a rule's condition: true if it made a diagnosis, and otherwise false.
-    void judge(const QString& rule, const QString& pipeline, Condition::Timing timing,
-               const std::optional<Diagnosis>& diagnosis, std::optional<Instant> since = std::nullopt) {
-        conditions << Condition{rule,   pipeline, diagnosis ? Condition::Truth::True : Condition::Truth::False,
-                                timing, since,    diagnosis.value_or(Diagnosis{})};
+    void judge(const Rule& rule, const QString& pipeline, const std::optional<Diagnosis>& diagnosis,
+               std::optional<Instant> since = std::nullopt) {
+        conditions << Condition{.rule = rule.id,
+                                .pipeline = pipeline,
+                                .truth = diagnosis ? Condition::Truth::True : Condition::Truth::False,
+                                .timing = rule.timing,
+                                .since = since,
+                                .diagnosis = diagnosis.value_or(Diagnosis{}),
+                                .ruleTitle = rule.title};
     }
 };
 

@@ -12,7 +12,7 @@ bool sharesAServer(const QStringList& servers, const QStringList& wanted) {
 
 std::optional<Coincidence> coincidenceAmong(const QList<const Finding*>& others, const Finding& finding) {
     constexpr Duration justBefore = 15min;
-    // A feed's trouble is dated from its last checkpoint, and a broker's from the poll after it.
+    // One rule dates trouble from the last progress before it, and another from the first poll after it.
     constexpr Duration sameMoment = 45s;
     const auto rank = [](const Finding* each) { return std::pair(urgency(each->diagnosis.severity), each->since); };
 

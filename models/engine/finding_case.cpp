@@ -56,6 +56,7 @@ void FindingCase::takeTrue(const Condition& condition, Instant now, const Waits&
     if (condition.diagnosis.cause != finding.diagnosis.cause)
         m_causeSince = now;
     finding.diagnosis = condition.diagnosis;
+    finding.ruleTitle = condition.ruleTitle;
     settleCause(now, waits);
 
     const bool waitsToOpen = finding.timing == Condition::Timing::Held && !waits.oneOff;

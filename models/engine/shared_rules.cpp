@@ -23,7 +23,11 @@ Blame blameFor(std::optional<Failure::Kind> failure) {
     case Failure::Kind::BadReply: return {"server", "Read the server's log, and check any proxy in front of it."};
     case Failure::Kind::Waiting: return {"keychain", "Unlock this machine's keychain."};
     case Failure::Kind::Unreachable:
-    case Failure::Kind::Stopped: break;
+    case Failure::Kind::Stopped:
+    case Failure::Kind::Rejected:
+    case Failure::Kind::Damaged:
+    case Failure::Kind::Storage:
+    case Failure::Kind::UnderWay: break;
     }
     return {"server", checkTheServer};
 }
@@ -65,12 +69,12 @@ Diagnosis diagnoseParts(const QList<UnreadPart>& parts, Health severity) {
 
 Diagnosis diagnoseUnreachable(const SourceStatus& status, const Update& update) {
     const Blame blame = blameFor(update.failure);
-    Diagnosis diagnosis{.severity = Health::Unknown,
+    Diagnosis diagnosis{.severity = unreachable.severity,
                         .evidence = sentence(update.problem),
                         .nextStep = blame.nextStep,
                         .cause = blame.cause};
     if (!update.unread.isEmpty()) {
-        diagnosis = diagnoseParts(update.unread, Health::Unknown);
+        diagnosis = diagnoseParts(update.unread, unreachable.severity);
         diagnosis.evidence = joined({sentence(update.unread.first().summary), diagnosis.evidence});
     }
     diagnosis.summary = status.name() + " cannot be read";
@@ -81,8 +85,8 @@ Diagnosis diagnoseUnreachable(const SourceStatus& status, const Update& update) 
 
 Diagnosis diagnosePartlyReadable(const SourceStatus& status, const Update& update) {
     if (!update.unread.isEmpty())
-        return diagnoseParts(update.unread, Health::Warning);
-    return {.severity = Health::Warning,
+        return diagnoseParts(update.unread, partlyReadable.severity);
+    return {.severity = partlyReadable.severity,
             .summary = status.name() + " can be read only in part",
             .evidence = sentence(update.problem),
             .nextStep = blameFor(update.failure).nextStep};
@@ -92,18 +96,18 @@ Diagnosis diagnosePartlyReadable(const SourceStatus& status, const Update& updat
 
 void judgeSource(const SourceStatus& status, Update& update) {
     if (update.health == Health::Unknown) {
-        update.judge(unreachable, {}, Condition::Timing::Held, diagnoseUnreachable(status, update));
+        update.judge(unreachable, {}, diagnoseUnreachable(status, update));
         return;
     }
-    update.judge(unreachable, {}, Condition::Timing::Held, std::nullopt);
+    update.judge(unreachable, {}, std::nullopt);
     if (update.health == Health::Ok)
-        update.judge(partlyReadable, {}, Condition::Timing::Held, std::nullopt);
+        update.judge(partlyReadable, {}, std::nullopt);
     else
-        update.judge(partlyReadable, {}, Condition::Timing::Held, diagnosePartlyReadable(status, update));
+        update.judge(partlyReadable, {}, diagnosePartlyReadable(status, update));
 }
 
 Diagnosis diagnoseGone(const PipelineSummary& pipeline, const SourceStatus& status) {
-    return {.severity = Health::Warning,
+    return {.severity = gone.severity,
             .summary = QString("Pipeline %1 is gone from %2").arg(pipeline.name, status.name()),
             .evidence =
                 "The server no longer lists it, and it was not seen to finish. Nothing carries its data now.",
@@ -117,8 +121,8 @@ Diagnosis diagnoseUnexplained(const PipelineSummary& pipeline) {
     if (pipeline.health == Health::Unknown) {
         diagnosis.summary = "Highwater cannot tell whether " + pipeline.name + " is working";
     } else {
-        diagnosis.summary =
-            QString("Pipeline %1 stays in the state “%2”").arg(pipeline.name, inWords(pipeline.state).toLower());
+        diagnosis.summary = QString("Pipeline %1 stays in the state “%2”")
+                                .arg(pipeline.name, inWords(pipeline.stateName()).toLower());
         diagnosis.cause = pipeline.state;
     }
     if (diagnosis.nextStep.isEmpty())
@@ -130,6 +134,7 @@ PipelineSummary lostFromSight(PipelineSummary pipeline, const QString& cause) {
     if (pipeline.state == goneState)
         return pipeline;
     pipeline.state = "unknown";
+    pipeline.stateTitle.clear();
     pipeline.health = Health::Unknown;
     pipeline.note = cause;
     pipeline.evidence.clear();

@@ -1,15 +1,10 @@
 #pragma once
 
+#include "models/core/shared_catalogue.h"
 #include "models/core/update.h"
 
 /// The rules that hold for every system. They make sure that whatever is not `ok` reaches a person.
 namespace hw::shared_rules {
-
-constexpr QLatin1String unreachable("source.unreachable");
-constexpr QLatin1String partlyReadable("source.partly_readable");
-constexpr QLatin1String gone("pipeline.gone");
-constexpr QLatin1String unknown("pipeline.unknown");
-constexpr QLatin1String degraded("pipeline.degraded");
 
 /// The state of a pipeline that its server no longer lists, and how long it is shown.
 constexpr QLatin1String goneState("gone");

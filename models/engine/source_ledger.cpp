@@ -13,7 +13,7 @@ bool isGone(const PipelineSummary& pipeline) {
 
 /// These are judged after the others, since they depend on them.
 bool isLastResort(const QString& rule) {
-    return rule == shared_rules::unknown || rule == shared_rules::degraded;
+    return rule == shared_rules::unknown.id || rule == shared_rules::degraded.id;
 }
 
 /// Whether the finding tells a person of that health. An unknown state is taken to be part of any trouble that is
@@ -124,10 +124,9 @@ void SourceLedger::keepUnlisted(const PipelineSummary& last, const Update& updat
 void SourceLedger::judgeGone(Update& update) const {
     for (const PipelineSummary& pipeline : m_pipelines) {
         if (isGone(pipeline) && update.listsAll)
-            update.judge(shared_rules::gone, pipeline.id, Condition::Timing::Held,
-                         shared_rules::diagnoseGone(pipeline, m_status));
-        else if (!pipeline.outOfSight && m_cases.contains({pipeline.id, shared_rules::gone}))
-            update.judge(shared_rules::gone, pipeline.id, Condition::Timing::Held, std::nullopt);
+            update.judge(shared_rules::gone, pipeline.id, shared_rules::diagnoseGone(pipeline, m_status));
+        else if (!pipeline.outOfSight && m_cases.contains({pipeline.id, shared_rules::gone.id}))
+            update.judge(shared_rules::gone, pipeline.id, std::nullopt);
     }
 }
 
@@ -172,7 +171,7 @@ void SourceLedger::advanceSystemsRules(const Update& update, const Rules& rules)
         const QString name = pipeline == m_pipelines.cend() ? QString() : pipeline->name;
         FindingCase::Waits waits = waitsFor(rules.of(condition.pipeline, name));
         waits.byMajority =
-            condition.rule == shared_rules::unreachable || condition.rule == shared_rules::partlyReadable;
+            condition.rule == shared_rules::unreachable.id || condition.rule == shared_rules::partlyReadable.id;
         advance(condition, update, waits);
     }
 }
@@ -199,8 +198,8 @@ void SourceLedger::settleDepartures(const Update& update) {
             const bool stillAsserted = standing.holds() && finding.timing == Condition::Timing::UntilDisproved;
             if (!stillAsserted && (update.listsAll || update.ended.contains(finding.pipeline)))
                 standing.end(Withdrawn, update.time);
-        } else if (finding.rule == shared_rules::gone && standing.isOpen() && isGone(*pipeline)) {
-            withdraw(finding.pipeline, update.time, shared_rules::gone);
+        } else if (finding.rule == shared_rules::gone.id && standing.isOpen() && isGone(*pipeline)) {
+            withdraw(finding.pipeline, update.time, shared_rules::gone.id);
             if (update.time - finding.since >= shared_rules::goneShownFor) {
                 m_pipelines.remove(finding.pipeline);
                 standing.end(Withdrawn, update.time);
@@ -211,8 +210,8 @@ void SourceLedger::settleDepartures(const Update& update) {
 
 void SourceLedger::judgeUnexplained(const Update& update, const Rules& rules) {
     for (const PipelineSummary& pipeline : std::as_const(m_pipelines)) {
-        const bool hasCase = m_cases.contains({pipeline.id, shared_rules::unknown}) ||
-                             m_cases.contains({pipeline.id, shared_rules::degraded});
+        const bool hasCase = m_cases.contains({pipeline.id, shared_rules::unknown.id}) ||
+                             m_cases.contains({pipeline.id, shared_rules::degraded.id});
         if (pipeline.health != Health::Ok || hasCase)
             judgeUnexplained(pipeline, update, rules.of(pipeline.id, pipeline.name));
     }
@@ -238,8 +237,10 @@ void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Updat
     if (aboutToBeExplained)
         waits.toOpen += rules.openAfter;
 
-    Condition unknown{.rule = shared_rules::unknown, .pipeline = pipeline.id};
-    Condition degraded{.rule = shared_rules::degraded, .pipeline = pipeline.id};
+    Condition unknown{
+        .rule = shared_rules::unknown.id, .pipeline = pipeline.id, .ruleTitle = shared_rules::unknown.title};
+    Condition degraded{
+        .rule = shared_rules::degraded.id, .pipeline = pipeline.id, .ruleTitle = shared_rules::degraded.title};
     Condition& applies = pipeline.health == Health::Unknown ? unknown : degraded;
     const bool canBeJudged = !isGone(pipeline) && !isHiddenBySource(pipeline, update);
     if (canBeJudged && pipeline.health == Health::Ok) {
@@ -290,7 +291,7 @@ bool SourceLedger::dismiss(const QString& findingKey, Instant now) {
         if (!standing.isOpen() || !finding.diagnosis.dismissible || finding.key() != findingKey)
             continue;
         standing.end(Dismissed, now);
-        if (finding.rule != shared_rules::gone)
+        if (finding.rule != shared_rules::gone.id)
             m_status.dismissed << SourceStatus::Dismissed{finding.pipeline, finding.rule, finding.diagnosis.cause};
         else if (isGone(m_pipelines.value(finding.pipeline)))
             m_pipelines.remove(finding.pipeline);

@@ -39,14 +39,14 @@ Result<void> checkHeader(const QString& path) {
     if (QFileInfo::exists(path) && !QFileInfo(path).isFile())
         return invalid(path + " is not a Highwater incident file, nor any ordinary file");
     if (!file.open(QIODevice::ReadOnly))
-        return fail(Failure::Kind::Unreachable, "cannot read " + path + ": " + file.errorString());
+        return fail(Failure::Kind::Storage, "cannot read " + path + ": " + file.errorString());
     const QByteArray header = file.read(headerSize);
     if (file.error() != QFile::NoError)
-        return fail(Failure::Kind::Unreachable, "cannot read " + path + ": " + file.errorString());
+        return fail(Failure::Kind::Storage, "cannot read " + path + ": " + file.errorString());
     if (hasOurMark(header) && !header.startsWith("SQLite format 3"))
-        return badReply(path + " is damaged");
+        return fail(Failure::Kind::Damaged, path + " is damaged");
     if (header.size() < headerSize || !header.startsWith("SQLite format 3"))
-        return badReply(path + " is not a Highwater incident file");
+        return fail(Failure::Kind::Damaged, path + " is not a Highwater incident file");
     if (!hasOurMark(header))
         return invalid(path + " is not a Highwater incident file, but another program's SQLite database");
     if (const auto found = qFromBigEndian<qint32>(header.constData() + versionAt); found != version)

@@ -15,7 +15,7 @@ inline constexpr int applicationId = 0x48695772; // "HiWr"
 QStringList schema();
 
 /// Judges a file by its first bytes, without SQLite, which might change it. A foreign or newer file fails as
-/// Invalid, and one that is no database at all as BadReply.
+/// Invalid, and one that is no database at all as Damaged.
 Result<void> checkHeader(const QString& path);
 
 /// Whether the file bears Highwater's mark, whatever state the rest of it is in.

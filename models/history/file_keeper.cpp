@@ -35,7 +35,7 @@ void makePrivateFolderFor(const QString& path) {
 bool isDamagedAtSecondLook(const QString& path) {
     const auto database = SqliteFile::open(path, SqliteFile::Access::Read);
     if (!database)
-        return database.error().kind == Failure::Kind::BadReply;
+        return database.error().kind == Failure::Kind::Damaged;
     (*database)->check(digest::Tables::All);
     return (*database)->damaged();
 }
@@ -120,7 +120,7 @@ Result<void> FileKeeper::openForWriting() {
     if (m_plan.kind == HistoryPlan::Kind::Own)
         makePrivateFolderFor(m_path);
     auto opened = lockFile().and_then([this] { return openFile(); });
-    if (opened || opened.error().kind != Failure::Kind::BadReply)
+    if (opened || opened.error().kind != Failure::Kind::Damaged)
         return opened;
     if (m_plan.kind == HistoryPlan::Kind::Recording && !format::isOurs(m_path))
         return invalid(opened.error().message);
@@ -219,7 +219,7 @@ bool FileKeeper::repair() {
 Result<void> FileKeeper::setAside() {
     const QString aside = m_path + timeText(Clock().now(), Zone::Utc, "'.damaged-'yyyyMMdd-HHmmss-zzz");
     if (!QDir().rename(m_path, aside))
-        return fail(Failure::Kind::Unreachable, m_plan.path + " is damaged, and cannot be moved aside");
+        return fail(Failure::Kind::Storage, m_plan.path + " is damaged, and cannot be moved aside");
     QDir().rename(m_path + "-journal", aside + "-journal");
     m_setAsideAs = aside;
     return {};

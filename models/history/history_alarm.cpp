@@ -1,15 +1,18 @@
 #include "models/history/history_alarm.h"
 
+#include "models/core/shared_catalogue.h"
+
 namespace hw {
 namespace {
 
-Finding ownFinding(const QString& rule, Instant since, Instant now) {
-    return {.rule = rule,
+Finding ownFinding(const Rule& rule, Instant since, Instant now) {
+    return {.rule = rule.id,
             .since = since,
-            .timing = Condition::Timing::AtOnce,
+            .timing = rule.timing,
             .opened = now,
             .sourceName = "Highwater",
-            .subject = "history"};
+            .subject = "history",
+            .ruleTitle = rule.title};
 }
 
 void endOwnFinding(Finding& finding, Instant ended, Instant now) {
@@ -44,10 +47,10 @@ void HistoryAlarm::judgeStoring(const HistoryTrouble& trouble, Instant now) {
     m_storingSince.reset();
     m_failingSince = std::min(now, m_failingSince.value_or(now));
     if (!m_notStored && now - *m_failingSince >= trouble.patience)
-        m_notStored = ownFinding("history.not_stored", *m_failingSince, now);
+        m_notStored = ownFinding(shared_rules::notStored, *m_failingSince, now);
     if (m_notStored)
         m_notStored->diagnosis = {
-            .severity = Health::Warning,
+            .severity = shared_rules::notStored.severity,
             .summary = "Highwater is not saving its history",
             .evidence = trouble.detail + " Charts and states of this time may be missing afterwards.",
             .nextStep = "Check the space and the health of the disk that holds the history file."};
@@ -62,8 +65,8 @@ void HistoryAlarm::judgeDamage(const HistoryTrouble& trouble, Instant now) {
         return;
     m_lastSetAside = trouble.detail;
     if (!m_setAside)
-        m_setAside = ownFinding("history.set_aside", now, now);
-    m_setAside->diagnosis = {.severity = Health::Warning,
+        m_setAside = ownFinding(shared_rules::setAside, now, now);
+    m_setAside->diagnosis = {.severity = shared_rules::setAside.severity,
                              .summary = "Highwater's history file was damaged",
                              .evidence = trouble.detail,
                              .nextStep = "Check the health of the disk that holds the history file."};

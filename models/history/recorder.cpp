@@ -304,7 +304,7 @@ bool Recorder::takeWantsAll() {
 
 Result<void> Recorder::finish() {
     if (!m_store->fault().isEmpty())
-        return fail(Failure::Kind::Unreachable, m_store->fault());
+        return fail(Failure::Kind::Storage, m_store->fault());
     // A file that answers late is refused only after recording has begun.
     if (!m_store->onDisk())
         return invalid("the file was refused, so nothing was saved");

@@ -57,7 +57,7 @@ SqliteFile::~SqliteFile() {
 
 Result<std::unique_ptr<SqliteFile>> SqliteFile::open(const QString& path, Access access) {
     if (!QSqlDatabase::isDriverAvailable("QSQLITE"))
-        return fail(Failure::Kind::Unreachable, "Qt's SQLite plugin is not installed");
+        return fail(Failure::Kind::Storage, "Qt's SQLite plugin is not installed");
     if (!path.isEmpty()) {
         const QFileInfo file(path);
         const bool isNew = access == Access::Write && (!file.exists() || (file.isFile() && file.size() == 0));
@@ -77,11 +77,11 @@ Result<void> SqliteFile::create(const QString& path) {
     // It appears whole or not at all, and private to the user.
     QTemporaryFile draft(QFileInfo(path).absoluteFilePath() + ".XXXXXX");
     if (!draft.open())
-        return fail(Failure::Kind::Unreachable, "cannot write " + path + ": " + draft.errorString());
+        return fail(Failure::Kind::Storage, "cannot write " + path + ": " + draft.errorString());
     const QString name = draft.fileName();
     draft.close();
     if (const auto made = SqliteFile(name, Access::Write).makeTables(); !made)
-        return fail(Failure::Kind::Unreachable, QString(made.error().message).replace(name, path));
+        return fail(Failure::Kind::Storage, QString(made.error().message).replace(name, path));
     draft.setAutoRemove(false);
     draft.setFileName({});
     std::error_code error;
@@ -89,8 +89,7 @@ Result<void> SqliteFile::create(const QString& path) {
     if (!error)
         return {};
     QFile::remove(name);
-    return fail(Failure::Kind::Unreachable,
-                "cannot write " + path + ": " + QString::fromStdString(error.message()));
+    return fail(Failure::Kind::Storage, "cannot write " + path + ": " + QString::fromStdString(error.message()));
 }
 
 Result<void> SqliteFile::makeTables() {
@@ -122,11 +121,10 @@ Result<void> SqliteFile::checkTables() {
 Failure SqliteFile::lastFailure() const {
     const QString name = m_path.isEmpty() ? "the history in memory" : m_path;
     if (m_damaged)
-        return {Failure::Kind::BadReply, name + " is damaged" + (m_error.isEmpty() ? "" : ": " + m_error)};
+        return {Failure::Kind::Damaged, name + " is damaged" + (m_error.isEmpty() ? "" : ": " + m_error)};
     if (m_tooLarge)
         return {Failure::Kind::Invalid, name + " is too large to show: it passes the limits on an incident file"};
-    return {Failure::Kind::Unreachable,
-            QString("cannot %1 %2: %3").arg(writable() ? "write" : "read", name, m_error)};
+    return {Failure::Kind::Storage, QString("cannot %1 %2: %3").arg(writable() ? "write" : "read", name, m_error)};
 }
 
 void SqliteFile::noteFailure(const QSqlError& error) {

@@ -25,7 +25,7 @@ public:
     enum class Access : std::uint8_t { Read, Write };
 
     /// Writing creates a file that is missing or empty; an empty `path` is memory. A foreign or newer file fails as
-    /// Invalid, a damaged one as BadReply, and one that the disk withholds as Unreachable. None is changed.
+    /// Invalid, a damaged one as Damaged, and one that the disk withholds as Storage. None is changed.
     static Result<std::unique_ptr<SqliteFile>> open(const QString& path, Access access);
     ~SqliteFile();
     Q_DISABLE_COPY_MOVE(SqliteFile)

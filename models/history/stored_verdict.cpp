@@ -1,6 +1,7 @@
 #include "models/history/stored_verdict.h"
 
 #include "models/core/annotation.h"
+#include "models/core/shared_catalogue.h"
 
 #include <QSet>
 
@@ -63,10 +64,12 @@ Verdict withRemovals(Verdict whole, const StateLog::Records& held) {
 }
 
 std::optional<Record> withType(const Record& stored, const QList<RecordReader>& systemReaders) {
-    static const QList<RecordReader> sharedReaders{readRecord<PipelineSummary>, readRecord<Finding>,
-                                                   readRecord<Event>, readRecord<SourceStatus>,
-                                                   readRecord<Annotation>};
-    for (const QList<RecordReader>* readers : {&sharedReaders, &systemReaders}) {
+    static const QList<RecordReader> sharedReaders{
+        readRecord<PipelineSummary>, readFindingOf<shared_rules::catalogue>,
+        readRecord<Finding>,         readRecord<Event>,
+        readRecord<SourceStatus>,    readRecord<Annotation>};
+    // The systems come first, since each adds its own titles to the shared records of older files.
+    for (const QList<RecordReader>* readers : {&systemReaders, &sharedReaders}) {
         for (const RecordReader reader : *readers) {
             if (auto typed = reader(stored))
                 return typed;

@@ -128,7 +128,8 @@ QString reportAsText(const Board& board, bool simulated) {
             const bool explained = row.health() == Health::Unknown && !row.stale() && !row.summary.note.isEmpty();
             if (row.source == source.source)
                 lines << "  " + level(row.health()) + row.summary.name.simplified().leftJustified(24) + ' ' +
-                             inWords(row.summary.state).toLower() + (explained ? ": " + row.summary.note : "");
+                             inWords(row.summary.stateName()).toLower() +
+                             (explained ? ": " + row.summary.note : "");
         }
     }
     return joinedLines(lines + blindSpotLines(spots));

@@ -7,7 +7,7 @@ namespace hw {
 
 /// A password or token that the workspace says where to find.
 struct NeededSecret {
-    /// "the password of source cdc for kafka.bootstrap"
+    /// "the password of source main for prometheus.url"
     QString what;
     Secret secret;
 };

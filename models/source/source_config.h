@@ -32,7 +32,7 @@ struct SourceConfig {
     bool operator==(const SourceConfig&) const = default;
 };
 
-/// The value under a key such as "url" or "kafka.topic".
+/// The value under a key such as "url" or "prometheus.url".
 inline QJsonValue valueAt(const QJsonObject& keys, const QString& dotted) {
     const QJsonValue first = keys[dotted.section('.', 0, 0)];
     return dotted.contains('.') ? valueAt(first.toObject(), dotted.section('.', 1)) : first;

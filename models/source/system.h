@@ -26,7 +26,7 @@ struct Field {
         None,
     };
 
-    QString key; ///< Such as "url" or "kafka.topic".
+    QString key; ///< Such as "url" or "prometheus.url".
     QString label;
     Kind kind = Kind::Text;
     QString hint;
@@ -52,19 +52,21 @@ struct WatchContext {
 
 /// A kind of source. Shared code knows a system only through this.
 struct System {
-    QString type;         ///< In the workspace file: "couchdb".
-    QString title;        ///< "CouchDB"
-    QString pipelineKind; ///< In JSON output: "replication".
+    QString type;         ///< As the workspace file names it.
+    QString title;        ///< As people name it.
+    QString pipelineKind; ///< What JSON output calls one of its pipelines.
     QList<Field> fields;
     /// Keys that it reads but the dialog does not offer.
     QStringList otherKeys;
     /// Whether a change to one source of this type concerns the others.
     bool usesPeers = false;
 
+    RuleCatalogue rules;
+
     /// Checks the settings and makes the Watcher, without contacting anything.
     std::function<Result<std::unique_ptr<Watcher>>(const WatchContext&, HttpClient&)> watch;
     std::function<std::unique_ptr<SystemModels>()> makeModels;
-    /// One for each type of record that its tracker sends, for history to read them back.
+    /// One for each type of record that its tracker sends, and one for its findings, for history to read them back.
     QList<RecordReader> recordReaders;
     /// Optional: the servers that a source is, and those that all its pipelines deliver to, as "host" or
     /// "host:port".
@@ -84,9 +86,7 @@ Result<std::unique_ptr<Watcher>> watchWith(const WatchContext& context, HttpClie
 
 using Systems = QList<System>;
 
-inline const System* findSystem(const Systems& systems, const QString& type) {
-    const auto found = std::ranges::find(systems, type, &System::type);
-    return found == systems.end() ? nullptr : &*found;
-}
+/// Null if this version has no such system.
+const System* findSystem(const Systems& systems, const QString& type);
 
 } // namespace hw

@@ -62,9 +62,13 @@ QString counted(qint64 count, const QString& noun) {
     return grouped(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+QString capitalised(const QString& text) {
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 QString inWords(const QString& identifier) {
-    const QString words = identifier.toLower().replace('_', ' ').replace("rescan", "re-scan");
-    return words.left(1).toUpper() + words.mid(1);
+    const QString words = identifier.toLower().replace('_', ' ');
+    return capitalised(words);
 }
 
 QString sentence(QString text) {

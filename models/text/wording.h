@@ -17,6 +17,7 @@ QString roughly(Duration duration);                 ///< "27 min"
 QString grouped(qint64 number);                     ///< "31,004"
 QString measured(double number);                    ///< "31,004" or "0.25": three significant digits below 100
 QString counted(qint64 count, const QString& noun); ///< "1 change", "17,206 changes"
+QString capitalised(const QString& text);           ///< The rest keeps its spelling.
 QString inWords(const QString& identifier);         ///< "keeping_up" and "KEEPING_UP" become "Keeping up"
 QString sentence(QString text);                     ///< With a capital and a full stop.
 

@@ -8,7 +8,14 @@ namespace {
 Result<void> checkBlock(const QJsonValue& block, const QString& name) {
     if (block.isObject() || block.isUndefined() || block.isNull())
         return {};
-    return invalid(name + " must be an object, {…}");
+    return invalidSetting(name, "must be an object, {…}");
+}
+
+/// A failure about a key of a block, with the key as the whole file names it.
+Failure within(const QString& block, Failure failure) {
+    failure.message.prepend(block + '.');
+    failure.setting.prepend(block + '.');
+    return failure;
 }
 
 Result<Thresholds> readThresholds(const QJsonValue& block, const QString& name) {
@@ -18,7 +25,7 @@ Result<Thresholds> readThresholds(const QJsonValue& block, const QString& name) 
     for (const ThresholdKey& each : thresholdKeys) {
         const auto duration = durationAt(block.toObject(), each.key, 0ms);
         if (!duration)
-            return invalid(name + '.' + duration.error().message);
+            return fail(within(name, duration.error()));
         thresholds.*each.member = *duration;
     }
     return thresholds;
@@ -33,9 +40,9 @@ Result<std::optional<Duration>> durationAt(const QJsonObject& keys, const QStrin
         return std::nullopt;
     const auto duration = parseDuration(value.toString());
     if (!duration)
-        return invalid(QString(R"(%1 must be a duration with its unit, such as "30s" or "5m")").arg(key));
+        return invalidSetting(key, R"(must be a duration with its unit, such as "30s" or "5m")");
     if (*duration < least || *duration > most)
-        return invalid(QString("%1 must be between %2 and %3").arg(key, spelled(least), spelled(most)));
+        return invalidSetting(key, QString("must be between %1 and %2").arg(spelled(least), spelled(most)));
     return duration;
 }
 
@@ -69,7 +76,7 @@ Result<HistoryLimits> readHistoryLimits(const QJsonObject& workspace, HistoryLim
     if (const QJsonValue size = valueAt(workspace, "history.max_mb"); !size.isUndefined() && !size.isNull()) {
         const double megabytes = size.toVariant().toDouble();
         if (qIsNaN(megabytes) || megabytes < 1 || megabytes > 1e6)
-            return invalid("history.max_mb must be a number from 1 to 1,000,000");
+            return invalidSetting("history.max_mb", "must be a number from 1 to 1,000,000");
         limits.bytes = qRound64(megabytes * 1024 * 1024);
     }
     return limits;

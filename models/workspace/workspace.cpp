@@ -18,11 +18,6 @@ constexpr int workspaceVersion = 1;
 
 constexpr Duration shortestInterval = 50ms;
 
-/// A message about a setting begins with its key.
-QString keyNamedBy(const Failure& failure) {
-    return failure.message.section(" must", 0, 0);
-}
-
 } // namespace
 
 Workspace::Workspace(QString path)
@@ -57,7 +52,7 @@ std::optional<Workspace::Flaw> Workspace::read() {
     rememberOwnSecret(qEnvironmentVariable(qUtf8Printable(alerts["webhook_url_env"].toString())));
 
     if (const auto settings = readSettings(); !settings)
-        return Flaw{keyNamedBy(settings.error()), settings.error().message};
+        return Flaw{settings.error().setting, settings.error().message};
     return checkSources();
 }
 
@@ -70,12 +65,12 @@ Result<void> Workspace::readSettings() {
     if (json.contains("version")) {
         const auto version = integerOf(json["version"]);
         if (!version || *version < 1)
-            return invalid("version must be 1");
+            return invalidSetting("version", "must be 1");
         if (*version > workspaceVersion)
             return invalid(QString("this is a version %1 workspace, which needs a newer Highwater").arg(*version));
     }
     if (json.contains("alerts") && !json["alerts"].isObject() && !json["alerts"].isNull())
-        return invalid("alerts must be an object, {…}");
+        return invalidSetting("alerts", "must be an object, {…}");
     const auto interval = durationAt(json, "poll_interval", shortestInterval);
     const auto rules = readRules(json, {});
     const auto history = readHistoryLimits(json);
@@ -119,7 +114,7 @@ std::optional<Workspace::Flaw> Workspace::checkSources() const {
                 return readRules(source.keys, m_rules);
             });
         if (!settings)
-            return Flaw{place + keyNamedBy(settings.error()),
+            return Flaw{place + settings.error().setting,
                         QString("the source \"%1\": %2").arg(source.name(), settings.error().message)};
         names << source.name();
         ids << source.id();
@@ -138,7 +133,7 @@ Result<void> Workspace::save() const {
         if (file.commit())
             return {};
     }
-    return invalid(QString("cannot save %1: %2").arg(m_path, file.errorString()));
+    return fail(Failure::Kind::Storage, QString("cannot save %1: %2").arg(m_path, file.errorString()));
 }
 
 QString Workspace::name() const {

@@ -61,7 +61,7 @@ public:
         writeLine(compact ? row.summary.name : "Broker " + row.summary.name,
                   compact    ? QString()
                   : troubled ? "Degraded"
-                             : inWords(row.summary.state),
+                             : inWords(row.summary.stateName()),
                   theme.colours().text, troubled ? theme.colour(row.health()) : theme.colours().muted);
         for (const auto& [title, alive, dead] : {std::tuple{"Fetchers", Gauge::aliveFetchers, Gauge::deadFetchers},
                                                  {"Cleaners", Gauge::aliveCleaners, Gauge::deadCleaners}}) {

@@ -1,6 +1,7 @@
 #include "ui/brokers/brokers_page.h"
 
 #include "models/systems/kafka/broker_metrics.h"
+#include "models/systems/kafka/rule_catalogue.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"
 
@@ -9,9 +10,7 @@
 namespace hw::ui {
 namespace {
 
-enum BrokerGroup : std::uint8_t { Threads, Replication, Cleaning, Deaths };
-
-QList<ChartSpec> brokerCharts(int group, const kafka::BrokerRow& row) {
+QList<ChartSpec> brokerCharts(kafka::ChartGroup group, const kafka::BrokerRow& row) {
     using Name = kafka::BrokerMetrics;
     const auto line = [&](const char* name, const QString& label, Ink ink = Ink::Blue) {
         return ChartLine{{row.source, row.summary.id, name},
@@ -34,7 +33,7 @@ QList<ChartSpec> brokerCharts(int group, const kafka::BrokerRow& row) {
     const ChartSpec sinceClean =
         chart("Time since the cleaner ran", Unit::Seconds, {line(Name::secondsSinceClean, "since the last run")},
               "up to 15 s when idle");
-    if (group == Threads)
+    if (group == kafka::ChartGroup::Threads)
         return {chart("Replica fetcher threads", Unit::Count,
                       {line(Name::aliveFetchers, "alive", Ink::Green), line(Name::deadFetchers, "dead", Ink::Red)},
                       "none is normal for a broker that follows nothing"),
@@ -46,7 +45,7 @@ QList<ChartSpec> brokerCharts(int group, const kafka::BrokerRow& row) {
                       "This needs the number of cleaner threads that the broker is configured with: give the "
                       "source its cleaner_threads."),
                 sinceClean};
-    if (group == Replication)
+    if (group == kafka::ChartGroup::Replication)
         return {chart("Failed partitions", Unit::Count,
                       {line(Name::failedPartitions, "dropped by a fetcher", Ink::Amber)},
                       "a blip at a leader change is normal"),
@@ -115,9 +114,9 @@ void BrokersPage::searchContent(const QString& text) {
 void BrokersPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
     m_finding->choose(pipeline, rule);
     m_grid->reveal(source, pipeline);
-    m_groups->choose(rule.isEmpty() || rule.contains("dead_") || rule.endsWith("not_running") ? Threads
-                     : rule.contains("uncleanable")                                           ? Cleaning
-                                                                                              : Replication);
+    using enum kafka::ChartGroup;
+    const kafka::ChartGroup otherwise = rule.isEmpty() ? Threads : Replication;
+    m_groups->choose(static_cast<int>(chartFor(kafka::rule::catalogue, rule, otherwise)));
     refresh();
 }
 
@@ -127,11 +126,12 @@ void BrokersPage::refresh() {
     if (!row)
         return;
     m_finding->showPipeline(*row, "Broker");
-    m_stack->setCurrentIndex(m_groups->current() == Deaths ? 1 : 0);
-    if (m_groups->current() == Deaths)
+    const auto group = static_cast<kafka::ChartGroup>(m_groups->current());
+    m_stack->setCurrentIndex(group == kafka::ChartGroup::Deaths ? 1 : 0);
+    if (group == kafka::ChartGroup::Deaths)
         m_deaths->setFacts(deathFacts(row->detail, context().time.zone()));
     else
-        m_charts->showCharts(brokerCharts(m_groups->current(), *row));
+        m_charts->showCharts(brokerCharts(group, *row));
 }
 
 } // namespace hw::ui

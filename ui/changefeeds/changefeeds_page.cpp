@@ -1,6 +1,7 @@
 #include "ui/changefeeds/changefeeds_page.h"
 
 #include "models/systems/cockroach/feed_sql.h"
+#include "models/systems/cockroach/rule_catalogue.h"
 #include "ui/changefeeds/log_window.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"
@@ -84,15 +85,9 @@ QList<ColumnStyle> ChangefeedsPage::columns() const {
 }
 
 void ChangefeedsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
-    using enum ChartGroup;
-    static const QHash<QString, ChartGroup> groups{
-        {"changefeed.lagging_ranges", Ranges},   {"changefeed.commit_latency", Latency},
-        {"changefeed.retrying", Errors},         {"changefeed.schema_registry", Errors},
-        {"changefeed.gc_window", Garbage},       {"changefeed.protection_expiring", Garbage},
-        {"changefeed.falling_behind", Progress}, {"changefeed.catching_up", Progress}};
     m_finding->choose(pipeline, rule);
     m_table->reveal(source, pipeline);
-    m_detail->showGroup(groups.value(rule, Summary));
+    m_detail->showGroup(chartFor(cockroach::rule::catalogue, rule, ChartGroup::Summary));
 }
 
 void ChangefeedsPage::refresh() {

@@ -1,22 +1,13 @@
 #pragma once
 
 #include "models/systems/cockroach/changefeed_table.h"
+#include "models/systems/cockroach/rule_catalogue.h"
 #include "ui/charts/chart_spec.h"
 
 /// Which charts the Changefeeds page has, in the groups that an operator chooses between.
 namespace hw::ui {
 
-enum class ChartGroup : std::uint8_t {
-    Summary,
-    Progress,
-    Ranges,
-    Latency,
-    Throughput,
-    Errors,
-    Garbage,
-    Nodes,
-    Custom
-};
+using cockroach::ChartGroup;
 
 QStringList chartGroupTitles();
 

@@ -84,7 +84,7 @@ void FormDialog::accept() {
     const auto done = submit();
     if (done)
         QDialog::accept();
-    else if (done.error().kind == Failure::Kind::Waiting)
+    else if (done.error().kind == Failure::Kind::UnderWay)
         report(Health::Unknown, done.error().message);
     else
         report(Health::Warning, "That cannot be done yet", done.error().message);

@@ -72,7 +72,9 @@ void saveFile(const QString& path, const QByteArray& bytes, QObject* receiver, c
         const bool written = file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size();
         file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
         const Result<void> saved =
-            written && file.commit() ? Result<void>() : invalid("cannot write " + path + ": " + file.errorString());
+            written && file.commit()
+                ? Result<void>()
+                : fail(Failure::Kind::Storage, "cannot write " + path + ": " + file.errorString());
         QMetaObject::invokeMethod(qApp, [=] {
             if (*std::unique_ptr<QPointer<QObject>>(waiting))
                 then(saved);

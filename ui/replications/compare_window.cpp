@@ -82,7 +82,7 @@ void CompareWindow::addInput(const QString& label, const QString& hint, QString 
     line->setPlaceholderText(hint);
     line->setAccessibleName(label);
     // An address may hold a password, so it is shown only while it is being typed.
-    if (hint.contains("password"))
+    if (value == &couchdb::Comparison::sourceUrl || value == &couchdb::Comparison::targetUrl)
         line->setEchoMode(QLineEdit::PasswordEchoOnEdit);
     QHBoxLayout* row = rowOf({line}, 4);
     if (forFiles == true) {

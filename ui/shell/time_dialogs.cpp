@@ -114,7 +114,7 @@ Result<void> ExportDialog::submit() {
     } else {
         context().archive.excerpt(range, path, this, done);
     }
-    return fail(Failure::Kind::Waiting, "Writing…");
+    return fail(Failure::Kind::UnderWay, "Writing…");
 }
 
 void ExportDialog::finish(const QString& path, const Result<void>& saved) {

@@ -1,5 +1,6 @@
 #include "ui/snapshots/snapshots_page.h"
 
+#include "models/systems/debezium/rule_catalogue.h"
 #include "ui/snapshots/file_window.h"
 #include "ui/widgets/parts.h"
 
@@ -33,11 +34,12 @@ QWidget* SnapshotsPage::makeContent() {
 
 void SnapshotsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
     m_findings->choose(pipeline, rule);
-    const bool aboutASnapshot = rule.contains("snapshot") || rule.endsWith("table_not_copied");
-    if (aboutASnapshot)
-        m_timeline->revealTrouble(source, pipeline);
-    else
-        m_timeline->setTab(rule.endsWith("signal_ignored") ? TimelineView::Signals : TimelineView::Connectors);
+    using debezium::TroubleView;
+    switch (chartFor(debezium::rule::catalogue, rule, TroubleView::Connectors)) {
+    case TroubleView::Timeline: m_timeline->revealTrouble(source, pipeline); break;
+    case TroubleView::Signals: m_timeline->setTab(TimelineView::Signals); break;
+    case TroubleView::Connectors: m_timeline->setTab(TimelineView::Connectors); break;
+    }
     if (m_timeline->tab() == TimelineView::Connectors)
         m_connectors->reveal(source, pipeline, rule);
 }

@@ -11,8 +11,7 @@ QString wallTime(Instant time, Zone zone, Instant now) {
 
 WallScene::Card cardFor(const AnyPipelineRow& row, const FindingRow* finding, Zone zone, Instant now) {
     const Glance& glance = row.summary.glance;
-    const QString trouble =
-        inWords(finding ? finding->rule.section('.', 1) : row.summary.state).replace("Gc ", "GC ");
+    const QString trouble = finding ? capitalised(finding->title()) : inWords(row.summary.stateName());
     WallScene::Card card{row.health(),
                          row.title(),
                          row.stale() && glance.headline.isEmpty() ? "Out of sight"

@@ -32,7 +32,8 @@ void FindingBanner::showPipeline(const PipelineRow& row, const QString& noun, co
     m_commands = row.summary.state == "gone" ? QList<Command>() : commands;
     showFindings(m_context.board.openFindings(row.source, row.summary.id));
     if (m_findings.isEmpty()) {
-        const QString state = row.summary.state == "unknown" ? "cannot tell" : inWords(row.summary.state).toLower();
+        const QString state =
+            row.summary.state == "unknown" ? "cannot tell" : inWords(row.summary.stateName()).toLower();
         say(row.summary.health, QString("%1 %2: %3").arg(noun, row.summary.name, state),
             sentence(row.summary.note.isEmpty() ? row.summary.evidence : row.summary.note),
             row.summary.health == Health::Ok ? QString() : row.summary.nextStep);

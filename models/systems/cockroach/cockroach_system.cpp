@@ -5,6 +5,7 @@
 #include "models/source/prometheus_watcher.h"
 #include "models/systems/cockroach/changefeed_table.h"
 #include "models/systems/cockroach/cluster_tracker.h"
+#include "models/systems/cockroach/rule_catalogue.h"
 #include "models/text/address.h"
 #include "models/text/wording.h"
 
@@ -62,7 +63,8 @@ System system() {
         << Field{"url", "Address", Field::Kind::Url, "https://crdb.example.com:8080"} << httpLoginFields({"url"})
         << Field{.key = "commit_latency_target", .label = "p99 latency target", .hint = "10m", .advanced = true};
     system.otherKeys = otherHttpKeys() << "nodes";
-    system.recordReaders = {readRecord<Changefeed>, readRecord<Cluster>};
+    system.rules = rule::catalogue;
+    system.recordReaders = {readRecord<Changefeed>, readRecord<Cluster>, readFindingOf<rule::catalogue>};
     system.fields << prometheusFields();
     system.otherKeys << otherPrometheusKeys();
     system.makeModels = [] { return std::make_unique<ChangefeedTable>(); };

@@ -2,6 +2,7 @@
 
 #include "models/systems/cockroach/feed_deadlines.h"
 #include "models/systems/cockroach/feed_sql.h"
+#include "models/systems/cockroach/rule_catalogue.h"
 #include "models/text/wording.h"
 
 namespace hw::cockroach {
@@ -11,8 +12,7 @@ using Found = std::optional<Diagnosis>;
 
 /// What one rule makes of a feed, before the feed's instruction is chosen.
 struct FeedJudgement {
-    const char* rule = nullptr;
-    Condition::Timing timing = Condition::Timing::Held;
+    Rule rule;
     Found found;
     std::optional<Instant> since;
 };
@@ -67,12 +67,12 @@ Found stalled(const FeedView& view) {
 
     if (isRetrying(progress)) {
         const FeedError error = retryErrorOf(view.row.job);
-        return about(view, Health::Critical, predicate,
+        return about(view, rule::stalled.severity, predicate,
                      {"Last retry: " + error.what + " (retryable).", deadlines(view)}, error.remedy, error.cause);
     }
     const bool backfilling = view.figures && figure(*view.figures, "backfill_count") > 0;
     const QString backfill = "A backfill is running, but nothing shows that this feed's is advancing.";
-    return about(view, Health::Critical, predicate, {backfilling ? backfill : QString(), deadlines(view)},
+    return about(view, rule::stalled.severity, predicate, {backfilling ? backfill : QString(), deadlines(view)},
                  lookBeforeRestarting, "no_error");
 }
 
@@ -83,14 +83,14 @@ Found retrying(const FeedView& view) {
     const QString how = view.progress.scan.looping()
                             ? "Its status says running, but its scan keeps starting again on a retryable error."
                             : "Its status says running, but it restarts on a retryable error and gets no further.";
-    return about(view, Health::Warning, "keeps retrying: " + error.what,
+    return about(view, rule::retrying.severity, "keeps retrying: " + error.what,
                  {how, "The server says: " + view.row.job.retryError()}, error.remedy, error.cause);
 }
 
 Found fallingBehind(const FeedView& view) {
     if (view.state != FeedState::FallingBehind)
         return std::nullopt;
-    return about(view, Health::Warning, "is " + lagText(view) + " behind and not catching up",
+    return about(view, rule::fallingBehind.severity, "is " + lagText(view) + " behind and not catching up",
                  {"Normal for this feed is under " + roughly(normalLag(view.row.job)) + '.', deadlines(view)},
                  "Compare commit with admit latency: a wide gap means a slow sink, a narrow one a busy cluster.");
 }
@@ -105,14 +105,14 @@ Found catchingUp(const FeedView& view) {
     const QString wait = "Wait. Do not restart the feed, because that would repeat its scan.";
     const QString behind = view.row.lag ? "is " + lagText(view) + " behind and " : "is ";
     if (!view.row.scanUnderWay)
-        return about(view, Health::Warning, behind + "catching up", {pace}, wait);
+        return about(view, rule::catchingUp.severity, behind + "catching up", {pace}, wait);
 
     const bool backfill = scan.kind == Scan::Kind::Backfill;
     const QString work = backfill ? "the backfill that follows a schema change" : "its catch-up scan";
     const QString toGo = scan.underWay
                              ? QString(", with %1 of %2 ranges to go").arg(grouped(scan.left), grouped(scan.most))
                              : QString();
-    return about(view, Health::Warning, behind + (backfill ? "backfilling" : "catching up") + toGo,
+    return about(view, rule::catchingUp.severity, behind + (backfill ? "backfilling" : "catching up") + toGo,
                  {"Its high-water stands until " + work + " ends.", pace, sharing(view), deadlines(view)}, wait);
 }
 
@@ -149,7 +149,7 @@ Found failed(const FeedView& view) {
         predicate = "paused itself on a terminal error: ";
     else if (cancelledByServer)
         predicate = "was cancelled: ";
-    Diagnosis diagnosis = about(view, Health::Critical, predicate + error.what,
+    Diagnosis diagnosis = about(view, rule::failed.severity, predicate + error.what,
                                 {said.isEmpty() ? "" : "The server says: " + sentence(said), deadlines(view),
                                  row.forgotten ? "The server no longer lists the job." : ""},
                                 recoveryStep(row, error), error.cause);
@@ -170,7 +170,7 @@ Found pausedTooLong(const FeedView& view) {
     const Duration paused = progress.lastSeen - since;
     if (paused < view.rules.pausedAfter)
         return std::nullopt;
-    return about(view, paused >= 4 * view.rules.pausedAfter ? Health::Critical : Health::Warning,
+    return about(view, paused >= 4 * view.rules.pausedAfter ? Health::Critical : rule::paused.severity,
                  (progress.statusSince ? "has been paused for " : "is paused, and has made no progress for ") +
                      roughly(paused),
                  {view.row.unprotected ? "On this version a paused job does not protect its history."
@@ -189,7 +189,7 @@ Found gcWindow(const FeedView& view) {
         return about(view, Health::Critical, predicate,
                      {"On this version a paused job does not protect its history.", deadlines(view)},
                      "Resume the job now.", "unprotected");
-    return about(view, Health::Warning, predicate,
+    return about(view, rule::gcWindow.severity, predicate,
                  {deadlines(view), "If the job ends beyond that window, a new feed needs an initial scan."},
                  view.state == FeedState::Paused ? resumeOrCancel : lookBeforeRestarting);
 }
@@ -205,7 +205,7 @@ Found protectionExpiring(const FeedView& view) {
     else if (row.scanUnderWay)
         step += " The pause repeats part of the scan, but a cancelled job loses all of it.";
     return about(
-        view, isNear(row.protection, view.progress) ? Health::Critical : Health::Warning,
+        view, isNear(row.protection, view.progress) ? rule::protectionExpiring.severity : Health::Warning,
         "will be cancelled when its protected timestamp expires",
         {needed ? "At this pace its scan needs another " + roughly(*needed) + '.' : QString(), deadlines(view)},
         step);
@@ -222,7 +222,8 @@ Found laggingRanges(const FeedView& view, const FigureSet& figures) {
     }
     const QString of = row.totalRanges ? " of " + grouped(*row.totalRanges) : QString();
     return about(
-        view, Health::Warning, QString("has %1%2 ranges lagging").arg(grouped(row.laggingRanges.value_or(0)), of),
+        view, rule::laggingRanges.severity,
+        QString("has %1%2 ranges lagging").arg(grouped(row.laggingRanges.value_or(0)), of),
         {QString("They are over %1 behind%2.")
              .arg(roughly(row.job.statement.duration("lagging_ranges_threshold").value_or(3min)),
                   nodes.isEmpty() ? "" : (nodes.size() == 1 ? ", all on node " : ", on nodes ") + nodes.join(", ")),
@@ -234,7 +235,7 @@ Found unevenRanges(const FeedView& view) {
     if (!view.row.unevenRanges || view.row.scanUnderWay)
         return std::nullopt;
     const NodeRanges busiest = std::ranges::max(view.row.rangesByNode, {}, &NodeRanges::total);
-    return about(view, Health::Warning, "has its ranges spread unevenly",
+    return about(view, rule::unevenRanges.severity, "has its ranges spread unevenly",
                  {QString("Node %1 watches %2 of %3.")
                       .arg(busiest.node, grouped(busiest.total), grouped(view.row.totalRanges.value_or(0))),
                   sharing(view)},
@@ -245,7 +246,7 @@ Found unevenRanges(const FeedView& view) {
 Found slowCommits(const FeedView& view, std::optional<double> p99) {
     if (!p99 || *p99 <= toSeconds(view.latencyTarget))
         return std::nullopt;
-    return about(view, Health::Warning, "delivers slowly",
+    return about(view, rule::commitLatency.severity, "delivers slowly",
                  {QString("The p99 commit latency is %1, against a target of %2.")
                       .arg(spelled(Duration(qRound64(std::min(*p99, 1e9) * 1000))), spelled(view.latencyTarget)),
                   sharing(view)},
@@ -255,7 +256,7 @@ Found slowCommits(const FeedView& view, std::optional<double> p99) {
 Found registryRetries(const FeedView& view) {
     if (!view.registryRetrying)
         return std::nullopt;
-    return about(view, Health::Warning, "has to retry its schema registry",
+    return about(view, rule::schemaRegistry.severity, "has to retry its schema registry",
                  {"The registry's retry counter rose in the last two minutes.", sharing(view)},
                  "Check the registry's health and the feed's credentials for it.");
 }
@@ -266,40 +267,38 @@ void judgeFigures(const FeedView& view, QList<FeedJudgement>& judgements) {
         return;
     const FigureSet figures = applies ? *view.figures : FigureSet();
     // With a node missing, a figure can show that something is wrong, but not that nothing is.
-    const auto judge = [&](const char* rule, bool known, const Found& found) {
+    const auto judge = [&](const Rule& rule, bool known, const Found& found) {
         if (!applies || found || (known && !view.figuresPartial))
             judgements << FeedJudgement{.rule = rule, .found = applies ? found : std::nullopt};
     };
     const auto p99 = figure(figures, "commit_latency.p99");
-    judge("changefeed.schema_registry", true, registryRetries(view));
-    judge("changefeed.lagging_ranges", view.row.laggingRanges.has_value(), laggingRanges(view, figures));
-    judge("changefeed.commit_latency", p99 || view.state == FeedState::KeepingUp, slowCommits(view, p99));
-    judge("changefeed.uneven_ranges", view.row.totalRanges.has_value(), unevenRanges(view));
+    judge(rule::schemaRegistry, true, registryRetries(view));
+    judge(rule::laggingRanges, view.row.laggingRanges.has_value(), laggingRanges(view, figures));
+    judge(rule::commitLatency, p99 || view.state == FeedState::KeepingUp, slowCommits(view, p99));
+    judge(rule::unevenRanges, view.row.totalRanges.has_value(), unevenRanges(view));
 }
 
 /// Those whose instruction matters most come first.
 QList<FeedJudgement> judgementsOf(const FeedView& view) {
-    using enum Condition::Timing;
     const FeedJob& job = view.row.job;
     const auto local = [&](std::optional<Instant> serverTime) {
         return serverTime ? std::optional(*serverTime - view.skew) : std::nullopt;
     };
-    QList<FeedJudgement> judgements{{"changefeed.failed", AtOnce, failed(view), local(job.finished)},
-                                    {"changefeed.paused", AtOnce, pausedTooLong(view)}};
+    QList<FeedJudgement> judgements{{rule::failed, failed(view), local(job.finished)},
+                                    {rule::paused, pausedTooLong(view)}};
     // A pause does not show that a stall has cleared, so its finding stays until the pause has one of its own.
     const bool brieflyPaused = view.state == FeedState::Paused && !judgements[0].found && !judgements[1].found;
     if (view.state != FeedState::Unknown && !brieflyPaused) {
         auto stoodSince = view.progress.lastMoved;
         if (!stoodSince && job.highWater)
             stoodSince = local(job.highWater->time());
-        judgements << QList<FeedJudgement>{
-            {"changefeed.stalled", view.rules.oneOff ? Held : AtOnce, stalled(view), stoodSince},
-            {"changefeed.retrying", Held, retrying(view)},
-            {"changefeed.catching_up", Held, catchingUp(view)},
-            {"changefeed.falling_behind", Held, fallingBehind(view)}};
+        judgements << QList<FeedJudgement>{{rule::stalled.heldIf(view.rules.oneOff), stalled(view), stoodSince},
+                                           {rule::retrying, retrying(view)},
+                                           {rule::catchingUp, catchingUp(view)},
+                                           {rule::fallingBehind, fallingBehind(view)}};
     }
     if (view.state != FeedState::Unknown)
-        judgements << FeedJudgement{"changefeed.gc_window", AtOnce, gcWindow(view)};
+        judgements << FeedJudgement{rule::gcWindow, gcWindow(view)};
     judgeFigures(view, judgements);
     return judgements;
 }
@@ -327,12 +326,12 @@ QString judgeFeed(const FeedView& view, Update& update) {
         instruction = inTurn(expiring->nextStep, hasKnownRemedy ? instruction : QString());
     }
     if (view.state != FeedState::Unknown)
-        judgements << FeedJudgement{"changefeed.protection_expiring", Condition::Timing::AtOnce, expiring};
+        judgements << FeedJudgement{rule::protectionExpiring, expiring};
 
     for (FeedJudgement& each : judgements) {
         if (each.found)
             each.found->nextStep = instruction;
-        update.judge(each.rule, view.row.job.id, each.timing, each.found, each.since);
+        update.judge(each.rule, view.row.job.id, each.found, each.since);
     }
     return instruction;
 }

@@ -80,10 +80,12 @@ QCoro::Task<Result<FeedList>> JobReader::fromSql() {
     if (m_lastSqlList && asked < m_nextSqlList && asked >= m_lastSqlList->readAt)
         co_return FeedList(*m_lastSqlList);
     m_lastSqlList.reset();
+    m_statementFailed = false;
     const auto answer = co_await m_session.query(listStatement);
     if (!answer)
         co_return fail(answer.error());
-    if (!answer->error.isEmpty() && answer->rows.isEmpty())
+    m_statementFailed = !answer->error.isEmpty() && answer->rows.isEmpty();
+    if (m_statementFailed)
         co_return badReply("SHOW CHANGEFEED JOBS failed: " + answer->error);
 
     FeedList list;
@@ -169,8 +171,10 @@ QCoro::Task<Result<FeedList>> JobReader::read() {
         if (admin.kind != Forbidden && admin.kind != NotFound && admin.kind != BadReply)
             co_return list;
         list = co_await fromSql();
+        if (!list && m_statementFailed)
+            co_return list;
         if (!list)
-            co_return fail(list.error().message.startsWith("SHOW") ? list.error() : admin);
+            co_return fail(admin);
     }
 
     co_await readDetails(*list);

@@ -46,6 +46,8 @@ private:
     Duration m_skew{};
     StatementCache m_statements;
     std::optional<FeedList> m_lastSqlList;
+    /// The SQL API was reached, and the statement that lists the jobs failed there.
+    bool m_statementFailed = false;
     Instant m_nextSqlList;
     std::optional<Instant> m_detailsRead;
     QHash<QString, FeedJob> m_details;

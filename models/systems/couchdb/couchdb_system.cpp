@@ -1,8 +1,10 @@
 #include "models/systems/couchdb/couchdb_system.h"
 
 #include "models/source/connection_keys.h"
+#include "models/systems/couchdb/job_state.h"
 #include "models/systems/couchdb/poller.h"
 #include "models/systems/couchdb/replication_table.h"
+#include "models/systems/couchdb/rule_catalogue.h"
 #include "models/systems/couchdb/tracker.h"
 
 namespace hw::couchdb {
@@ -19,6 +21,18 @@ public:
     }
 };
 
+/// Summaries in older files lack the state's title.
+std::optional<Record> readTitledSummary(const Record& stored) {
+    if (!stored.is<PipelineSummary>())
+        return std::nullopt;
+    std::optional<PipelineSummary> summary = codec::decode<PipelineSummary>(stored.bytes());
+    if (!summary)
+        return std::nullopt;
+    if (summary->stateTitle.isEmpty())
+        summary->stateTitle = stateTitleOf(summary->state);
+    return Record::of(stored.key(), std::move(*summary));
+}
+
 } // namespace
 
 System system() {
@@ -27,7 +41,9 @@ System system() {
         << Field{"url", "Address", Field::Kind::Url, "http://couch.example.com:5984"} << httpLoginFields({"url"})
         << Field{.key = "requests_per_second", .label = "Requests a second", .hint = "20", .advanced = true};
     system.otherKeys = otherHttpKeys() << entryKeys("endpoints", {"match", "url"});
-    system.recordReaders = {readRecord<Replication>, readRecord<CheckpointLog>};
+    system.rules = rule::catalogue;
+    system.recordReaders = {readRecord<Replication>, readRecord<CheckpointLog>, readFindingOf<rule::catalogue>,
+                            readTitledSummary};
     system.makeModels = [] { return std::make_unique<ReplicationTable>(); };
     system.watch = [shared = std::make_shared<Server::Shared>()](
                        const WatchContext& context, HttpClient& http) -> Result<std::unique_ptr<Watcher>> {

@@ -3,13 +3,13 @@
 #include "models/systems/couchdb/advice.h"
 #include "models/systems/couchdb/checkpoint_diff.h"
 #include "models/systems/couchdb/crash_reason.h"
+#include "models/systems/couchdb/rule_catalogue.h"
 
 namespace hw::couchdb {
 namespace {
 
 /// What a rule found, and what it would advise if it were the job's only finding.
 struct Trouble {
-    Health severity = Health::Warning;
     /// The summary, after the job's name.
     QString predicate;
     QString evidence;
@@ -68,8 +68,7 @@ Found missingData(const JobView& view) {
     // A loss that follows a dismissed one must be announced.
     if (loss->occurrence > 1)
         cause += '_' + QString::number(loss->occurrence);
-    return Trouble{.severity = Health::Critical,
-                   .predicate = "is missing data",
+    return Trouble{.predicate = "is missing data",
                    .evidence = evidence.trimmed(),
                    .advice = adviceOnLoss(view),
                    .cause = cause,
@@ -97,17 +96,20 @@ Found crashing(const JobView& view) {
     if (fault && !fault->cause.isEmpty())
         evidence << sentence(QString("Highwater cannot read the %1 either: %2").arg(fault->side(), fault->cause));
     evidence << "CouchDB says: " + view.job.error;
-    return Trouble{Health::Critical, "is crashing: " + reason.what, evidence.join(' '),
-                   Advice{reason.nextStep, Repair::Restart}, reason.cause};
+    return Trouble{.predicate = "is crashing: " + reason.what,
+                   .evidence = evidence.join(' '),
+                   .advice = Advice{reason.nextStep, Repair::Restart},
+                   .cause = reason.cause};
 }
 
 Found failed(const JobView& view) {
     if (view.job.phase != Job::Phase::Failed)
         return std::nullopt;
     const CrashReason reason = explainCrash(view.job);
-    return Trouble{
-        Health::Critical, "has failed: " + reason.what, "CouchDB does not retry it. It says: " + view.job.error,
-        Advice{reason.nextStep, reason.cause == "duplicate" ? Repair::None : Repair::Restart}, reason.cause};
+    return Trouble{.predicate = "has failed: " + reason.what,
+                   .evidence = "CouchDB does not retry it. It says: " + view.job.error,
+                   .advice = Advice{reason.nextStep, reason.cause == "duplicate" ? Repair::None : Repair::Restart},
+                   .cause = reason.cause};
 }
 
 Found stalled(const JobView& view) {
@@ -115,8 +117,7 @@ Found stalled(const JobView& view) {
     if (!progress.stalledSince)
         return std::nullopt;
     const auto& fault = view.memory.fault;
-    Trouble trouble{.severity = Health::Critical,
-                    .predicate = "has not moved for " + roughly(view.now - *progress.stalledSince),
+    Trouble trouble{.predicate = "has not moved for " + roughly(view.now - *progress.stalledSince),
                     .advice = {"Check the target and the network.", Repair::Restart},
                     .since = progress.stalledSince};
     trouble.evidence = view.running() ? "It says that it is running, but " : "It is not running now, and ";
@@ -154,10 +155,10 @@ Found taskless(const JobView& view) {
     const auto since = view.memory.progress.tasklessSince;
     if (!since || view.now - *since < 1min)
         return std::nullopt;
-    return Trouble{Health::Warning, "is listed as running but has no active task",
-                   "It has been absent from _active_tasks for " + roughly(view.now - *since) +
-                       ", as when its process hangs after a timeout.",
-                   Advice{{}, Repair::Restart}};
+    return Trouble{.predicate = "is listed as running but has no active task",
+                   .evidence = "It has been absent from _active_tasks for " + roughly(view.now - *since) +
+                               ", as when its process hangs after a timeout.",
+                   .advice = Advice{{}, Repair::Restart}};
 }
 
 Found fallingBehind(const JobView& view) {
@@ -165,11 +166,13 @@ Found fallingBehind(const JobView& view) {
     if (!view.fallingBehind() || progress.stalledSince)
         return std::nullopt;
     return Trouble{
-        Health::Warning, "is falling behind",
-        QString("Its backlog grew by %1 in %2, to %3. The source is written to faster than the job copies.")
-            .arg(measured(progress.pendingTrend.change()), roughly(progress.pendingTrend.span()),
-                 counted(progress.pending.value_or(0), "change")),
-        Advice{"Check the target's load and the network; raise the job's worker_processes or worker_batch_size."}};
+        .predicate = "is falling behind",
+        .evidence =
+            QString("Its backlog grew by %1 in %2, to %3. The source is written to faster than the job copies.")
+                .arg(measured(progress.pendingTrend.change()), roughly(progress.pendingTrend.span()),
+                     counted(progress.pending.value_or(0), "change")),
+        .advice = Advice{
+            "Check the target's load and the network; raise the job's worker_processes or worker_batch_size."}};
 }
 
 Found rewound(const JobView& view) {
@@ -180,32 +183,36 @@ Found rewound(const JobView& view) {
         QString("It resumed from %1 instead of %2 and re-reads about %3. ")
             .arg(grouped(rewind->to), grouped(rewind->from), counted(rewind->from - rewind->to, "change"));
     if (rewind->bySinceSeq)
-        return Trouble{Health::Warning, "rewound to its since_seq on restart",
-                       facts + "The job's since_seq takes the place of its checkpoints.", Advice{removeSinceSeq},
-                       "since_seq"};
+        return Trouble{.predicate = "rewound to its since_seq on restart",
+                       .evidence = facts + "The job's since_seq takes the place of its checkpoints.",
+                       .advice = Advice{removeSinceSeq},
+                       .cause = "since_seq"};
     if (rewind->to == 0)
-        return Trouble{Health::Warning, "rewound on restart",
-                       facts + "The two ends shared no checkpoint, as after a reset or a recreated database.",
-                       Advice{"Let it run: a re-scan is safe. If nobody reset the job or recreated a database, "
-                              "find what deletes its checkpoint."},
-                       "checkpoints"};
-    return Trouble{Health::Warning, "rewound on restart",
-                   facts + "The two checkpoints disagreed, as after a restore, or one was deleted.",
-                   Advice{"Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes "
-                          "its checkpoint."},
-                   "checkpoints"};
+        return Trouble{
+            .predicate = "rewound on restart",
+            .evidence = facts + "The two ends shared no checkpoint, as after a reset or a recreated database.",
+            .advice = Advice{"Let it run: a re-scan is safe. If nobody reset the job or recreated a database, "
+                             "find what deletes its checkpoint."},
+            .cause = "checkpoints"};
+    return Trouble{
+        .predicate = "rewound on restart",
+        .evidence = facts + "The two checkpoints disagreed, as after a restore, or one was deleted.",
+        .advice = Advice{"Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes "
+                         "its checkpoint."},
+        .cause = "checkpoints"};
 }
 
 Found rescanning(const JobView& view) {
     const Progress& progress = view.memory.progress;
     if (!view.running() || !progress.rescanning())
         return std::nullopt;
-    return Trouble{Health::Warning, "is re-scanning changes that the target already has",
-                   QString("In %1 it checked %2 revisions and wrote %3, as after a lost checkpoint. New changes "
-                           "wait behind the re-scan.")
-                       .arg(roughly(progress.checkedTrend.span()), measured(progress.checkedTrend.change()),
-                            measured(progress.writtenTrend.change())),
-                   Advice{"Let it run; restarting does not make it faster."}};
+    return Trouble{
+        .predicate = "is re-scanning changes that the target already has",
+        .evidence = QString("In %1 it checked %2 revisions and wrote %3, as after a lost checkpoint. New changes "
+                            "wait behind the re-scan.")
+                        .arg(roughly(progress.checkedTrend.span()), measured(progress.checkedTrend.change()),
+                             measured(progress.writtenTrend.change())),
+        .advice = Advice{"Let it run; restarting does not make it faster."}};
 }
 
 Found frozen(const JobView& view) {
@@ -220,10 +227,14 @@ Found frozen(const JobView& view) {
             .arg(progress.checkpointed.value_or(Sequence{}).text(), roughly(view.now - *since), spelled(interval));
     const QString predicate = "advances, but its checkpoint does not";
     if (!view.job.usesCheckpoints)
-        return Trouble{Health::Warning, predicate, facts + "The job sets use_checkpoints to false.",
-                       Advice{"Remove use_checkpoints from the job, unless it is meant."}, "use_checkpoints"};
-    return Trouble{Health::Warning, predicate, facts + "Writing it may be failing.",
-                   Advice{"Check that the job's user may write _local documents at both ends."}, "write"};
+        return Trouble{.predicate = predicate,
+                       .evidence = facts + "The job sets use_checkpoints to false.",
+                       .advice = Advice{"Remove use_checkpoints from the job, unless it is meant."},
+                       .cause = "use_checkpoints"};
+    return Trouble{.predicate = predicate,
+                   .evidence = facts + "Writing it may be failing.",
+                   .advice = Advice{"Check that the job's user may write _local documents at both ends."},
+                   .cause = "write"};
 }
 
 Found writeFailures(const JobView& view) {
@@ -255,17 +266,23 @@ Found idChanged(const JobView& view) {
                               .arg(change->oldId.left(8), view.memory.checkpointId.left(8));
     const QString predicate = "has a new id, so it starts from 0";
     if (change->serverChanged)
-        return Trouble{Health::Warning, predicate, facts.arg("the server's uuid changed"),
-                       Advice{"Let it run, and give the server a fixed uuid."}, "uuid"};
-    return Trouble{Health::Warning, predicate, facts.arg("its URLs, user, headers or filter changed"),
-                   Advice{"Let it run, or undo the edit to resume from the old checkpoint."}, "edit"};
+        return Trouble{.predicate = predicate,
+                       .evidence = facts.arg("the server's uuid changed"),
+                       .advice = Advice{"Let it run, and give the server a fixed uuid."},
+                       .cause = "uuid"};
+    return Trouble{.predicate = predicate,
+                   .evidence = facts.arg("its URLs, user, headers or filter changed"),
+                   .advice = Advice{"Let it run, or undo the edit to resume from the old checkpoint."},
+                   .cause = "edit"};
 }
 
 Found drift(const JobView& view, const CheckpointPair& pair, const RestartPoint& point) {
     using enum RestartPoint::Verdict;
     if (const auto& overrun = view.memory.lossWatch.overrun())
-        return Trouble{Health::Warning, "will skip its source's next changes", signOf(*overrun), adviceOnLoss(view),
-                       "source_restored"};
+        return Trouble{.predicate = "will skip its source's next changes",
+                       .evidence = signOf(*overrun),
+                       .advice = adviceOnLoss(view),
+                       .cause = "source_restored"};
     // A job that is already re-reading will write over the drift at its next checkpoint.
     if (point.verdict == Clean || point.verdict == SkipsChanges || pair.neverCheckpointed() ||
         view.job.phase == Job::Phase::Completed || view.memory.progress.rewind)
@@ -275,21 +292,19 @@ Found drift(const JobView& view, const CheckpointPair& pair, const RestartPoint&
     if (view.memory.progress.clustered && point.verdict != FullRescan && !bySinceSeq)
         return std::nullopt;
     const DiffExplanation explanation = explain(pair);
-    return Trouble{Health::Warning, "would rewind if it restarted",
-                   sentence(explanation.headline) + ' ' + explanation.rule,
-                   Advice{bySinceSeq ? QString(removeSinceSeq) : explanation.advice},
-                   bySinceSeq ? "since_seq" : "checkpoints"};
+    return Trouble{.predicate = "would rewind if it restarted",
+                   .evidence = sentence(explanation.headline) + ' ' + explanation.rule,
+                   .advice = Advice{bySinceSeq ? QString(removeSinceSeq) : explanation.advice},
+                   .cause = bySinceSeq ? "since_seq" : "checkpoints"};
 }
 
 struct Judgement {
-    const char* rule;
+    Rule rule;
     Found trouble;
-    Condition::Timing timing = Condition::Timing::AtOnce;
 };
 
 /// The rules that can be judged now, in the order in which their advice counts. The others stay as they are.
 QList<Judgement> judgementsOf(const JobView& view) {
-    using enum Condition::Timing;
     const JobMemory& memory = view.memory;
     const bool scheduled = view.job.phase != Job::Phase::Unscheduled && view.job.phase != Job::Phase::Unknown;
     const bool completed = view.job.phase == Job::Phase::Completed;
@@ -297,28 +312,28 @@ QList<Judgement> judgementsOf(const JobView& view) {
 
     QList<Judgement> all;
     if (scheduled)
-        all << Judgement{"failed", failed(view)};
+        all << Judgement{rule::failed, failed(view)};
     if (scheduled && !view.awaitsHarmlessRetry())
-        all << Judgement{"crashing", crashing(view)};
+        all << Judgement{rule::crashing, crashing(view)};
     if (scheduled && (view.starved() || !memory.progress.starvedSince))
-        all << Judgement{"starved", starved(view)};
+        all << Judgement{rule::starved, starved(view)};
     if (backlogKnown || memory.progress.stalledSince || memory.progress.movedAtLastPoll)
-        all << Judgement{"stalled", stalled(view), view.rules.oneOff ? Held : AtOnce};
-    all << Judgement{"write_failures", writeFailures(view)};
-    all << Judgement{"missing_data", missingData(view), UntilDisproved};
+        all << Judgement{rule::stalled.heldIf(view.rules.oneOff), stalled(view)};
+    all << Judgement{rule::writeFailures, writeFailures(view)};
+    all << Judgement{rule::missingData, missingData(view)};
     if (scheduled)
-        all << Judgement{"no_task", taskless(view)};
+        all << Judgement{rule::noTask, taskless(view)};
 
     const auto point = memory.log.versions.isEmpty() ? std::nullopt : memory.log.versions.last().restart();
     if (point && !memory.lossWatch.inDoubt())
-        all << Judgement{"checkpoint_drift", drift(view, memory.log.versions.last(), *point),
-                         memory.progress.clustered ? Held : AtOnce};
+        all << Judgement{rule::checkpointDrift.heldIf(memory.progress.clustered),
+                         drift(view, memory.log.versions.last(), *point)};
     if (scheduled)
-        all << Judgement{"checkpoint_frozen", frozen(view)};
-    all << Judgement{"id_changed", idChanged(view)} << Judgement{"rewound", rewound(view)};
+        all << Judgement{rule::checkpointFrozen, frozen(view)};
+    all << Judgement{rule::idChanged, idChanged(view)} << Judgement{rule::rewound, rewound(view)};
     if (scheduled && (backlogKnown || !view.running())) {
-        all << Judgement{"rescanning", rescanning(view)};
-        all << Judgement{"falling_behind", fallingBehind(view), Held};
+        all << Judgement{rule::rescanning, rescanning(view)};
+        all << Judgement{rule::fallingBehind, fallingBehind(view)};
     }
     return all;
 }
@@ -339,7 +354,7 @@ void judgeJob(const JobView& view, Update& update) {
         std::optional<Diagnosis> diagnosis;
         std::optional<Instant> since;
         if (each.trouble) {
-            diagnosis = Diagnosis{.severity = each.trouble->severity,
+            diagnosis = Diagnosis{.severity = each.rule.severity,
                                   .summary = "Replication " + view.memory.name + ' ' + each.trouble->predicate,
                                   .evidence = each.trouble->evidence,
                                   .cause = each.trouble->cause,
@@ -349,7 +364,7 @@ void judgeJob(const JobView& view, Update& update) {
             if (each.trouble->since)
                 since = std::max(*each.trouble->since, view.memory.shownSince);
         }
-        update.judge(QString("replication.") + each.rule, view.job.key, each.timing, diagnosis, since);
+        update.judge(each.rule, view.job.key, diagnosis, since);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "models/systems/couchdb/job_state.h"
 
 #include "models/systems/couchdb/crash_reason.h"
+#include "models/systems/couchdb/rule_catalogue.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 
@@ -167,10 +168,13 @@ QStringList blindSpotsOf(const JobView& view) {
     return spots;
 }
 
-Glance glanceAt(const JobView& view, const QString& state) {
+Glance glanceAt(const JobView& view, const PipelineSummary& summary) {
+    const QString& state = summary.state;
     const auto pending = view.memory.progress.pending;
-    Glance glance{
-        .headline = inWords(state), .series = "pending", .seriesTitle = "changes pending", .calmBelow = 1000};
+    Glance glance{.headline = inWords(summary.stateName()),
+                  .series = "pending",
+                  .seriesTitle = "changes pending",
+                  .calmBelow = 1000};
     if (pending)
         glance.behind = counted(*pending, "change");
     if (pending > 0 && view.running() && state != "missing_data")
@@ -239,6 +243,10 @@ std::optional<Duration> JobView::timeToCatchUp() const {
     return memory.progress.pendingTrend.timeToZero(10s);
 }
 
+QString stateTitleOf(const QString& state) {
+    return state == "rescanning" ? rule::rescanning.title : QString();
+}
+
 PipelineSummary summarise(const JobView& view) {
     const JobMemory& memory = view.memory;
     Standing standing = standingOf(view);
@@ -259,7 +267,8 @@ PipelineSummary summarise(const JobView& view) {
                       {"checkpointed_seq", orNull(memory.checkpointedBy(view.job))},
                       {"source_head_seq", orNull(memory.head)},
                       {"pending", orNull(memory.progress.pending)}};
-    summary.glance = glanceAt(view, standing.state);
+    summary.stateTitle = stateTitleOf(standing.state);
+    summary.glance = glanceAt(view, summary);
     summary.evidence = standing.evidence;
     summary.blindSpots = blindSpotsOf(view);
     summary.finished = view.job.phase == Job::Phase::Completed;

@@ -32,5 +32,7 @@ struct JobView {
 
 /// The job's state, and the best that its health can be.
 PipelineSummary summarise(const JobView& view);
+/// Empty for a state whose identifier spells it.
+QString stateTitleOf(const QString& state);
 
 } // namespace hw::couchdb

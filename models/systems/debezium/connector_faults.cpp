@@ -1,6 +1,7 @@
 #include "models/systems/debezium/connector_faults.h"
 
 #include "models/systems/debezium/connect_commands.h"
+#include "models/systems/debezium/rule_catalogue.h"
 #include "models/text/wording.h"
 
 namespace hw::debezium {
@@ -36,7 +37,7 @@ MaybeFault taskFailure(const ConnectorView& view) {
         trouble.kind = Trouble::Kind::Unexplained;
     const Advice advice = adviseOn(trouble, connector, true);
 
-    Diagnosis diagnosis{.severity = Health::Critical, .nextStep = advice.nextStep, .cause = advice.cause};
+    Diagnosis diagnosis{.severity = rule::taskFailed.severity, .nextStep = advice.nextStep, .cause = advice.cause};
     diagnosis.summary = view.subject() + (failed.name == "connector" ? "" : ": " + failed.name) + " has failed";
     if (trouble.known())
         diagnosis.summary += " because " + advice.reason;
@@ -57,7 +58,8 @@ MaybeFault pausedOrStopped(const ConnectorView& view) {
     if (!stopped && !connector.any("PAUSED"))
         return std::nullopt;
     const QString state = stopped ? "stopped" : "paused";
-    Diagnosis diagnosis{.summary = view.subject() + " is " + state,
+    Diagnosis diagnosis{.severity = rule::paused.severity,
+                        .summary = view.subject() + " is " + state,
                         .evidence = "Kafka Connect has it " + state + ", so it delivers nothing.",
                         .nextStep = QString("Resume \"%1\" in Kafka Connect.").arg(connector.name),
                         .commands = {resumeCommand(view.connectUrl, connector.name)},
@@ -75,7 +77,7 @@ MaybeFault tasksNotRunning(const ConnectorView& view) {
     const ConnectStatus& connector = view.seen.connector;
     if (view.seen.shouldRun())
         return std::nullopt;
-    Diagnosis diagnosis{.severity = Health::Critical,
+    Diagnosis diagnosis{.severity = rule::notRunning.severity,
                         .summary = view.subject() + " has no task",
                         .evidence = "Kafka Connect lists no task for it, so it delivers nothing.",
                         .nextStep = "Read the worker's log for why the task does not start.",
@@ -110,7 +112,7 @@ MaybeFault workerLost(const ConnectorView& view) {
         return std::nullopt;
     const QString worker = view.seen.connector.units.value(1).worker;
     const Diagnosis diagnosis{
-        .severity = Health::Critical,
+        .severity = rule::notRunning.severity,
         .summary = view.subject() + " stopped delivering when its worker " + worker + " stopped answering",
         .evidence = "Kafka Connect still says RUNNING, but the committed offset has not moved for " +
                     roughly(view.now - since) +
@@ -126,7 +128,7 @@ Fault stallOf(const ConnectorView& view, const Trouble& trouble, const QString& 
               Duration limit) {
     constexpr Duration betweenChecks = 4s;
     const Advice advice = adviseOn(trouble, view.seen.connector, false);
-    const Diagnosis diagnosis{.severity = Health::Critical,
+    const Diagnosis diagnosis{.severity = rule::stalled.severity,
                               .summary = view.subject() + " is stalled: " + advice.reason,
                               .evidence = evidence + logQuote(trouble),
                               .nextStep = advice.nextStep,
@@ -242,7 +244,8 @@ MaybeFault fallingBehind(const ConnectorView& view) {
     const Delivery& delivery = view.delivery;
     if (!delivery.behind || *delivery.behind < view.doubtLimit())
         return std::nullopt;
-    Diagnosis diagnosis{.summary = view.subject() + " is " + roughly(*delivery.behind) + " behind"};
+    Diagnosis diagnosis{.severity = rule::fallingBehind.severity,
+                        .summary = view.subject() + " is " + roughly(*delivery.behind) + " behind"};
     const double queueUsed = view.seen.metrics ? view.seen.metrics->queueUsed.value_or(0) : 0;
     const bool fromDatabase = view.seen.metrics && view.seen.metrics->lag.value_or(0ms) >= *delivery.behind;
     if (delivery.throttled) {
@@ -308,7 +311,7 @@ std::optional<Diagnosis> droppedRecords(const ConnectorView& view) {
     if (!dropped.topic.isEmpty())
         evidence += " The worker's log names the topic " + dropped.topic + '.';
     return Diagnosis{
-        .severity = Health::Critical,
+        .severity = rule::droppedRecords.severity,
         .summary = view.subject() + " has dropped " + counted(dropped.count.value_or(0), "record"),
         .evidence = evidence,
         .nextStep = "Find the errors in the worker's log and remove their cause, then snapshot the affected tables "

@@ -1,17 +1,19 @@
 #include "models/systems/debezium/connector_rules.h"
 
+#include "models/systems/debezium/rule_catalogue.h"
+
 namespace hw::debezium {
 namespace {
 
-QString ruleOf(Fault::Kind kind) {
+Rule ruleOf(Fault::Kind kind) {
     switch (kind) {
-    case Fault::Kind::Failed: return "connector.task_failed";
-    case Fault::Kind::Paused: return "connector.paused";
-    case Fault::Kind::NotRunning: return "connector.not_running";
-    case Fault::Kind::Stalled: return "connector.stalled";
+    case Fault::Kind::Failed: return rule::taskFailed;
+    case Fault::Kind::Paused: return rule::paused;
+    case Fault::Kind::NotRunning: return rule::notRunning;
+    case Fault::Kind::Stalled: return rule::stalled;
     case Fault::Kind::FallingBehind: break;
     }
-    return "connector.falling_behind";
+    return rule::fallingBehind;
 }
 
 /// A fault that has only given way to a worse one has not cleared.
@@ -37,25 +39,23 @@ bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& as
 
 void judgeFault(Fault::Kind kind, const ConnectorView& view, const Assessment& assessment, RaisedFaults& raised,
                 Update& update) {
-    const QString rule = ruleOf(kind);
     const auto& fault = assessment.fault;
-    // Lag can spike, and what a one-off check has not waited for it must be able to take back. The others have done
-    // their own waiting.
-    const bool held = kind == Fault::Kind::FallingBehind || (view.rules.oneOff && kind != Fault::Kind::Failed);
-    const auto timing = held ? Condition::Timing::Held : Condition::Timing::AtOnce;
+    // What a one-off check has not waited for, it must be able to take back.
+    const Rule rule = ruleOf(kind).heldIf(view.rules.oneOff && kind != Fault::Kind::Failed);
+    const bool held = rule.timing == Condition::Timing::Held;
     if (fault && fault->kind == kind) {
-        if (!fault->due && !raised.contains(rule))
+        if (!fault->due && !raised.contains(rule.id))
             return;
-        raised.insert(rule, {fault->diagnosis, raised.value(rule, {.first = view.now}).first, view.now});
-        update.judge(rule, view.seen.id, timing, fault->diagnosis, fault->since);
+        raised.insert(rule.id, {fault->diagnosis, raised.value(rule.id, {.first = view.now}).first, view.now});
+        update.judge(rule, view.seen.id, fault->diagnosis, fault->since);
     } else if (seenClear(kind, view, assessment)) {
-        raised.remove(rule);
-        update.judge(rule, view.seen.id, timing, std::nullopt);
-    } else if (fault && raised.contains(rule) && !view.rules.oneOff) {
+        raised.remove(rule.id);
+        update.judge(rule, view.seen.id, std::nullopt);
+    } else if (fault && raised.contains(rule.id) && !view.rules.oneOff) {
         // A finding that is open stays so, and follows the present fault's instruction.
-        const RaisedFault earlier = raised.value(rule);
+        const RaisedFault earlier = raised.value(rule.id);
         if (!held || earlier.last - earlier.first >= view.rules.openAfter)
-            update.judge(rule, view.seen.id, timing, earlier.diagnosis);
+            update.judge(rule, view.seen.id, earlier.diagnosis);
     }
 }
 
@@ -68,8 +68,7 @@ void judgeConnector(const ConnectorView& view, const Assessment& assessment, Rai
         judgeFault(kind, view, assessment, raised, update);
     if (!view.seen.connector.isSink()) {
         if (view.dropped.count)
-            update.judge("connector.dropped_records", view.seen.id, Condition::Timing::AtOnce, droppedRecords(view),
-                         view.dropped.last);
+            update.judge(rule::droppedRecords, view.seen.id, droppedRecords(view), view.dropped.last);
         judgeSnapshots(view.snapshots, update);
     }
 

@@ -2,6 +2,7 @@
 
 #include "models/source/connection_keys.h"
 #include "models/systems/debezium/connector_tracker.h"
+#include "models/systems/debezium/rule_catalogue.h"
 #include "models/systems/debezium/snapshot_models.h"
 #include "models/systems/debezium/worker_keys.h"
 
@@ -21,7 +22,9 @@ System system() {
     }
     system.otherKeys = otherHttpKeys() << "kafka.password_env" << "kafka.password_file" << "kafka.properties"
                                        << entryKeys("workers", {"jolokia_url"});
-    system.recordReaders = {readRecord<Connector>, readRecord<Operation>, readRecord<Intake>};
+    system.rules = rule::catalogue;
+    system.recordReaders = {readRecord<Connector>, readRecord<Operation>, readRecord<Intake>,
+                            readFindingOf<rule::catalogue>};
     system.reliesOn = [](const SourceConfig& source) { return serversIn(valueAt(source.keys, "kafka.bootstrap")); };
     system.makeModels = [] { return std::make_unique<SnapshotModels>(); };
     system.watch = watchWith<Poller, Tracker>;

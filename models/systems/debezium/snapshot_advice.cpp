@@ -33,7 +33,7 @@ SnapshotAdvice aboutPause(const SnapshotView& view) {
 
 SnapshotAdvice aboutIgnoredSignal(const SnapshotView& view, const Signal& signal) {
     QStringList first;
-    if (signal.flaw.contains("task restarts"))
+    if (signal.needsTaskRestart)
         first << "restart the connector's task";
     else if (signal.flaw.isEmpty() && signal.connector == view.name && !view.deafToKafka)
         first << "look in the worker's log for why the connector did not act on the signal";

@@ -1,5 +1,6 @@
 #include "models/systems/debezium/snapshot_rules.h"
 
+#include "models/systems/debezium/rule_catalogue.h"
 #include "models/systems/debezium/snapshot_advice.h"
 #include "models/text/wording.h"
 
@@ -180,23 +181,24 @@ void judgeSnapshots(const SnapshotView& view, Update& update) {
         sighted && view.signalsRead ? findIgnored(view) : IgnoredSignals{.inDoubt = true};
 
     std::optional<SnapshotAdvice> advice;
-    const auto judge = [&](const char* rule, std::optional<DatedDiagnosis> trouble, bool canClear) {
+    const auto judge = [&](const Rule& rule, std::optional<DatedDiagnosis> trouble, bool canClear) {
         if (!trouble) {
             if (canClear)
-                update.judge(rule, view.name, Condition::Timing::AtOnce, std::nullopt);
+                update.judge(rule, view.name, std::nullopt);
             return;
         }
         if (!advice)
             advice = adviseOnSnapshots(view, silent, ignored.newest);
+        trouble->diagnosis.severity = rule.severity;
         trouble->diagnosis.nextStep = advice->nextStep;
         trouble->diagnosis.commands = advice->commands;
-        update.judge(rule, view.name, Condition::Timing::AtOnce, trouble->diagnosis, trouble->since);
+        update.judge(rule, view.name, trouble->diagnosis, trouble->since);
     };
-    judge("connector.table_not_copied", fellShort(view, Shortfall::Kind::TableNotCopied), sighted);
-    judge("connector.snapshot_aborted", fellShort(view, Shortfall::Kind::Aborted), sighted);
-    judge("connector.snapshot_interrupted", fellShort(view, Shortfall::Kind::Interrupted), sighted);
-    judge("connector.snapshot_silent", silence(view, silent), sighted);
-    judge("connector.signal_ignored", signalIgnored(view, ignored.newest), !ignored.inDoubt);
+    judge(rule::tableNotCopied, fellShort(view, Shortfall::Kind::TableNotCopied), sighted);
+    judge(rule::snapshotAborted, fellShort(view, Shortfall::Kind::Aborted), sighted);
+    judge(rule::snapshotInterrupted, fellShort(view, Shortfall::Kind::Interrupted), sighted);
+    judge(rule::snapshotSilent, silence(view, silent), sighted);
+    judge(rule::signalIgnored, signalIgnored(view, ignored.newest), !ignored.inDoubt);
 }
 
 } // namespace hw::debezium

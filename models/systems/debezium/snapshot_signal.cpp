@@ -114,7 +114,8 @@ std::optional<Signal> Signal::parse(const QByteArray& key, const QByteArray& val
             signal.type))
         return std::nullopt;
     const QJsonValue data = (*json)["data"];
-    if (!data.isObject())
+    signal.needsTaskRestart = !data.isObject();
+    if (signal.needsTaskRestart)
         signal.flaw =
             "its data is not an object, which can stop the connector reading signals until its task restarts";
     signal.blocking = data["type"].toString().compare("blocking", Qt::CaseInsensitive) == 0;

@@ -24,6 +24,8 @@ struct Signal {
     QString operation;
     /// It has conditions or a surrogate key, which are not kept, so a plain signal is not the same.
     bool narrowed = false;
+    /// Its flaw has stopped the connector from reading any further signal.
+    bool needsTaskRestart = false;
 
     /// Nothing for a signal that is not about snapshots.
     static std::optional<Signal> parse(const QByteArray& key, const QByteArray& value, Instant time);
@@ -37,6 +39,7 @@ struct Signal {
     void fields(auto& field) {
         field("connector", connector)("id", id)("type", type)("blocking", blocking)("collections", collections);
         field("time", time)("flaw", flaw)("outcome", outcome)("operation", operation)("narrowed", narrowed);
+        field("needs_task_restart", needsTaskRestart);
     }
 };
 

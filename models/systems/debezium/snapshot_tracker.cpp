@@ -82,10 +82,13 @@ void SnapshotTracker::takeInHarvest(const Harvest& harvest, Instant now) {
 void SnapshotTracker::takeInSignals(const QList<Signal>& newSignals) {
     QList<Signal>& sent = m_intake.sentSignals;
     for (const Signal& signal : newSignals) {
-        const auto same = [&](const Signal& known) {
-            return known.time == signal.time && known.id == signal.id && known.connector == signal.connector;
+        const auto same = [&](const Signal& each) {
+            return each.time == signal.time && each.id == signal.id && each.connector == signal.connector;
         };
-        if (std::ranges::none_of(std::as_const(sent), same)) {
+        if (const auto known = std::ranges::find_if(sent, same); known != sent.end()) {
+            // A memory that an older version saved lacks this.
+            known->needsTaskRestart = signal.needsTaskRestart;
+        } else {
             sent << signal;
             m_unannounced << signal;
         }

@@ -1,6 +1,7 @@
 #include "models/systems/kafka/broker_rules.h"
 
 #include "models/systems/kafka/broker_metrics.h"
+#include "models/systems/kafka/rule_catalogue.h"
 #include "models/text/wording.h"
 
 namespace hw::kafka {
@@ -22,39 +23,42 @@ Diagnosis deadThread(const QString& name, const Broker& broker, const Death& dea
             broker.count(Gauge::aliveCleaners) > 0
                 ? "The other cleaners carry on, more slowly."
                 : "With no cleaner, compacted topics, __consumer_offsets among them, grow until the disk is full.";
-    return {
-        Health::Critical,
-        QString("Broker %1 has %2")
-            .arg(name, dead == 1 ? "a dead " + death.threadName() : counted(dead, "dead " + death.threadName())),
-        when + ' ' + follows,
-        QString("Save this broker's %1 now, before it rolls over: the cause is only there. Then %2.")
-            .arg(fetcher ? "server.log" : "log-cleaner.log",
-                 fetcher ? "restart the broker" : "change any dynamic cleaner setting, or restart the broker")};
+    return Diagnosis{
+        .summary = QString("Broker %1 has %2")
+                       .arg(name, dead == 1 ? "a dead " + death.threadName()
+                                            : counted(dead, "dead " + death.threadName())),
+        .evidence = when + ' ' + follows,
+        .nextStep =
+            QString("Save this broker's %1 now, before it rolls over: the cause is only there. Then %2.")
+                .arg(fetcher ? "server.log" : "log-cleaner.log",
+                     fetcher ? "restart the broker" : "change any dynamic cleaner setting, or restart the broker")};
 }
 
 } // namespace
 
 bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, QHash<QString, Instant>& aboveSince,
                  Update& update) {
-    using enum Condition::Timing;
     bool troubled = false;
-    // A gauge that is absent says nothing, so its rule stays as it was.
-    const auto above = [&](const char* rule, const char* gauge, double limit, Condition::Timing timing,
-                           const auto& diagnose, std::optional<Instant> since = {}) {
-        if (const auto value = broker.figure(gauge)) {
-            std::optional<Diagnosis> diagnosis;
-            if (*value > limit)
-                diagnosis = diagnose(qRound64(*value));
-            update.judge(rule, name, timing, diagnosis, since);
-            // A blip does not make a broker degraded, any more than it opens a finding.
-            const Instant from = *value > limit ? aboveSince.value(gauge, update.time) : update.time;
-            troubled = troubled || (*value > limit &&
-                                    (timing != Held || rules.oneOff || update.time - from >= rules.openAfter));
-            if (*value > limit)
-                aboveSince.insert(gauge, from);
-            else
-                aboveSince.remove(gauge);
+    const auto above = [&](const Rule& rule, const char* gauge, double limit, const auto& diagnose,
+                           std::optional<Instant> since = {}) {
+        const auto value = broker.figure(gauge);
+        // A gauge that is absent says nothing, so its rule stays as it was.
+        if (!value)
+            return;
+        if (*value <= limit) {
+            update.judge(rule, name, std::nullopt, since);
+            aboveSince.remove(gauge);
+            return;
         }
+        Diagnosis diagnosis = diagnose(qRound64(*value));
+        diagnosis.severity = rule.severity;
+        update.judge(rule, name, diagnosis, since);
+
+        // A blip does not make a broker degraded, any more than it opens a finding.
+        const Instant from = aboveSince.value(gauge, update.time);
+        aboveSince.insert(gauge, from);
+        if (rule.timing != Condition::Timing::Held || rules.oneOff || update.time - from >= rules.openAfter)
+            troubled = true;
     };
     const QString subject = "Broker " + name;
 
@@ -64,50 +68,49 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
         const Death death = latest == broker.deaths.crend() ? Death{thread, {}, update.time} : *latest;
         const bool fetcher = thread == Death::Thread::Fetcher;
         above(
-            fetcher ? "broker.dead_fetcher" : "broker.dead_cleaner",
-            fetcher ? Gauge::deadFetchers : Gauge::deadCleaners, 0, UntilDisproved,
+            fetcher ? rule::deadFetcher : rule::deadCleaner, fetcher ? Gauge::deadFetchers : Gauge::deadCleaners, 0,
             [&](qint64 dead) { return deadThread(name, broker, death, dead, update.time); }, death.before);
     }
     // An idle cleaner wakes every 15 s. When all are dead, that finding says it better.
     const bool allDead = broker.count(Gauge::deadCleaners) > 0 && broker.count(Gauge::aliveCleaners) <= 0;
     const double idleLimit =
         allDead ? qInf() : toSeconds(std::max<Duration>(rules.stalledAfter.value_or(10min), 30s));
-    above("broker.cleaner_not_running", Gauge::secondsSinceClean, idleLimit, AtOnce, [&](qint64 seconds) {
-        return Diagnosis{Health::Warning,
-                         subject + "'s log cleaner has not run for " + roughly(std::chrono::seconds(seconds)),
-                         "Its thread is alive, so it is either hung or in one very long clean.",
-                         "Read log-cleaner.log, and take a thread dump before any restart."};
+    above(rule::cleanerNotRunning, Gauge::secondsSinceClean, idleLimit, [&](qint64 seconds) {
+        return Diagnosis{.summary =
+                             subject + "'s log cleaner has not run for " + roughly(std::chrono::seconds(seconds)),
+                         .evidence = "Its thread is alive, so it is either hung or in one very long clean.",
+                         .nextStep = "Read log-cleaner.log, and take a thread dump before any restart."};
     });
-    above("broker.uncleanable_partitions", Gauge::uncleanablePartitions, 0, AtOnce, [&](qint64 count) {
+    above(rule::uncleanablePartitions, Gauge::uncleanablePartitions, 0, [&](qint64 count) {
         const auto bytes = broker.figure(Gauge::uncleanableBytes);
-        return Diagnosis{Health::Warning, subject + " has " + counted(count, "uncleanable partition"),
-                         "The cleaner hit an error there and has given up until the broker restarts, so they are "
-                         "not compacted." +
-                             (bytes ? " They hold " + measured(*bytes / 1e6) + " MB to clean." : QString()),
-                         "Find the partitions and the error in log-cleaner.log."};
+        return Diagnosis{
+            .summary = subject + " has " + counted(count, "uncleanable partition"),
+            .evidence = "The cleaner hit an error there and has given up until the broker restarts, so they are "
+                        "not compacted." +
+                        (bytes ? " They hold " + measured(*bytes / 1e6) + " MB to clean." : QString()),
+            .nextStep = "Find the partitions and the error in log-cleaner.log."};
     });
-    above("broker.failed_partitions", Gauge::failedPartitions, 0, Held, [&](qint64 count) {
-        return Diagnosis{Health::Warning, subject + " has stopped fetching " + counted(count, "partition"),
-                         "The fetcher lives, but dropped them after an error, and takes them up again only when "
-                         "their leader changes.",
-                         "Find the error in server.log; then move the leaders or restart the broker."};
+    above(rule::failedPartitions, Gauge::failedPartitions, 0, [&](qint64 count) {
+        return Diagnosis{
+            .summary = subject + " has stopped fetching " + counted(count, "partition"),
+            .evidence = "The fetcher lives, but dropped them after an error, and takes them up again only when "
+                        "their leader changes.",
+            .nextStep = "Find the error in server.log; then move the leaders or restart the broker."};
     });
-    above("broker.under_replicated", Gauge::underReplicated, 0, Held, [&](qint64 count) {
-        return Diagnosis{Health::Warning, subject + " leads " + counted(count, "under-replicated partition"),
-                         "The leader reports this, but the cause is usually on a follower.",
-                         "Look for a broker that is down or has a dead fetcher."};
+    above(rule::underReplicated, Gauge::underReplicated, 0, [&](qint64 count) {
+        return Diagnosis{.summary = subject + " leads " + counted(count, "under-replicated partition"),
+                         .evidence = "The leader reports this, but the cause is usually on a follower.",
+                         .nextStep = "Look for a broker that is down or has a dead fetcher."};
     });
-    above("broker.offline_partitions", Gauge::offlinePartitions, 0, Held, [&](qint64 count) {
-        return Diagnosis{Health::Critical,
-                         subject + ", as controller, reports " + counted(count, "offline partition"),
-                         "They have no leader, so they can be neither read nor written.",
-                         "Bring back the brokers that hold their replicas."};
+    above(rule::offlinePartitions, Gauge::offlinePartitions, 0, [&](qint64 count) {
+        return Diagnosis{.summary = subject + ", as controller, reports " + counted(count, "offline partition"),
+                         .evidence = "They have no leader, so they can be neither read nor written.",
+                         .nextStep = "Bring back the brokers that hold their replicas."};
     });
-    above("broker.offline_log_directory", Gauge::offlineLogDirectories, 0, AtOnce, [&](qint64 count) {
-        return Diagnosis{Health::Critical,
-                         QString("%1 has lost %2 of its log directories").arg(subject, grouped(count)),
-                         "The replicas there are offline, usually after a disk error.",
-                         "Check the disk, then restart the broker."};
+    above(rule::offlineLogDirectory, Gauge::offlineLogDirectories, 0, [&](qint64 count) {
+        return Diagnosis{.summary = QString("%1 has lost %2 of its log directories").arg(subject, grouped(count)),
+                         .evidence = "The replicas there are offline, usually after a disk error.",
+                         .nextStep = "Check the disk, then restart the broker."};
     });
     return troubled;
 }

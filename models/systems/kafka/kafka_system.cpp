@@ -4,6 +4,7 @@
 #include "models/source/prometheus_keys.h"
 #include "models/source/prometheus_watcher.h"
 #include "models/systems/kafka/broker_tracker.h"
+#include "models/systems/kafka/rule_catalogue.h"
 #include "models/text/address.h"
 
 namespace hw::kafka {
@@ -36,7 +37,8 @@ System system() {
                            .hint = "kafka.example.com:9092, as sinks and connectors name it",
                            .advanced = true};
     system.otherKeys << entryKeys("brokers", {"name", "jolokia_url", "metrics_url", "cleaner_threads"});
-    system.recordReaders = {readRecord<Broker>};
+    system.rules = rule::catalogue;
+    system.recordReaders = {readRecord<Broker>, readFindingOf<rule::catalogue>};
     system.servers = serversOf;
     system.makeModels = [] { return std::make_unique<BrokerTable>(); };
     system.watch = watchWith<Poller, Tracker, prometheus::BackfillingWatcher>;

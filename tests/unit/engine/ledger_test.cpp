@@ -29,7 +29,8 @@ class LedgerTest : public Suite {
                 const QHash<QChar, Health> healths{
                     {'?', Health::Unknown}, {'W', Health::Warning}, {'C', Health::Critical}};
                 update.pipelines.emplaceBack(pipeline).health = healths.value(what, Health::Ok);
-                update.judge("rule", "p", timing, what == 'T' ? std::optional(diagnosis) : std::nullopt);
+                update.judge({.id = "rule", .timing = timing}, "p",
+                             what == 'T' ? std::optional(diagnosis) : std::nullopt);
             }
             last = ledger.judge("s", update, rules);
         }
@@ -140,7 +141,7 @@ private slots:
         for (int poll = 0; poll < 20; ++poll) {
             Update update{.time = fromUnixMs(1) + 10s * poll, .pipelines = {{"p", "p", "stuck", Health::Critical}}};
             if (poll > 0)
-                update.judge("rule", "p", Held, Diagnosis{Health::Critical});
+                update.judge({.id = "rule", .timing = Held}, "p", Diagnosis{Health::Critical});
             for (const Finding& finding : ledger.judge("s", update, {}).findings)
                 rules << finding.rule;
         }
@@ -205,7 +206,7 @@ private slots:
         Script script{.timing = UntilDisproved};
         script.play("T");
         Update removed{.time = script.now + 10s, .ended = {"p"}};
-        removed.judge("rule", "p", UntilDisproved, std::nullopt);
+        removed.judge({.id = "rule", .timing = UntilDisproved}, "p", std::nullopt);
         QCOMPARE(script.ledger.judge("s", removed, {}).findings.value(0).outcome(), Finding::Outcome::Withdrawn);
     }
 

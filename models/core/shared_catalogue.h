@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/core/rule.h"
+
+#include <array>
+
+/// The rules that belong to no system.
+namespace hw::shared_rules {
+
+inline constexpr Rule unreachable{.id = "source.unreachable",
+                                  .title = "unreachable",
+                                  .timing = Condition::Timing::Held,
+                                  .severity = Health::Unknown};
+inline constexpr Rule partlyReadable{.id = "source.partly_readable",
+                                     .title = "partly readable",
+                                     .timing = Condition::Timing::Held,
+                                     .severity = Health::Warning};
+inline constexpr Rule gone{
+    .id = "pipeline.gone", .title = "gone", .timing = Condition::Timing::Held, .severity = Health::Warning};
+inline constexpr Rule unknown{
+    .id = "pipeline.unknown", .title = "unknown", .timing = Condition::Timing::Held, .severity = Health::Unknown};
+/// Its finding takes the pipeline's own health.
+inline constexpr Rule degraded{
+    .id = "pipeline.degraded", .title = "degraded", .timing = Condition::Timing::Held, .severity = Health::Warning};
+inline constexpr Rule notStored{.id = "history.not_stored",
+                                .title = "not stored",
+                                .timing = Condition::Timing::AtOnce,
+                                .severity = Health::Warning};
+inline constexpr Rule setAside{.id = "history.set_aside",
+                               .title = "set aside",
+                               .timing = Condition::Timing::AtOnce,
+                               .severity = Health::Warning};
+
+inline constexpr std::array catalogue{unreachable, partlyReadable, gone, unknown, degraded, notStored, setAside};
+
+/// What a test alert gives as its rule. No finding has it.
+inline constexpr Rule testAlert{.id = "highwater.test", .title = "test"};
+
+} // namespace hw::shared_rules

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "models/core/rule.h"
+
+#include <array>
+
+/// The rules for a replication. Its page shows all its charts at once, so no rule names one.
+namespace hw::couchdb::rule {
+
+inline constexpr Rule missingData{.id = "replication.missing_data",
+                                  .title = "missing data",
+                                  .timing = Condition::Timing::UntilDisproved,
+                                  .severity = Health::Critical};
+inline constexpr Rule crashing{.id = "replication.crashing",
+                               .title = "crashing",
+                               .timing = Condition::Timing::AtOnce,
+                               .severity = Health::Critical};
+inline constexpr Rule failed{.id = "replication.failed",
+                             .title = "failed",
+                             .timing = Condition::Timing::AtOnce,
+                             .severity = Health::Critical};
+/// Held in a one-off check, which has not waited.
+inline constexpr Rule stalled{.id = "replication.stalled",
+                              .title = "stalled",
+                              .timing = Condition::Timing::AtOnce,
+                              .severity = Health::Critical};
+inline constexpr Rule starved{.id = "replication.starved",
+                              .title = "starved",
+                              .timing = Condition::Timing::AtOnce,
+                              .severity = Health::Warning};
+inline constexpr Rule fallingBehind{.id = "replication.falling_behind",
+                                    .title = "falling behind",
+                                    .timing = Condition::Timing::Held,
+                                    .severity = Health::Warning};
+inline constexpr Rule rewound{.id = "replication.rewound",
+                              .title = "rewound",
+                              .timing = Condition::Timing::AtOnce,
+                              .severity = Health::Warning};
+inline constexpr Rule rescanning{.id = "replication.rescanning",
+                                 .title = "re-scanning",
+                                 .timing = Condition::Timing::AtOnce,
+                                 .severity = Health::Warning};
+/// Held on a cluster, whose nodes may disagree for a while.
+inline constexpr Rule checkpointDrift{.id = "replication.checkpoint_drift",
+                                      .title = "checkpoint drift",
+                                      .timing = Condition::Timing::AtOnce,
+                                      .severity = Health::Warning};
+inline constexpr Rule checkpointFrozen{.id = "replication.checkpoint_frozen",
+                                       .title = "checkpoint frozen",
+                                       .timing = Condition::Timing::AtOnce,
+                                       .severity = Health::Warning};
+inline constexpr Rule writeFailures{.id = "replication.write_failures",
+                                    .title = "write failures",
+                                    .timing = Condition::Timing::AtOnce,
+                                    .severity = Health::Warning};
+inline constexpr Rule idChanged{.id = "replication.id_changed",
+                                .title = "id changed",
+                                .timing = Condition::Timing::AtOnce,
+                                .severity = Health::Warning};
+inline constexpr Rule noTask{.id = "replication.no_task",
+                             .title = "no task",
+                             .timing = Condition::Timing::AtOnce,
+                             .severity = Health::Warning};
+
+inline constexpr std::array catalogue{missingData,   crashing,  failed,     stalled,         starved,
+                                      fallingBehind, rewound,   rescanning, checkpointDrift, checkpointFrozen,
+                                      writeFailures, idChanged, noTask};
+
+} // namespace hw::couchdb::rule

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "models/core/rule.h"
+
+#include <array>
+#include <cstdint>
+
+namespace hw::debezium {
+
+/// The views in which a connector's trouble can be seen.
+enum class TroubleView : std::uint8_t { Connectors, Timeline, Signals };
+
+} // namespace hw::debezium
+
+/// The rules for a connector and its snapshots.
+namespace hw::debezium::rule {
+
+inline constexpr Rule taskFailed{.id = "connector.task_failed",
+                                 .title = "task failed",
+                                 .timing = Condition::Timing::AtOnce,
+                                 .severity = Health::Critical,
+                                 .chart = TroubleView::Connectors};
+/// This one, `paused` and `notRunning` are held in a one-off check, which has not waited.
+inline constexpr Rule stalled{.id = "connector.stalled",
+                              .title = "stalled",
+                              .timing = Condition::Timing::AtOnce,
+                              .severity = Health::Critical,
+                              .chart = TroubleView::Connectors};
+inline constexpr Rule fallingBehind{.id = "connector.falling_behind",
+                                    .title = "falling behind",
+                                    .timing = Condition::Timing::Held,
+                                    .severity = Health::Warning,
+                                    .chart = TroubleView::Connectors};
+inline constexpr Rule paused{.id = "connector.paused",
+                             .title = "paused",
+                             .timing = Condition::Timing::AtOnce,
+                             .severity = Health::Warning,
+                             .chart = TroubleView::Connectors};
+/// A warning if a person stopped the connector.
+inline constexpr Rule notRunning{.id = "connector.not_running",
+                                 .title = "not running",
+                                 .timing = Condition::Timing::AtOnce,
+                                 .severity = Health::Critical,
+                                 .chart = TroubleView::Connectors};
+inline constexpr Rule droppedRecords{.id = "connector.dropped_records",
+                                     .title = "dropped records",
+                                     .timing = Condition::Timing::AtOnce,
+                                     .severity = Health::Critical,
+                                     .chart = TroubleView::Connectors};
+inline constexpr Rule tableNotCopied{.id = "connector.table_not_copied",
+                                     .title = "table not copied",
+                                     .timing = Condition::Timing::AtOnce,
+                                     .severity = Health::Warning,
+                                     .chart = TroubleView::Timeline};
+inline constexpr Rule snapshotAborted{.id = "connector.snapshot_aborted",
+                                      .title = "snapshot aborted",
+                                      .timing = Condition::Timing::AtOnce,
+                                      .severity = Health::Warning,
+                                      .chart = TroubleView::Timeline};
+inline constexpr Rule snapshotInterrupted{.id = "connector.snapshot_interrupted",
+                                          .title = "snapshot interrupted",
+                                          .timing = Condition::Timing::AtOnce,
+                                          .severity = Health::Warning,
+                                          .chart = TroubleView::Timeline};
+inline constexpr Rule snapshotSilent{.id = "connector.snapshot_silent",
+                                     .title = "snapshot silent",
+                                     .timing = Condition::Timing::AtOnce,
+                                     .severity = Health::Warning,
+                                     .chart = TroubleView::Timeline};
+inline constexpr Rule signalIgnored{.id = "connector.signal_ignored",
+                                    .title = "signal ignored",
+                                    .timing = Condition::Timing::AtOnce,
+                                    .severity = Health::Warning,
+                                    .chart = TroubleView::Signals};
+
+inline constexpr std::array catalogue{taskFailed,          stalled,        fallingBehind,  paused,
+                                      notRunning,          droppedRecords, tableNotCopied, snapshotAborted,
+                                      snapshotInterrupted, snapshotSilent, signalIgnored};
+
+} // namespace hw::debezium::rule

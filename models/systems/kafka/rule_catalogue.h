@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/core/rule.h"
+
+#include <array>
+#include <cstdint>
+
+namespace hw::kafka {
+
+/// The groups of a broker's charts, in the order in which they are offered.
+enum class ChartGroup : std::uint8_t { Threads, Replication, Cleaning, Deaths };
+
+} // namespace hw::kafka
+
+/// The rules for a broker.
+namespace hw::kafka::rule {
+
+inline constexpr Rule deadFetcher{.id = "broker.dead_fetcher",
+                                  .title = "dead fetcher",
+                                  .timing = Condition::Timing::UntilDisproved,
+                                  .severity = Health::Critical,
+                                  .chart = ChartGroup::Threads};
+inline constexpr Rule deadCleaner{.id = "broker.dead_cleaner",
+                                  .title = "dead cleaner",
+                                  .timing = Condition::Timing::UntilDisproved,
+                                  .severity = Health::Critical,
+                                  .chart = ChartGroup::Threads};
+inline constexpr Rule cleanerNotRunning{.id = "broker.cleaner_not_running",
+                                        .title = "cleaner not running",
+                                        .timing = Condition::Timing::AtOnce,
+                                        .severity = Health::Warning,
+                                        .chart = ChartGroup::Threads};
+inline constexpr Rule uncleanablePartitions{.id = "broker.uncleanable_partitions",
+                                            .title = "uncleanable partitions",
+                                            .timing = Condition::Timing::AtOnce,
+                                            .severity = Health::Warning,
+                                            .chart = ChartGroup::Cleaning};
+inline constexpr Rule failedPartitions{.id = "broker.failed_partitions",
+                                       .title = "failed partitions",
+                                       .timing = Condition::Timing::Held,
+                                       .severity = Health::Warning,
+                                       .chart = ChartGroup::Replication};
+inline constexpr Rule underReplicated{.id = "broker.under_replicated",
+                                      .title = "under replicated",
+                                      .timing = Condition::Timing::Held,
+                                      .severity = Health::Warning,
+                                      .chart = ChartGroup::Replication};
+inline constexpr Rule offlinePartitions{.id = "broker.offline_partitions",
+                                        .title = "offline partitions",
+                                        .timing = Condition::Timing::Held,
+                                        .severity = Health::Critical,
+                                        .chart = ChartGroup::Replication};
+inline constexpr Rule offlineLogDirectory{.id = "broker.offline_log_directory",
+                                          .title = "offline log directory",
+                                          .timing = Condition::Timing::AtOnce,
+                                          .severity = Health::Critical,
+                                          .chart = ChartGroup::Replication};
+
+inline constexpr std::array catalogue{deadFetcher,      deadCleaner,     cleanerNotRunning, uncleanablePartitions,
+                                      failedPartitions, underReplicated, offlinePartitions, offlineLogDirectory};
+
+} // namespace hw::kafka::rule
