@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
+#include "models/clients/http/http_client.h"
 #include "models/systems/couchdb/checkpoint_diff.h"
 
 namespace hw::app {

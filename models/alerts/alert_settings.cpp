@@ -5,7 +5,7 @@
 namespace hw {
 
 AlertSettings AlertSettings::of(const Workspace& workspace) {
-    AlertSettings settings{workspace.json()["alerts"].toObject(), workspace.name(), workspace.path()};
+    AlertSettings settings{workspace.json()[key::alerts].toObject(), workspace.name(), workspace.path()};
     for (const SourceConfig& source : workspace.sources())
         settings.sourceIds << source.id();
     return settings;
@@ -14,31 +14,31 @@ AlertSettings AlertSettings::of(const Workspace& workspace) {
 bool AlertSettings::has(AlertChannel channel) const {
     const auto given = [this](const char* key) { return !keys[key].toString().trimmed().isEmpty(); };
     if (channel == AlertChannel::Alertmanager)
-        return given("alertmanager_url");
-    return given("webhook_url") || given("webhook_url_env") || given("webhook_url_file") ||
-           keys["webhook_in_keychain"].toBool();
+        return given(key::alertmanagerUrl);
+    return given(key::webhookUrl) || given(key::webhookUrlEnv) || given(key::webhookUrlFile) ||
+           keys[key::webhookInKeychain].toBool();
 }
 
 SourceConfig AlertSettings::asSource() const {
     SourceConfig source{keys, QFileInfo(workspacePath).absolutePath()};
-    source.keys["name"] = "alerts";
+    source.keys[key::name] = "alerts";
     return source;
 }
 
 Secret AlertSettings::webhookUrl(const std::shared_ptr<Secrets>& secrets) const {
-    if (QString url = keys["webhook_url"].toString(); !url.isEmpty())
+    if (QString url = keys[key::webhookUrl].toString(); !url.isEmpty())
         return [url] { return url; };
     // The usual errors would quote it.
-    if ((keys["webhook_url_env"].toString() + keys["webhook_url_file"].toString()).contains("://"))
+    if ((keys[key::webhookUrlEnv].toString() + keys[key::webhookUrlFile].toString()).contains("://"))
         return []() -> Result<QString> {
             return invalid("the URL itself goes under webhook_url; the other keys name where it is kept");
         };
-    return readSecret({{"token_env", keys["webhook_url_env"]}, {"token_file", keys["webhook_url_file"]}},
+    return readSecret({{key::tokenEnv, keys[key::webhookUrlEnv]}, {key::tokenFile, keys[key::webhookUrlFile]}},
                       webhookAccount(), asSource(), secrets);
 }
 
 Result<Connection> AlertSettings::alertmanager(const std::shared_ptr<Secrets>& secrets) const {
-    return readConnection(keys, "alertmanager_url", asSource(), secrets);
+    return readConnection(keys, key::alertmanagerUrl, asSource(), secrets);
 }
 
 } // namespace hw

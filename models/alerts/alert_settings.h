@@ -1,9 +1,11 @@
 #pragma once
 
-#include "models/clients/http/http_message.h"
+#include "models/core/secret.h"
 #include "models/workspace/workspace.h"
 
 namespace hw {
+
+struct Connection;
 
 enum class AlertChannel : std::uint8_t { Webhook, Alertmanager };
 
@@ -17,8 +19,8 @@ struct AlertSettings {
     static AlertSettings of(const Workspace& workspace);
 
     bool has(AlertChannel channel) const;
-    bool desktop() const { return keys["desktop"].toBool(true); }
-    bool beep() const { return keys["beep"].toBool(); }
+    bool desktop() const { return keys[key::desktop].toBool(true); }
+    bool beep() const { return keys[key::beep].toBool(); }
     /// The keychain's entry for the webhook's URL.
     QString webhookAccount() const { return "webhook: " + workspacePath; }
 

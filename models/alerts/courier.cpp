@@ -1,5 +1,6 @@
 #include "models/alerts/courier.h"
 
+#include "models/clients/http/connection.h"
 #include "models/clients/http/session.h"
 #include "models/text/address.h"
 

@@ -5,7 +5,6 @@
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
 
-#include <QCryptographicHash>
 #include <QFile>
 
 namespace hw {
@@ -53,14 +52,14 @@ bool hasAny(const QJsonObject& block, std::initializer_list<const char*> keys) {
 
 Result<HttpLimits> readLimits(const SourceConfig& source) {
     HttpLimits limits;
-    if (source.keys.contains("timeout")) {
-        const auto timeout = parseDuration(source.keys["timeout"].toString());
+    if (source.keys.contains(key::timeout)) {
+        const auto timeout = parseDuration(source.keys[key::timeout].toString());
         if (!timeout || *timeout < 1ms || *timeout > 1h)
             return invalid("timeout must be a duration of up to an hour, such as \"10s\"");
         limits.deadline = *timeout;
     }
-    if (source.keys.contains("max_reply_mb")) {
-        const double megabytes = source.keys["max_reply_mb"].toVariant().toDouble();
+    if (source.keys.contains(key::maxReplyMb)) {
+        const double megabytes = source.keys[key::maxReplyMb].toVariant().toDouble();
         if (qIsNaN(megabytes) || megabytes <= 0 || megabytes > 2000)
             return invalid("max_reply_mb must be a number above 0 and up to 2000");
         limits.replyBytes = static_cast<qint64>(megabytes * 1024 * 1024);
@@ -70,11 +69,12 @@ Result<HttpLimits> readLimits(const SourceConfig& source) {
 
 Secret readSecret(const QJsonObject& block, const QString& account, const SourceConfig& source,
                   const std::shared_ptr<Secrets>& secrets) {
-    const QString username = block["username"].toString();
-    for (const QString& stem : {QStringLiteral("password"), QStringLiteral("token")}) {
-        if (const QString variable = block[stem + "_env"].toString(); !variable.isEmpty())
+    const QString username = block[key::username].toString();
+    for (const auto& [variableKey, fileKey] :
+         {std::pair(key::passwordEnv, key::passwordFile), std::pair(key::tokenEnv, key::tokenFile)}) {
+        if (const QString variable = block[variableKey].toString(); !variable.isEmpty())
             return remembering(fromEnvironment(variable), username);
-        if (const QString path = source.path(block[stem + "_file"]); !path.isEmpty())
+        if (const QString path = source.path(block[fileKey]); !path.isEmpty())
             return remembering(fromFile(path), username);
     }
     return remembering([secrets, account] { return secrets->find(account); }, username);
@@ -92,12 +92,12 @@ Result<Connection> readConnection(const QJsonObject& block, const QString& urlKe
         return fail(limits.error());
 
     Connection connection{
-        .url = address->url, .username = block["username"].toString(address->username), .limits = *limits};
-    const QString auth = block["auth"].toString("password").toLower();
+        .url = address->url, .username = block[key::username].toString(address->username), .limits = *limits};
+    const QString auth = block[key::auth].toString("password").toLower();
     if (auth != "password" && auth != "bearer")
         return invalid("auth must be \"password\" or \"bearer\"");
-    const bool bearer = auth == "bearer" || hasAny(block, {"token_env", "token_file"});
-    const bool named = hasAny(block, {"password_env", "password_file"});
+    const bool bearer = auth == "bearer" || hasAny(block, {key::tokenEnv, key::tokenFile});
+    const bool named = hasAny(block, {key::passwordEnv, key::passwordFile});
     if (bearer)
         connection.username.clear();
     else if (named && connection.username.isEmpty())
@@ -108,39 +108,14 @@ Result<Connection> readConnection(const QJsonObject& block, const QString& urlKe
     else if (bearer || !connection.username.isEmpty())
         connection.secret = readSecret(block, keychainAccount(source.id(), block, urlKey), source, secrets);
 
-    if (hasAny(block, {"ca_file", "cert_file", "key_file"})) {
-        const auto tls =
-            loadTls(source.path(block["ca_file"]), source.path(block["cert_file"]), source.path(block["key_file"]));
+    if (hasAny(block, {key::caFile, key::certFile, key::keyFile})) {
+        const auto tls = loadTls(source.path(block[key::caFile]), source.path(block[key::certFile]),
+                                 source.path(block[key::keyFile]));
         if (!tls)
             return fail(tls.error());
         connection.tls = *tls;
     }
     return connection;
-}
-
-QString keychainAccount(const QString& sourceId, const QJsonObject& block, const QString& addressKey) {
-    // A list of servers is named by its digest.
-    const QJsonValue value = block[addressKey];
-    const QString written =
-        value.isArray()
-            ? QString::fromLatin1(
-                  QCryptographicHash::hash(compactJson(value), QCryptographicHash::Sha256).toHex().left(16))
-            : value.toString().trimmed();
-    const auto address = parseAddress(written);
-    return QString("%1: %2@%3")
-        .arg(sourceId, block["username"].toString(address ? address->username : QString()),
-             address ? originOf(address->url) : written);
-}
-
-QStringList keychainAccounts(const SourceConfig& source, const Field& password) {
-    QStringList accounts;
-    for (const QString& key : password.addressKeys) {
-        const QJsonObject block =
-            key.contains('.') ? valueAt(source.keys, key.section('.', 0, -2)).toObject() : source.keys;
-        if (!valueAt(source.keys, key).isUndefined())
-            accounts << keychainAccount(source.id(), block, key.section('.', -1));
-    }
-    return accounts;
 }
 
 QStringList serversIn(const QJsonValue& list) {
@@ -154,29 +129,33 @@ QStringList serversIn(const QJsonValue& list) {
 QList<Field> httpLoginFields(const QStringList& urlKeys) {
     using enum Field::Kind;
     return {
-        {.key = "username", .label = "User name", .hint = "Leave empty if the server needs no login"},
-        {.key = "password", .label = "Password", .kind = Password, .addressKeys = urlKeys},
-        {.key = "auth", .label = "Send it as", .kind = Choice, .advanced = true, .choices = {"password", "bearer"}},
-        {.key = "ca_file",
+        {.key = key::username, .label = "User name", .hint = "Leave empty if the server needs no login"},
+        {.key = key::password, .label = "Password", .kind = Password, .addressKeys = urlKeys},
+        {.key = key::auth,
+         .label = "Send it as",
+         .kind = Choice,
+         .advanced = true,
+         .choices = {"password", "bearer"}},
+        {.key = key::caFile,
          .label = "CA certificate",
          .kind = File,
          .hint = "For a private authority",
          .advanced = true},
-        {.key = "cert_file", .label = "Client certificate", .kind = File, .advanced = true},
-        {.key = "key_file", .label = "Client key", .kind = File, .advanced = true},
-        {.key = "timeout", .label = "Request timeout", .hint = "10s", .advanced = true},
+        {.key = key::certFile, .label = "Client certificate", .kind = File, .advanced = true},
+        {.key = key::keyFile, .label = "Client key", .kind = File, .advanced = true},
+        {.key = key::timeout, .label = "Request timeout", .hint = "10s", .advanced = true},
+        {.key = key::passwordEnv},
+        {.key = key::passwordFile},
+        {.key = key::tokenEnv},
+        {.key = key::tokenFile},
+        {.key = key::maxReplyMb},
     };
 }
 
-QStringList entryKeys(const QString& list, const QStringList& own) {
-    QStringList keys = own + QStringList{"username", "auth", "ca_file", "cert_file", "key_file"} + otherHttpKeys();
-    for (QString& key : keys)
-        key.prepend(list + "[].");
-    return keys;
-}
-
-QStringList otherHttpKeys() {
-    return {"password_env", "password_file", "token_env", "token_file", "max_reply_mb"};
+QList<Field> entryFields(const QString& list, const QStringList& own) {
+    QStringList keys = own + keysInFile(httpLoginFields({}));
+    keys.removeAll(key::timeout);
+    return inEachEntry(list, keys);
 }
 
 } // namespace hw

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/clients/http/connection.h"
+#include "models/source/keychain_accounts.h"
 #include "models/source/system.h"
 
 /// The keys with which any source says how to reach a server and who to be there.
@@ -18,20 +19,12 @@ Result<HttpLimits> readLimits(const SourceConfig& source);
 Secret readSecret(const QJsonObject& block, const QString& account, const SourceConfig& source,
                   const std::shared_ptr<Secrets>& secrets);
 
-/// The keychain entry for the login in `block`. It names the server, so that editing a source's address never sends
-/// the old password to the new one.
-QString keychainAccount(const QString& sourceId, const QJsonObject& block, const QString& addressKey);
-/// One for each address that the password field is for and the source has.
-QStringList keychainAccounts(const SourceConfig& source, const Field& password);
-
 /// The "host:port" entries of a list, or of text that separates them with commas, less any scheme or login.
 QStringList serversIn(const QJsonValue& list);
 
-/// The dialog's fields for logging in to, and trusting, the servers under `urlKeys`.
+/// The keys for logging in to, and trusting, the servers under `urlKeys`: all that `readConnection` reads besides.
 QList<Field> httpLoginFields(const QStringList& urlKeys);
-/// The keys that `readConnection` reads and those fields do not cover.
-QStringList otherHttpKeys();
 /// The keys of each entry of a list of servers: its `own`, and those with which it logs in.
-QStringList entryKeys(const QString& list, const QStringList& own);
+QList<Field> entryFields(const QString& list, const QStringList& own);
 
 } // namespace hw

@@ -10,16 +10,16 @@ namespace {
 
 /// Whether logging in to `address` with the keys of `block` takes a secret from outside the workspace.
 bool needsSecret(const QJsonObject& block, const QString& address) {
-    for (const char* key : {"password_env", "password_file", "token_env", "token_file"}) {
+    for (const char* key : key::secretOrigins) {
         if (!block[key].toString().isEmpty())
             return true;
     }
-    if (block["auth"].toString().toLower() == "bearer")
+    if (block[key::auth].toString().toLower() == "bearer")
         return true;
     const auto parsed = parseAddress(address);
     if (parsed && !parsed->password.isEmpty())
         return false;
-    return !block["username"].toString(parsed ? parsed->username : QString()).isEmpty();
+    return !block[key::username].toString(parsed ? parsed->username : QString()).isEmpty();
 }
 
 /// The keys and the address of each login under `addressKey`. An entry of a list of servers adds keys of its own.
@@ -52,8 +52,7 @@ QList<NeededSecret> secretsNeededBy(const SourceConfig& source, const System& sy
     for (const QString& key : std::as_const(addressKeys)) {
         if (valueAt(source.keys, key).isUndefined())
             continue;
-        const QJsonObject block =
-            key.contains('.') ? valueAt(source.keys, key.section('.', 0, -2)).toObject() : source.keys;
+        const QJsonObject block = blockOf(source.keys, key);
         const QString addressKey = key.section('.', -1);
         for (const auto& [keys, address] : loginsIn(block, addressKey)) {
             if (needsSecret(keys, address))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/clients/http/connection.h"
+#include "models/core/secret.h"
 #include "models/source/system.h"
 
 namespace hw {

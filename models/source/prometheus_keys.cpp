@@ -12,10 +12,11 @@ namespace {
 Result<QHash<QByteArray, QByteArray>> tenantHeader(const QJsonObject& block) {
     static const QRegularExpression name(R"(\A[A-Za-z0-9_-]+\z)");
     static const QRegularExpression printable(R"(\A[ -~]+\z)");
-    if (!block.contains("tenant"))
+    if (!block.contains(key::tenant))
         return {};
-    const QString header = block.contains("tenant_header") ? block["tenant_header"].toString() : "X-Scope-OrgID";
-    const QString tenant = textOf(block["tenant"]);
+    const QString header =
+        block.contains(key::tenantHeader) ? block[key::tenantHeader].toString() : "X-Scope-OrgID";
+    const QString tenant = textOf(block[key::tenant]);
     if (!header.contains(name))
         return invalid("tenant_header must be the name of an HTTP header, such as \"THANOS-TENANT\"");
     if (!tenant.contains(printable))
@@ -25,20 +26,20 @@ Result<QHash<QByteArray, QByteArray>> tenantHeader(const QJsonObject& block) {
 
 Result<prometheus::Settings> settingsIn(const QJsonObject& block, const WatchContext& context) {
     static const QRegularExpression pastedPage("/(api/v1(/query(_range)?)?|graph|query)$");
-    auto connection = readConnection(block, "url", context.source, context.secrets);
+    auto connection = readConnection(block, key::url, context.source, context.secrets);
     if (!connection)
         return fail(connection.error());
     connection->url.setPath(connection->url.path(QUrl::FullyEncoded).remove(pastedPage), QUrl::TolerantMode);
 
-    if (block.contains("selector") && !block["selector"].isString())
+    if (block.contains(key::selector) && !block[key::selector].isString())
         return invalid(R"(selector must be a string, such as "{cluster=\"prod\"}")");
-    const auto matchers = prometheus::parseSelector(block["selector"].toString());
+    const auto matchers = prometheus::parseSelector(block[key::selector].toString());
     if (!matchers)
         return invalid("selector " + matchers.error().message);
     const auto headers = tenantHeader(block);
     if (!headers)
         return fail(headers.error());
-    const auto backfill = block.contains("backfill") ? parseDuration(block["backfill"].toString()) : 1h;
+    const auto backfill = block.contains(key::backfill) ? parseDuration(block[key::backfill].toString()) : 1h;
     if (!backfill || *backfill > 24h)
         return invalid("backfill must be a duration of up to a day, such as \"1h\", or \"0s\" for none");
     // A one-off check keeps no history.
@@ -48,7 +49,7 @@ Result<prometheus::Settings> settingsIn(const QJsonObject& block, const WatchCon
 } // namespace
 
 Result<std::optional<prometheus::Settings>> readPrometheus(const WatchContext& context) {
-    const QJsonValue block = context.source.keys["prometheus"];
+    const QJsonValue block = context.source.keys[key::prometheus];
     if (block.isUndefined() || block.isNull())
         return std::nullopt;
     if (!block.isObject())
@@ -62,40 +63,31 @@ Result<std::optional<prometheus::Settings>> readPrometheus(const WatchContext& c
 QList<Field> prometheusFields() {
     using enum Field::Kind;
     QList<Field> fields{
-        {.key = "prometheus.url",
+        {.key = key::url,
          .label = "Prometheus",
          .kind = Url,
          .hint = "Or Thanos or Mimir, to take the metrics from there",
          .identity = Field::Identity::Route},
-        {.key = "prometheus.selector",
+        {.key = key::selector,
          .label = "Its selector",
          .kind = Address,
          .hint = R"({cluster="prod"})",
          .identity = Field::Identity::Route},
-        {.key = "prometheus.tenant",
+        {.key = key::tenant,
          .label = "Its tenant",
          .kind = Address,
          .hint = "Sent as X-Scope-OrgID",
          .identity = Field::Identity::Route},
-        {"prometheus.username", "Its user name", Text, "Leave empty for a token, or for no login"},
-        {.key = "prometheus.password",
-         .label = "Its password",
-         .kind = Password,
-         .addressKeys = {"prometheus.url"}},
-        {.key = "prometheus.auth", .label = "Send that as", .kind = Choice, .choices = {"password", "bearer"}},
-        {"prometheus.ca_file", "Its CA certificate", File, "For a private authority"},
+        {.key = key::username, .label = "Its user name", .hint = "Leave empty for a token, or for no login"},
+        {.key = key::password, .label = "Its password", .kind = Password, .addressKeys = {key::url}},
+        {.key = key::auth, .label = "Send that as", .kind = Choice, .choices = {"password", "bearer"}},
+        {.key = key::caFile, .label = "Its CA certificate", .kind = File, .hint = "For a private authority"},
     };
     for (Field& field : fields)
         field.advanced = true;
-    return fields;
-}
-
-QStringList otherPrometheusKeys() {
-    QStringList keys;
-    for (const char* key : {"password_env", "password_file", "token_env", "token_file", "cert_file", "key_file",
-                            "tenant_header", "backfill"})
-        keys << QString("prometheus.") + key;
-    return keys;
+    fields << fileOnly({key::passwordEnv, key::passwordFile, key::tokenEnv, key::tokenFile, key::certFile,
+                        key::keyFile, key::tenantHeader, key::backfill});
+    return within(key::prometheus, fields);
 }
 
 } // namespace hw

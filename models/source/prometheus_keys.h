@@ -10,7 +10,5 @@ namespace hw {
 Result<std::optional<prometheus::Settings>> readPrometheus(const WatchContext& context);
 
 QList<Field> prometheusFields();
-/// The keys that `readPrometheus` reads and those fields do not cover.
-QStringList otherPrometheusKeys();
 
 } // namespace hw

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/rules.h"
+#include "models/source/key_names.h"
 
 #include <QDir>
 #include <QJsonObject>
@@ -17,9 +18,9 @@ struct SourceConfig {
     Rules rules;
 
     /// The first name that the source had. Findings, series and its password stay with it through a rename.
-    QString id() const { return keys["id"].toString(name()); }
-    QString name() const { return keys["name"].toString().trimmed(); }
-    QString type() const { return keys["type"].toString().trimmed().toLower(); }
+    QString id() const { return keys[key::id].toString(name()); }
+    QString name() const { return keys[key::name].toString().trimmed(); }
+    QString type() const { return keys[key::type].toString().trimmed().toLower(); }
 
     /// A path from the file, made absolute; empty stays empty.
     QString path(const QJsonValue& written) const {
@@ -32,21 +33,31 @@ struct SourceConfig {
     bool operator==(const SourceConfig&) const = default;
 };
 
+/// A key within a block, as the tables and the messages name it.
+inline QString dotted(const QString& block, const QString& key) {
+    return block + '.' + key;
+}
+
 /// The value under a key such as "url" or "prometheus.url".
-inline QJsonValue valueAt(const QJsonObject& keys, const QString& dotted) {
-    const QJsonValue first = keys[dotted.section('.', 0, 0)];
-    return dotted.contains('.') ? valueAt(first.toObject(), dotted.section('.', 1)) : first;
+inline QJsonValue valueAt(const QJsonObject& keys, const QString& path) {
+    const QJsonValue first = keys[path.section('.', 0, 0)];
+    return path.contains('.') ? valueAt(first.toObject(), path.section('.', 1)) : first;
+}
+
+/// The object that holds such a key.
+inline QJsonObject blockOf(const QJsonObject& keys, const QString& path) {
+    return path.contains('.') ? valueAt(keys, path.section('.', 0, -2)).toObject() : keys;
 }
 
 /// Sets such a key. An undefined value removes it, and the block that it leaves empty.
-inline void setValueAt(QJsonObject& keys, const QString& dotted, const QJsonValue& value) {
-    if (!dotted.contains('.')) {
-        keys.insert(dotted, value);
+inline void setValueAt(QJsonObject& keys, const QString& path, const QJsonValue& value) {
+    if (!path.contains('.')) {
+        keys.insert(path, value);
         return;
     }
-    const QString first = dotted.section('.', 0, 0);
+    const QString first = path.section('.', 0, 0);
     QJsonObject block = keys.value(first).toObject();
-    setValueAt(block, dotted.section('.', 1), value);
+    setValueAt(block, path.section('.', 1), value);
     keys.insert(first, block.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(block));
 }
 

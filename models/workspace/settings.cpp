@@ -12,7 +12,7 @@ Result<void> checkBlock(const QJsonValue& block, const QString& name) {
 }
 
 /// A failure about a key of a block, with the key as the whole file names it.
-Failure within(const QString& block, Failure failure) {
+Failure inBlock(const QString& block, Failure failure) {
     failure.message.prepend(block + '.');
     failure.setting.prepend(block + '.');
     return failure;
@@ -25,7 +25,7 @@ Result<Thresholds> readThresholds(const QJsonValue& block, const QString& name) 
     for (const ThresholdKey& each : thresholdKeys) {
         const auto duration = durationAt(block.toObject(), each.key, 0ms);
         if (!duration)
-            return fail(within(name, duration.error()));
+            return fail(inBlock(name, duration.error()));
         thresholds.*each.member = *duration;
     }
     return thresholds;
@@ -47,14 +47,15 @@ Result<std::optional<Duration>> durationAt(const QJsonObject& keys, const QStrin
 }
 
 Result<Rules> readRules(const QJsonObject& keys, const Rules& inherited) {
-    const QJsonValue pipelines = valueAt(keys, "rules.pipelines");
+    const QJsonValue pipelines = keys[key::rules].toObject().value(key::pipelines);
+    const QString path = dotted(key::rules, key::pipelines);
     const auto own =
-        checkBlock(pipelines, "rules.pipelines").and_then([&] { return readThresholds(keys["rules"], "rules"); });
+        checkBlock(pipelines, path).and_then([&] { return readThresholds(keys[key::rules], key::rules); });
     if (!own)
         return fail(own.error());
     Rules rules = inherited.with(*own);
     for (const QString& pipeline : pipelines.toObject().keys()) {
-        const auto thresholds = readThresholds(pipelines[pipeline], "rules.pipelines." + pipeline);
+        const auto thresholds = readThresholds(pipelines[pipeline], dotted(path, pipeline));
         if (!thresholds)
             return fail(thresholds.error());
         if (!pipeline.isEmpty())
@@ -65,18 +66,19 @@ Result<Rules> readRules(const QJsonObject& keys, const Rules& inherited) {
 
 Result<HistoryLimits> readHistoryLimits(const QJsonObject& workspace, HistoryLimits limits) {
     constexpr Duration longest = HistoryLimits::forEver;
-    const auto keep = checkBlock(workspace["history"], "history").and_then([&] {
-        return durationAt(workspace, "history.keep", 1h, longest);
+    const auto keep = checkBlock(workspace[key::history], key::history).and_then([&] {
+        return durationAt(workspace, dotted(key::history, key::keep), 1h, longest);
     });
-    const auto full = durationAt(workspace, "history.full_resolution", 0ms, longest);
+    const auto full = durationAt(workspace, dotted(key::history, key::fullResolution), 0ms, longest);
     if (!keep || !full)
         return fail(keep ? full.error() : keep.error());
     limits.age = keep->value_or(limits.age);
     limits.fullResolution = full->value_or(limits.fullResolution);
-    if (const QJsonValue size = valueAt(workspace, "history.max_mb"); !size.isUndefined() && !size.isNull()) {
+    const QString sizeKey = dotted(key::history, key::maxMb);
+    if (const QJsonValue size = valueAt(workspace, sizeKey); !size.isUndefined() && !size.isNull()) {
         const double megabytes = size.toVariant().toDouble();
         if (qIsNaN(megabytes) || megabytes < 1 || megabytes > 1e6)
-            return invalidSetting("history.max_mb", "must be a number from 1 to 1,000,000");
+            return invalidSetting(sizeKey, "must be a number from 1 to 1,000,000");
         limits.bytes = qRound64(megabytes * 1024 * 1024);
     }
     return limits;

@@ -17,10 +17,10 @@ struct ThresholdKey {
 };
 
 inline constexpr std::array thresholdKeys{
-    ThresholdKey{"stalled_after", "Stalled after", &Thresholds::stalledAfter},
-    ThresholdKey{"paused_after", "Paused too long after", &Thresholds::pausedAfter},
-    ThresholdKey{"open_after", "Open a finding after", &Thresholds::openAfter},
-    ThresholdKey{"clear_after", "Resolve a finding after", &Thresholds::clearAfter}};
+    ThresholdKey{key::stalledAfter, "Stalled after", &Thresholds::stalledAfter},
+    ThresholdKey{key::pausedAfter, "Paused too long after", &Thresholds::pausedAfter},
+    ThresholdKey{key::openAfter, "Open a finding after", &Thresholds::openAfter},
+    ThresholdKey{key::clearAfter, "Resolve a finding after", &Thresholds::clearAfter}};
 
 /// Nothing if the key is not there.
 Result<std::optional<Duration>> durationAt(const QJsonObject& keys, const QString& key, Duration least,

@@ -1,7 +1,6 @@
 #include "models/workspace/unread_keys.h"
 
-#include "models/source/connection_keys.h"
-#include "models/workspace/settings.h"
+#include "models/workspace/key_table.h"
 
 #include <numeric>
 
@@ -38,7 +37,7 @@ void listUnread(const QJsonObject& block, const QString& prefix, const QStringLi
         }
         QString warning = QString("The key \"%1\"%2 is not read").arg(key, place);
         const QString nearest = nearestWord(key, known);
-        if (entry.key() == "password")
+        if (entry.key() == key::password)
             warning += ": use password_env or password_file, or type it in the source dialog.";
         else
             warning += nearest.isEmpty() ? "." : QString(". Did you mean \"%1\"?").arg(nearest);
@@ -46,18 +45,13 @@ void listUnread(const QJsonObject& block, const QString& prefix, const QStringLi
     }
 }
 
-QStringList ruleKeys(const QString& prefix) {
-    QStringList keys{prefix + "pipelines"};
-    for (const ThresholdKey& each : thresholdKeys)
-        keys << prefix + each.key;
-    return keys;
-}
-
 void listUnreadThresholds(const QJsonObject& keys, const QString& place, QStringList& warnings) {
-    const QJsonObject pipelines = valueAt(keys, "rules.pipelines").toObject();
+    const QString path = dotted(key::rules, key::pipelines);
+    const QJsonObject pipelines = valueAt(keys, path).toObject();
     for (auto pipeline = pipelines.begin(); pipeline != pipelines.end(); ++pipeline) {
-        const QString prefix = "rules.pipelines." + pipeline.key() + '.';
-        listUnread(pipeline->toObject(), prefix, ruleKeys(prefix).mid(1), place, warnings);
+        const QString block = dotted(path, pipeline.key());
+        const QStringList known = keysInFile(within(block, fileOnly(pipelineKeys())));
+        listUnread(pipeline->toObject(), block + '.', known, place, warnings);
     }
 }
 
@@ -78,28 +72,13 @@ QString nearestWord(const QString& word, const QStringList& candidates) {
 
 QStringList unreadKeys(const Workspace& workspace, const Systems& systems) {
     QStringList warnings;
-    QStringList own =
-        QStringList{"version",       "name", "poll_interval", "sources", "history.keep", "history.full_resolution",
-                    "history.max_mb"} +
-        ruleKeys("rules.");
-    for (const QString& key : QStringList{"webhook_url", "webhook_url_env", "webhook_url_file",
-                                          "webhook_in_keychain", "alertmanager_url", "desktop", "beep", "username",
-                                          "ca_file", "cert_file", "key_file", "timeout"} +
-                                  otherHttpKeys())
-        own << "alerts." + key;
-    listUnread(workspace.json(), {}, own, {}, warnings);
+    listUnread(workspace.json(), {}, workspaceKeys(), {}, warnings);
     listUnreadThresholds(workspace.json(), {}, warnings);
     for (const SourceConfig& source : workspace.sources()) {
         const System* system = findSystem(systems, source.type());
         if (!system)
             continue;
-        QStringList known =
-            QStringList{"id", "name", "type", "poll_interval"} + ruleKeys("rules.") + system->otherKeys;
-        for (const Field& field : system->fields) {
-            if (field.kind != Field::Kind::Password)
-                known << field.key;
-        }
-        listUnread(source.keys, {}, known, " of " + source.name(), warnings);
+        listUnread(source.keys, {}, sourceKeys(*system), " of " + source.name(), warnings);
         listUnreadThresholds(source.keys, " of " + source.name(), warnings);
     }
     warnings.removeDuplicates();

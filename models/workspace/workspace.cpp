@@ -18,10 +18,14 @@ constexpr int workspaceVersion = 1;
 
 constexpr Duration shortestInterval = 50ms;
 
+QString butItHas(const QString& near) {
+    return near.isEmpty() ? QString() : ", but it has \"" + near + '"';
+}
+
 } // namespace
 
 Workspace::Workspace(QString path)
-    : m_path(std::move(path)), m_json{{"version", workspaceVersion}, {"sources", QJsonArray()}} {}
+    : m_path(std::move(path)), m_json{{key::version, workspaceVersion}, {key::sources, QJsonArray()}} {}
 
 Result<Workspace> Workspace::load(const QString& path) {
     JsonOutline outline;
@@ -47,9 +51,9 @@ Result<Workspace> Workspace::fromJson(const QJsonObject& json, const QString& pa
 
 std::optional<Workspace::Flaw> Workspace::read() {
     // A server may quote the webhook's address before any alert is sent to it.
-    const QJsonObject alerts = m_json.value("alerts").toObject();
-    rememberOwnSecret(alerts["webhook_url"].toString());
-    rememberOwnSecret(qEnvironmentVariable(qUtf8Printable(alerts["webhook_url_env"].toString())));
+    const QJsonObject alerts = m_json.value(key::alerts).toObject();
+    rememberOwnSecret(alerts[key::webhookUrl].toString());
+    rememberOwnSecret(qEnvironmentVariable(qUtf8Printable(alerts[key::webhookUrlEnv].toString())));
 
     if (const auto settings = readSettings(); !settings)
         return Flaw{settings.error().setting, settings.error().message};
@@ -62,20 +66,24 @@ QString Workspace::defaultPath() {
 
 Result<void> Workspace::readSettings() {
     const QJsonObject& json = m_json;
-    if (json.contains("version")) {
-        const auto version = integerOf(json["version"]);
+    if (json.contains(key::version)) {
+        const auto version = integerOf(json[key::version]);
         if (!version || *version < 1)
-            return invalidSetting("version", "must be 1");
+            return invalidSetting(key::version, "must be 1");
         if (*version > workspaceVersion)
             return invalid(QString("this is a version %1 workspace, which needs a newer Highwater").arg(*version));
     }
-    if (json.contains("alerts") && !json["alerts"].isObject() && !json["alerts"].isNull())
-        return invalidSetting("alerts", "must be an object, {…}");
-    const auto interval = durationAt(json, "poll_interval", shortestInterval);
+    if (json.contains(key::alerts) && !json[key::alerts].isObject() && !json[key::alerts].isNull())
+        return invalidSetting(key::alerts, "must be an object, {…}");
+    const auto interval = durationAt(json, key::pollInterval, shortestInterval);
     const auto rules = readRules(json, {});
     const auto history = readHistoryLimits(json);
-    if (!interval || !rules || !history)
-        return fail(!interval ? interval.error() : !rules ? rules.error() : history.error());
+    if (!interval)
+        return fail(interval.error());
+    if (!rules)
+        return fail(rules.error());
+    if (!history)
+        return fail(history.error());
     m_pollInterval = interval->value_or(m_pollInterval);
     m_rules = *rules;
 
@@ -83,34 +91,32 @@ Result<void> Workspace::readSettings() {
 }
 
 std::optional<Workspace::Flaw> Workspace::checkSources() const {
-    if (const QString near = nearestWord("sources", m_json.keys()); !m_json.contains("sources"))
-        return Flaw{near,
-                    "it has no \"sources\" list" + (near.isEmpty() ? QString() : ", but it has \"" + near + '"')};
-    if (!m_json["sources"].isArray())
-        return Flaw{"sources", "sources must be a list, […]"};
+    if (const QString near = nearestWord(key::sources, m_json.keys()); !m_json.contains(key::sources))
+        return Flaw{near, "it has no \"sources\" list" + butItHas(near)};
+    if (!m_json[key::sources].isArray())
+        return Flaw{key::sources, "sources must be a list, […]"};
     QSet<QString> names;
     QSet<QString> ids;
     for (const SourceConfig& source : sources()) {
         const QString place = QString("sources.%1.").arg(ids.size());
         const auto lacking = [&](const QString& key) {
             const QString near = nearestWord(key, source.keys.keys());
-            return near == key      ? ": it must be text in quotes"
-                   : near.isEmpty() ? QString()
-                                    : ", but it has \"" + near + '"';
+            return near == key ? QString(": it must be text in quotes") : butItHas(near);
         };
         if (source.name().isEmpty())
-            return Flaw{place + "name", QString("source %1 has no name").arg(ids.size() + 1) + lacking("name")};
+            return Flaw{place + key::name,
+                        QString("source %1 has no name").arg(ids.size() + 1) + lacking(key::name)};
         if (source.type().isEmpty())
-            return Flaw{place + "type",
-                        QString("the source \"%1\" has no type").arg(source.name()) + lacking("type")};
+            return Flaw{place + key::type,
+                        QString("the source \"%1\" has no type").arg(source.name()) + lacking(key::type)};
         if (names.contains(source.name()))
-            return Flaw{place + "name", QString("two sources are named \"%1\"").arg(source.name())};
-        if (source.id().isEmpty() || ids.contains(source.id()))
-            return Flaw{place + "id", source.id().isEmpty()
-                                          ? "an id must not be empty"
-                                          : QString("two sources have the id \"%1\"").arg(source.id())};
+            return Flaw{place + key::name, QString("two sources are named \"%1\"").arg(source.name())};
+        if (source.id().isEmpty())
+            return Flaw{place + key::id, "an id must not be empty"};
+        if (ids.contains(source.id()))
+            return Flaw{place + key::id, QString("two sources have the id \"%1\"").arg(source.id())};
         const auto settings =
-            durationAt(source.keys, "poll_interval", shortestInterval).and_then([&](auto /*interval*/) {
+            durationAt(source.keys, key::pollInterval, shortestInterval).and_then([&](auto /*interval*/) {
                 return readRules(source.keys, m_rules);
             });
         if (!settings)
@@ -137,18 +143,18 @@ Result<void> Workspace::save() const {
 }
 
 QString Workspace::name() const {
-    return m_json["name"].toString(QFileInfo(m_path).completeBaseName());
+    return m_json[key::name].toString(QFileInfo(m_path).completeBaseName());
 }
 
 SourceConfig Workspace::configFor(const QJsonObject& keys) const {
-    const auto interval = durationAt(keys, "poll_interval", shortestInterval).value_or(std::nullopt);
+    const auto interval = durationAt(keys, key::pollInterval, shortestInterval).value_or(std::nullopt);
     const QString folder = m_path.isEmpty() ? QDir::currentPath() : QFileInfo(m_path).absolutePath();
     return {keys, folder, interval.value_or(m_pollInterval), readRules(keys, m_rules).value_or(m_rules)};
 }
 
 QList<SourceConfig> Workspace::sources() const {
     QList<SourceConfig> sources;
-    for (const auto& entry : m_json["sources"].toArray())
+    for (const auto& entry : m_json[key::sources].toArray())
         sources << configFor(entry.toObject());
     return sources;
 }
@@ -166,21 +172,21 @@ QJsonObject Workspace::identified(QJsonObject keys, const QString& id) const {
     QString identity = id.isEmpty() ? name : id;
     for (int suffix = 2; id.isEmpty() && source(identity); ++suffix)
         identity = name + '-' + QString::number(suffix);
-    if (identity != name || keys.contains("id"))
-        keys["id"] = identity;
+    if (identity != name || keys.contains(key::id))
+        keys[key::id] = identity;
     return keys;
 }
 
 Result<Workspace> Workspace::with(const QJsonObject& keys) const {
     const QList<SourceConfig> present = sources();
     const qsizetype at = std::ranges::find(present, configFor(keys).id(), &SourceConfig::id) - present.begin();
-    QJsonArray entries = m_json["sources"].toArray();
+    QJsonArray entries = m_json[key::sources].toArray();
     if (at < entries.size())
         entries[at] = keys;
     else
         entries << keys;
     QJsonObject json = m_json;
-    json["sources"] = entries;
+    json[key::sources] = entries;
     return fromJson(json, m_path);
 }
 
@@ -191,7 +197,7 @@ Workspace Workspace::without(const QString& id) const {
             entries << source.keys;
     }
     Workspace workspace = *this;
-    workspace.m_json["sources"] = entries;
+    workspace.m_json[key::sources] = entries;
     return workspace;
 }
 

@@ -5,24 +5,8 @@
 #include <QFileDialog>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QTimer>
 
 namespace hw::ui {
-namespace {
-
-Result<couchdb::CheckpointPair> compareOnThisThread(const couchdb::Comparison& comparison) {
-    const Clock clock;
-    HttpClient http;
-    QTimer watch;
-    QObject::connect(&watch, &QTimer::timeout, &http, [&http] {
-        if (BackgroundJob::cancelled())
-            http.stop();
-    });
-    watch.start(20ms);
-    return QCoro::waitFor(couchdb::compare(comparison, &http, &clock));
-}
-
-} // namespace
 
 CompareWindow::CompareWindow(const ViewContext& context, const QStringList& files, QWidget* parent)
     : QDialog(parent),
@@ -112,7 +96,7 @@ void CompareWindow::compare() {
             comparison.*input.value = input.line->text().trimmed();
     }
     m_panel->showLog({}, {}, "Reading…");
-    m_job.start([comparison] { return compareOnThisThread(comparison); },
+    m_job.start([comparison] { return couchdb::compareAndWait(comparison, &BackgroundJob::cancelled); },
                 [this](const Result<couchdb::CheckpointPair>& pair) {
                     if (pair)
                         m_log.add(*pair);

@@ -1,6 +1,6 @@
 #include "ui/sources/source_form.h"
 
-#include "models/source/connection_keys.h"
+#include "models/source/keychain_accounts.h"
 #include "models/text/address.h"
 #include "ui/widgets/parts.h"
 
@@ -23,7 +23,7 @@ QString siblingKey(const QString& key, const QString& name) {
 
 /// The key that takes the place of the keychain, if the file has one.
 QString secretOrigin(const QJsonObject& keys, const QString& passwordKey) {
-    for (const char* name : {"password_env", "password_file", "token_env", "token_file"}) {
+    for (const char* name : key::secretOrigins) {
         if (const QString value = valueAt(keys, siblingKey(passwordKey, name)).toString(); !value.isEmpty())
             return QString("From %1 (%2)").arg(value, name);
     }
@@ -45,6 +45,7 @@ SourceForm::SourceForm(const System& system, QJsonObject keys, bool editing)
     m_layout->setContentsMargins({});
     m_layout->setSpacing(8);
     QList<Field> fields = system.fields;
+    fields.removeIf([](const Field& field) { return !field.inDialog(); });
     std::ranges::stable_partition(fields, [](const Field& field) { return !field.advanced; });
     for (const Field& field : std::as_const(fields)) {
         Entry& entry = m_entries.emplaceBack(
@@ -123,7 +124,7 @@ QJsonObject SourceForm::keys() const {
             continue;
         for (const QString& written : {entry.text(), entry.initial}) {
             const auto address = parseAddress(written);
-            const QString userKey = siblingKey(entry.field.key, "username");
+            const QString userKey = siblingKey(entry.field.key, key::username);
             if (!address || address->username.isEmpty() || entry.text().isEmpty())
                 continue;
             if (valueAt(keys, userKey).isUndefined())

@@ -2,6 +2,7 @@
 
 #include "models/core/clock.h"
 #include "models/core/result.h"
+#include "models/core/secret.h"
 
 #include <QSslConfiguration>
 #include <QUrl>
@@ -10,9 +11,6 @@
 #include <optional>
 
 namespace hw {
-
-/// Looks up a password or token afresh at each call, so that a changed one is noticed.
-using Secret = std::function<Result<QString>()>;
 
 /// How much one request may take.
 struct HttpLimits {

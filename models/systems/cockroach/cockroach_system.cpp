@@ -5,6 +5,7 @@
 #include "models/source/prometheus_watcher.h"
 #include "models/systems/cockroach/changefeed_table.h"
 #include "models/systems/cockroach/cluster_tracker.h"
+#include "models/systems/cockroach/key_names.h"
 #include "models/systems/cockroach/rule_catalogue.h"
 #include "models/text/address.h"
 #include "models/text/wording.h"
@@ -37,21 +38,33 @@ Result<std::unique_ptr<Watcher>> watchCluster(const WatchContext& context, HttpC
     const auto prometheus = readPrometheus(context);
     if (!prometheus)
         return fail(prometheus.error());
-    const auto connection = *prometheus && !keys.contains("url")
+    const auto connection = *prometheus && !keys.contains(key::url)
                                 ? Connection()
-                                : readConnection(keys, "url", context.source, context.secrets);
-    const auto nodes = listedNodes(keys["nodes"]);
+                                : readConnection(keys, key::url, context.source, context.secrets);
+    const auto nodes = listedNodes(keys[key::nodes]);
     if (!connection || !nodes)
         return fail(connection ? nodes.error() : connection.error());
     const auto latencyTarget =
-        keys.contains("commit_latency_target") ? parseDuration(keys["commit_latency_target"].toString()) : 10min;
+        keys.contains(key::commitLatencyTarget) ? parseDuration(keys[key::commitLatencyTarget].toString()) : 10min;
     if (!latencyTarget)
         return invalid("commit_latency_target must be a duration with its unit, such as \"30s\"");
 
     auto poller = std::make_unique<Poller>(http, *connection, *nodes, *prometheus, *context.clock);
-    poller->session().setTimeoutIsExplicit(keys.contains("timeout"));
+    poller->session().setTimeoutIsExplicit(keys.contains(key::timeout));
     return std::make_unique<ClusterWatcher>(std::move(poller), Tracker(context.source.rules, *latencyTarget),
                                             *context.clock);
+}
+
+QList<Field> keyTable() {
+    QList<Field> fields;
+    fields << Field{
+        .key = key::url, .label = "Address", .kind = Field::Kind::Url, .hint = "https://crdb.example.com:8080"};
+    fields << httpLoginFields({key::url});
+    fields << Field{
+        .key = key::commitLatencyTarget, .label = "p99 latency target", .hint = "10m", .advanced = true};
+    fields << Field{.key = key::nodes};
+    fields << prometheusFields();
+    return fields;
 }
 
 } // namespace
@@ -59,14 +72,9 @@ Result<std::unique_ptr<Watcher>> watchCluster(const WatchContext& context, HttpC
 System system() {
     System system{
         .type = "cockroachdb", .title = "CockroachDB", .pipelineKind = "changefeed", .watch = watchCluster};
-    system.fields
-        << Field{"url", "Address", Field::Kind::Url, "https://crdb.example.com:8080"} << httpLoginFields({"url"})
-        << Field{.key = "commit_latency_target", .label = "p99 latency target", .hint = "10m", .advanced = true};
-    system.otherKeys = otherHttpKeys() << "nodes";
+    system.fields = keyTable();
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Changefeed>, readRecord<Cluster>, readFindingOf<rule::catalogue>};
-    system.fields << prometheusFields();
-    system.otherKeys << otherPrometheusKeys();
     system.makeModels = [] { return std::make_unique<ChangefeedTable>(); };
     return system;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/systems/cockroach/changefeed.h"
+#include "models/systems/cockroach/feed_list.h"
 #include "models/systems/cockroach/feed_progress.h"
-#include "models/systems/cockroach/job_reader.h"
 
 namespace hw::cockroach {
 

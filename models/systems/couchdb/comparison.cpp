@@ -1,7 +1,10 @@
 #include "models/systems/couchdb/comparison.h"
 
+#include "models/clients/http/http_client.h"
 #include "models/systems/couchdb/database.h"
 #include "models/text/address.h"
+
+#include <QTimer>
 
 namespace hw::couchdb {
 namespace {
@@ -103,6 +106,18 @@ QCoro::Task<Result<CheckpointPair>> compare(Comparison comparison, HttpClient* h
             pair->since = SinceSeq{*since, pair->since && pair->since->onlyAsFallback};
     }
     co_return pair;
+}
+
+Result<CheckpointPair> compareAndWait(const Comparison& comparison, const std::function<bool()>& cancelled) {
+    const Clock clock;
+    HttpClient http;
+    QTimer watch;
+    QObject::connect(&watch, &QTimer::timeout, &http, [&] {
+        if (cancelled())
+            http.stop();
+    });
+    watch.start(20ms);
+    return QCoro::waitFor(compare(comparison, &http, &clock));
 }
 
 } // namespace hw::couchdb

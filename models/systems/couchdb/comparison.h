@@ -1,7 +1,14 @@
 #pragma once
 
-#include "models/clients/http/http_client.h"
 #include "models/systems/couchdb/checkpoint_pair.h"
+
+#include <QCoroTask>
+
+#include <functional>
+
+namespace hw {
+class HttpClient;
+} // namespace hw
 
 namespace hw::couchdb {
 
@@ -24,5 +31,7 @@ struct Comparison {
 
 /// Fails only for a request that makes no sense; an end that cannot be read is part of the answer.
 QCoro::Task<Result<CheckpointPair>> compare(Comparison comparison, HttpClient* http, const Clock* clock);
+/// The same, for a thread that has nothing else to do. It gives up soon after `cancelled` turns true.
+Result<CheckpointPair> compareAndWait(const Comparison& comparison, const std::function<bool()>& cancelled);
 
 } // namespace hw::couchdb

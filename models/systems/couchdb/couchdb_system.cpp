@@ -2,6 +2,7 @@
 
 #include "models/source/connection_keys.h"
 #include "models/systems/couchdb/job_state.h"
+#include "models/systems/couchdb/key_names.h"
 #include "models/systems/couchdb/poller.h"
 #include "models/systems/couchdb/replication_table.h"
 #include "models/systems/couchdb/rule_catalogue.h"
@@ -33,14 +34,21 @@ std::optional<Record> readTitledSummary(const Record& stored) {
     return Record::of(stored.key(), std::move(*summary));
 }
 
+QList<Field> keyTable() {
+    QList<Field> fields;
+    fields << Field{
+        .key = key::url, .label = "Address", .kind = Field::Kind::Url, .hint = "http://couch.example.com:5984"};
+    fields << httpLoginFields({key::url});
+    fields << Field{.key = key::requestsPerSecond, .label = "Requests a second", .hint = "20", .advanced = true};
+    fields << entryFields(key::endpoints, {key::match, key::url});
+    return fields;
+}
+
 } // namespace
 
 System system() {
     System system{.type = "couchdb", .title = "CouchDB", .pipelineKind = "replication", .usesPeers = true};
-    system.fields
-        << Field{"url", "Address", Field::Kind::Url, "http://couch.example.com:5984"} << httpLoginFields({"url"})
-        << Field{.key = "requests_per_second", .label = "Requests a second", .hint = "20", .advanced = true};
-    system.otherKeys = otherHttpKeys() << entryKeys("endpoints", {"match", "url"});
+    system.fields = keyTable();
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Replication>, readRecord<CheckpointLog>, readFindingOf<rule::catalogue>,
                             readTitledSummary};

@@ -1,6 +1,7 @@
 #include "models/systems/couchdb/reach.h"
 
 #include "models/source/connection_keys.h"
+#include "models/systems/couchdb/key_names.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
 
@@ -14,9 +15,9 @@ QString comparableOrigin(QUrl url) {
 }
 
 Result<int> requestsPerSecond(const SourceConfig& source) {
-    if (!source.keys.contains("requests_per_second"))
+    if (!source.keys.contains(key::requestsPerSecond))
         return RequestBudget::defaultPerSecond;
-    const qint64 rate = integerOf(source.keys["requests_per_second"]).value_or(0);
+    const qint64 rate = integerOf(source.keys[key::requestsPerSecond]).value_or(0);
     if (rate < 1 || rate > 10'000)
         return invalid("requests_per_second must be a whole number from 1 to 10000");
     return static_cast<int>(rate);
@@ -29,7 +30,7 @@ Result<Reach> Reach::fromConfig(const WatchContext& context, HttpClient& http,
     Reach reach;
     const auto add = [&](const SourceConfig& source, const QJsonObject& block, const QUrl& match) -> Result<void> {
         const auto rate = requestsPerSecond(source);
-        const auto connection = readConnection(block, "url", source, context.secrets);
+        const auto connection = readConnection(block, key::url, source, context.secrets);
         if (!connection || !rate)
             return fail(connection ? rate.error() : connection.error());
         const QString name = match.isEmpty() ? source.name() : serverOf(match);
@@ -42,16 +43,16 @@ Result<Reach> Reach::fromConfig(const WatchContext& context, HttpClient& http,
 
     if (const auto own = add(context.source, context.source.keys, {}); !own)
         return fail(own.error());
-    if (const QJsonValue endpoints = context.source.keys["endpoints"];
+    if (const QJsonValue endpoints = context.source.keys[key::endpoints];
         !endpoints.isArray() && !endpoints.isUndefined())
         return invalid("endpoints must be a list, […]");
-    for (const auto& item : context.source.keys["endpoints"].toArray()) {
+    for (const auto& item : context.source.keys[key::endpoints].toArray()) {
         QJsonObject block = item.toObject();
-        const auto match = parseAddress(block.value("match").toString());
+        const auto match = parseAddress(block.value(key::match).toString());
         if (!match)
             return invalid("endpoints: each needs a match, the origin that jobs name: " + match.error().message);
-        if (!block.contains("url"))
-            block["url"] = block.value("match");
+        if (!block.contains(key::url))
+            block[key::url] = block.value(key::match);
         if (const auto added = add(context.source, block, match->url); !added)
             return invalid("endpoints: " + added.error().message);
     }

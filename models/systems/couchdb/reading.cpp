@@ -1,36 +1,6 @@
 #include "models/systems/couchdb/reading.h"
 
-#include "models/text/wording.h"
-
 namespace hw::couchdb {
-namespace {
-
-QString missingText(const Verification& result) {
-    if (result.missing == 0)
-        return QString("Verified: the target has every revision that the job has passed, of %1.")
-            .arg(counted(result.examined, "document"));
-    QString text = QString("%1%2 %3 missing from the target, such as %4.")
-                       .arg(result.missingIsLowerBound ? "At least " : "", counted(result.missing, "revision"),
-                            result.missing == 1 ? "is" : "are", result.examples.join(", "));
-    if (result.filterUnknown)
-        text += " This job's filter cannot be read, so documents that it leaves out count too.";
-    return text;
-}
-
-QString conflictsText(const Verification& result) {
-    if (!result.error.isEmpty())
-        return sentence("conflicts could not be counted: " + result.error);
-    if (!result.conflicts)
-        return {};
-    if (result.conflicts == 0)
-        return result.conflictsIsLowerBound ? "The first documents with branches are not in conflict."
-                                            : "No conflicts.";
-    return QString("%1%2 in the target %3 in conflict. A re-scan can bring back a conflict that was purged.")
-        .arg(result.conflictsIsLowerBound ? "At least " : "", counted(*result.conflicts, "document"),
-             result.conflicts == 1 ? "is" : "are");
-}
-
-} // namespace
 
 QString EndFault::nextStep() const {
     if (outcome == CheckpointEnd::Outcome::NoDatabase)
@@ -38,19 +8,6 @@ QString EndFault::nextStep() const {
     if (outcome == CheckpointEnd::Outcome::NotAuthorised)
         return QString("Give Highwater a login that is a member of the %1 database.").arg(side());
     return QString("Check that the %1's server is up, and that Highwater can reach it.").arg(side());
-}
-
-QString Verification::text() const {
-    switch (stage) {
-    case Stage::Running:
-        return QString("Verifying: %1 compared%2.")
-            .arg(counted(examined, "document"), remaining ? ", about " + grouped(*remaining) + " to go" : "");
-    case Stage::Cancelled:
-        return QString("Verification was cancelled after %1.").arg(counted(examined, "document"));
-    case Stage::Failed: return sentence("verification failed: " + error);
-    case Stage::Finished: break;
-    }
-    return QString(missingText(*this) + ' ' + conflictsText(*this)).trimmed();
 }
 
 } // namespace hw::couchdb

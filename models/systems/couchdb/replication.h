@@ -1,9 +1,42 @@
 #pragma once
 
-#include "models/systems/couchdb/reading.h"
+#include "models/systems/couchdb/checkpoint_pair.h"
+#include "models/systems/couchdb/verification.h"
+
+#include <QStringList>
 
 /// The records of a CouchDB source, each under its job's key.
 namespace hw::couchdb {
+
+/// A checkpoint that belongs to no job on this server.
+struct Orphan {
+    QString id;
+    Sequence last;
+    std::optional<Instant> ended;
+    bool onSource = false;
+    bool onTarget = false;
+
+    bool operator==(const Orphan&) const = default;
+    void fields(auto& field) {
+        field("id", id)("last", last)("ended", ended)("source", onSource)("target", onTarget);
+    }
+};
+
+/// Where a job's ends are, as the operator knows them.
+struct Ends {
+    QString sourceLabel;
+    QString targetLabel;
+    QString sourceUrl;
+    QString targetUrl;
+    QString sourceServer;
+    QString targetServer;
+
+    bool operator==(const Ends&) const = default;
+    void fields(auto& field) {
+        field("source", sourceLabel)("target", targetLabel)("source_url", sourceUrl)("target_url", targetUrl);
+        field("source_server", sourceServer)("target_server", targetServer);
+    }
+};
 
 /// A replication's row.
 struct Replication {

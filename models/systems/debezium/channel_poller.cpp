@@ -1,6 +1,7 @@
 #include "models/systems/debezium/channel_poller.h"
 
 #include "models/source/connection_keys.h"
+#include "models/systems/debezium/key_names.h"
 #include "models/systems/debezium/worker_keys.h"
 #include "models/text/address.h"
 
@@ -64,7 +65,7 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
     auto poller = std::make_unique<Poller>();
     poller->m_clock = context.clock;
     poller->m_oneOff = source.rules.oneOff;
-    if (source.keys.contains("kafka")) {
+    if (source.keys.contains(key::kafka)) {
         const auto kafka = readKafkaSettings(source, context.secrets);
         if (!kafka)
             return fail(kafka.error());
@@ -82,13 +83,13 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
         return fail(workers.error());
     for (const Connection& worker : *workers)
         poller->m_workers.push_back(std::make_unique<JmxChannel>(http, worker));
-    if (source.keys.contains("connect_url")) {
-        const auto connection = readConnection(source.keys, "connect_url", source, context.secrets);
+    if (source.keys.contains(key::connectUrl)) {
+        const auto connection = readConnection(source.keys, key::connectUrl, source, context.secrets);
         if (!connection)
             return fail(connection.error());
         poller->m_connect = std::make_unique<Session>(http, *connection);
     }
-    if (const QString path = source.path(source.keys["log_file"]); !path.isEmpty())
+    if (const QString path = source.path(source.keys[key::logFile]); !path.isEmpty())
         poller->m_log = std::make_unique<LogFollower>(path);
     if (!poller->m_sink && poller->m_workers.empty() && !poller->m_log && !poller->m_connect)
         return invalid("give at least one of kafka, jolokia_url, log_file and connect_url");

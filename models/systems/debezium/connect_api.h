@@ -1,72 +1,9 @@
 #pragma once
 
 #include "models/clients/http/session.h"
-
-#include <QMap>
+#include "models/systems/debezium/connect_status.h"
 
 namespace hw::debezium {
-
-/// The connector itself, or one of its tasks, as Kafka Connect reports it.
-struct ConnectUnit {
-    QString name; ///< "connector" or "task 0"
-    QString state;
-    QString worker;
-    QString trace;
-
-    bool operator==(const ConnectUnit&) const = default;
-    void fields(auto& field) { field("name", name)("state", state)("worker", worker)("trace", trace); }
-};
-
-/// A Debezium connector or a sink in Kafka Connect. Of its configuration, which holds passwords, only these few
-/// settings are kept.
-struct ConnectStatus {
-    QString name;
-    /// The connector, then its tasks.
-    QList<ConnectUnit> units;
-    QString notificationChannels;
-    QString notificationTopic;
-    QString signalTopic;
-    /// A sink's consumer group. Empty for a source.
-    QString group;
-    QString database; ///< "host:port"
-    /// PostgreSQL's replication slot. Empty for other databases.
-    QString slot;
-    /// With `errors.tolerance=all`, Connect drops a record that it cannot send.
-    bool dropsRecords = false;
-    /// With `snapshot.mode=initial_only` it never streams.
-    bool snapshotOnly = false;
-    std::optional<Duration> heartbeat;
-    /// Other connectors with the same topic prefix.
-    QStringList twins;
-    QString connectorClass;
-    QString signalChannels;
-
-    bool isSink() const { return !group.isEmpty(); }
-    bool any(const char* state) const {
-        return std::ranges::any_of(units, [state](const ConnectUnit& unit) { return unit.state == state; });
-    }
-    /// It has a task, and every task runs. The tasks go on while the connector itself moves to another worker.
-    bool tasksRun() const {
-        return units.size() > 1 && std::all_of(units.begin() + 1, units.end(),
-                                               [](const ConnectUnit& unit) { return unit.state == "RUNNING"; });
-    }
-    bool operator==(const ConnectStatus&) const = default;
-    void fields(auto& field) {
-        field("name", name)("units", units)("channels", notificationChannels)("topic", notificationTopic);
-        field("signal_topic", signalTopic)("group", group)("database", database)("slot", slot);
-        field("drops", dropsRecords)("snapshot_only", snapshotOnly)("heartbeat", heartbeat)("twins", twins);
-        field("class", connectorClass)("signal_channels", signalChannels);
-    }
-};
-
-/// By topic prefix. A sink, and a connector whose prefix is a placeholder such as `${env:PREFIX}`, are under
-/// `keyWithoutPrefix`.
-using ConnectStatuses = QMap<QString, ConnectStatus>;
-
-/// No topic prefix can hold a colon.
-inline QString keyWithoutPrefix(const QString& connectName) {
-    return ':' + connectName;
-}
 
 QCoro::Task<Result<ConnectStatuses>> readConnect(Session* session);
 /// Reads the reply to `/connectors?expand=status&expand=info`. Nothing if it has another shape.

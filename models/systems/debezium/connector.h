@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/systems/debezium/connect_api.h"
+#include "models/systems/debezium/connect_status.h"
 #include "models/systems/debezium/harvest.h"
 #include "models/systems/debezium/snapshot_signal.h"
-#include "models/systems/debezium/worker_metrics.h"
+#include "models/systems/debezium/streaming_metrics.h"
 
 /// The records of a Debezium source, besides its Operations.
 namespace hw::debezium {

@@ -1,6 +1,7 @@
 #include "models/systems/debezium/kafka_keys.h"
 
 #include "models/source/connection_keys.h"
+#include "models/systems/debezium/key_names.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 
@@ -48,8 +49,8 @@ Result<QMap<QString, QString>> allowedProperties(const QJsonObject& given, const
 }
 
 Result<TopicSelection> readSelection(const QJsonObject& block) {
-    TopicSelection selection{.topic = block["topic"].toString().trimmed()};
-    const QJsonValue partitions = block["partitions"];
+    TopicSelection selection{.topic = block[key::topic].toString().trimmed()};
+    const QJsonValue partitions = block[key::partitions];
     const QStringList numbers = partitions.isArray() ? partitions.toVariant().toStringList()
                                                      : textOf(partitions).split(',', Qt::SkipEmptyParts);
     for (const QString& number : numbers) {
@@ -59,14 +60,14 @@ Result<TopicSelection> readSelection(const QJsonObject& block) {
         if (!selection.partitions.contains(partition))
             selection.partitions << static_cast<int>(partition);
     }
-    if (block.contains("start")) {
-        selection.startOffset = integerOf(block["start"]);
-        selection.startTime = selection.startOffset ? std::nullopt : parseRfc3339(block["start"].toString());
+    if (block.contains(key::start)) {
+        selection.startOffset = integerOf(block[key::start]);
+        selection.startTime = selection.startOffset ? std::nullopt : parseRfc3339(block[key::start].toString());
         if (!selection.hasStart() || selection.startOffset.value_or(0) < 0)
             return invalid("kafka.start must be an offset, or a time such as \"2026-12-25T13:00:00Z\"");
     }
-    if (block.contains("record_limit")) {
-        selection.recordLimit = integerOf(block["record_limit"]).value_or(0);
+    if (block.contains(key::recordLimit)) {
+        selection.recordLimit = integerOf(block[key::recordLimit]).value_or(0);
         if (selection.recordLimit < 1 || selection.recordLimit > 200'000)
             return invalid("kafka.record_limit must be a whole number from 1 to 200000");
     }
@@ -76,16 +77,20 @@ Result<TopicSelection> readSelection(const QJsonObject& block) {
 } // namespace
 
 Result<KafkaSettings> readKafkaSettings(const SourceConfig& source, const std::shared_ptr<Secrets>& secrets) {
-    const QJsonObject block = source.keys["kafka"].toObject();
+    const QJsonObject block = source.keys[key::kafka].toObject();
     const auto limits = readLimits(source);
-    const auto properties = allowedProperties(block["properties"].toObject(), source);
+    const auto properties = allowedProperties(block[key::properties].toObject(), source);
     const auto selection = readSelection(block);
-    if (!limits || !properties || !selection)
-        return fail(!limits ? limits.error() : !properties ? properties.error() : selection.error());
+    if (!limits)
+        return fail(limits.error());
+    if (!properties)
+        return fail(properties.error());
+    if (!selection)
+        return fail(selection.error());
 
-    KafkaSettings settings{{block["bootstrap"].toString().trimmed(), *properties, {}, limits->deadline},
+    KafkaSettings settings{{block[key::bootstrap].toString().trimmed(), *properties, {}, limits->deadline},
                            *selection,
-                           block["signal_topic"].toString().trimmed()};
+                           block[key::signalTopic].toString().trimmed()};
     KafkaConnection& connection = settings.connection;
     if (connection.bootstrap.isEmpty())
         return invalid("kafka.bootstrap is missing: give a broker's host:port");
@@ -98,11 +103,11 @@ Result<KafkaSettings> readKafkaSettings(const SourceConfig& source, const std::s
         if (!value.isEmpty())
             connection.properties[property] = value;
     };
-    set("security.protocol", block["security_protocol"].toString().toLower());
-    set("sasl.username", block["username"].toString());
-    set("ssl.ca.location", source.path(block["ca_file"]));
-    set("ssl.certificate.location", source.path(block["cert_file"]));
-    set("ssl.key.location", source.path(block["key_file"]));
+    set("security.protocol", block[key::securityProtocol].toString().toLower());
+    set("sasl.username", block[key::username].toString());
+    set("ssl.ca.location", source.path(block[key::caFile]));
+    set("ssl.certificate.location", source.path(block[key::certFile]));
+    set("ssl.key.location", source.path(block[key::keyFile]));
     // Before librdkafka 2.0 the default was not to check the broker's host name.
     set("ssl.endpoint.identification.algorithm",
         connection.properties.value("ssl.endpoint.identification.algorithm", "https"));
@@ -115,56 +120,74 @@ Result<KafkaSettings> readKafkaSettings(const SourceConfig& source, const std::s
         return settings;
     const QString given =
         connection.properties.take("sasl.mechanisms") + connection.properties.take("sasl.mechanism");
-    const QString mechanism = block["sasl_mechanism"].toString(given.isEmpty() ? "PLAIN" : given).toUpper();
+    const QString mechanism = block[key::saslMechanism].toString(given.isEmpty() ? "PLAIN" : given).toUpper();
     // The default, GSSAPI, would run kinit.
     if (mechanism != "PLAIN" && mechanism != "SCRAM-SHA-256" && mechanism != "SCRAM-SHA-512")
         return invalid("kafka.sasl_mechanism must be PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512");
     set("sasl.mechanisms", mechanism);
-    connection.password = readSecret(block, keychainAccount(source.id(), block, "bootstrap"), source, secrets);
+    connection.password = readSecret(block, keychainAccount(source.id(), block, key::bootstrap), source, secrets);
     return settings;
 }
 
 QList<Field> kafkaFields() {
     using enum Field::Kind;
-    return {
-        {.key = "kafka.bootstrap",
+    const QList<Field> fields{
+        {.key = key::bootstrap,
          .label = "Kafka brokers",
          .kind = Address,
          .hint = "kafka.example.com:9092",
          .identity = Field::Identity::Bootstrap},
-        {"kafka.topic", "Notification topic", Address, "The connector's notification.sink.topic.name"},
-        {"kafka.signal_topic", "Signal topic", Text, "Optional"},
-        {"kafka.security_protocol",
-         "Kafka security",
-         Choice,
-         {},
-         true,
-         {"plaintext", "ssl", "sasl_ssl", "sasl_plaintext"}},
-        {"kafka.sasl_mechanism", "SASL mechanism", Choice, {}, true, {"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"}},
-        {"kafka.username", "Kafka user name", Text, {}, true},
-        {"kafka.password", "Kafka password", Password, {}, true, {}, {"kafka.bootstrap"}},
-        {"kafka.ca_file", "Kafka CA certificate", File, "For a private authority", true},
-        {"kafka.cert_file", "Kafka client certificate", File, {}, true},
-        {"kafka.key_file", "Kafka client key", File, {}, true},
-        {.key = "kafka.partitions",
+        {.key = key::topic,
+         .label = "Notification topic",
+         .kind = Address,
+         .hint = "The connector's notification.sink.topic.name"},
+        {.key = key::signalTopic, .label = "Signal topic", .hint = "Optional"},
+        {.key = key::securityProtocol,
+         .label = "Kafka security",
+         .kind = Choice,
+         .advanced = true,
+         .choices = {"plaintext", "ssl", "sasl_ssl", "sasl_plaintext"}},
+        {.key = key::saslMechanism,
+         .label = "SASL mechanism",
+         .kind = Choice,
+         .advanced = true,
+         .choices = {"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"}},
+        {.key = key::username, .label = "Kafka user name", .advanced = true},
+        {.key = key::password,
+         .label = "Kafka password",
+         .kind = Password,
+         .advanced = true,
+         .addressKeys = {key::bootstrap}},
+        {.key = key::caFile,
+         .label = "Kafka CA certificate",
+         .kind = File,
+         .hint = "For a private authority",
+         .advanced = true},
+        {.key = key::certFile, .label = "Kafka client certificate", .kind = File, .advanced = true},
+        {.key = key::keyFile, .label = "Kafka client key", .kind = File, .advanced = true},
+        {.key = key::partitions,
          .label = "Partitions",
          .kind = Address,
          .hint = "All, or a list such as 0, 2",
          .advanced = true,
          .identity = Field::Identity::None},
-        {.key = "kafka.start",
+        {.key = key::start,
          .label = "Start from",
          .kind = Address,
          .hint = "An offset, or a time such as 2026-12-25T13:00:00Z",
          .advanced = true,
          .identity = Field::Identity::None},
-        {.key = "kafka.record_limit",
+        {.key = key::recordLimit,
          .label = "Record limit",
          .kind = Address,
          .hint = "100000",
          .advanced = true,
          .identity = Field::Identity::None},
+        {.key = key::passwordEnv},
+        {.key = key::passwordFile},
+        {.key = key::properties},
     };
+    return within(key::kafka, fields);
 }
 
 } // namespace hw::debezium

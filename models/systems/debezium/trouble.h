@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/systems/debezium/connect_api.h"
+#include "models/systems/debezium/connect_status.h"
 
 /// What keeps a connector from delivering, as its exceptions and its worker's log tell, and what to do about it.
 namespace hw::debezium {

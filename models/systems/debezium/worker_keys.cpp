@@ -1,6 +1,7 @@
 #include "models/systems/debezium/worker_keys.h"
 
 #include "models/source/connection_keys.h"
+#include "models/systems/debezium/key_names.h"
 #include "models/text/address.h"
 
 #include <QJsonArray>
@@ -17,7 +18,7 @@ QString shownAddress(const QJsonValue& written) {
 QString workersAsText(const QJsonValue& list) {
     QStringList addresses;
     for (const auto& entry : list.toArray())
-        addresses << shownAddress(entry.toObject().value("jolokia_url"));
+        addresses << shownAddress(entry.toObject().value(key::jolokiaUrl));
     addresses.removeAll(QString());
     return addresses.join(", ");
 }
@@ -30,26 +31,26 @@ QJsonValue workersFromText(const QString& text, const QJsonValue& before) {
         typed << shownAddress(address);
     QJsonArray list;
     for (const auto& entry : before.toArray()) {
-        const QString address = shownAddress(entry.toObject().value("jolokia_url"));
+        const QString address = shownAddress(entry.toObject().value(key::jolokiaUrl));
         if (address.isEmpty() || typed.removeAll(address) > 0)
             list << entry;
     }
     for (const QString& address : std::as_const(typed))
-        list << QJsonObject{{"jolokia_url", address}};
+        list << QJsonObject{{key::jolokiaUrl, address}};
     return list.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(list);
 }
 
 Result<Connection> readWorkerEntry(const QJsonObject& entry, const SourceConfig& source,
                                    const std::shared_ptr<Secrets>& secrets) {
     QJsonObject block = source.keys;
-    block.remove("jolokia_url");
+    block.remove(key::jolokiaUrl);
     for (const QString& key : entry.keys())
         block[key] = entry[key];
-    auto connection = readConnection(block, "jolokia_url", source, secrets);
+    auto connection = readConnection(block, key::jolokiaUrl, source, secrets);
     // The keychain has one password for the whole list.
-    if (connection && connection->secret && !entry["jolokia_url"].toString().contains('@'))
+    if (connection && connection->secret && !entry[key::jolokiaUrl].toString().contains('@'))
         connection->secret =
-            readSecret(block, keychainAccount(source.id(), source.keys, "workers"), source, secrets);
+            readSecret(block, keychainAccount(source.id(), source.keys, key::workers), source, secrets);
     return connection;
 }
 
@@ -57,19 +58,19 @@ Result<Connection> readWorkerEntry(const QJsonObject& entry, const SourceConfig&
 
 Result<QList<Connection>> readWorkers(const SourceConfig& source, const std::shared_ptr<Secrets>& secrets) {
     QList<Connection> workers;
-    if (source.keys.contains("jolokia_url")) {
-        const auto connection = readConnection(source.keys, "jolokia_url", source, secrets);
+    if (source.keys.contains(key::jolokiaUrl)) {
+        const auto connection = readConnection(source.keys, key::jolokiaUrl, source, secrets);
         if (!connection)
             return fail(connection.error());
         workers << *connection;
     }
-    if (source.keys.contains("workers") && !source.keys["workers"].isArray())
+    if (source.keys.contains(key::workers) && !source.keys[key::workers].isArray())
         return invalid(R"(workers must be a list, such as [{"jolokia_url": "http://connect-1:8778/jolokia"}])");
-    const QJsonArray entries = source.keys["workers"].toArray();
+    const QJsonArray entries = source.keys[key::workers].toArray();
     for (qsizetype at = 0; at < entries.size(); ++at) {
         const QJsonObject entry = entries[at].toObject();
         // Such a worker is not read. Its key gets a warning, and its tasks a blind spot.
-        if (entry.contains("metrics_url") && !entry.contains("jolokia_url"))
+        if (entry.contains("metrics_url") && !entry.contains(key::jolokiaUrl))
             continue;
         const auto connection = readWorkerEntry(entry, source, secrets);
         if (!connection)
@@ -81,7 +82,7 @@ Result<QList<Connection>> readWorkers(const SourceConfig& source, const std::sha
 }
 
 Field workersField() {
-    return {.key = "workers",
+    return {.key = key::workers,
             .label = "Other workers' Jolokia",
             .hint = "http://connect-1:8778/jolokia, http://connect-2:8778/jolokia",
             .advanced = true,

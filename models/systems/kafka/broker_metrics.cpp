@@ -1,5 +1,6 @@
 #include "models/systems/kafka/broker_metrics.h"
 
+#include "models/clients/jolokia/jolokia.h"
 #include "models/clients/prometheus/prometheus_text.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,16 @@
 #pragma once
 
-#include "models/clients/jolokia/jolokia.h"
+#include "models/core/result.h"
+
+#include <QHash>
+#include <QList>
+
+#include <functional>
+
+namespace hw::jolokia {
+struct Bean;
+struct Query;
+} // namespace hw::jolokia
 
 namespace hw::kafka {
 
@@ -29,7 +39,7 @@ struct BrokerMetrics {
 
     /// What to ask Jolokia for.
     static QList<jolokia::Query> queries();
-    static Result<BrokerMetrics> fromBeans(const jolokia::Beans& beans);
+    static Result<BrokerMetrics> fromBeans(const QList<QList<jolokia::Bean>>& beans);
     /// From the Prometheus JMX exporter, under no rules or the official, Strimzi or Confluent ones, in any case.
     static Result<BrokerMetrics> fromExporter(const QByteArray& text);
     /// For a request to an exporter: drops what `fromExporter` would skip as it arrives.

@@ -2,6 +2,7 @@
 
 #include "models/source/connection_keys.h"
 #include "models/source/prometheus_keys.h"
+#include "models/systems/kafka/key_names.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
 
@@ -11,7 +12,7 @@ namespace hw::kafka {
 namespace {
 
 QString urlKeyOf(const QJsonObject& entry) {
-    return entry.contains("jolokia_url") ? "jolokia_url" : "metrics_url";
+    return entry.contains(key::jolokiaUrl) ? key::jolokiaUrl : key::metricsUrl;
 }
 
 QString addressWithoutLogin(const QString& written) {
@@ -23,7 +24,7 @@ QString brokersAsText(const QJsonValue& list) {
     QStringList parts;
     for (const auto& item : list.toArray()) {
         const QJsonObject entry = item.toObject();
-        parts << textOf(entry["name"]) + '=' + addressWithoutLogin(entry[urlKeyOf(entry)].toString());
+        parts << textOf(entry[key::name]) + '=' + addressWithoutLogin(entry[urlKeyOf(entry)].toString());
     }
     return parts.join(", ");
 }
@@ -36,12 +37,12 @@ QJsonValue brokersFromText(const QString& text, const QJsonValue& before) {
         const QString name = match.captured(1).isEmpty() ? QString::number(list.size() + 1) : match.captured(1);
         const QString url = addressWithoutLogin(match.captured(2));
         // A broker that stays keeps the keys that the dialog does not show.
-        QJsonObject entry{{"name", name}};
+        QJsonObject entry{{key::name, name}};
         for (const auto& old : before.toArray())
-            entry = textOf(old.toObject().value("name")) == name ? old.toObject() : entry;
+            entry = textOf(old.toObject().value(key::name)) == name ? old.toObject() : entry;
         if (addressWithoutLogin(entry.value(urlKeyOf(entry)).toString()) != url) {
             entry.remove(urlKeyOf(entry));
-            entry[url.endsWith("/metrics") ? "metrics_url" : "jolokia_url"] = url;
+            entry[url.endsWith("/metrics") ? key::metricsUrl : key::jolokiaUrl] = url;
         }
         list << entry;
     }
@@ -51,7 +52,7 @@ QJsonValue brokersFromText(const QString& text, const QJsonValue& before) {
 } // namespace
 
 Field brokersField() {
-    return {.key = "brokers",
+    return {.key = key::brokers,
             .label = "Brokers",
             .hint = "1=http://kafka-1:8778/jolokia, 2=http://kafka-2:9404/metrics",
             .toText = brokersAsText,
@@ -64,7 +65,7 @@ Result<Poller::Broker> Poller::readBroker(const QJsonObject& entry, const WatchC
     QJsonObject block = source.keys;
     for (auto key = entry.begin(); key != entry.end(); ++key)
         block[key.key()] = key.value();
-    if (!entry.contains("jolokia_url") && !entry.contains("metrics_url"))
+    if (!entry.contains(key::jolokiaUrl) && !entry.contains(key::metricsUrl))
         return invalid("give its jolokia_url or metrics_url");
     auto connection = readConnection(block, urlKeyOf(entry), source, context.secrets);
     if (!connection)
@@ -72,16 +73,16 @@ Result<Poller::Broker> Poller::readBroker(const QJsonObject& entry, const WatchC
     // The keychain has one password for the whole list.
     if (connection->secret && !entry[urlKeyOf(entry)].toString().contains('@'))
         connection->secret =
-            readSecret(block, keychainAccount(source.id(), source.keys, "brokers"), source, context.secrets);
+            readSecret(block, keychainAccount(source.id(), source.keys, key::brokers), source, context.secrets);
     // The exporter answers its root with a web page.
     if (connection->url.path().isEmpty())
-        connection->url.setPath(entry.contains("jolokia_url") ? "/jolokia" : "/metrics");
+        connection->url.setPath(entry.contains(key::jolokiaUrl) ? "/jolokia" : "/metrics");
 
     const auto threads = cleanerThreadsIn(block);
     if (!threads)
         return fail(threads.error());
-    const QString name = textOf(entry["name"]).trimmed();
-    return Broker{name.isEmpty() ? serverOf(connection->url) : name, *threads, entry.contains("jolokia_url"),
+    const QString name = textOf(entry[key::name]).trimmed();
+    return Broker{name.isEmpty() ? serverOf(connection->url) : name, *threads, entry.contains(key::jolokiaUrl),
                   std::make_unique<Session>(http, *connection)};
 }
 
@@ -97,7 +98,7 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
         poller->m_prometheus = std::move(*brokers);
         return poller;
     }
-    for (const auto& entry : context.source.keys["brokers"].toArray()) {
+    for (const auto& entry : context.source.keys[key::brokers].toArray()) {
         auto broker = readBroker(entry.toObject(), context, http);
         if (!broker)
             return invalid(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/clients/jolokia/jolokia.h"
 #include "models/systems/kafka/prometheus_brokers.h"
 
 namespace hw::kafka {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/systems/kafka/broker_metrics.h"
+#include "models/systems/kafka/key_names.h"
 #include "models/text/json.h"
 
 namespace hw::kafka {
@@ -23,8 +24,8 @@ struct Reading {
 
 /// The `cleaner_threads` of a source or of one of its brokers.
 inline Result<std::optional<qint64>> cleanerThreadsIn(const QJsonObject& keys) {
-    const auto threads = integerOf(keys.value("cleaner_threads"));
-    if (keys.contains("cleaner_threads") && (!threads || *threads < 0 || *threads > 10'000))
+    const auto threads = integerOf(keys.value(key::cleanerThreads));
+    if (keys.contains(key::cleanerThreads) && (!threads || *threads < 0 || *threads > 10'000))
         return invalid("cleaner_threads must be a whole number: the broker's log.cleaner.threads");
     return threads;
 }

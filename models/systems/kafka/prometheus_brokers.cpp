@@ -1,5 +1,6 @@
 #include "models/systems/kafka/prometheus_brokers.h"
 
+#include "models/systems/kafka/key_names.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
 
@@ -17,12 +18,13 @@ Result<PrometheusBrokers::Listed> PrometheusBrokers::listed(const QJsonObject& e
     const auto threads = cleanerThreadsIn(entry);
     if (!threads)
         return fail(threads.error());
-    Listed broker{textOf(entry["name"]).trimmed(), {}, *threads ? *threads : cleanerThreads};
-    if (const char* key = entry.contains("metrics_url") ? "metrics_url" : "jolokia_url"; entry.contains(key)) {
+    Listed broker{textOf(entry[key::name]).trimmed(), {}, *threads ? *threads : cleanerThreads};
+    if (const char* key = entry.contains(key::metricsUrl) ? key::metricsUrl : key::jolokiaUrl;
+        entry.contains(key)) {
         const auto address = parseAddress(entry[key].toString());
         if (!address)
             return invalid(key + (": " + address.error().message));
-        broker.server = entry.contains("metrics_url") ? serverOf(address->url) : address->url.host();
+        broker.server = entry.contains(key::metricsUrl) ? serverOf(address->url) : address->url.host();
         if (broker.name.isEmpty())
             broker.name = serverOf(address->url);
     }
@@ -34,7 +36,7 @@ Result<PrometheusBrokers::Listed> PrometheusBrokers::listed(const QJsonObject& e
 Result<std::unique_ptr<PrometheusBrokers>>
 PrometheusBrokers::fromConfig(const WatchContext& context, const prometheus::Settings& settings, HttpClient& http) {
     const QJsonObject& keys = context.source.keys;
-    const QJsonValue label = valueAt(keys, "prometheus.broker_label");
+    const QJsonValue label = keys[key::prometheus].toObject().value(key::brokerLabel);
     if (!label.isUndefined() && label.toString().isEmpty())
         return invalid("prometheus: broker_label must be the name of a label, such as \"pod\"");
     const auto threads = cleanerThreadsIn(keys);
@@ -44,7 +46,7 @@ PrometheusBrokers::fromConfig(const WatchContext& context, const prometheus::Set
     auto brokers = std::make_unique<PrometheusBrokers>(http, settings, label.toString("instance"), *context.clock);
     brokers->m_cleanerThreads = *threads;
     QList<Listed>& list = brokers->m_listed;
-    for (const auto& entry : keys["brokers"].toArray()) {
+    for (const auto& entry : keys[key::brokers].toArray()) {
         const auto broker = listed(entry.toObject(), *threads);
         if (!broker)
             return invalid(QString("brokers, entry %1: %2").arg(list.size() + 1).arg(broker.error().message));

@@ -1,8 +1,10 @@
 #include "app/wiring/systems.h"
 #include "models/source/connection_keys.h"
+#include "models/workspace/key_table.h"
 #include "models/workspace/unread_keys.h"
 #include "tests/support/suite.h"
 
+#include <QJsonDocument>
 #include <QStringEncoder>
 
 namespace hw::test {
@@ -13,6 +15,24 @@ class WorkspaceTest : public Suite {
     QString errorFor(const QByteArray& text) const {
         const auto workspace = Workspace::load(write("bad.json", QByteArray(text).replace('\'', '"')));
         return workspace ? "accepted" : workspace.error().message;
+    }
+
+    /// Every key below a node of the schema, written as in the tables. `*` stands for any name.
+    static QStringList keysInSchema(const QJsonObject& node, const QJsonObject& definitions, const QString& path) {
+        QStringList keys;
+        if (node.contains("$ref"))
+            keys << keysInSchema(definitions[node["$ref"].toString().section('/', -1)].toObject(), definitions,
+                                 path);
+        if (node.contains("items"))
+            keys << keysInSchema(node["items"].toObject(), definitions, path + "[]");
+        if (node.contains("additionalProperties"))
+            keys << keysInSchema(node["additionalProperties"].toObject(), definitions, path + ".*");
+        const QJsonObject properties = node["properties"].toObject();
+        for (const QString& name : properties.keys()) {
+            const QString key = path.isEmpty() ? name : dotted(path, name);
+            keys << key << keysInSchema(properties[name].toObject(), definitions, key);
+        }
+        return keys;
     }
 
 private slots:
@@ -90,14 +110,26 @@ private slots:
         QCOMPARE(unreadKeys(example, app::allSystems()), QStringList());
     }
 
-    void theSchemaHasEveryKeyThatASourceReads() {
-        const QByteArray schema = contentOf(checkoutPath("resources/workspace.schema.json"));
-        for (const System& system : app::allSystems()) {
-            QStringList keys = system.otherKeys;
-            for (const Field& field : system.fields)
-                keys << (field.kind == Field::Kind::Password ? "name" : field.key);
-            for (const QString& key : std::as_const(keys))
-                QVERIFY2(schema.contains('"' + key.section('.', -1).toUtf8() + "\":"), qPrintable(key));
+    void theSchemaAndTheTablesHaveTheSameKeys() {
+        const QJsonObject schema =
+            QJsonDocument::fromJson(contentOf(checkoutPath("resources/workspace.schema.json"))).object();
+        QStringList inTables = workspaceKeys();
+        for (const System& system : app::allSystems())
+            inTables << keysInFile(inEachEntry("sources", sourceKeys(system)));
+        for (const char* pipeline : {"rules.pipelines.*", "sources[].rules.pipelines.*"})
+            inTables << keysInFile(within(pipeline, fileOnly(pipelineKeys())));
+        const QStringList inSchema = keysInSchema(schema, schema["$defs"].toObject(), {});
+
+        for (const QString& key : std::as_const(inTables)) {
+            // An entry of a list of servers may have this key without a warning, but the source's is what counts.
+            const bool onlyTolerated = key.count("[]") == 2 && key.endsWith(".max_reply_mb");
+            QVERIFY2(inSchema.contains(key) != onlyTolerated, qPrintable(key));
+        }
+        for (const QString& key : inSchema) {
+            const auto isWithin = [&](const QString& each) {
+                return each.startsWith(key + '.') || each.startsWith(key + "[].");
+            };
+            QVERIFY2(inTables.contains(key) || std::ranges::any_of(inTables, isWithin), qPrintable(key));
         }
     }
 

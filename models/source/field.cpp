@@ -1,0 +1,35 @@
+#include "models/source/field.h"
+
+namespace hw {
+
+QList<Field> fileOnly(const QStringList& keys) {
+    QList<Field> fields;
+    for (const QString& key : keys)
+        fields << Field{.key = key};
+    return fields;
+}
+
+QList<Field> within(const QString& block, QList<Field> fields) {
+    const QString prefix = block + '.';
+    for (Field& field : fields) {
+        field.key.prepend(prefix);
+        for (QString& addressKey : field.addressKeys)
+            addressKey.prepend(prefix);
+    }
+    return fields;
+}
+
+QList<Field> inEachEntry(const QString& list, const QStringList& keys) {
+    return within(list + "[]", fileOnly(keys));
+}
+
+QStringList keysInFile(const QList<Field>& fields) {
+    QStringList keys;
+    for (const Field& field : fields) {
+        if (field.inFile())
+            keys << field.key;
+    }
+    return keys;
+}
+
+} // namespace hw

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+
+/// The name of each key of the workspace that is not one system's own. Readers and the tables of keys both use
+/// these.
+namespace hw::key {
+
+// The workspace, and each source.
+inline constexpr auto version = "version";
+inline constexpr auto sources = "sources";
+inline constexpr auto id = "id";
+inline constexpr auto name = "name";
+inline constexpr auto type = "type";
+inline constexpr auto pollInterval = "poll_interval";
+
+// Thresholds.
+inline constexpr auto rules = "rules";
+inline constexpr auto pipelines = "pipelines";
+inline constexpr auto stalledAfter = "stalled_after";
+inline constexpr auto pausedAfter = "paused_after";
+inline constexpr auto openAfter = "open_after";
+inline constexpr auto clearAfter = "clear_after";
+
+// The history.
+inline constexpr auto history = "history";
+inline constexpr auto keep = "keep";
+inline constexpr auto fullResolution = "full_resolution";
+inline constexpr auto maxMb = "max_mb";
+
+// Alerts.
+inline constexpr auto alerts = "alerts";
+inline constexpr auto webhookUrl = "webhook_url";
+inline constexpr auto webhookUrlEnv = "webhook_url_env";
+inline constexpr auto webhookUrlFile = "webhook_url_file";
+inline constexpr auto webhookInKeychain = "webhook_in_keychain";
+inline constexpr auto alertmanagerUrl = "alertmanager_url";
+inline constexpr auto desktop = "desktop";
+inline constexpr auto beep = "beep";
+
+// A server, and how to log in to it.
+inline constexpr auto url = "url";
+inline constexpr auto username = "username";
+inline constexpr auto password = "password";
+inline constexpr auto auth = "auth";
+inline constexpr auto passwordEnv = "password_env";
+inline constexpr auto passwordFile = "password_file";
+inline constexpr auto tokenEnv = "token_env";
+inline constexpr auto tokenFile = "token_file";
+inline constexpr auto caFile = "ca_file";
+inline constexpr auto certFile = "cert_file";
+inline constexpr auto keyFile = "key_file";
+inline constexpr auto timeout = "timeout";
+inline constexpr auto maxReplyMb = "max_reply_mb";
+
+// Metrics from Prometheus.
+inline constexpr auto prometheus = "prometheus";
+inline constexpr auto selector = "selector";
+inline constexpr auto tenant = "tenant";
+inline constexpr auto tenantHeader = "tenant_header";
+inline constexpr auto backfill = "backfill";
+
+/// The keys that say where a secret is kept, in the order in which they count.
+inline constexpr std::array secretOrigins{passwordEnv, passwordFile, tokenEnv, tokenFile};
+
+} // namespace hw::key

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/source/key_names.h"
+
+/// The name of each key that only a CockroachDB source has.
+namespace hw::cockroach::key {
+
+using namespace hw::key;
+
+inline constexpr auto nodes = "nodes";
+inline constexpr auto commitLatencyTarget = "commit_latency_target";
+
+} // namespace hw::cockroach::key

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/source/system.h"
+
+/// Every key that the workspace file may hold, written as in a Field.
+namespace hw {
+
+/// Outside `sources`.
+QStringList workspaceKeys();
+/// In an entry of `sources`: those that all sources have, and the system's own.
+QStringList sourceKeys(const System& system);
+/// In the block of one pipeline under `rules.pipelines`.
+QStringList pipelineKeys();
+
+} // namespace hw
