@@ -45,6 +45,7 @@ void ConfiguredSecrets::addEncodings(const QString& secret) {
     if ((secret.startsWith("${") && secret.endsWith('}')) || secret.startsWith("***"))
         return;
     secrets << secret;
+    plainSecrets << secret;
     const QByteArray bytes = secret.toUtf8();
     const QString escaped = QString(secret).replace('\\', "\\\\").replace('"', "\\\"");
     for (const QString& form :

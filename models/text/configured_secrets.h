@@ -9,6 +9,8 @@ namespace hw {
 /// The secrets in a configuration, in each form in which a message may repeat them, and the names beside them.
 struct ConfiguredSecrets {
     QStringList secrets;
+    /// Those of them that are not encoded, which may come back in another letter case.
+    QStringList plainSecrets;
     QStringList names;
 
     /// A setting and all that is nested in it.

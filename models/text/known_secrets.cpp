@@ -3,6 +3,7 @@
 #include <QStringList>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace hw {
@@ -34,7 +35,8 @@ bool isCommonWord(QStringView secret) {
 
 /// What servers show in place of a secret: "****", "${file:/secrets:password}", "[hidden]".
 bool isPlaceholder(QStringView secret) {
-    return secret.startsWith(u"***") || (secret.startsWith(u"${") && secret.endsWith('}')) || secret == u"[hidden]";
+    return secret.startsWith(u"***") || (secret.startsWith(u"${") && secret.endsWith('}')) ||
+           secret.compare(u"[hidden]", Qt::CaseInsensitive) == 0;
 }
 
 bool isSmallNumber(QStringView secret) {
@@ -53,6 +55,39 @@ bool standsAlone(QStringView text, qsizetype begin, qsizetype end) {
     return !inPath && !joins(begin - 1, begin - 2) && !joins(end, end + 1);
 }
 
+struct Unescaped {
+    QString text;
+    /// Where each character was in the escaped text, and then that text's length.
+    QList<qsizetype> origins;
+};
+
+/// The character that `text` begins with, and how many it takes to write it: `\u003c`, `\"`, `''` or only itself.
+std::pair<QChar, qsizetype> firstCharacterOf(QStringView text) {
+    constexpr qsizetype codeLength = 6;
+    if (text.startsWith(uR"(\u)") && text.size() >= codeLength) {
+        bool isCode = false;
+        const ushort code = text.sliced(2, codeLength - 2).toUShort(&isCode, 16);
+        if (isCode)
+            return {QChar(code), codeLength};
+    }
+    const bool afterBackslash = text.size() > 1 && text[0] == '\\' && !text[1].isLetterOrNumber();
+    if (afterBackslash || text.startsWith(u"''") || text.startsWith(uR"("")"))
+        return {text[1], 2};
+    return {text[0], 1};
+}
+
+Unescaped unescapedOnce(QStringView text) {
+    Unescaped plain;
+    for (qsizetype at = 0; at < text.size();) {
+        const auto [character, length] = firstCharacterOf(text.sliced(at));
+        plain.text += character;
+        plain.origins << at;
+        at += length;
+    }
+    plain.origins << text.size();
+    return plain;
+}
+
 } // namespace
 
 bool isUnmistakable(QStringView secret) {
@@ -68,23 +103,42 @@ bool isUnmistakable(QStringView secret) {
 }
 
 void KnownSecrets::add(QStringView secret) {
+    insert(secret, {.unmistakable = isUnmistakable(secret.trimmed())});
+}
+
+void KnownSecrets::addInOtherCases(QStringView secret) {
+    const QString lower = secret.trimmed().toString().toLower();
+    // Mixed case may be all that tells a secret from a name, and most names are in lower case.
+    const bool unmistakable = isUnmistakable(lower);
+    insert(lower.toUpper(), {.unmistakable = unmistakable, .recased = true});
+    if (unmistakable)
+        insert(lower, {.unmistakable = true, .recased = true});
+}
+
+void KnownSecrets::insert(QStringView secret, Entry entry) {
     secret = secret.trimmed().left(longestSecret);
+    entry.added = ++m_additions;
     if (const auto known = m_secrets.find(secret); known != m_secrets.end()) {
-        known->second.added = ++m_additions;
+        if (known->second.recased && !entry.recased)
+            known->second = entry;
+        known->second.added = entry.added;
         return;
     }
     if (secret.size() < shortestSecret || isSmallNumber(secret) || isPlaceholder(secret) || isCommonWord(secret))
         return;
     if (m_secrets.size() >= m_capacity)
         forgetOlderHalf();
-    m_secrets.emplace(secret.toString(), Entry{.added = ++m_additions, .unmistakable = isUnmistakable(secret)});
+    m_secrets.emplace(secret.toString(), entry);
     m_beginnings.set(beginningOf(secret));
 }
 
 void KnownSecrets::noteName(QStringView name) {
-    if (name.size() < shortestSecret || !m_beginnings.test(beginningOf(name)))
+    if (name.size() < shortestSecret || m_secrets.empty())
         return;
     if (const auto known = m_secrets.find(name); known != m_secrets.end())
+        known->second.isName = true;
+    if (const auto known = m_secrets.find(name.toString().toUpper());
+        known != m_secrets.end() && known->second.recased)
         known->second.isName = true;
 }
 
@@ -140,8 +194,27 @@ void KnownSecrets::findCutShort(QStringView text, QList<MaskedSpan>& found) cons
 }
 
 void KnownSecrets::find(QStringView text, Which which, QList<MaskedSpan>& found) const {
+    constexpr int mostLevels = 3;
     if (m_secrets.empty())
         return;
+    findAsWritten(text, which, found);
+    findEscaped(text, which, mostLevels, found);
+}
+
+void KnownSecrets::findEscaped(QStringView text, Which which, int levels, QList<MaskedSpan>& found) const {
+    if (levels == 0 || !(text.contains('\\') || text.contains(u"''") || text.contains(uR"("")")))
+        return;
+    const Unescaped plain = unescapedOnce(text);
+    if (plain.text.size() == text.size())
+        return;
+    QList<MaskedSpan> inPlain;
+    findAsWritten(plain.text, which, inPlain);
+    findEscaped(plain.text, which, levels - 1, inPlain);
+    for (const MaskedSpan& span : std::as_const(inPlain))
+        found << MaskedSpan{plain.origins.at(span.begin), plain.origins.at(span.end)};
+}
+
+void KnownSecrets::findAsWritten(QStringView text, Which which, QList<MaskedSpan>& found) const {
     for (qsizetype at = 0; at + shortestSecret <= text.size(); ++at) {
         if (!m_beginnings.test(beginningOf(text.sliced(at))))
             continue;

@@ -24,8 +24,11 @@ public:
     explicit KnownSecrets(size_t capacity) : m_capacity(capacity) {}
 
     void add(QStringView secret);
+    /// Adds `secret` as a database repeats what it took for a name: in upper or lower case.
+    void addInOtherCases(QStringView secret);
     /// `name` is that of a user, host, database, table or topic. It matters only if it is a secret as well.
     void noteName(QStringView name);
+    /// Finds them also where SQL, JSON or a properties file has escaped them, up to three times over.
     void find(QStringView text, Which which, QList<MaskedSpan>& found) const;
     size_t size() const { return m_secrets.size(); }
 
@@ -34,8 +37,13 @@ private:
         quint64 added = 0;
         bool unmistakable = false;
         bool isName = false;
+        /// It is only another letter case of a secret.
+        bool recased = false;
     };
 
+    void insert(QStringView secret, Entry entry);
+    void findAsWritten(QStringView text, Which which, QList<MaskedSpan>& found) const;
+    void findEscaped(QStringView text, Which which, int levels, QList<MaskedSpan>& found) const;
     qsizetype longestAt(QStringView text, qsizetype at, Which which) const;
     void findCutShort(QStringView text, QList<MaskedSpan>& found) const;
     void forgetOlderHalf();

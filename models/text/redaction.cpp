@@ -31,6 +31,8 @@ void remember(const ConfiguredSecrets& found, KnownSecrets& into) {
     const std::unique_lock lock(remembered.mutex);
     for (const QString& secret : found.secrets)
         into.add(secret);
+    for (const QString& secret : found.plainSecrets)
+        into.addInOtherCases(secret);
     for (const QString& name : found.names) {
         remembered.own.noteName(name);
         remembered.servers.noteName(name);

@@ -1,5 +1,7 @@
 #include "models/text/secret_forms.h"
 
+#include "models/text/unkeyed_secrets.h"
+
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -36,6 +38,18 @@ bool namesAPassword(QStringView key, QStringView plain) {
     // "db.pass" and "dbPass", but not "bypass".
     return key.size() > 4 && plain.endsWith(u"pass") &&
            (!key[key.size() - 5].isLetter() || (key.endsWith(u"Pass") && key[key.size() - 5].isLower()));
+}
+
+/// "public.orders", "db:5432" or "shop-2", with any punctuation after it.
+bool isWrittenAsAName(QStringView word) {
+    static const QRegularExpression name(R"(^['"]?(?:[\w-]++[.:/(]++\w|[a-z\d]++[-_][a-z\d_-]++\W*+$))");
+    return word.toString().contains(name);
+}
+
+/// "is", "Missing" or "42", with any punctuation after it.
+bool isWrittenAsProse(QStringView word) {
+    static const QRegularExpression prose(R"(^(?:[(<].*|(?:\p{L}[\p{Ll}']*+|\d{1,5}+)?[^\p{L}\d]*+)$)");
+    return word.toString().contains(prose);
 }
 
 /// Reads one text from left to right, for values that follow a key.
@@ -190,6 +204,52 @@ private:
         return at(before) == '\n';
     }
 
+    bool endsLine(qsizetype index) const { return index == m_text.size() || isOneOf(at(index), u"\r\n"); }
+
+    /// Where a bare password ends that may go on after the space at `firstEnd`. It does go on if only a few words,
+    /// and no name among them, stand before the next setting or the end of its list or line.
+    qsizetype endOfPassphrase(qsizetype keyBegin, qsizetype firstEnd) const {
+        if (at(firstEnd) != ' ' || isOneOf(at(firstEnd - 1), u")]}.:"))
+            return firstEnd;
+        const qsizetype end = skip(firstEnd, [](QChar each) { return !isOneOf(each, u",;&=\"()[]{}\r\n"); });
+        const qsizetype nextKey = skip(end + 1, isBlankCharacter);
+        const bool settingFollows =
+            isOneOf(at(end), u",;&") && (beginsSetting(nextKey) || has(skip(nextKey, isKeyCharacter), u": "));
+        const bool listEnds =
+            isOneOf(at(end), u")]}") && (isOneOf(at(keyBegin - 1), u"([{,") || at(keyBegin - 2) == ',');
+        const bool lineEnds = beginsLine(keyBegin) && endsLine(end);
+        if (!settingFollows && !listEnds && !lineEnds)
+            return firstEnd;
+        for (const QStringView word : m_text.sliced(firstEnd, end - firstEnd).split(' ')) {
+            if (isWrittenAsAName(word) || word == u"host" || word == u"topic" || word == u"table")
+                return firstEnd;
+        }
+        return end;
+    }
+
+    /// A properties file may have only a space after the key, but so has "database.password is required".
+    std::optional<MaskedSpan> propertyValue(qsizetype keyBegin, qsizetype value) const {
+        if (quoteOf(value))
+            return MaskedSpan{value, endOfValue(value, false)};
+        const qsizetype wordEnd = skip(value, [](QChar each) { return !each.isSpace(); });
+        const QStringView word = m_text.sliced(value, wordEnd - value);
+        if (beginsLine(keyBegin) && endsLine(wordEnd))
+            return MaskedSpan{value, wordEnd};
+        if (isWrittenAsProse(word) || isWrittenAsAName(word))
+            return std::nullopt;
+        return MaskedSpan{value, beginsLine(keyBegin) ? endOfLine(value) : endOfBare(value)};
+    }
+
+    /// A parser's "Unexpected token: x" is about no credential, unless what it met is as long as one.
+    bool isParsersToken(qsizetype keyBegin, qsizetype keyEnd) const {
+        constexpr qsizetype shortestCredential = 20;
+        if (!m_text.first(keyEnd).endsWith(u"expected token", Qt::CaseInsensitive) || at(keyBegin - 1) != ' ')
+            return false;
+        const qsizetype value = skip(keyEnd, [](QChar each) { return isOneOf(each, u": \"'"); });
+        const qsizetype end = skip(value, [](QChar each) { return !each.isSpace() && each != '.'; });
+        return at(keyEnd) == ':' && end - value < shortestCredential;
+    }
+
     /// `{key,` or `{<<"key">>,`, as opposed to one of a list of column names.
     bool opensTuple(qsizetype keyBegin) const {
         qsizetype before = keyBegin - 1;
@@ -215,6 +275,8 @@ private:
 
     std::optional<MaskedSpan> queryValue(QStringView key, qsizetype value) const {
         const QString plain = plainKey(key);
+        if (namesAPassword(key, plain) && !quoteOf(value))
+            return MaskedSpan{value, endOfPassphrase(value - key.size() - 1, endOfValue(value, true))};
         if (namesASecret(key) || plain == "sig" || plain.endsWith("signature"))
             return MaskedSpan{value, endOfValue(value, true)};
         if (endsWithAny(plain, {u"topic", u"topicname", u"topicprefix", u"database", u"databasename", u"dbname",
@@ -226,7 +288,7 @@ private:
         return MaskedSpan{value, end, Holds::Anything};
     }
 
-    /// With no sign between key and value: `--password x`, SQL's `PASSWORD 'x'` and XML's `<password>x`.
+    /// With no sign between key and value: `--password x`, `PASSWORD 'x'`, `<password>x` and `db.password x`.
     std::optional<MaskedSpan> adjoiningValue(qsizetype keyBegin, qsizetype keyEnd) const {
         const QStringView key = m_text.sliced(keyBegin, keyEnd - keyBegin);
         if (at(keyBegin - 1) == '<' && at(keyEnd) == '>')
@@ -238,6 +300,9 @@ private:
         const bool statement = key.compare(u"password", Qt::CaseInsensitive) == 0 && quoteOf(value);
         if (value > keyEnd && (flag || statement))
             return MaskedSpan{value, endOfValue(value, false)};
+        const QString plain = plainKey(key);
+        if (value > keyEnd && key.contains('.') && (namesAPassword(key, plain) || plain.endsWith(u"secret")))
+            return propertyValue(keyBegin, value);
         return std::nullopt;
     }
 
@@ -245,7 +310,7 @@ private:
         const QStringView key = m_text.sliced(keyBegin, keyEnd - keyBegin);
         if (isOneOf(at(keyBegin - 1), u"?&") && at(keyEnd) == '=')
             return queryValue(key, keyEnd + 1);
-        if (!namesASecret(key))
+        if (!namesASecret(key) || isParsersToken(keyBegin, keyEnd))
             return std::nullopt;
 
         qsizetype sign = opensQuote(keyEnd) ? skipEscapes(keyEnd) + 1 : keyEnd;
@@ -284,79 +349,13 @@ private:
             return std::nullopt;
         if (!quotedKey && value > afterSign && beginsLine(keyBegin))
             return MaskedSpan{value, endOfLine(value)};
+        if (namesAPassword(key, plain))
+            return MaskedSpan{value, endOfPassphrase(keyBegin, endOfBare(value))};
         return MaskedSpan{value, endOfHeader(plain, value, endOfBare(value))};
     }
 
     QStringView m_text;
 };
-
-/// The length of the login at the front of what follows "://". A password may hold a bare '@' or '/'.
-qsizetype loginLength(QStringView rest) {
-    const qsizetype colon = rest.indexOf(':');
-    const qsizetype slash = rest.indexOf('/');
-    const qsizetype lastAt = rest.lastIndexOf('@');
-    if (lastAt < 0)
-        return 0;
-    const qsizetype withinAuthority =
-        std::max<qsizetype>(0, rest.left(slash < 0 ? rest.size() : slash).lastIndexOf('@'));
-    if (colon < 0 || (slash >= 0 && slash < colon) || rest.first(colon).contains('@'))
-        return withinAuthority;
-    // In "host:1433;user=me@corp" the colon begins a port.
-    qsizetype afterPort = colon + 1;
-    while (afterPort < lastAt && rest[afterPort].isDigit())
-        ++afterPort;
-    const bool hasSettings =
-        isOneOf(rest[afterPort], u"?;,") && rest.sliced(afterPort, lastAt - afterPort).contains('=');
-    return afterPort > colon + 1 && (rest[afterPort] == '/' || hasSettings) ? 0 : lastAt;
-}
-
-void findLogins(QStringView text, QList<MaskedSpan>& found) {
-    for (qsizetype scheme = text.indexOf(u"://"); scheme >= 0;) {
-        const qsizetype begin = scheme + 3;
-        scheme = text.indexOf(u"://", begin);
-        qsizetype end = begin;
-        while (end < (scheme < 0 ? text.size() : scheme) && !text[end].isSpace() && text[end] != '"')
-            ++end;
-        if (const qsizetype length = loginLength(text.sliced(begin, end - begin)); length > 0)
-            found << MaskedSpan{begin, begin + length, Holds::Login};
-    }
-}
-
-/// Forms that no key marks. In each the one group that captures is the secret. Every repeat either is bounded or
-/// ends the match, so that no stretch of text is read more than a fixed number of times.
-void findMarkedValues(QStringView text, QList<MaskedSpan>& found) {
-    static const QRegularExpression marked(QStringList{
-        R"(\b(?i:Basic|Bearer) {1,8}(?=[a-z]{0,64}[A-Z0-9=])([\w.~+/=-]{6,}+))",
-        R"(jdbc:oracle:\w{1,8}:[^\s/@:]{1,128}/("[^"]{1,256}"|\S{1,256})@)",
-        R"(\b[\w.-]{1,64}+:(\S{1,256})@(?:tcp|unix)\()",
-        R"((?i:\bidentified by) ('[^']{1,256}'|"[^"]{1,256}"|[^\s;]++))",
-        R"(\s(?:-u|--user) ['"]?[^\s:]{1,128}:([^\s'"]++))",
-        // A JDBC address ends a value only at a semicolon.
-        R"(;(?i:password|pwd)=([^;\n{"' ]{1,64} [^;\n"'=]{1,64});)",
-        R"~((?:Signature=|\bresponse=\\?")([0-9a-f]{16,}+))~",
-        // A setting that is written as a name and a value, in JSON or XML.
-        R"~((?i:password|secret|token)\\?"[,\s]{1,8}(?:\\?")?value(?:\\?")?\s?[:=]\s?\\?"([^"]{0,255}[^"\\]))~",
-        // Quotes and signs that HTML, JSON, a URL or a properties file has escaped.
-        R"((?i:password|secret)(?:&quot;|\\u0022)\s?:\s?(?:&quot;|\\u0022)(.{1,256}?)(?:&quot;|\\u0022))",
-        R"((?i:password|pwd|secret)(?:%3[Dd]|\\=)((?:(?!%26|%3[Bb])[^\s&;"']){1,256}))",
-        // Kafka quotes the piece of a JAAS line that it cannot parse, and any setting that it refuses.
-        R"(Value not specified for key '(.{1,256}?)' in JAAS)",
-        R"(Invalid value (.{1,256}?) for configuration [\w.-]{0,128}(?:password|secret|token|user\.info)\b)",
-        R"(-----BEGIN [A-Z ]{0,32}PRIVATE KEY-----([\w\s+/=\\]++))",
-        R"(\b(eyJ[\w-]{8}[\w.-]{16,}+))",
-        R"(hooks\.slack\.com/(?:services|workflows|triggers)/([\w/-]++))",
-    }
-                                               .join('|'));
-    // The matcher refuses a text that has half of a surrogate pair, as one that was cut short may.
-    QString whole = text.toString();
-    if (!whole.isValidUtf16())
-        std::ranges::replace_if(whole, [](QChar each) { return each.isSurrogate(); }, QChar('?'));
-    for (auto matches = marked.globalMatch(whole); matches.hasNext();) {
-        const QRegularExpressionMatch match = matches.next();
-        const int group = match.lastCapturedIndex();
-        found << MaskedSpan{match.capturedStart(group), match.capturedEnd(group)};
-    }
-}
 
 } // namespace
 
@@ -390,8 +389,7 @@ bool namesASecret(QStringView key) {
 QList<MaskedSpan> secretsByForm(QStringView text) {
     QList<MaskedSpan> found;
     KeyedValueScanner(text).scan(found);
-    findLogins(text, found);
-    findMarkedValues(text, found);
+    findUnkeyedSecrets(text, found);
     return found;
 }
 

@@ -33,12 +33,15 @@ class PlantedSecretsTest : public Suite {
             return made;
         }
 
+        /// A password with signs that get escaped. What is searched for is on either side of them.
+        QString secretWithSigns() { return secret() + "'<" + secret(); }
+
         /// `host` is the evidence. Then come a secret that only its form marks, and one of `configured`, bare.
         QString message(const QString& host, const QStringList& configured) {
             const QStringList forms = waysToWriteASecret();
             const QStringList bare{"'%1' is wrong", "near %1.", "[x=%1]", "got:%1"};
             QStringList parts{forms[m_nextForm++ % forms.size()].arg(secret()),
-                              bare[below(bare.size())].arg(configured[below(configured.size())])};
+                              bare[below(bare.size())].arg(repeated(configured[below(configured.size())]))};
             std::ranges::shuffle(parts, m_random);
             return host + " refused: " + parts.join(below(2) == 0 ? " and " : "\n\tat ");
         }
@@ -47,6 +50,13 @@ class PlantedSecretsTest : public Suite {
 
     private:
         qsizetype below(qsizetype limit) { return static_cast<qsizetype>(m_random() % limit); }
+
+        /// As it is, in upper case, quoted for SQL, or escaped as Gson does.
+        QString repeated(const QString& secret) {
+            const QStringList ways{secret, secret.toUpper(), QString(secret).replace("'", "''"),
+                                   QString(secret).replace("'", R"(\u0027)").replace("<", R"(\u003c)")};
+            return ways[below(ways.size())];
+        }
 
         std::mt19937 m_random;
         qsizetype m_nextForm = 0;
@@ -98,7 +108,7 @@ private slots:
 
         QJsonObject connectors;
         for (qsizetype index = 0; index < count; ++index) {
-            const QStringList secrets{planter.secret(), planter.secret(), planter.secret()};
+            const QStringList secrets{planter.secretWithSigns(), planter.secret(), planter.secret()};
             const QString name = "shop" + QString::number(index);
             const QJsonObject config{
                 {"topic.prefix", name},
@@ -194,8 +204,9 @@ private slots:
                  {"oracle-7 refused", "broker-7 refused", "couch-7 refused", "proxy-7 refused"})
                 QVERIFY2(QByteArray(*output).replace('\\', "").contains(evidence),
                          qPrintable(output.key() + " lacks " + evidence));
+            const QByteArray inLowerCase = output->toLower();
             for (const QString& secret : std::as_const(planter.planted)) {
-                const qsizetype at = output->indexOf(secret.toUtf8());
+                const qsizetype at = inLowerCase.indexOf(secret.toLower().toUtf8());
                 QVERIFY2(at < 0,
                          qPrintable(output.key() + ": " + output->mid(std::max<qsizetype>(0, at - 100), 200)));
             }

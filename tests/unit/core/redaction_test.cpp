@@ -38,16 +38,32 @@ private slots:
 
     void leavesTheEvidence_data() {
         QTest::addColumn<QString>("text");
-        for (const char* text :
-             {"maximum_key=9000", "http://host:5984/db/", "basic authentication failed",
-              "password authentication failed for user \"app\"",
-              "Access denied for 'app'@'db' (using password: YES)", "jdbc:oracle:thin:@db:1521/ORCL",
-              "jdbc:sqlserver://db:1433;databaseName=shop;user=app@corp", "kafka://broker:9092?topic_prefix=shop_",
-              "no answer from vault-secret:8200", "Unexpected token: null",
-              "table public.password_resets has no primary key", R"(columns ["password","email"])",
-              "table 'user_token': not found", "proxy.bypass=localhost",
-              "ssl.keystore.location = /etc/kafka/keystore.jks", "message.key.columns=public.orders:id",
-              "TopicAuthorizationException: Not authorized to access topics: [shop.tokens]"})
+        for (const char* text : {"maximum_key=9000",
+                                 "http://host:5984/db/",
+                                 "basic authentication failed",
+                                 "password authentication failed for user \"app\"",
+                                 "Access denied for 'app'@'db' (using password: YES)",
+                                 "jdbc:oracle:thin:@db:1521/ORCL",
+                                 "jdbc:sqlserver://db:1433;databaseName=shop;user=app@corp",
+                                 "kafka://broker:9092?topic_prefix=shop_",
+                                 "no answer from vault-secret:8200",
+                                 "Unexpected token: null",
+                                 "Unexpected token: keep7",
+                                 "unexpected token: 'shop.orders_2026_archive'",
+                                 "database.password is required",
+                                 "errors:\ndatabase.password isn't set, or is empty",
+                                 "column users.password varchar(255)",
+                                 "tables public.password public.Orders",
+                                 "topics shop.password shop-2",
+                                 "public.password 42 rows",
+                                 "Invalid database.password (too short)",
+                                 "table public.password_resets has no primary key",
+                                 R"(columns ["password","email"])",
+                                 "table 'user_token': not found",
+                                 "proxy.bypass=localhost",
+                                 "ssl.keystore.location = /etc/kafka/keystore.jks",
+                                 "message.key.columns=public.orders:id",
+                                 "TopicAuthorizationException: Not authorized to access topics: [shop.tokens]"})
             QTest::newRow(text) << text;
     }
     void leavesTheEvidence() {
@@ -63,6 +79,36 @@ private slots:
         QCOMPARE(redacted("password= host=db"), "password= host=db");
         QCOMPARE(redacted("cut: password=\"sec"), "cut: password=***");
         QCOMPARE(redacted(QString("Bearer abcDEF12 ") + QChar(0xD83D)).left(10), "Bearer ***");
+    }
+
+    void aPasswordWithSpacesEndsBeforeTheEvidence() {
+        for (const char* form :
+             {"{user=app, password=%1} failed on orders, code=3", "password=%1 was refused by db-1, code=3",
+              "user=app, password=%1 for table orders, code=3", "(user=app, password=%1 at db:5432)",
+              "tried:\npassword=%1 host=db\n", "password=%1 is wrong (for orders)", "Invalid token: %1 at line 3",
+              "values:\ndatabase.password %1\ndatabase.hostname db"}) {
+            const QString masked = redacted(QString(form).arg("x9z"));
+            QCOMPARE(masked, QString(form).replace("%1}", "%1").arg("***"));
+        }
+        QCOMPARE(redacted("Unexpected token: 8fj3Kd92Lx0qPw7Zr4bb"), "Unexpected token: ***");
+    }
+
+    void masksARememberedSecretThatIsEscapedOrInAnotherCase() {
+        rememberSecrets(
+            {{"a.password", "O'Neil<7>\\x"}, {"b.password", "Grüße\"2026"}, {"c.password", "marlin42"}});
+        for (const char* written : {R"(O''Neil<7>\x)", R"(O\'Neil<7>\\x)", R"(O\u0027Neil\u003c7\u003E\\x)",
+                                    R"(O''''Neil<7>\x)", R"(O\\u0027Neil\\u003c7\\u003e\\\\x)", R"(O'NEIL<7>\X)",
+                                    R"(o''neil<7>\x)", R"(Gr\u00fc\u00dfe\"2026)", R"(Grüße""2026)", "MARLIN42"})
+            QCOMPARE(redacted(QString(R"(a\"b near '%1' at db)").arg(written)), R"(a\"b near '***' at db)");
+    }
+
+    void anotherCaseOfAPasswordHidesNoName() {
+        rememberSecrets(object("{'database.password': 'Warehouse', 'database.dbname': 'warehouse'}"));
+        rememberSecrets(object("{'database.password': 'ShopOrders'}"));
+        const QString evidence = "no schema WAREHOUSE or warehouse, table SHOPORDERS.ITEMS or topic shoporders";
+        QCOMPARE(redacted(evidence), evidence);
+        rememberSecrets(object("{'database.password': 'PAYROLL', 'database.dbname': 'payroll'}"));
+        QCOMPARE(redacted("PAYROLL opens no payroll"), "*** opens no payroll");
     }
 
     void masksASecretOfAConfigurationWhereverItTurnsUp() {
@@ -110,9 +156,9 @@ private slots:
 
     void takesTimeInProportionToTheText_data() {
         QTest::addColumn<QString>("unit");
-        for (const char* unit :
-             {"://a:", "a", "password=\"", "password={", "password:[", "token ", "?a", "Basic ", "\\", "secret:{\\",
-              "a:", "jdbc:oracle:thin:a/", "Invalid value ", "cookie=a; ", "token,\n"})
+        for (const char* unit : {"://a:", "a", "password=\"", "password={", "password:[", "token ", "?a", "Basic ",
+                                 "\\", "secret:{\\", "a:", "jdbc:oracle:thin:a/", "Invalid value ", "cookie=a; ",
+                                 "token,\n", "pwd=a b ", "a.pwd b ", "''"})
             QTest::newRow(QByteArray(unit).toPercentEncoding(" =:/").constData()) << unit;
     }
     void takesTimeInProportionToTheText() {
