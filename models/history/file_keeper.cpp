@@ -8,6 +8,8 @@
 #include <QElapsedTimer>
 #include <QStandardPaths>
 
+#include <filesystem>
+
 namespace hw {
 namespace {
 
@@ -29,6 +31,16 @@ std::unique_ptr<QLockFile> takeLock(const QString& path) {
 void makePrivateFolderFor(const QString& path) {
     if (const QString folder = QFileInfo(path).absolutePath(); !QFileInfo::exists(folder) && QDir().mkpath(folder))
         QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+}
+
+/// The lock and SQLite's journal both go by the file's name, so neither holds under another.
+Result<void> checkHasOneName(const QString& path) {
+    const QFileInfo file(path);
+    std::error_code error;
+    const auto names = std::filesystem::hard_link_count(file.filesystemFilePath(), error);
+    if (error || !file.isFile() || names <= 1)
+        return {};
+    return invalid(path + " has a hard link, through which another Highwater could be writing it: remove the link");
 }
 
 /// A file that the disk will not give up is not known to be damaged.
@@ -119,8 +131,16 @@ Result<void> FileKeeper::lockFile() {
 Result<void> FileKeeper::openForWriting() {
     if (m_plan.kind == HistoryPlan::Kind::Own)
         makePrivateFolderFor(m_path);
-    auto opened = lockFile().and_then([this] { return openFile(); });
-    if (opened || opened.error().kind != Failure::Kind::Damaged)
+    if (auto ours = lockFile().and_then([this] { return checkHasOneName(m_path); }); !ours)
+        return ours;
+    const auto seemsDamaged = [](const Result<void>& result) {
+        return !result && result.error().kind == Failure::Kind::Damaged;
+    };
+    auto opened = openFile();
+    // SQLite also calls a file damaged when the disk fails a read.
+    if (seemsDamaged(opened))
+        opened = openFile();
+    if (!seemsDamaged(opened))
         return opened;
     if (m_plan.kind == HistoryPlan::Kind::Recording && !format::isOurs(m_path))
         return invalid(opened.error().message);

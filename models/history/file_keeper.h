@@ -36,7 +36,7 @@ QString realPath(const QString& path);
 class FileKeeper {
 public:
     /// An Incident fails if it cannot be read. A Recording fails only as a mistake: its folder is missing, or the
-    /// file is foreign, newer, of the other sort of data, or being written.
+    /// file is foreign, newer, of the other sort of data, has a hard link, or is being written.
     static Result<std::unique_ptr<FileKeeper>> open(const HistoryPlan& plan);
 
     HistoryFile& history() { return *m_history; }

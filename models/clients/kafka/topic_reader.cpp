@@ -254,7 +254,8 @@ QCoro::Task<Result<KafkaBatch>> TopicReader::drain(QDeadlineTimer deadline) {
     KafkaBatch batch;
     QString problem;
     const qint64 allowed = m_selection.recordLimit - (m_selection.hasStart() ? m_recordsRead : 0);
-    while (batch.records.size() < allowed && !deadline.hasExpired()) {
+    qint64 bytes = 0;
+    while (batch.records.size() < allowed && bytes < m_selection.bytesPerRead && !deadline.hasExpired()) {
         const std::unique_ptr<rd_kafka_message_t, decltype(&rd_kafka_message_destroy)> message(
             rd_kafka_consume_queue(m_client->queue, 0), &rd_kafka_message_destroy);
         if (!message) {
@@ -269,6 +270,7 @@ QCoro::Task<Result<KafkaBatch>> TopicReader::drain(QDeadlineTimer deadline) {
         } else {
             const qint64 time = rd_kafka_message_timestamp(message.get(), nullptr);
             m_partitions[message->partition].next = message->offset + 1;
+            bytes += static_cast<qint64>(message->key_len + message->len);
             batch.records << KafkaRecord{
                 message->partition, message->offset, time > 0 ? std::optional(fromUnixMs(time)) : std::nullopt,
                 QByteArray(static_cast<const char*>(message->key), static_cast<qsizetype>(message->key_len)),

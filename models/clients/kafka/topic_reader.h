@@ -26,6 +26,8 @@ struct TopicSelection {
     std::optional<Instant> startTime;
     /// With a start, reading stops after this many records. Without, it begins this many from the end and goes on.
     qint64 recordLimit = 100'000;
+    /// One read ends with the record that reaches this size. The next read goes on from there.
+    qint64 bytesPerRead = qint64{64} * 1024 * 1024;
 
     bool hasStart() const { return startOffset || startTime; }
 };
