@@ -23,17 +23,47 @@ QString syntaxAdvice(const QString& text, qsizetype line) {
     return "JSON needs double quotes, and allows no comments and no trailing commas.";
 }
 
+/// Whether it would take more memory than `limit` once parsed: its strings, and much more for its structure.
+bool parsesToMoreThan(const QByteArray& bytes, qint64 limit) {
+    // As measured with Qt 6.4.
+    constexpr qint64 perKeyOrValue = 32;
+    constexpr qint64 perContainer = 150;
+    if (bytes.size() <= limit / perContainer)
+        return false;
+    // Counting is much faster than the scan, and errs only by also counting the signs within strings.
+    const qint64 atMost = bytes.size() + perKeyOrValue * (bytes.count(',') + bytes.count(':')) +
+                          perContainer * (bytes.count('{') + bytes.count('['));
+    if (atMost <= limit)
+        return false;
+
+    qint64 size = 0;
+    bool inString = false;
+    bool escaped = false;
+    for (const char each : bytes) {
+        if (each == '"' && !escaped)
+            inString = !inString;
+        else if (inString)
+            ++size;
+        else if (each == ',' || each == ':')
+            size += perKeyOrValue;
+        else if (each == '{' || each == '[')
+            size += perContainer;
+        if (size > limit)
+            return true;
+        escaped = each == '\\' && !escaped;
+    }
+    return false;
+}
+
 } // namespace
 
-Result<QJsonValue> parseJson(const QByteArray& bytes) {
-    // A value takes far more memory than its text does.
-    constexpr qsizetype mostValues = 10'000'000;
-    if (bytes.size() > 2 * mostValues && bytes.count(',') > mostValues)
-        return badReply("answered with more than " + grouped(mostValues) + " values");
-    // An object or a list takes ten times as much again, and nesting them needs no comma.
-    constexpr qsizetype mostContainers = 2'000'000;
-    if (bytes.size() > 2 * mostContainers && bytes.count('{') + bytes.count('[') > mostContainers)
-        return badReply("answered with more than " + grouped(mostContainers) + " objects and lists");
+Result<QJsonValue> parseJson(const QByteArray& bytes, std::optional<qint64> replyLimit) {
+    constexpr qint64 megabyte = qint64{1024} * 1024;
+    const qint64 limit = replyLimit.value_or(512 * megabyte);
+    if (parsesToMoreThan(bytes, limit))
+        return badReply(
+            QString("answered with JSON that needs more than %1 MB of memory%2")
+                .arg(grouped(limit / megabyte), replyLimit ? ": raise max_reply_mb if that is expected" : ""));
     QJsonParseError error{};
     const QJsonDocument document = QJsonDocument::fromJson(bytes, &error);
     if (error.error == QJsonParseError::NoError)

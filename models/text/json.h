@@ -12,8 +12,8 @@ namespace hw {
 
 struct JsonOutline;
 
-/// A reply's object or array. The failure says what came instead.
-Result<QJsonValue> parseJson(const QByteArray& bytes);
+/// A reply's object or array. The failure says what came instead. Once parsed it may take 512 MB, or `replyLimit`.
+Result<QJsonValue> parseJson(const QByteArray& bytes, std::optional<qint64> replyLimit = {});
 
 /// A file's object, in UTF-8, UTF-16 or UTF-32, with or without a BOM. The failure names the file and the line.
 Result<QJsonObject> readJsonFile(const QString& path, JsonOutline* outline = nullptr);

@@ -2,7 +2,7 @@
 add_library(hw_fuzz OBJECT fuzz.cpp)
 target_link_libraries(hw_fuzz PUBLIC hw_history hw_cockroach hw_couchdb hw_debezium hw_kafka)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-  add_executable(fuzz ../support/parsers.cpp)
+  add_executable(fuzz ../support/parsers.cpp ../support/reply_parsers.cpp)
   target_link_libraries(fuzz PRIVATE hw_fuzz)
   target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 endif()

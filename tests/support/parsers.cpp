@@ -163,12 +163,16 @@ Outcome secrets(const QByteArray& input) {
                   "no text hides a later password from the mask");
 }
 
+bool lieWithin(const QList<MaskedSpan>& spans, qsizetype size) {
+    return std::ranges::all_of(spans, [size](const MaskedSpan& span) {
+        return span.begin >= 0 && span.begin < span.end && span.end <= size;
+    });
+}
+
 Outcome redaction(const QByteArray& input) {
     const QString text = QString::fromUtf8(input);
     const QList<MaskedSpan> spans = secretsByForm(text);
-    if (!std::ranges::all_of(spans, [&text](const MaskedSpan& span) {
-            return span.begin >= 0 && span.begin < span.end && span.end <= text.size();
-        }))
+    if (!lieWithin(spans, text.size()))
         return {true, "what is masked lies within the text"};
 
     const QString planted = "Pl4nted#Value";
@@ -178,13 +182,20 @@ Outcome redaction(const QByteArray& input) {
     KnownSecrets known(16);
     for (const QString& secret : std::as_const(configured.secrets))
         known.add(secret);
+    for (const QString& secret : std::as_const(configured.plainSecrets))
+        known.addInOtherCases(secret);
+    for (const QString& name : std::as_const(configured.names))
+        known.noteName(name);
     known.add(planted);
     QList<MaskedSpan> found;
     known.find(text + planted + text, KnownSecrets::Which::All, found);
+    if (!lieWithin(found, 2 * text.size() + planted.size()))
+        return {true, "a remembered secret lies within the text"};
     const bool covered = std::ranges::any_of(found, [&](const MaskedSpan& span) {
         return span.begin == text.size() && span.end >= text.size() + planted.size();
     });
-    if (!covered)
+    // A name in the same configuration is left readable.
+    if (!covered && !configured.names.contains(planted))
         return {true, "no text and no other secret hides a remembered one"};
     return {redactedByForm(text) != text, known.size() <= 16 ? nullptr : "no more secrets are kept than fit"};
 }
@@ -210,29 +221,36 @@ QByteArray sampleChunk() {
 
 QList<Parser> allParsers() {
     using namespace Qt::Literals;
-    return {
+    const QList<Parser> parsers{
+
         {"metrics",
          metrics,
-         {"# TYPE changefeed_emitted_messages counter\nchangefeed_emitted_messages{node_id=\"1\",scope=\"a\\\"b\"} "
+         {"# TYPE changefeed_emitted_messages "
+          "counter\nchangefeed_emitted_messages{node_id=\"1\",scope=\"a\\\"b\"} "
           "1.5e+07\nsys_uptime 12\n"
           "changefeed_commit_latency_bucket{scope=\"a\",le=\"1e+09\"} "
           "10\nchangefeed_commit_latency_bucket{scope=\"a\",le=\"+Inf\"} 12\n"
-          "changefeed_commit_latency_count{scope=\"a\"} 12\nchangefeed_total_ranges 1\nchangefeed_lagging_ranges "
+          "changefeed_commit_latency_count{scope=\"a\"} 12\nchangefeed_total_ranges "
+          "1\nchangefeed_lagging_ranges "
           "1\n",
           "kafka_server_ReplicaFetcherManager_Value{clientId=\"Replica\",name=\"DeadThreadCount\",} 1.0\n"
-          "kafka_server_fetcherstats_requests_total{clientId=\"ReplicaFetcherThread-0-1\"} 4 1790000000000\r\n"}},
+          "kafka_server_fetcherstats_requests_total{clientId=\"ReplicaFetcherThread-0-1\"} 4 "
+          "1790000000000\r\n"}},
         // NOLINTBEGIN(bugprone-suspicious-missing-comma): each seed is longer than a line.
         {"log_lines",
          logLines,
-         {"[2026-09-21 10:00:00,001] INFO [Notification Service]  {id='a', aggregateType='Incremental Snapshot', "
+         {"[2026-09-21 10:00:00,001] INFO [Notification Service]  {id='a', aggregateType='Incremental "
+          "Snapshot', "
           "type='IN_PROGRESS', "
           "additionalData={connector_name=shop, data_collections=a, b, current_collection_in_progress=a, "
           "maximum_key=9, last_processed_key=3}, timestamp=5}\n",
-          "key\t{\"id\": \"a\", \"aggregate_type\": \"Initial Snapshot\",\n \"type\": \"TABLE_SCAN_COMPLETED\", "
+          "key\t{\"id\": \"a\", \"aggregate_type\": \"Initial Snapshot\",\n \"type\": "
+          "\"TABLE_SCAN_COMPLETED\", "
           "\"timestamp\": 7, \"additional_data\": "
           "{\"scanned_collection\": \"t\", \"total_rows_scanned\": \"12\", \"status\": "
           "\"SUCCEEDED\"}}\n[{\"type\": 1},\n",
-          "[2026-09-21 10:00:00,001] ERROR [pg|task-0] WorkerSourceTask{id=pg-0} failed to send record to t: "
+          "[2026-09-21 10:00:00,001] ERROR [pg|task-0] WorkerSourceTask{id=pg-0} failed to send record to "
+          "t: "
           "\nCaused by: {t=UNKNOWN_TOPIC_OR_PARTITION}\n",
           "2026-09-21T10:00:00Z\t{\"pod\":\"a\"}\tINFO [\x1b[31mNotification\nService\x1b[m]  "
           "{aggregateType='Initial\n"
@@ -255,11 +273,14 @@ QList<Parser> allParsers() {
          {R"({"id": "a", "type": "execute-snapshot", "data": {"type": "blocking", "data-collections": ["a.b+"]}})"}},
         {"sql_options",
          sqlOptions,
-         {"CREATE CHANGEFEED FOR TABLE db.public.\"Or\"\"ders\", TABLE b INTO 'kafka://u:p@b:9092?topic_prefix=x' "
+         {"CREATE CHANGEFEED FOR TABLE db.public.\"Or\"\"ders\", TABLE b INTO "
+          "'kafka://u:p@b:9092?topic_prefix=x' "
           "WITH OPTIONS (updated, "
-          "min_checkpoint_frequency = '1m30s', gc_protect_expires_after = '4 days 02:00:00', kafka_sink_config = "
+          "min_checkpoint_frequency = '1m30s', gc_protect_expires_after = '4 days 02:00:00', "
+          "kafka_sink_config = "
           "e'{\"a\\'\": 1}')",
-          "CREATE CHANGEFEED INTO 's3://b' WITH initial_scan = 'no', resolved = '10s' AS SELECT a, 'x' FROM t "
+          "CREATE CHANGEFEED INTO 's3://b' WITH initial_scan = 'no', resolved = '10s' AS SELECT a, 'x' FROM "
+          "t "
           "WHERE (b = 1)"}},
         {"sequences",
          sequences,
@@ -276,8 +297,11 @@ QList<Parser> allParsers() {
          {"jdbc:oracle:thin:scott/tiger@db:1521/ORCL user=sa;password={ab;c}}d};encrypt=true",
           R"x({"config": "{\"jaas\": \"M required password=\\\"a b\\\";\"}", "credentials": {"a": ["}"]}})x",
           "#{<<\"password\">> => <<\"x\">>} {api_key,<<1,2>>} <password>x</password> --token y",
-          "x\n  ssl.key.password = a b\nCookie: a=1; b=2\nAuthorization: Basic dTpw http://h:1/?sig=x&topic=t"}},
+          R"({a=1, db.password=it's <a> b} db.password x9 Unexpected token: y pwd='A''b<c' A\u0027b\\u003cc)",
+          "x\n  ssl.key.password = a b\nCookie: a=1; b=2\nAuthorization: Basic dTpw "
+          "http://h:1/?sig=x&topic=t"}},
         {"outlines", outlines, {"{\"a\": [1, {\"b\\\"\": \"x\"}],\n \"c\": {}, \"a\": null}"}}};
+    return parsers + replyParsers();
 }
 
 } // namespace hw::test

@@ -22,5 +22,7 @@ struct Parser {
 };
 
 QList<Parser> allParsers();
+/// Those among them that read servers' JSON and error messages, and stored records.
+QList<Parser> replyParsers();
 
 } // namespace hw::test

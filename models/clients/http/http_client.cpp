@@ -183,6 +183,8 @@ QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duratio
         reply = co_await std::move(decoding);
     }
     claim->finish();
+    if (reply)
+        reply->largestParsed = std::max(reply->largestParsed, request.limits.replyBytes);
     if (!claim->isSmall()) {
         constexpr qsizetype mostSizesKept = 4096;
         if (m_state->replySizes.size() >= mostSizesKept)

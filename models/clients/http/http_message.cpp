@@ -44,7 +44,7 @@ Failure HttpReply::failure() const {
 Result<QJsonValue> HttpReply::json() const {
     if (!ok())
         return fail(failure());
-    auto json = parseJson(body);
+    auto json = parseJson(body, largestParsed);
     return json ? json : badReply(server + ' ' + json.error().message);
 }
 

@@ -25,6 +25,8 @@ struct HttpReply {
     int status = 0;
     QHash<QByteArray, QByteArray> headers; ///< By lower-case name.
     QByteArray body;
+    /// The memory that its JSON may take.
+    qint64 largestParsed = HttpLimits().replyBytes;
 
     bool ok() const { return status >= 200 && status < 300; }
     /// What a status other than 2xx means, with the server's own reason if it gave one.

@@ -16,6 +16,18 @@ UnreadPart unreadPart(const QString& id, const QString& summary, const Failure& 
                                                                  : "Read the server's log for that request."};
 }
 
+/// An empty list that says which server it is of. The reply, which may be large, is not held any longer.
+QCoro::Task<Result<JobList>> greet(Server* server) {
+    const auto reply = co_await server->get("/");
+    const auto welcome = jsonOf(reply);
+    if (!welcome)
+        co_return fail(welcome.error());
+    JobList list;
+    list.serverUuid = excerpt((*welcome)["uuid"].toString(), 64);
+    list.serverVersion = excerpt((*welcome)["version"].toString(), 32);
+    co_return list;
+}
+
 } // namespace
 
 QCoro::Task<Result<QJsonArray>> JobLister::readPages(QString path, QString key) {
@@ -153,10 +165,9 @@ QCoro::Task<> JobLister::readReplicatorDatabase(QString name, QJsonArray* docs, 
 }
 
 QCoro::Task<Result<JobList>> JobLister::read() {
-    const auto greeting = co_await m_server.get("/");
-    const auto welcome = jsonOf(greeting);
-    if (!welcome)
-        co_return fail(welcome.error());
+    const auto greeted = co_await greet(&m_server);
+    if (!greeted)
+        co_return fail(greeted.error());
     const auto jobs = co_await readPages("/_scheduler/jobs", "jobs");
     if (!jobs && jobs.error().kind == Failure::Kind::Forbidden)
         co_return fail(Failure::Kind::Forbidden,
@@ -164,9 +175,7 @@ QCoro::Task<Result<JobList>> JobLister::read() {
     if (!jobs)
         co_return fail(jobs.error());
 
-    JobList list;
-    list.serverUuid = excerpt((*welcome)["uuid"].toString(), 64);
-    list.serverVersion = excerpt((*welcome)["version"].toString(), 32);
+    JobList list = *greeted;
     if (const auto discovered = co_await discover(); !discovered) {
         list.unread << unreadPart("databases", "Other replicator databases cannot be found", discovered.error(),
                                   "Failed and completed jobs outside _replicator are not known.");

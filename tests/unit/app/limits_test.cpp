@@ -113,7 +113,6 @@ private slots:
 
     void manyLargeRepliesShareOneBudgetAndSpareAHealthySource() {
         constexpr int count = 30;
-        // The poller holds the first reply while it fetches the second.
         const FloodServer servers({.size = 24'000'000, .ending = "{}", .ports = count});
         FakeCouch healthy;
         QJsonArray sources;
@@ -172,9 +171,22 @@ private slots:
 
     void jsonWithTooManyValues() {
         expectReplyRefused({200, '[' + QByteArray("1,").repeated(50'000'000) + "1]"},
-                           "more than 10,000,000 values");
+                           "needs more than 128 MB of memory");
         expectReplyRefused({200, '[' + QByteArray("[[[[[[[[1]]]]]]]],").repeated(2'000'000) + "1]"},
-                           "more than 2,000,000 objects and lists");
+                           "needs more than 128 MB of memory");
+    }
+
+    void signsWithinStringsAreNoValues() {
+        expectReplyRefused({200, R"(["\"", ")" + QByteArray("[a,").repeated(2'000'000) + R"("])"}, "404");
+    }
+
+    void theLimitOnParsedJsonRisesWithTheLimitOnReplies() {
+        const FloodServer server({.size = 1, .ending = '[' + QByteArray("1,").repeated(5'000'000) + "1]"});
+        QJsonObject raised = couchSource("raised", server.url());
+        raised["max_reply_mb"] = 200;
+        const auto problems = measuredCheck({couchSource("usual", server.url()), raised}).problems();
+        HW_CONTAINS(problems["usual"], "needs more than 128 MB of memory: raise max_reply_mb");
+        HW_CONTAINS(problems["raised"], "answered, but not with");
     }
 
     void tooManySeries() {

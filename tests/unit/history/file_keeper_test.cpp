@@ -69,7 +69,6 @@ class FileKeeperTest : public Suite {
                          .path = path(QString(QTest::currentTestFunction()) + ".highwater")};
         const auto keeper = FileKeeper::open(plan).value();
         keeper->history().remember("owner", "kept");
-        keeper->history().flush(start).value();
         return plan;
     }
 
