@@ -28,6 +28,8 @@ struct System {
     bool usesPeers = false;
 
     RuleCatalogue rules;
+    /// One of its sources, in a sentence: "a … cluster".
+    QString sourceInWords;
 
     /// Checks the settings and makes the Watcher, without contacting anything.
     std::function<Result<std::unique_ptr<Watcher>>(const WatchContext&, HttpClient&)> watch;

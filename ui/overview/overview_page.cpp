@@ -23,6 +23,16 @@ QList<ColumnStyle> pipelineColumns(const Board& board) {
             {"Outlook", 2}};
 }
 
+QString invitationToAdd(const Systems& systems) {
+    QString sources;
+    for (qsizetype at = 0; at < systems.size(); ++at) {
+        if (at > 0)
+            sources += at + 1 == systems.size() ? " or " : ", ";
+        sources += systems[at].sourceInWords;
+    }
+    return "Add " + sources + " to see how far their data has safely got.";
+}
+
 } // namespace
 
 OverviewPage::OverviewPage(const ViewContext& context, LaneTitles lanes)
@@ -30,8 +40,7 @@ OverviewPage::OverviewPage(const ViewContext& context, LaneTitles lanes)
                      "Overview",
                      {},
                      {},
-                     "Add a CockroachDB cluster, a CouchDB server, a Debezium deployment or Kafka brokers to see "
-                     "how far their data has safely got.",
+                     invitationToAdd(context.board.systems()),
                      "The sources answer, but none of them runs a pipeline."}),
       m_lanes(std::move(lanes)) {}
 

@@ -72,6 +72,7 @@ QList<Field> keyTable() {
 System system() {
     System system{
         .type = "cockroachdb", .title = "CockroachDB", .pipelineKind = "changefeed", .watch = watchCluster};
+    system.sourceInWords = "a CockroachDB cluster";
     system.fields = keyTable();
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Changefeed>, readRecord<Cluster>, readFindingOf<rule::catalogue>};

@@ -149,10 +149,14 @@ Found failed(const FeedView& view) {
         predicate = "paused itself on a terminal error: ";
     else if (cancelledByServer)
         predicate = "was cancelled: ";
-    Diagnosis diagnosis = about(view, rule::failed.severity, predicate + error.what,
-                                {said.isEmpty() ? "" : "The server says: " + sentence(said), deadlines(view),
-                                 row.forgotten ? "The server no longer lists the job." : ""},
-                                recoveryStep(row, error), error.cause);
+    QStringList evidence;
+    if (!said.isEmpty())
+        evidence << "The server says: " + sentence(said);
+    evidence << deadlines(view);
+    if (row.forgotten)
+        evidence << "The server no longer lists the job.";
+    Diagnosis diagnosis =
+        about(view, rule::failed.severity, predicate + error.what, evidence, recoveryStep(row, error), error.cause);
     // A person may have replaced it with a feed that looks different, or may no longer need it.
     diagnosis.dismissible = job.ended();
     return diagnosis;
@@ -170,13 +174,11 @@ Found pausedTooLong(const FeedView& view) {
     const Duration paused = progress.lastSeen - since;
     if (paused < view.rules.pausedAfter)
         return std::nullopt;
-    return about(view, paused >= 4 * view.rules.pausedAfter ? Health::Critical : rule::paused.severity,
-                 (progress.statusSince ? "has been paused for " : "is paused, and has made no progress for ") +
-                     roughly(paused),
-                 {view.row.unprotected ? "On this version a paused job does not protect its history."
-                                       : "While it is paused, it holds back garbage collection.",
-                  deadlines(view)},
-                 resumeOrCancel);
+    const Health severity = paused >= 4 * view.rules.pausedAfter ? Health::Critical : rule::paused.severity;
+    const QString lead = progress.statusSince ? "has been paused for " : "is paused, and has made no progress for ";
+    const QString consequence = view.row.unprotected ? "On this version a paused job does not protect its history."
+                                                     : "While it is paused, it holds back garbage collection.";
+    return about(view, severity, lead + roughly(paused), {consequence, deadlines(view)}, resumeOrCancel);
 }
 
 Found gcWindow(const FeedView& view) {
@@ -204,11 +206,11 @@ Found protectionExpiring(const FeedView& view) {
         step = "Raise gc_protect_expires_after with ALTER CHANGEFEED.";
     else if (row.scanUnderWay)
         step += " The pause repeats part of the scan, but a cancelled job loses all of it.";
-    return about(
-        view, isNear(row.protection, view.progress) ? rule::protectionExpiring.severity : Health::Warning,
-        "will be cancelled when its protected timestamp expires",
-        {needed ? "At this pace its scan needs another " + roughly(*needed) + '.' : QString(), deadlines(view)},
-        step);
+    const Health severity =
+        isNear(row.protection, view.progress) ? rule::protectionExpiring.severity : Health::Warning;
+    const QString pace = needed ? "At this pace its scan needs another " + roughly(*needed) + '.' : QString();
+    return about(view, severity, "will be cancelled when its protected timestamp expires", {pace, deadlines(view)},
+                 step);
 }
 
 Found laggingRanges(const FeedView& view, const FigureSet& figures) {
@@ -221,14 +223,16 @@ Found laggingRanges(const FeedView& view, const FigureSet& figures) {
             nodes << node.node;
     }
     const QString of = row.totalRanges ? " of " + grouped(*row.totalRanges) : QString();
-    return about(
-        view, rule::laggingRanges.severity,
-        QString("has %1%2 ranges lagging").arg(grouped(row.laggingRanges.value_or(0)), of),
-        {QString("They are over %1 behind%2.")
-             .arg(roughly(row.job.statement.duration("lagging_ranges_threshold").value_or(3min)),
-                  nodes.isEmpty() ? "" : (nodes.size() == 1 ? ", all on node " : ", on nodes ") + nodes.join(", ")),
-         sharing(view)},
-        "Check that node's load, and look for a long-running transaction on the table.");
+    QString where;
+    if (nodes.size() == 1)
+        where = ", all on node " + nodes.first();
+    else if (!nodes.isEmpty())
+        where = ", on nodes " + nodes.join(", ");
+    const Duration threshold = row.job.statement.duration("lagging_ranges_threshold").value_or(3min);
+    return about(view, rule::laggingRanges.severity,
+                 QString("has %1%2 ranges lagging").arg(grouped(row.laggingRanges.value_or(0)), of),
+                 {QString("They are over %1 behind%2.").arg(roughly(threshold), where), sharing(view)},
+                 "Check that node's load, and look for a long-running transaction on the table.");
 }
 
 Found unevenRanges(const FeedView& view) {

@@ -44,10 +44,12 @@ void describeInitialScan(const FeedView& view, PipelineSummary& summary) {
     const Changefeed& row = view.row;
     const FeedProgress& progress = view.progress;
     const auto backfills = view.figures ? figure(*view.figures, "backfill_count") : std::nullopt;
-    summary.note =
-        QString("It has been copying the existing rows%1%2, and has no high-water until it has them all.")
-            .arg(row.scanning ? " for " + roughly(*row.scanning) : "",
-                 row.rangesToScan ? ", with " + counted(*row.rangesToScan, "range") + " to go" : "");
+    summary.note = "It has been copying the existing rows";
+    if (row.scanning)
+        summary.note += " for " + roughly(*row.scanning);
+    if (row.rangesToScan)
+        summary.note += ", with " + counted(*row.rangesToScan, "range") + " to go";
+    summary.note += ", and has no high-water until it has them all.";
 
     // A first checkpoint takes a while to follow the job's start, or the scan's end.
     Duration idle = row.scanning.value_or(0ms);

@@ -28,12 +28,13 @@ Result<Checkpoint> Checkpoint::parse(const QJsonObject& document) {
         if (!entry["session_id"].isString())
             return badReply("it is not a replication checkpoint: an entry of its history has no session_id");
         checkpoint.history << CheckpointSession{
-            entry["session_id"].toString(),
-            Sequence::parse(entry[checkpoint.byPouchDb ? "last_seq" : "recorded_seq"]).value_or(Sequence{}),
-            numberOf(Sequence::parse(entry["start_last_seq"])),
-            parseHttpDate(entry["end_time"].toString()),
-            integerOf(entry["missing_checked"]),
-            integerOf(entry["docs_written"])};
+            .id = entry["session_id"].toString(),
+            .recorded =
+                Sequence::parse(entry[checkpoint.byPouchDb ? "last_seq" : "recorded_seq"]).value_or(Sequence{}),
+            .startedFrom = numberOf(Sequence::parse(entry["start_last_seq"])),
+            .ended = parseHttpDate(entry["end_time"].toString()),
+            .checked = integerOf(entry["missing_checked"]),
+            .written = integerOf(entry["docs_written"])};
     }
     return checkpoint;
 }

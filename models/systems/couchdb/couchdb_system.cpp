@@ -48,6 +48,7 @@ QList<Field> keyTable() {
 
 System system() {
     System system{.type = "couchdb", .title = "CouchDB", .pipelineKind = "replication", .usesPeers = true};
+    system.sourceInWords = "a CouchDB server";
     system.fields = keyTable();
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Replication>, readRecord<CheckpointLog>, readFindingOf<rule::catalogue>,

@@ -10,7 +10,9 @@ namespace {
 
 QString endAtFault(const Job& job) {
     const auto either = [](bool source, bool target) {
-        return source == target ? QString() : QString(source ? "the source" : "the target");
+        if (source == target)
+            return QString();
+        return QString(source ? "the source" : "the target");
     };
     const auto names = [&](const QString& text) { return !text.isEmpty() && job.error.contains(text); };
     const auto server = [](const QString& url) { return QUrl(url).authority(); };

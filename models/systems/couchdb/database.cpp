@@ -58,9 +58,11 @@ QCoro::Task<DatabaseReading> readDatabase(Database database) {
     const QJsonValue json = *reply->json();
     if (const auto head = Sequence::parse(json["update_seq"])) {
         reading.end = {database.label, Outcome::NoCheckpoint};
-        reading.info = {*head, integerOf(json["doc_count"]), textOf(json["instance_start_time"]),
-                        json["cluster"]["n"].toInt() > 1,
-                        qint64{json["doc_count"].toInt()} + json["doc_del_count"].toInt()};
+        reading.info = {.head = *head,
+                        .documents = integerOf(json["doc_count"]),
+                        .createdAt = textOf(json["instance_start_time"]),
+                        .hasReplicas = json["cluster"]["n"].toInt() > 1,
+                        .everWritten = qint64{json["doc_count"].toInt()} + json["doc_del_count"].toInt()};
     } else {
         reading.end = {database.label, Outcome::Unreachable, reply->unexpected("a database's information").message};
     }

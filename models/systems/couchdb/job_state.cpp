@@ -231,10 +231,14 @@ bool JobView::awaitsHarmlessRetry() const {
 
 bool JobView::fallingBehind() const {
     const Progress& progress = memory.progress;
+    const bool moves = running() && progress.lastMoved > now - 1min;
+    if (!moves || !progress.behind())
+        return false;
     const auto pending = static_cast<double>(progress.pending.value_or(0));
-    return running() && progress.lastMoved > now - 1min && progress.behind() &&
-           progress.pendingTrend.span() >= (rules.oneOff ? 1ms : 1min) && progress.pendingTrend.change() > 0 &&
-           progress.pendingTrend.floorChange() > (rules.oneOff ? 0 : std::min(pending / 20, 1000.0));
+    const Duration leastSpan = rules.oneOff ? 1ms : 1min;
+    const double leastGrowth = rules.oneOff ? 0 : std::min(pending / 20, 1000.0);
+    const auto& backlog = progress.pendingTrend;
+    return backlog.span() >= leastSpan && backlog.change() > 0 && backlog.floorChange() > leastGrowth;
 }
 
 std::optional<Duration> JobView::timeToCatchUp() const {

@@ -10,8 +10,11 @@ QList<Orphan> orphansAmong(const QMap<QString, Checkpoint>& onSource, const QMap
     QList<Orphan> orphans;
     for (auto each = all.cbegin(); each != all.cend(); ++each) {
         if (!inUse.contains(each.key()))
-            orphans << Orphan{each.key(), each->last, each->history.value(0).ended, onSource.contains(each.key()),
-                              onTarget.contains(each.key())};
+            orphans << Orphan{.id = each.key(),
+                              .last = each->last,
+                              .ended = each->history.value(0).ended,
+                              .onSource = onSource.contains(each.key()),
+                              .onTarget = onTarget.contains(each.key())};
     }
     std::ranges::stable_sort(orphans, std::greater(), &Orphan::ended);
     return orphans;

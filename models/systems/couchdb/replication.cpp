@@ -34,8 +34,9 @@ void CheckpointLog::followRecovery(const CheckpointPair& pair) {
     if (!pair.restart() || pair.neverCheckpointed())
         return;
     const auto enter = [&](Recovery stage) {
-        if (std::exchange(recovery, stage) != stage)
+        if (recovery != stage)
             recoveryAt = pair.readAt;
+        recovery = stage;
     };
     if (pair.disagrees()) {
         enter(Recovery::Drifted);

@@ -143,7 +143,12 @@ void Tracker::trackJob(const Job& job, const Reading& reading, Update& update, Q
     noteCrashes(job, memory, update);
     addSamples(job, memory, probe != nullptr, update);
 
-    const JobView view{job, memory, rules, reading.serverUrl, update.time, m_runningJobs};
+    const JobView view{.job = job,
+                       .memory = memory,
+                       .rules = rules,
+                       .serverUrl = reading.serverUrl,
+                       .now = update.time,
+                       .runningJobs = m_runningJobs};
     if (!memory.progress.stalledSince && view.stalled())
         memory.progress.stalledSince = memory.progress.waitingSince;
     const qsizetype firstCondition = update.conditions.size();

@@ -11,7 +11,11 @@ using MaybeFault = std::optional<Fault>;
 
 /// A one-off check cannot wait, so there what has been seen is due.
 Fault faultSince(const ConnectorView& view, Fault::Kind kind, Diagnosis diagnosis, Instant since, Duration limit) {
-    return {kind, std::move(diagnosis), since, limit, view.rules.oneOff || view.now - since >= limit};
+    return {.kind = kind,
+            .diagnosis = std::move(diagnosis),
+            .since = since,
+            .limit = limit,
+            .due = view.rules.oneOff || view.now - since >= limit};
 }
 
 QString logQuote(const Trouble& trouble) {
@@ -137,7 +141,11 @@ Fault stallOf(const ConnectorView& view, const Trouble& trouble, const QString& 
     // Under a quota Kafka answers only every few seconds.
     const bool dueInCheck = view.rules.oneOff && trouble.kind != Trouble::Kind::Quota &&
                             (lasted >= betweenChecks || (lasted > 0ms && !trouble.quote.isEmpty()));
-    return {Fault::Kind::Stalled, diagnosis, since, limit, lasted >= limit || dueInCheck};
+    return {.kind = Fault::Kind::Stalled,
+            .diagnosis = diagnosis,
+            .since = since,
+            .limit = limit,
+            .due = lasted >= limit || dueInCheck};
 }
 
 MaybeFault cutOff(const ConnectorView& view) {

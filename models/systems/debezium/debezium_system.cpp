@@ -33,6 +33,7 @@ QList<Field> keyTable() {
 
 System system() {
     System system{.type = "debezium", .title = "Debezium", .pipelineKind = "connector"};
+    system.sourceInWords = "a Debezium deployment";
     system.fields = keyTable();
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Connector>, readRecord<Operation>, readRecord<Intake>,

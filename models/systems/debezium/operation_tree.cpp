@@ -18,10 +18,11 @@ Cell timeTaken(const std::optional<Instant>& started, const std::optional<Instan
 Cell cellFor(const TimelineItem& item, int column) {
     using enum OperationTree::Column;
     const Operation& operation = *item.operation;
-    if (item.notification)
-        return column == Name     ? Cell(item.notification->type)
-               : column == Status ? cellOf(item.notification->time)
-                                  : Cell();
+    if (item.notification) {
+        if (column == Name)
+            return item.notification->type;
+        return column == Status ? cellOf(item.notification->time) : Cell();
+    }
     if (column == Name)
         return item.table ? item.table->name : operation.connector;
     if (column == Rows)

@@ -22,9 +22,12 @@ Result<SavedTimeline> SavedTimeline::read(const QString& path, const std::functi
 std::optional<TimeRange> SavedTimeline::span() const {
     std::optional<TimeRange> range;
     for (const Operation& operation : operations) {
-        if (operation.started)
-            range = TimeRange{range ? range->from : *operation.started,
-                              std::max(operation.latest, range ? range->to : operation.latest)};
+        if (!operation.started)
+            continue;
+        if (range)
+            range->to = std::max(range->to, operation.latest);
+        else
+            range = TimeRange{*operation.started, operation.latest};
     }
     return range;
 }

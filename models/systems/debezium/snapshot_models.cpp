@@ -137,7 +137,9 @@ void SnapshotModels::hold(bool held) {
 }
 
 void SnapshotModels::keepUngrouped(bool kept) {
-    if (std::exchange(m_ungrouped, kept) || !kept)
+    const bool begins = kept && !m_ungrouped;
+    m_ungrouped = kept;
+    if (!begins)
         return;
     for (auto source = m_sources.cbegin(); source != m_sources.cend(); ++source)
         showUngrouped(source.key(), *source);

@@ -15,10 +15,12 @@ void announceSnapshots(Update& update) {
     for (const Record& record : std::as_const(update.records)) {
         const auto* operation = record.as<Operation>();
         if (operation && update.time - operation->latest < 7 * 24h)
-            update.events << Event{operation->first, operation->connector, "snapshot",
-                                   counted(operation->tableCount(), "table") + ", " +
-                                       inWords(operation->stateName()).toLower(),
-                                   operation->latest};
+            update.events << Event{.time = operation->first,
+                                   .pipeline = operation->connector,
+                                   .label = "snapshot",
+                                   .detail = counted(operation->tableCount(), "table") + ", " +
+                                             inWords(operation->stateName()).toLower(),
+                                   .until = operation->latest};
     }
 }
 

@@ -67,9 +67,10 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
                                          [thread](const Death& each) { return each.thread == thread; });
         const Death death = latest == broker.deaths.crend() ? Death{thread, {}, update.time} : *latest;
         const bool fetcher = thread == Death::Thread::Fetcher;
-        above(
-            fetcher ? rule::deadFetcher : rule::deadCleaner, fetcher ? Gauge::deadFetchers : Gauge::deadCleaners, 0,
-            [&](qint64 dead) { return deadThread(name, broker, death, dead, update.time); }, death.before);
+        const Rule& rule = fetcher ? rule::deadFetcher : rule::deadCleaner;
+        const char* gauge = fetcher ? Gauge::deadFetchers : Gauge::deadCleaners;
+        const auto diagnose = [&](qint64 dead) { return deadThread(name, broker, death, dead, update.time); };
+        above(rule, gauge, 0, diagnose, death.before);
     }
     // An idle cleaner wakes every 15 s. When all are dead, that finding says it better.
     const bool allDead = broker.count(Gauge::deadCleaners) > 0 && broker.count(Gauge::aliveCleaners) <= 0;

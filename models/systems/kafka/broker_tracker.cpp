@@ -29,10 +29,14 @@ void deriveFigures(Broker& broker, const BrokerMetrics& metrics, std::optional<q
         derive(Name::deadFetchers, std::max(0.0, fetchers - *alive));
 
     const auto rate = broker.figure(Name::cleanerLiveRate);
-    if (const auto alive = broker.figure(Name::aliveCleaners); alive && (configured || rate))
-        derive(Name::deadCleaners, configured      ? static_cast<double>(*configured) - *alive
-                                   : *rate > 0.001 ? std::round(*alive / *rate) - *alive
-                                                   : 1);
+    if (const auto alive = broker.figure(Name::aliveCleaners)) {
+        if (configured)
+            derive(Name::deadCleaners, static_cast<double>(*configured) - *alive);
+        else if (rate && *rate > 0.001)
+            derive(Name::deadCleaners, std::round(*alive / *rate) - *alive);
+        else if (rate)
+            derive(Name::deadCleaners, 1); // None lives, so at least one has died.
+    }
     if (const auto dead = broker.figure(Name::deadCleaners); dead && configured)
         derive(Name::aliveCleaners, static_cast<double>(*configured) - *dead);
     if (const auto alive = broker.figure(Name::aliveCleaners); alive && configured > 0)
@@ -61,12 +65,12 @@ Glance glanceAt(const Broker& broker) {
         // A dead fetcher's lag stands still, so the trouble itself is the better measure.
         if (const qint64 count = broker.count(trouble.figure).value_or(0); count > 0) {
             const QString text = counted(count, trouble.noun) + ' ' + trouble.condition;
-            return {text.size() > 20 ? grouped(count) + ' ' + trouble.condition : text,
-                    text,
-                    trouble.outlook,
-                    trouble.figure,
-                    QString("%1s %2").arg(trouble.noun, trouble.condition),
-                    2};
+            return {.headline = text.size() > 20 ? grouped(count) + ' ' + trouble.condition : text,
+                    .behind = text,
+                    .outlook = trouble.outlook,
+                    .series = trouble.figure,
+                    .seriesTitle = QString("%1s %2").arg(trouble.noun, trouble.condition),
+                    .calmBelow = 2};
         }
     }
     return glance;
@@ -83,11 +87,13 @@ void Tracker::followDeaths(const QString& name, Known& known, Update& update) {
         if (!dead)
             continue;
         if (const Sighting before = known.sightings.value(gauge); *dead > before.dead) {
-            deaths << Death{thread, known.sightings.contains(gauge) ? std::optional(before.time) : std::nullopt,
-                            update.time};
-            update.events << Event{update.time, name,
-                                   QString(thread == Death::Thread::Fetcher ? "fetcher " : "cleaner ") +
-                                       (deaths.last().after ? "died" : "found dead")};
+            Death death{.thread = thread, .before = update.time};
+            if (known.sightings.contains(gauge))
+                death.after = before.time;
+            deaths << death;
+            const QString who = thread == Death::Thread::Fetcher ? "fetcher" : "cleaner";
+            const QString what = death.after ? " died" : " found dead";
+            update.events << Event{.time = update.time, .pipeline = name, .label = who + what};
         }
         for (Death& death : deaths) {
             if (death.thread == thread && *dead == 0 && !death.cleared)

@@ -48,6 +48,7 @@ QList<Field> keyTable() {
 
 System system() {
     System system{.type = "kafka", .title = "Kafka", .pipelineKind = "broker"};
+    system.sourceInWords = "Kafka brokers";
     system.fields = keyTable();
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Broker>, readFindingOf<rule::catalogue>};
