@@ -13,10 +13,12 @@ namespace {
 QList<ChartSpec> brokerCharts(kafka::ChartGroup group, const kafka::BrokerRow& row) {
     using Name = kafka::BrokerMetrics;
     const auto line = [&](const char* name, const QString& label, Ink ink = Ink::Blue) {
+        // Dashed, so that an equal number alive shows through.
+        const bool dashed = QStringList{Name::deadFetchers, Name::deadCleaners}.contains(name);
         return ChartLine{{row.source, row.summary.id, name},
                          row.detail.derived.contains(name) ? label + " (derived)" : label,
                          ink,
-                         label == "dead"}; // Dashed, so that an equal number alive shows through.
+                         dashed};
     };
     const auto chart = [&](const QString& title, Unit unit, const QList<ChartLine>& lines, const QString& note = {},
                            const QString& whenEmpty =

@@ -76,7 +76,7 @@ QList<ColumnStyle> ChangefeedsPage::columns() const {
             {"Feed", 2},
             {.title = "Job", .dropOrder = 1},
             {"Status"},
-            {.title = "High-water (%zone)", .text = highWater},
+            {.title = "High-water", .text = highWater, .namesZone = true},
             {.title = "Lag", .text = lag},
             {.stretch = 0, .dropOrder = 3, .width = 110, .leastScale = 120},
             {.title = "Lagging / total", .text = ranges},

@@ -52,10 +52,11 @@ QWidget* FindingsPage::makeContent() {
                              {"Finding", 6},
                              {"Source"},
                              {.title = "Rule", .dropOrder = 1},
-                             {"Began (%zone)"},
+                             {.title = "Began", .namesZone = true},
                              {"Lasted"},
                              {"Status"}});
-    m_notes = new DataTable(context(), m_noteRows, {{"Time (%zone)"}, {"What"}, {"About"}, {"By"}, {"Text", 6}});
+    m_notes = new DataTable(context(), m_noteRows,
+                            {{.title = "Time", .namesZone = true}, {"What"}, {"About"}, {"By"}, {"Text", 6}});
     m_stack = new QStackedWidget;
     m_card = new FindingCard(context(), 6);
     m_lift = linkButton("Lift this silence");

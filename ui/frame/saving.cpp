@@ -86,7 +86,7 @@ QByteArray tableAsCsv(const QAbstractItemModel& model) {
     QList<QStringList> rows(1);
     for (int column = 0; column < model.columnCount(); ++column) {
         const bool isMark = std::holds_alternative<Health>(model.index(0, column).data(CellRole).value<Cell>());
-        rows[0] << (isMark ? "Health" : model.headerData(column, Qt::Horizontal).toString().section(" (", 0, 0));
+        rows[0] << (isMark ? "Health" : model.headerData(column, Qt::Horizontal, TitleRole).toString());
     }
     addCsvRows(model, {}, rows);
     // Sparklines and bars have no text.

@@ -14,7 +14,7 @@ QList<ColumnStyle> notificationColumns(const ViewContext& context,
         const auto& when = model.rows()[index.row()].notification.time;
         return when ? timeText(*when, context.time.zone(), "d MMM HH:mm:ss.zzz") : QString();
     };
-    return {{.title = "Time (%zone)", .text = time},
+    return {{.title = "Time", .text = time, .namesZone = true},
             {"Connector"},
             {.title = "Id", .mono = true},
             {.title = "Snapshot", .dropOrder = 1},
@@ -37,7 +37,7 @@ TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels&
           new DataTable(context, models.notifications(), notificationColumns(context, models.notifications()))),
       m_signals(new DataTable(context, models.sentSignals(),
                               {{.stretch = 0, .width = 28},
-                               {"Sent (%zone)"},
+                               {.title = "Sent", .namesZone = true},
                                {"Connector"},
                                {"Id"},
                                {"Type"},

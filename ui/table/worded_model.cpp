@@ -95,9 +95,12 @@ QVariant WordedModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant WordedModel::headerData(int section, Qt::Orientation orientation, int role) const {
-    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+    if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != TitleRole))
         return {};
-    return m_columns.value(section).title.replace("%zone", zoneName(m_context.time.zone(), m_context.board.time()));
+    const ColumnStyle column = m_columns.value(section);
+    if (role == TitleRole || !column.namesZone)
+        return column.title;
+    return QString("%1 (%2)").arg(column.title, zoneName(m_context.time.zone(), m_context.board.time()));
 }
 
 bool WordedModel::filterAcceptsRow(int row, const QModelIndex& parent) const {

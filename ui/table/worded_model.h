@@ -9,7 +9,6 @@ namespace hw::ui {
 
 /// How a table shows one of its model's columns. The functions are given indexes of that model.
 struct ColumnStyle {
-    /// "%zone" stands for the time zone's name.
     QString title;
     /// Its share of the spare width.
     int stretch = 1;
@@ -25,6 +24,8 @@ struct ColumnStyle {
     std::function<QString(const QModelIndex&)> text;
     std::function<void(QPainter&, const QRect&, const QModelIndex&)> paint;
     std::function<void(QPainter&, const QRect&)> paintHeader;
+    /// It holds times of day, so the header names the time zone after the title.
+    bool namesZone = false;
 };
 
 QString cellText(const Cell& cell, Zone zone, Instant now);
