@@ -14,7 +14,8 @@ option(BUILD_TESTING "Build the tests" ON)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Without this, ccache keeps nothing that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 find_program(MOLD mold)
 if(MOLD AND BUILD_TESTING AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
@@ -45,17 +46,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-subobject-linkage)
 endif()
 
-# highwater_library(NAME FOLDERS... [USES targets...]) makes one library of the sources in those folders.
-function(highwater_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
-  add_library(${name} STATIC)
-  foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-    target_sources(${name} PRIVATE ${sources})
-  endforeach()
-  target_link_libraries(${name} PUBLIC ${arg_USES})
-endfunction()
-
+include(packaging/libraries.cmake)
 include(packaging/licences.cmake)
 add_subdirectory(models)
 add_subdirectory(ui)

@@ -1,5 +1,5 @@
-highwater_library(hw_demo demo USES hw_engine Qt6::HttpServer)
-highwater_library(hw_app commands wiring USES hw_demo hw_shell hw_overview hw_wall hw_changefeeds hw_replications hw_snapshots hw_brokers)
+highwater_library(hw_wiring demo wiring HEADERS hw_model_headers USES hw_report hw_systems Qt6::HttpServer)
+highwater_library(hw_app commands wiring/window HEADERS hw_widget_headers USES hw_wiring hw_pages)
 target_compile_definitions(hw_app PRIVATE HIGHWATER_VERSION="${PROJECT_VERSION}")
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(hw_app highwater PREFIX / BASE ${resources}

@@ -1,10 +1,18 @@
-highwater_library(hw_core core text USES Qt6::Core tl::expected QCoro6::Coro)
-highwater_library(hw_clients clients/http clients/jolokia clients/kafka clients/prometheus source
-  USES hw_core Qt6::Network QCoro6::Core QCoro6::Network PkgConfig::RdKafka PkgConfig::Deflate)
-highwater_library(hw_engine engine history alerts workspace feed board report
-  USES hw_clients Qt6::Sql PkgConfig::Zstd qt6keychain)
+highwater_headers(hw_model_headers
+  USES Qt6::Core Qt6::Network tl::expected QCoro6::Coro QCoro6::Core QCoro6::Network
+  HEADERS <QCoreApplication> <QCoroTask> <QCryptographicHash> <QDateTime> <QFileInfo> <QFutureWatcher> <QJsonArray>
+    <QJsonDocument> <QNetworkReply> <QRegularExpression> <QTimer> <QUrlQuery> core/worker.h source/system.h)
 
-highwater_library(hw_cockroach systems/cockroach USES hw_clients)
-highwater_library(hw_couchdb systems/couchdb USES hw_clients)
-highwater_library(hw_debezium systems/debezium USES hw_clients)
-highwater_library(hw_kafka systems/kafka USES hw_clients)
+highwater_library(hw_core core text clients/http clients/jolokia clients/kafka clients/prometheus source HOT
+  HEADERS hw_model_headers USES PkgConfig::RdKafka PkgConfig::Deflate)
+highwater_library(hw_services alerts workspace HEADERS hw_model_headers USES hw_core qt6keychain)
+highwater_library(hw_engine engine history feed board HOT
+  HEADERS hw_model_headers USES hw_services Qt6::Sql PkgConfig::Zstd)
+highwater_library(hw_report report HEADERS hw_model_headers USES hw_engine)
+
+add_library(hw_systems INTERFACE)
+file(GLOB systems CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/systems systems/*)
+foreach(system IN LISTS systems)
+  highwater_library(hw_${system} systems/${system} HEADERS hw_model_headers USES hw_core)
+  target_link_libraries(hw_systems INTERFACE hw_${system})
+endforeach()

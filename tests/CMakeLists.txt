@@ -1,7 +1,18 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 add_subdirectory(fuzz)
 
-highwater_library(hw_test_support support USES hw_app Qt6::Test)
+# UBSan is for the product: in the tests' own code it only lengthens the build. Relative names in QVERIFY's messages
+# let a clone in another folder use what ccache has.
+if(NOT MSVC)
+  add_compile_options(-fno-sanitize=undefined -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+endif()
+
+highwater_headers(hw_test_headers USES hw_wiring Qt6::Gui Qt6::Test
+  HEADERS <QProcess> <QSignalSpy> <QTcpServer> support/rig.h support/suite.h)
+highwater_library(hw_test_support support HEADERS hw_test_headers USES hw_platform)
+highwater_headers(hw_window_test_headers USES hw_test_support hw_app
+  HEADERS <QApplication> <QProcess> <QSignalSpy> <QTcpServer> support/rig.h support/suite.h support/window/driving.h)
+highwater_library(hw_window_support support/window HEADERS hw_window_test_headers)
 target_compile_definitions(hw_test_support PRIVATE
   HIGHWATER_PROGRAM="${PROJECT_BINARY_DIR}/highwater" HIGHWATER_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(hw_test_support highwater)
@@ -9,9 +20,9 @@ add_dependencies(hw_test_support highwater)
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   add_library(hw_thread_sanitizer OBJECT threads/thread_sanitizer.cpp)
   target_link_libraries(hw_thread_sanitizer PRIVATE Qt6::Core)
-  target_link_libraries(hw_app INTERFACE $<TARGET_OBJECTS:hw_thread_sanitizer>)
-  add_dependencies(hw_app hw_thread_sanitizer)
-  target_link_options(hw_app INTERFACE
+  target_link_libraries(hw_wiring INTERFACE $<TARGET_OBJECTS:hw_thread_sanitizer>)
+  add_dependencies(hw_wiring hw_thread_sanitizer)
+  target_link_options(hw_wiring INTERFACE
     LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv
     LINKER:--wrap=_ZN7QThread5startENS_8PriorityE LINKER:--wrap=_ZN7QThread4waitE14QDeadlineTimer)
 endif()
@@ -34,13 +45,7 @@ set(sanitizer_options ASAN_OPTIONS=max_free_fill_size=4096
 foreach(kind unit ui live)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${kind}/*.cpp ${kind}/*.h)
   add_executable(${kind}_tests ${sources})
-  target_link_libraries(${kind}_tests PRIVATE hw_test_support)
-  set_target_properties(${kind}_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 4)
-  if(NOT MSVC)
-    # UBSan is for the product: in the tests' own code it only lengthens the build. Relative names in QVERIFY's
-    # messages let a clone in another folder use what ccache has.
-    target_compile_options(${kind}_tests PRIVATE -fno-sanitize=undefined -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
-  endif()
+  set_target_properties(${kind}_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM suite)
@@ -48,4 +53,11 @@ foreach(kind unit ui live)
     add_test(NAME ${name} COMMAND ${kind}_tests ${suite})
     set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 900 ENVIRONMENT "${sanitizer_options};QTEST_FUNCTION_TIMEOUT=850000")
   endforeach()
+endforeach()
+# The engine's tests link no widgets.
+highwater_use_headers(unit_tests hw_test_headers)
+target_link_libraries(unit_tests PRIVATE hw_test_support)
+foreach(tests ui_tests live_tests)
+  highwater_use_headers(${tests} hw_window_test_headers)
+  target_link_libraries(${tests} PRIVATE hw_window_support)
 endforeach()

@@ -1,12 +1,12 @@
-highwater_library(hw_widgets theme frame table widgets USES hw_engine Qt6::Widgets Qt6::Svg)
-highwater_library(hw_charts charts USES hw_widgets)
-target_link_libraries(hw_charts PRIVATE Qt6::Charts)
-highwater_library(hw_findings findings USES hw_widgets)
-highwater_library(hw_overview overview USES hw_findings hw_charts)
-highwater_library(hw_wall wall USES hw_widgets)
-highwater_library(hw_shell shell sources USES hw_findings)
+highwater_headers(hw_widget_headers
+  USES hw_model_headers Qt6::Widgets
+  HEADERS <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QJsonArray> <QJsonDocument> <QLabel> <QLineEdit> <QMenu>
+    <QPainter> <QPushButton> <QRegularExpression> <QTimer> table/data_table.h)
 
-highwater_library(hw_changefeeds changefeeds USES hw_charts hw_cockroach)
-highwater_library(hw_replications replications USES hw_charts hw_couchdb)
-highwater_library(hw_snapshots snapshots USES hw_charts hw_debezium)
-highwater_library(hw_brokers brokers USES hw_charts hw_kafka)
+set(shared theme frame table widgets charts)
+highwater_library(hw_widgets ${shared} HOT HEADERS hw_widget_headers USES hw_report Qt6::Svg)
+target_link_libraries(hw_widgets PRIVATE Qt6::Charts)
+
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM pages ${shared} CMakeLists.txt)
+highwater_library(hw_pages ${pages} HEADERS hw_widget_headers USES hw_widgets hw_systems)

@@ -1,10 +1,9 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
-#include "app/demo/demo.h"
+#include "app/wiring/assembly.h"
 #include "app/wiring/systems.h"
 #include "app/wiring/waiting.h"
 #include "models/report/board_report.h"
-#include "models/workspace/keychain.h"
 #include "models/workspace/unread_keys.h"
 
 namespace hw::app {
@@ -17,13 +16,13 @@ QList<SourceConfig> forOneOffCheck(const Workspace& workspace) {
     return sources;
 }
 
-void pollTwice(Monitor& monitor, Duration interval) {
-    pollRoundAndWait(monitor);
-    const auto& sources = monitor.board().sources().rows();
-    if (std::ranges::any_of(sources, [](const SourceRow& source) { return source.readable != Health::Unknown; })) {
-        runFor(std::min<Duration>(interval, 5s));
-        pollRoundAndWait(monitor, true);
-    }
+void pollTwice(Assembly& assembly, Duration interval) {
+    assembly.waitFor(assembly.service().pollRound());
+    const auto couldBeRead = [](const SourceRow& source) { return source.readable != Health::Unknown; };
+    if (std::ranges::none_of(assembly.board().sources().rows(), couldBeRead))
+        return;
+    runFor(std::min<Duration>(interval, 5s));
+    assembly.waitFor(assembly.service().pollRound(true));
 }
 
 } // namespace
@@ -38,34 +37,36 @@ Result<Workspace> loadWorkspace(const Options& options) {
     return workspace;
 }
 
+Result<Workspace> workspaceToWatch(Assembly& assembly, const Options& options) {
+    Result<Workspace> workspace = options.demo ? assembly.startDemo() : loadWorkspace(options);
+    if (workspace && workspace->sources().isEmpty())
+        return invalid(workspace->path() + " has no sources");
+    return workspace;
+}
+
 int runCheck(const Options& options) {
-    Clock clock;
-    std::optional<demo::Demo> demo;
-    const auto workspace = options.demo ? demo.emplace(clock).workspace() : loadWorkspace(options);
+    Assembly assembly;
+    const Result<Workspace> workspace = workspaceToWatch(assembly, options);
     if (!workspace)
         return failWith(workspace.error().message);
-    if (workspace->sources().isEmpty())
-        return failWith(workspace->path() + " has no sources");
 
-    const auto keychain = std::make_shared<Keychain>();
-    Monitor monitor(allSystems(), clock, keychain);
-    monitor.watch(demo ? workspace->sources() : forOneOffCheck(*workspace));
-    if (demo)
-        playFirstHour(*demo, monitor);
+    Service& service = assembly.service();
+    service.watch(options.demo ? workspace->sources() : forOneOffCheck(*workspace));
+    assembly.playDemoHour();
     if (options.duration) {
-        monitor.goLive();
+        service.goLive();
         runFor(*options.duration);
-        waitForFirstPolls(monitor);
-    } else if (!demo) {
-        pollTwice(monitor, workspace->pollInterval());
+        assembly.waitFor(service.firstPolls());
+    } else if (!options.demo) {
+        pollTwice(assembly, workspace->pollInterval());
     }
-    monitor.tick();
+    assembly.waitFor(service.tick());
 
     if (options.json)
-        print(reportAsJson(monitor.board(), options.demo));
+        print(reportAsJson(assembly.board(), options.demo));
     else
-        print(reportAsText(monitor.board(), options.demo));
-    return exitCodeFor(monitor.board().health());
+        print(reportAsText(assembly.board(), options.demo));
+    return exitCodeFor(assembly.board().health());
 }
 
 } // namespace hw::app

@@ -2,6 +2,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
+#include "app/commands/log.h"
 #include "app/platform/platform.h"
 
 #include <QApplication>
@@ -19,7 +20,11 @@ char**& argumentsForRestart() {
     return arguments;
 }
 
-void reportQtMessage(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+void reportQtMessage(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+    if (type == QtInfoMsg) {
+        logVerbosely(context.category, message);
+        return;
+    }
     if (type == QtFatalMsg && message.contains("platform plugin") && argumentsForRestart())
         platform::restartWithoutDisplay(argumentsForRestart());
     // What Qt says about the offscreen platform, the locale, the runtime folder, or an error that arrives just
@@ -73,6 +78,7 @@ int run(int argc, char** argv) {
         return 0;
     }
 
+    const Log log(options->verbose);
     QCoreApplication::setApplicationName("Highwater");
     QCoreApplication::setApplicationVersion(HIGHWATER_VERSION);
     QNetworkProxyFactory::setUseSystemConfiguration(true);

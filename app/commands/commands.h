@@ -6,6 +6,8 @@
 /// Each returns its exit code, and needs an application object to exist.
 namespace hw::app {
 
+class Assembly;
+
 int runCheck(const Options& options);
 int runDiff(const Options& options);
 int runTimeline(const Options& options);
@@ -16,6 +18,8 @@ int runWindow(const Options& options);
 
 /// The workspace that `options` name, or the user's own. Keys that are not read get a warning.
 Result<Workspace> loadWorkspace(const Options& options);
+/// The same, or the demo's if they ask for that. One with no source is refused.
+Result<Workspace> workspaceToWatch(Assembly& assembly, const Options& options);
 /// Whether the window would open the demo: when asked to, or when the user has no workspace yet.
 bool windowOpensDemo(const Options& options);
 

@@ -14,7 +14,7 @@ namespace {
 using Verb = Options::Command;
 
 /// A name that ends in '=' takes a value.
-QStringList flagsOf(Verb command) {
+QStringList ownFlagsOf(Verb command) {
     switch (command) {
     case Verb::Check: return {"workspace=", "demo", "for=", "json"};
     case Verb::Diff:
@@ -27,6 +27,10 @@ QStringList flagsOf(Verb command) {
         return {
             "workspace=", "demo", "wall", "screen=", "at=", "page=", "theme=", "screenshot=", "size=", "after="};
     }
+}
+
+QStringList flagsOf(Verb command) {
+    return ownFlagsOf(command) << "verbose";
 }
 
 Result<QHash<QString, QString>> readFlags(const QStringList& arguments, Verb command, QStringList& positional) {
@@ -139,6 +143,7 @@ Result<Options> Options::parse(QStringList arguments) {
     options.file = positional.value(0);
     options.workspace = given["workspace"];
     options.demo = given.contains("demo");
+    options.verbose = given.contains("verbose");
     options.json = given.contains("json");
     options.comparison = {given["source"],      given["target"],      given["db"],
                           given["target-db"],   given["repl-id"],     given["ca-file"],
@@ -182,6 +187,7 @@ QString Options::usage() {
   highwater report INCIDENT_FILE [--at TIME] [--format markdown|html|json]
       Prints what happened, up to the end of the recording or to TIME.
 
+With --verbose, any command logs each request, finding and delivery to standard error.
 PAGE is overview, changefeeds, replications, snapshots, brokers or findings.
 A DURATION is like 500ms, 30s, 5m, 4h or 7d, and a TIME like 2026-12-25T14:20:05Z.
 check and diff exit 0 for ok, 1 for warning, 2 for critical, and 3 for unknown or bad usage.

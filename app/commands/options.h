@@ -15,6 +15,7 @@ struct Options {
     QString workspace;
     bool demo = false;
     bool json = false;
+    bool verbose = false;
     std::optional<Duration> duration; ///< --for or --after
 
     bool wall = false;

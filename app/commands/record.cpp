@@ -1,32 +1,31 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
+#include "app/commands/log.h"
 #include "app/platform/platform.h"
-#include "app/wiring/systems.h"
+#include "app/wiring/assembly.h"
 #include "app/wiring/waiting.h"
 #include "models/source/needed_secrets.h"
 #include "models/text/wording.h"
 
-#include <QEventLoop>
-#include <QThreadPool>
+#include <QTimer>
 
-#include <atomic>
 #include <cstdlib>
 
 namespace hw::app {
 namespace {
 
-QList<NeededSecret> secretsOf(const Workspace& workspace, const Monitor& monitor) {
+QList<NeededSecret> secretsOf(const Workspace& workspace, Assembly& assembly) {
     QList<NeededSecret> needed;
     for (const SourceConfig& source : workspace.sources()) {
-        if (const System* system = findSystem(monitor.systems(), source.type()))
-            needed << secretsNeededBy(source, *system, monitor.secrets());
+        if (const System* system = findSystem(assembly.workspace().systems(), source.type()))
+            needed << secretsNeededBy(source, *system, assembly.keychain());
     }
     const AlertSettings alerts = AlertSettings::of(workspace);
     if (alerts.has(AlertChannel::Webhook))
-        needed << NeededSecret{"the webhook's URL", alerts.webhookUrl(monitor.secrets())};
+        needed << NeededSecret{"the webhook's URL", alerts.webhookUrl(assembly.keychain())};
     if (!alerts.has(AlertChannel::Alertmanager))
         return needed;
-    const auto alertmanager = alerts.alertmanager(monitor.secrets());
+    const auto alertmanager = alerts.alertmanager(assembly.keychain());
     if (!alertmanager)
         warn("Alertmanager's settings cannot be used: " + alertmanager.error().message);
     else if (alertmanager->secret)
@@ -35,14 +34,21 @@ QList<NeededSecret> secretsOf(const Workspace& workspace, const Monitor& monitor
 }
 
 /// Nobody looks at a window here, and a webhook that cannot be reached would otherwise show at the first alert.
-void warnOfUnreadableSecrets(const QList<NeededSecret>& needed) {
+void warnOfUnreadableSecrets(const QList<NeededSecret>& needed, const Keychain& keychain) {
     const auto isAwaited = [](const NeededSecret& each) {
         const Result<QString> found = each.secret();
         return !found && found.error().kind == Failure::Kind::Waiting;
     };
-    const QDeadlineTimer keychainAnswersBy(2s);
-    while (std::ranges::count_if(needed, isAwaited) > 0 && !keychainAnswersBy.hasExpired())
-        runFor(20ms);
+    const auto awaitsAny = [&] { return std::ranges::count_if(needed, isAwaited) > 0; };
+    const Promise<void> allAnswered;
+    const QObject listener;
+    QObject::connect(&keychain, &Keychain::answered, &listener, [&] {
+        if (!awaitsAny())
+            allAnswered.fulfil();
+    });
+    if (awaitsAny())
+        runUntil(allAnswered.future(), QDeadlineTimer(2s));
+
     QStringList warnings;
     for (const NeededSecret& each : needed) {
         if (const Result<QString> found = each.secret(); !found)
@@ -53,95 +59,65 @@ void warnOfUnreadableSecrets(const QList<NeededSecret>& needed) {
         warn(warning);
 }
 
-/// Writes notices to standard error from another thread, so that a log reader that stalls cannot stop the paging.
-class NoticeLog {
-public:
-    NoticeLog() { m_writer.setMaxThreadCount(1); }
+void logNotice(const Notices& notices, Notices::Topic topic) {
+    const Notices::Notice notice = notices.standing().value(topic);
+    if (!notice.headline.isEmpty())
+        warnWithoutWaiting(notice.headline + ". " + notice.detail);
+    else if (topic == Notices::Topic::History)
+        warnWithoutWaiting("History is being saved again.");
+    else if (topic == Notices::Topic::Instance)
+        warnWithoutWaiting("The other Highwater has gone, so this one sends the alerts now.");
+}
 
-    void write(const Notices& notices, Notices::Topic topic) {
-        const Notices::Notice notice = notices.standing().value(topic);
-        if (!notice.headline.isEmpty())
-            queue(notice.headline + ". " + notice.detail);
-        else if (topic == Notices::Topic::Store)
-            queue("History is being saved again.");
+int finishRecording(History& history) {
+    const Duration patience = DiskTolerance().patience;
+    const QFuture<Result<void>> saved = history.finish();
+    while (!runUntil(QFuture<void>(saved), QDeadlineTimer(std::max(0ms, patience - history.disk().busyFor())))) {
+        // An orderly exit would wait for the disk.
+        if (history.disk().busyFor() >= patience)
+            std::_Exit(failWith("the end of the recording is lost: the disk is not answering"));
     }
-    void drain() { m_writer.waitForDone(2000); }
-
-private:
-    void queue(const QString& line) {
-        constexpr int mostWaiting = 1000;
-        if (m_waiting >= mostWaiting)
-            return;
-        ++m_waiting;
-        m_writer.start([this, line] {
-            warn(line);
-            --m_waiting;
-        });
-    }
-
-    std::atomic<int> m_waiting = 0;
-    QThreadPool m_writer;
-};
-
-int finishRecording(Monitor& monitor) {
-    std::optional<Result<void>> saved;
-    monitor.archive().ask([](Recorder& recorder) { return recorder.finish(); }, &monitor,
-                          [&saved](const Result<void>& result) { saved = result; });
-    while (!saved && !monitor.diskHangs())
-        runFor(10ms);
-    // An orderly exit would wait for the disk.
-    if (!saved)
-        std::_Exit(failWith("the end of the recording is lost: the disk is not answering"));
-    if (!*saved)
-        return failWith("the end of the recording is lost: " + saved->error().message);
+    if (const Result<void> result = saved.result(); !result)
+        return failWith("the end of the recording is lost: " + result.error().message);
     return 0;
 }
 
 } // namespace
 
 int runRecord(const Options& options) {
-    Clock clock;
-    std::optional<demo::Demo> demo;
-    const auto workspace = options.demo ? demo.emplace(clock).workspace() : loadWorkspace(options);
+    Assembly assembly({.recording = options.output, .headless = true});
+    const Result<Workspace> workspace = workspaceToWatch(assembly, options);
     if (!workspace)
         return failWith(workspace.error().message);
-    if (workspace->sources().isEmpty())
-        return failWith(workspace->path() + " has no sources");
 
-    const auto keychain = std::make_shared<Keychain>();
-    NoticeLog log;
-    Monitor monitor(allSystems(), clock, keychain);
-    OpenWorkspace open(monitor, *keychain);
-    QEventLoop loop;
-    bool interrupted = false;
-    platform::onInterrupt(&loop, [&] {
-        interrupted = true;
-        loop.quit();
-    });
-    QObject::connect(&monitor.notices(), &Notices::changed, &loop,
-                     [&](Notices::Topic topic) { log.write(monitor.notices(), topic); });
-    const auto store = openAndWait(monitor, [&] {
-        demo ? open.openSimulated(*workspace, {}, options.output) : open.open(*workspace, options.output);
-    });
-    if (!store)
-        return failWith(store.error().message);
+    QObject listener;
+    const Promise<void> end;
+    platform::onInterrupt(&listener, [end] { end.fulfil(); });
+    Notices& notices = assembly.feed().notices();
+    QObject::connect(&notices, &Notices::changed, &listener,
+                     [&notices](Notices::Topic topic) { logNotice(notices, topic); });
+    if (options.demo)
+        assembly.workspace().openSimulated(*workspace, {});
+    else
+        assembly.workspace().open(*workspace);
+    if (const Result<void> opened = assembly.waitUntilOpen(); !opened)
+        return failWith(opened.error().message);
 
-    warnOfUnreadableSecrets(secretsOf(*workspace, monitor));
+    warnOfUnreadableSecrets(secretsOf(*workspace, assembly), *assembly.keychain());
     print(QString("Recording %1%2 to %3\n")
-              .arg(counted(workspace->sources().size(), "source"), demo ? " of simulated demo data" : "",
+              .arg(counted(workspace->sources().size(), "source"), options.demo ? " of simulated demo data" : "",
                    options.output));
-    if (demo)
-        playFirstHour(*demo, monitor);
-    monitor.goLive();
-    if (options.duration)
-        QTimer::singleShot(*options.duration, Qt::PreciseTimer, &loop, &QEventLoop::quit);
-    if (!interrupted)
-        loop.exec();
-    if (!interrupted)
-        waitForFirstPolls(monitor, [&] { return interrupted; });
-    sendLastAlerts(open.alerts());
-    log.drain();
-    return finishRecording(monitor);
+    assembly.playDemoHour();
+    assembly.service().goLive();
+    if (options.duration) {
+        // However short the time, each source is polled once.
+        QTimer::singleShot(*options.duration, Qt::PreciseTimer, &listener, [&] {
+            whenFinished(assembly.service().firstPolls(), &listener, [end] { end.fulfil(); });
+        });
+    }
+    runUntil(end.future());
+    assembly.sendLastAlerts();
+    return finishRecording(assembly.service().history());
 }
 
 } // namespace hw::app

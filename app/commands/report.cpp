@@ -2,7 +2,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
-#include "app/wiring/systems.h"
+#include "app/wiring/assembly.h"
 #include "app/wiring/waiting.h"
 
 #include <QJsonDocument>
@@ -10,18 +10,18 @@
 namespace hw::app {
 
 int runReport(const Options& options) {
-    const Clock clock;
-    Monitor monitor(allSystems(), clock, std::make_shared<TypedSecrets>());
-    const auto store = openIncident(monitor, options.file, options.at);
-    if (!store)
-        return failWith(store.error().message);
-    writeReport(Story::of(monitor.board(), store->extent.from, store->plan.name, store->plan.simulated),
-                options.format, monitor.archive(), &monitor, [&](const QByteArray& report) {
-                    options.format == ReportFormat::Json ? print(QJsonDocument::fromJson(report).object())
-                                                         : print(QString::fromUtf8(report));
-                });
-    waitForArchive(monitor);
-    for (const Notices::Notice& notice : monitor.notices().standing())
+    Assembly assembly({.incidentFile = options.file});
+    if (const Result<void> opened = assembly.openIncident(options.at); !opened)
+        return failWith(opened.error().message);
+    Feed& feed = assembly.feed();
+    const Story story =
+        Story::of(assembly.board(), assembly.replay().reach().from, feed.about().name, feed.about().simulated);
+    const QByteArray report = resultOf(writeReport(story, options.format, feed));
+    if (options.format == ReportFormat::Json)
+        print(QJsonDocument::fromJson(report).object());
+    else
+        print(QString::fromUtf8(report));
+    for (const Notices::Notice& notice : feed.notices().standing())
         warn(notice.headline + ". " + notice.detail);
     return 0;
 }

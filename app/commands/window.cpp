@@ -1,13 +1,14 @@
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
 #include "app/platform/platform.h"
-#include "app/wiring/desk.h"
 #include "app/wiring/waiting.h"
+#include "app/wiring/window/desk.h"
 
 #include <QApplication>
 #include <QMessageBox>
 #include <QSaveFile>
 #include <QSettings>
+#include <QTimer>
 
 namespace hw::app {
 namespace {
@@ -22,7 +23,7 @@ int takeScreenshot(Desk& desk, const Options& options) {
     window.show();
     runFor(options.duration.value_or(0ms));
     if (!options.duration && options.file.isEmpty())
-        waitForFirstPolls(desk.monitor());
+        desk.assembly().waitFor(desk.assembly().service().firstPolls());
 
     QImage image = desk.settledPicture();
     if (image.size() != options.size)
@@ -35,7 +36,7 @@ int takeScreenshot(Desk& desk, const Options& options) {
 
 Result<void> openWhatWasAsked(Desk& desk, const Options& options) {
     if (!options.file.isEmpty())
-        return desk.openIncident(options.file, options.at);
+        return desk.openIncident(options.at);
     if (windowOpensDemo(options))
         return desk.openDemo(Workspace::defaultPath());
     const auto workspace = loadWorkspace(options);
@@ -48,10 +49,10 @@ Result<void> openWhatWasAsked(Desk& desk, const Options& options) {
     // Started from a desktop icon or at login, there is nobody to read standard error.
     if (!options.screenshot.isEmpty() || (!options.workspace.isEmpty() && !options.wall))
         return fail(workspace.error());
-    desk.workspace().await(options.workspace.isEmpty() ? Workspace::defaultPath()
-                                                       : QFileInfo(options.workspace).absoluteFilePath(),
-                           workspace.error());
-    desk.monitor().goLive();
+    desk.assembly().workspace().await(options.workspace.isEmpty() ? Workspace::defaultPath()
+                                                                  : QFileInfo(options.workspace).absoluteFilePath(),
+                                      workspace.error());
+    desk.assembly().service().goLive();
     return {};
 }
 
@@ -79,7 +80,7 @@ bool windowOpensDemo(const Options& options) {
 int runWindow(const Options& options) {
     const bool interactive = options.screenshot.isEmpty();
     QSettings settings(QFileInfo(Workspace::defaultPath()).dir().filePath("window.ini"), QSettings::IniFormat);
-    Desk desk;
+    Desk desk(options.file);
     if (interactive)
         desk.window().restore(settings);
     if (!options.file.isEmpty())
@@ -97,13 +98,16 @@ int runWindow(const Options& options) {
 
     if (!options.screen.isEmpty() && !ui::Wall::screenNamed(options.screen))
         warn("there is no screen " + options.screen + " at present, so the wall is on the first until there is");
-    options.wall ? desk.showWall(options.screen) : desk.window().show();
+    if (options.wall)
+        desk.showWall(options.screen);
+    else
+        desk.window().show();
     if (options.file.isEmpty())
         desk.tray().show();
     platform::onInterrupt(&desk.window(), &QApplication::quit);
     platform::onOpenFile(&desk.window(), [&desk](const QString& path) { desk.window().openFiles({path}); });
     const int code = QApplication::exec();
-    sendLastAlerts(desk.workspace().alerts());
+    desk.assembly().sendLastAlerts();
     if (options.file.isEmpty() && !options.wall)
         desk.window().save(settings);
     return code;

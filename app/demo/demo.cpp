@@ -30,33 +30,26 @@ public:
 
 } // namespace
 
-Demo::Demo(Clock& clock) : m_clock(clock), m_present(clock.now()), m_servers(new QObject) {
+Demo::Demo(Clock& clock) : m_clock(clock), m_present(clock.now()) {
     m_clock.hold(m_present - 1h - storyStep);
-    m_servers->moveToThread(&m_thread);
-    QObject::connect(&m_thread, &QThread::finished, m_servers, &QObject::deleteLater);
-    m_thread.setObjectName("demo");
-    m_thread.start();
-    QMetaObject::invokeMethod(
-        m_servers,
-        [this] {
-            using enum CouchStory::Site;
-            m_cluster = serve(std::make_shared<ClusterStory>(m_present));
-            m_connect = serve(std::make_shared<ConnectStory>(m_present));
-            m_brokers = serve(std::make_shared<BrokerStory>(m_present));
-            for (const auto site : {Headquarters, Recovery, Edge})
-                m_couches << serve(std::make_shared<CouchStory>(m_present, site, m_couches));
-        },
-        Qt::BlockingQueuedConnection);
+    const auto startServers = [this] {
+        using enum CouchStory::Site;
+        m_cluster = serve(std::make_shared<ClusterStory>(m_present));
+        m_connect = serve(std::make_shared<ConnectStory>(m_present));
+        m_brokers = serve(std::make_shared<BrokerStory>(m_present));
+        for (const auto site : {Headquarters, Recovery, Edge})
+            m_couches << serve(std::make_shared<CouchStory>(m_present, site, m_couches));
+        return true;
+    };
+    m_servers.ask<bool>(startServers).result();
 }
 
 Demo::~Demo() {
-    m_thread.quit();
-    m_thread.wait();
     m_clock.release();
 }
 
 QString Demo::serve(const std::shared_ptr<StandIn>& standIn) {
-    auto* server = new QHttpServer(m_servers);
+    auto* server = new QHttpServer(m_servers.context());
     const auto answer = [this, standIn](const QHttpServerRequest& request) {
         const StandIn::Reply reply =
             standIn->answerAt({request.url().path(), request.query(), request.body()}, m_clock.now());

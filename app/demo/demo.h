@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/demo/stand_in.h"
+#include "models/core/worker.h"
 #include "models/workspace/workspace.h"
-
-#include <QThread>
 
 namespace hw::demo {
 
@@ -26,12 +25,11 @@ private:
 
     Clock& m_clock;
     Instant m_present;
-    QThread m_thread;
-    QObject* m_servers;
     QString m_cluster;
     QStringList m_couches;
     QString m_connect;
     QString m_brokers;
+    Worker m_servers{"demo"};
 };
 
 } // namespace hw::demo

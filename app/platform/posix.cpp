@@ -41,11 +41,16 @@ public:
         sigemptyset(&action.sa_mask);
         sigaction(SIGINT, &action, &m_formerInterrupt);
         sigaction(SIGTERM, &action, &m_formerTerminate);
+        // Under nohup a hangup is ignored, and must stay so.
+        sigaction(SIGHUP, nullptr, &m_formerHangUp);
+        if (m_formerHangUp.sa_handler != SIG_IGN)
+            sigaction(SIGHUP, &action, nullptr);
     }
 
     ~InterruptListener() override {
         sigaction(SIGINT, &m_formerInterrupt, nullptr);
         sigaction(SIGTERM, &m_formerTerminate, nullptr);
+        sigaction(SIGHUP, &m_formerHangUp, nullptr);
         interruptPipe = m_formerPipe;
         m_notifier.setEnabled(false);
         for (const int end : m_ends)
@@ -58,6 +63,7 @@ private:
     int m_formerPipe;
     struct sigaction m_formerInterrupt{};
     struct sigaction m_formerTerminate{};
+    struct sigaction m_formerHangUp{};
 };
 
 } // namespace

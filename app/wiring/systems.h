@@ -2,16 +2,9 @@
 
 #include "models/source/system.h"
 
-namespace hw::ui {
-class Page;
-struct ViewContext;
-} // namespace hw::ui
-
-/// The one place where systems are registered.
 namespace hw::app {
 
+/// The one place where systems are registered.
 Systems allSystems();
-/// In the sidebar's order.
-QList<ui::Page*> makePages(const ui::ViewContext& context);
 
 } // namespace hw::app

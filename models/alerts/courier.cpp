@@ -43,6 +43,7 @@ QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
         connection.secret = [password = url.password()] { return password; };
     HttpRequest request{url.adjusted(QUrl::RemoveUserInfo), "application/json", parcel.body};
     request.limits.deadline = receiverDeadline;
+    request.urlIsSecret = true;
     const std::shared_ptr<Session> session = sessionFor(parcel, connection);
     const auto reply = co_await session->send(request);
     if (!reply) {
@@ -85,39 +86,39 @@ QCoro::Task<Result<void>> Courier::postToAlertmanager(Parcel parcel) {
     co_return {};
 }
 
-Courier::Courier(const Clock& clock) : m_clock(clock), m_worker(new QObject) {
-    m_worker->moveToThread(&m_thread);
-    connect(&m_thread, &QThread::finished, m_worker, &QObject::deleteLater);
-    m_thread.setObjectName("alerts");
-    m_thread.start();
-}
+Courier::Courier(const Clock& clock) : m_clock(clock) {}
 
 Courier::~Courier() {
-    // The thread ends once every post has unwound.
-    QMetaObject::invokeMethod(m_worker, [this] {
-        if (m_http)
-            m_http->stop();
-        if (m_underWay == 0)
-            m_thread.quit();
+    const Promise<void> unwound;
+    m_worker.post([this, unwound] {
+        if (m_underWay == 0) {
+            unwound.fulfil();
+            return;
+        }
+        m_allUnwound = unwound;
+        m_http->stop();
     });
-    m_thread.wait();
+    unwound.future().waitForFinished();
 }
 
-void Courier::send(const Parcel& parcel, const Then& then) {
-    QMetaObject::invokeMethod(m_worker, [this, parcel, then] {
+QFuture<Result<void>> Courier::send(const Parcel& parcel) {
+    const Promise<Result<void>> answer;
+    m_worker.post([this, parcel, answer] {
         if (!m_http) {
             m_http = new HttpClient;
-            m_http->setParent(m_worker);
+            m_http->setParent(m_worker.context());
             m_http->setClock(m_clock);
         }
         ++m_underWay;
         auto post = parcel.channel == AlertChannel::Webhook ? postToWebhook(parcel) : postToAlertmanager(parcel);
-        QCoro::connect(std::move(post), m_worker, [this, then](const Result<void>& result) {
-            QMetaObject::invokeMethod(this, [then, result] { then(result); });
-            if (--m_underWay == 0 && m_http->isStopped())
-                m_thread.quit();
+        QCoro::connect(std::move(post), m_worker.context(), [this, answer](const Result<void>& result) {
+            answer.fulfil(result);
+            --m_underWay;
+            if (m_underWay == 0 && m_allUnwound)
+                m_allUnwound->fulfil();
         });
     });
+    return answer.future();
 }
 
 } // namespace hw

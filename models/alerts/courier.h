@@ -1,10 +1,10 @@
 #pragma once
 
 #include "models/alerts/alert_settings.h"
+#include "models/core/worker.h"
 
 #include <QCoroTask>
 #include <QMap>
-#include <QThread>
 
 namespace hw {
 
@@ -13,9 +13,7 @@ class Session;
 
 /// Posts alerts from a thread of its own. No failure that it reports holds any part of a webhook's URL but its
 /// host.
-class Courier : public QObject {
-    Q_OBJECT
-
+class Courier {
 public:
     struct Parcel {
         AlertChannel channel = AlertChannel::Webhook;
@@ -25,15 +23,14 @@ public:
         /// A person asked for it, so a login that was refused is tried at once.
         bool isTest = false;
     };
-    /// A failure of the kind Rejected means that this body will never be taken.
-    using Then = std::function<void(const Result<void>&)>;
 
     explicit Courier(const Clock& clock);
     /// Abandons what is on its way.
-    ~Courier() override;
+    ~Courier();
+    Q_DISABLE_COPY_MOVE(Courier)
 
-    /// `then` runs on this object's thread.
-    void send(const Parcel& parcel, const Then& then);
+    /// A failure of the kind Rejected means that this body will never be taken.
+    QFuture<Result<void>> send(const Parcel& parcel);
 
 private:
     /// A channel's session is kept while its settings stay the same, so that it remembers a refused login.
@@ -48,12 +45,12 @@ private:
     std::shared_ptr<Session> sessionFor(const Parcel& parcel, const Connection& connection);
 
     const Clock& m_clock;
-    QThread m_thread;
-    /// These belong to the thread.
+    /// These four belong to the thread.
     QMap<AlertChannel, Login> m_logins;
     HttpClient* m_http = nullptr;
-    QObject* m_worker;
     int m_underWay = 0;
+    std::optional<Promise<void>> m_allUnwound;
+    Worker m_worker{"alerts"};
 };
 
 } // namespace hw

@@ -1,14 +1,26 @@
 #include "models/alerts/dispatcher.h"
 
 #include "models/alerts/payloads.h"
+#include "models/core/logging.h"
 #include "models/core/shared_catalogue.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 
 #include <QJsonArray>
-#include <QPointer>
 
 namespace hw {
+namespace {
+
+void logDelivery(AlertChannel channel, qsizetype alerts, const Result<void>& result) {
+    const char* receiver = channel == AlertChannel::Webhook ? "the webhook" : "Alertmanager";
+    if (result)
+        qCInfo(lcAlerts).noquote() << receiver << "took" << counted(alerts, "alert");
+    else
+        qCInfo(lcAlerts).noquote() << receiver << "did not take" << counted(alerts, "alert") + ':'
+                                   << result.error().message;
+}
+
+} // namespace
 
 Dispatcher::Dispatcher(const Clock& clock, std::shared_ptr<Secrets> secrets, Announcer::Silenced silenced)
     : m_clock(clock), m_secrets(std::move(secrets)), m_silenced(std::move(silenced)), m_courier(clock) {}
@@ -29,6 +41,7 @@ void Dispatcher::stop() {
     m_toRefresh.clear();
     m_refreshed.reset();
     report();
+    noteIdleness();
 }
 
 void Dispatcher::configure(const AlertSettings& settings) {
@@ -181,16 +194,35 @@ void Dispatcher::post(AlertChannel channel, const QJsonValue& body, qsizetype ba
                       const std::function<void()>& done) {
     DeliveryLine* line = channel == AlertChannel::Webhook ? &m_webhook : &m_alertmanager;
     line->begin(batch);
-    m_courier.send({.channel = channel, .body = compactJson(body), .settings = m_settings, .secrets = m_secrets},
-                   [this, line, done, generation = m_generation](const Result<void>& result) {
-                       if (generation != m_generation)
-                           return;
-                       if (line->finish(result, m_clock.now()))
-                           done();
-                       report();
-                       postToWebhook();
-                       postToAlertmanager();
-                   });
+    const Courier::Parcel parcel{
+        .channel = channel, .body = compactJson(body), .settings = m_settings, .secrets = m_secrets};
+    whenReady(m_courier.send(parcel), this,
+              [this, channel, line, batch, done, generation = m_generation](const Result<void>& result) {
+                  logDelivery(channel, batch, result);
+                  if (generation != m_generation)
+                      return;
+                  if (line->finish(result, m_clock.now()))
+                      done();
+                  report();
+                  postToWebhook();
+                  postToAlertmanager();
+                  noteIdleness();
+              });
+}
+
+QFuture<void> Dispatcher::whenIdle() {
+    if (!m_idle)
+        m_idle.emplace();
+    QFuture<void> idle = m_idle->future();
+    noteIdleness();
+    return idle;
+}
+
+void Dispatcher::noteIdleness() {
+    if (!m_idle || sending())
+        return;
+    m_idle->fulfil();
+    m_idle.reset();
 }
 
 void Dispatcher::report() {
@@ -207,8 +239,8 @@ void Dispatcher::report() {
     emit troubleChanged(parts.join(' '));
 }
 
-void Dispatcher::sendTest(AlertChannel channel, const AlertSettings& settings, std::shared_ptr<Secrets> secrets,
-                          QObject* receiver, const Courier::Then& then) {
+QFuture<Result<void>> Dispatcher::sendTest(AlertChannel channel, const AlertSettings& settings,
+                                           std::shared_ptr<Secrets> secrets) {
     const Instant now = m_clock.now();
     Finding test{.rule = shared_rules::testAlert.id,
                  .since = now,
@@ -218,15 +250,11 @@ void Dispatcher::sendTest(AlertChannel channel, const AlertSettings& settings, s
         channel == AlertChannel::Webhook
             ? QJsonValue(webhookPayload({{.finding = test, .number = 1}}, settings.workspaceName))
             : QJsonArray{alertmanagerPayload(test, now + 2min, settings.workspaceName)};
-    m_courier.send({.channel = channel,
-                    .body = compactJson(body),
-                    .settings = settings,
-                    .secrets = std::move(secrets),
-                    .isTest = true},
-                   [receiver = QPointer(receiver), then](const Result<void>& result) {
-                       if (receiver)
-                           then(result);
-                   });
+    return m_courier.send({.channel = channel,
+                           .body = compactJson(body),
+                           .settings = settings,
+                           .secrets = std::move(secrets),
+                           .isTest = true});
 }
 
 } // namespace hw

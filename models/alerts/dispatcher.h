@@ -25,15 +25,16 @@ public:
     void stop();
     bool started() const { return m_started; }
     void configure(const AlertSettings& settings);
-    const AlertSettings& settings() const { return m_settings; }
+    bool sending() const { return m_webhook.busy() || m_alertmanager.busy(); }
 
     void observe(const Verdict& verdict);
     /// Sends what is due. With `hurry`, a burst is not left to grow.
     void tick(bool hurry = false);
-    bool sending() const { return m_webhook.busy() || m_alertmanager.busy(); }
-    /// Tries a channel of these settings. `then` is not called if `receiver` has been destroyed.
-    void sendTest(AlertChannel channel, const AlertSettings& settings, std::shared_ptr<Secrets> secrets,
-                  QObject* receiver, const Courier::Then& then);
+    /// Finishes once no post is under way.
+    QFuture<void> whenIdle();
+    /// Tries a channel of these settings.
+    QFuture<Result<void>> sendTest(AlertChannel channel, const AlertSettings& settings,
+                                   std::shared_ptr<Secrets> secrets);
 
 signals:
     void announced(const QList<hw::Alert>& alerts);
@@ -68,6 +69,7 @@ private:
     void post(AlertChannel channel, const QJsonValue& body, qsizetype batch, const std::function<void()>& done);
     void remember();
     void report();
+    void noteIdleness();
 
     const Clock& m_clock;
     std::shared_ptr<Secrets> m_secrets;
@@ -84,6 +86,7 @@ private:
     bool m_started = false;
     /// Answers to posts from before a `stop` are not for this queue.
     int m_generation = 0;
+    std::optional<Promise<void>> m_idle;
     Courier m_courier;
 };
 

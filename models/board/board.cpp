@@ -1,27 +1,55 @@
 #include "models/board/board.h"
 
-#include "models/engine/source_identity.h"
 #include "models/text/wording.h"
 
 namespace hw {
 
-Board::Board(Systems systems) : m_systems(std::move(systems)) {
+Board::Board(Systems systems, Feed& feed) : m_systems(std::move(systems)), m_present(feed.now()) {
     for (const System& system : std::as_const(m_systems))
         m_models[system.type] = system.makeModels();
+    connect(&feed, &Feed::startedOver, this, &Board::startOver);
+    connect(&feed, &Feed::listed, this, &Board::list);
+    connect(&feed, &Feed::unlisted, this, &Board::unlist);
+    connect(&feed, &Feed::judged, this, &Board::apply);
+    connect(&feed, &Feed::ticked, this, &Board::setPresent);
+    connect(&feed, &Feed::recalled, this, [this](const Happenings& happenings) {
+        m_happenings = happenings;
+        refreshFindings();
+    });
+    connect(&feed, &Feed::annotated, this, [this](const Annotation& annotation) {
+        m_happenings.annotations().add(annotation);
+        refreshFindings();
+    });
+}
+
+Board::Board(Instant present) : m_present(present) {}
+
+void Board::startOver(Instant now) {
+    const Situation before = shown();
+    QSet<QString> withFindings;
+    for (const Finding& finding : m_findings.rows())
+        withFindings << finding.source;
+    m_live = m_then = {};
+    m_past.reset();
+    m_happenings = {};
+    m_present = now;
+    for (const QString& source : std::as_const(withFindings))
+        m_findings.replace(source, {});
+    displayAll(before, {});
 }
 
 void Board::list(const QString& id, const SourceStatus::Listing& listing) {
+    m_live.list(id, listing);
     if (m_past)
         return;
-    SourceRow row = source(id) ? *source(id) : SourceRow{{id}};
-    row.listing = listing;
-    m_sources.replace(id, {row});
+    m_sources.replace(id, {SourceRow{m_live.sources().constFind(id)->status}});
     emit changed(id);
 }
 
-void Board::forget(const QString& source) {
+void Board::unlist(const QString& id) {
+    m_live.remove(id);
     if (!m_past)
-        remove(source);
+        remove(id);
 }
 
 void Board::remove(const QString& source) {
@@ -30,21 +58,23 @@ void Board::remove(const QString& source) {
     displayFindings(source, {});
     m_pipelines.replace(source, {});
     m_sources.replace(source, {});
-    m_recordsShown.remove(source);
     emit changed(source);
 }
 
 void Board::apply(const Verdict& verdict) {
     m_happenings.add(verdict.findings, verdict.update.events);
     m_present = std::max(m_present, verdict.update.time);
-    const SourceRow* listed = source(verdict.source);
+    // A source that has moved to other servers is listed again before its old findings are retired.
+    const bool isOfListedSource = !verdict.retired && m_live.sources().contains(verdict.source);
+    if (isOfListedSource)
+        m_live.apply(verdict);
     if (m_past)
         return;
-    if (verdict.retired) {
+    if (isOfListedSource) {
+        display(verdict);
+    } else {
         displayFindings(verdict.source, {});
         emit changed(verdict.source);
-    } else if (listed && sameServers(listed->listing, verdict.status.listing)) {
-        display(verdict);
     }
 }
 
@@ -60,20 +90,13 @@ void Board::display(const Verdict& verdict) {
         m_pipelines.replace(verdict.source, pipelines);
         m_models.at(system->type)->apply(verdict);
     }
-    auto& shown = m_recordsShown[verdict.source];
-    for (const Record& record : verdict.update.records) {
-        if (record.removed())
-            shown.remove(record.identity());
-        else
-            shown.insert(record.identity());
-    }
     emit changed(verdict.source);
 }
 
 void Board::displayFindings(const QString& source, const QList<Finding>& open) {
     constexpr qsizetype mostEnded = 1'000;
     const Annotations& annotations = m_happenings.annotations();
-    // One that is open takes the place of its ended self, so those go first.
+    // Of two rows with one key the model takes the first, so open findings go before their ended copies.
     QList<FindingRow> rows;
     for (const Finding& finding : open) {
         if (!finding.ended)
@@ -99,43 +122,49 @@ void Board::refreshFindings() {
         open[finding.source] << finding;
     for (auto source = open.cbegin(); source != open.cend(); ++source)
         displayFindings(source.key(), *source);
-    emit turned();
+    emit allChanged();
 }
 
-void Board::show(const QList<Verdict>& verdicts, std::optional<Instant> past) {
-    m_past = past;
-    for (const SourceRow& row : QList(m_sources.rows())) {
-        if (std::ranges::none_of(verdicts, [&](const Verdict& each) {
-                return each.source == row.source && each.status.type() == row.type();
-            }))
-            remove(row.source);
+void Board::showPast(const QList<Verdict>& verdicts, Instant time) {
+    const Situation before = shown();
+    m_past = time;
+    m_then = {};
+    for (const Verdict& verdict : verdicts)
+        m_then.apply(verdict);
+    displayAll(before, verdicts);
+}
+
+void Board::showPresent() {
+    if (!m_past)
+        return;
+    const Situation before = std::exchange(m_then, {});
+    m_past.reset();
+    displayAll(before, m_live.verdicts());
+}
+
+void Board::displayAll(const Situation& before, const QList<Verdict>& verdicts) {
+    const QMap<QString, Situation::Source>& after = shown().sources();
+    for (auto old = before.sources().begin(); old != before.sources().end(); ++old) {
+        if (after.value(old.key()).status.type() != old->status.type() || !after.contains(old.key()))
+            remove(old.key());
     }
     for (Verdict verdict : verdicts) {
-        auto leftOver = m_recordsShown.value(verdict.source);
-        for (const Record& record : std::as_const(verdict.update.records))
-            leftOver.remove(record.identity());
-        for (const auto& [kind, key] : std::as_const(leftOver))
-            verdict.update.records << Record::stored(kind, key, {});
+        const auto& records = after.constFind(verdict.source)->records;
+        for (const auto& identity : before.sources().value(verdict.source).records.keys()) {
+            if (!records.contains(identity))
+                verdict.update.records << Record::stored(identity.first, identity.second, {});
+        }
         display(verdict);
     }
     refreshFindings();
     emit timeChanged();
 }
 
-void Board::reset(Happenings happenings) {
-    m_happenings = std::move(happenings);
-    refreshFindings();
-}
-
-void Board::annotate(const Annotation& annotation) {
-    m_happenings.annotations().add(annotation);
-    refreshFindings();
-}
-
 void Board::setPresent(Instant time) {
-    const Instant before = std::exchange(m_present, time);
-    const auto ranOut = [&](const FindingRow& row) { return row.silence && row.silence->until <= time; };
-    if (!m_past && before != time && std::ranges::any_of(m_findings.rows(), ranOut))
+    const bool moved = time != m_present;
+    m_present = time;
+    const auto ranOut = [time](const FindingRow& row) { return row.silence && row.silence->until <= time; };
+    if (!m_past && moved && std::ranges::any_of(m_findings.rows(), ranOut))
         refreshFindings();
     emit timeChanged();
 }
@@ -182,43 +211,13 @@ QList<Marker> Board::markers(const QString& source, const QString& pipeline, Tim
     return markers;
 }
 
-Health Board::health() const {
-    Health health = m_sources.rows().isEmpty() ? Health::Unknown : Health::Ok;
-    for (const SourceRow& row : m_sources.rows())
-        health = worst(health, row.readable);
-    for (const AnyPipelineRow& row : m_pipelines.rows())
-        health = worst(health, row.health());
-    return health;
-}
-
 QList<SourceRow> Board::sourcesWorseThanTheirPipelines() const {
-    QList<SourceRow> sources = m_sources.rows();
-    sources.removeIf([this](const SourceRow& source) {
-        return source.readable == Health::Ok ||
-               std::ranges::any_of(m_pipelines.rows(), [&](const AnyPipelineRow& row) {
-                   return row.health() >= source.readable && row.source == source.source;
-               });
-    });
+    QList<SourceRow> sources;
+    for (const SourceRow& row : m_sources.rows()) {
+        if (shown().sources().value(row.source).worseThanItsPipelines())
+            sources << row;
+    }
     return sources;
-}
-
-Tally Board::tally(const QString& type) const {
-    const bool everyType = !findSystem(m_systems, type);
-    QSet<QString> counted;
-    for (const SourceRow& source : m_sources.rows()) {
-        if (everyType || source.type() == type)
-            counted << source.source;
-    }
-    Tally tally;
-    for (const AnyPipelineRow& row : m_pipelines.rows()) {
-        if (counted.contains(row.source))
-            ++tally[row.health()];
-    }
-    for (const SourceRow& source : sourcesWorseThanTheirPipelines()) {
-        if (counted.contains(source.source))
-            ++tally[source.readable];
-    }
-    return tally;
 }
 
 QString BlindSpot::where() const {

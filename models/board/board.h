@@ -2,21 +2,13 @@
 
 #include "models/board/board_rows.h"
 #include "models/core/happenings.h"
+#include "models/core/situation.h"
+#include "models/feed/feed.h"
 #include "models/source/system.h"
 
-#include <array>
 #include <map>
 
 namespace hw {
-
-/// How many things have each health.
-struct Tally {
-    std::array<int, 4> counts{};
-
-    int& operator[](Health health) { return counts.at(static_cast<size_t>(health)); }
-    int operator[](Health health) const { return counts.at(static_cast<size_t>(health)); }
-    bool operator==(const Tally&) const = default;
-};
 
 /// A vertical line on a chart.
 struct Marker {
@@ -41,24 +33,23 @@ struct BlindSpot {
 };
 
 /// Everything that a view can show, as item models, with the time that they show: the present, or a time in the
-/// past. It holds nothing that Verdicts cannot rebuild, and has no rules of its own.
+/// past. It is built from a Feed and nothing else, and has no rules of its own.
+///
+/// It follows the present even while it shows the past, so coming back asks nothing of the Feed.
 class Board : public QObject {
     Q_OBJECT
 
 public:
-    explicit Board(Systems systems);
+    Board(Systems systems, Feed& feed);
+    /// One that only holds a time, for a window that shows a file of its own.
+    explicit Board(Instant present);
 
-    /// The live stream. While the past is shown, it reaches only the happenings.
-    void list(const QString& id, const SourceStatus::Listing& listing);
-    void forget(const QString& source);
-    void apply(const Verdict& verdict);
+    /// Replaces what is shown with whole Verdicts of that time.
+    void showPast(const QList<Verdict>& verdicts, Instant time);
+    void showPresent();
+    /// Takes findings and events of a time that it had forgotten, in place of those that it last borrowed.
+    void borrow(const Recalled& recalled) { m_happenings.borrow(recalled.findings, recalled.events); }
     void setPresent(Instant time);
-    void annotate(const Annotation& annotation);
-
-    /// Replaces what is shown with whole Verdicts of the time `past`, or else of the present.
-    void show(const QList<Verdict>& verdicts, std::optional<Instant> past);
-    /// Gives it another history.
-    void reset(Happenings happenings);
 
     Instant time() const { return m_past.value_or(m_present); }
     Instant present() const { return m_present; }
@@ -83,11 +74,12 @@ public:
     QList<FindingRow> openFindings(const QString& source, const QString& pipeline) const;
     /// The events and findings of the pipeline and of its source, and the notes, oldest first.
     QList<Marker> markers(const QString& source, const QString& pipeline, TimeRange range) const;
-    /// The worst of every source and pipeline; unknown if nothing is watched.
-    Health health() const;
+    /// The overall health at the time shown, and now.
+    Health health() const { return shown().health(); }
+    Health presentHealth() const { return m_live.health(); }
     /// The pipelines, of one type of source or of all. A source counts too if it is worse than all of its
     /// pipelines.
-    Tally tally(const QString& type = {}) const;
+    Tally tally(const QString& type = {}) const { return shown().tally(type); }
     /// Each once, however many pipelines have it, in the order of their sources.
     QList<BlindSpot> blindSpots() const;
     /// The sources that the tally counts.
@@ -98,9 +90,16 @@ signals:
     /// The source was added, changed or removed, and every model has taken that in.
     void changed(const QString& source);
     /// All of it may have changed: it shows another time or history, or there is a new annotation.
-    void turned();
+    void allChanged();
 
 private:
+    const Situation& shown() const { return m_past ? m_then : m_live; }
+    void startOver(Instant now);
+    void list(const QString& id, const SourceStatus::Listing& listing);
+    void unlist(const QString& id);
+    void apply(const Verdict& verdict);
+    /// Changes the models from what `before` has to what is to be shown.
+    void displayAll(const Situation& before, const QList<Verdict>& verdicts);
     void display(const Verdict& verdict);
     void remove(const QString& source);
     void displayFindings(const QString& source, const QList<Finding>& open);
@@ -108,14 +107,15 @@ private:
 
     Systems m_systems;
     Instant m_present;
+    Situation m_live;
+    /// The time that is shown, if it is in the past, and what was known then.
     std::optional<Instant> m_past;
+    Situation m_then;
     Happenings m_happenings;
     KeyedTableModel<SourceRow> m_sources;
     KeyedTableModel<AnyPipelineRow> m_pipelines;
     KeyedTableModel<FindingRow> m_findings;
     std::map<QString, std::unique_ptr<SystemModels>> m_models;
-    /// By source: the kinds and keys of the records that its system's models hold.
-    QHash<QString, QSet<std::pair<QString, QString>>> m_recordsShown;
 };
 
 } // namespace hw

@@ -2,61 +2,84 @@
 
 namespace hw {
 
-void Replay::confine(TimeRange extent) {
-    m_extent = extent;
-    m_board.setPresent(extent.to);
-    goTo(std::nullopt);
+Replay::Replay(Board& board, Feed& feed) : m_board(board), m_feed(feed) {
+    connect(&feed, &Feed::startedOver, this, [this] { m_wanted.reset(); });
 }
 
 TimeRange Replay::reach() const {
-    return m_extent.value_or(TimeRange{{}, m_board.present()});
+    return m_feed.about().extent.value_or(TimeRange{{}, m_board.present()});
 }
 
-void Replay::goTo(std::optional<Instant> time) {
-    if (m_extent)
-        m_wanted = std::clamp(time.value_or(m_extent->to), m_extent->from, m_extent->to);
+bool Replay::away() const {
+    return m_board.showsPast() && !(confined() && m_board.time() == reach().to);
+}
+
+QFuture<void> Replay::goTo(std::optional<Instant> time) {
+    if (confined())
+        m_wanted = std::clamp(time.value_or(reach().to), reach().from, reach().to);
+    else if (time && *time < m_board.present())
+        m_wanted = time;
     else
-        m_wanted = time < m_board.present() ? time : std::nullopt;
-    if (m_wanted && !m_fetching)
+        m_wanted.reset();
+
+    if (!m_arrival)
+        m_arrival.emplace();
+    QFuture<void> arrival = m_arrival->future();
+    if (!m_wanted) {
+        m_board.showPresent();
+        arrive();
+    } else if (!m_fetching) {
         fetch(*m_wanted);
-    else if (!m_wanted && m_board.showsPast())
-        m_board.show(m_live.present(), std::nullopt);
+    }
+    return arrival;
 }
 
 void Replay::step(bool forwards) {
     const Instant from = m_fetching && m_wanted ? *m_wanted : m_board.time();
-    if (const auto moment = m_board.happenings().nextMoment(from, forwards, {reach().from, reach().to - 1ms});
-        moment || forwards)
+    const auto moment = m_board.happenings().nextMoment(from, forwards, {reach().from, reach().to - 1ms});
+    if (moment || forwards)
         goTo(moment);
 }
 
 void Replay::fetch(Instant time) {
-    const auto read = [time, recalls = m_board.happenings().partial()](Recorder& recorder) {
-        Moment moment{.verdicts = recorder.stateAt(time)};
-        if (recalls)
-            moment.older = recorder.recall({{}, time}, HistoryFile::Order::NewestFirst);
-        return moment;
-    };
     m_fetching = true;
-    m_archive.ask(read, this, [this, time](const Moment& moment) {
-        m_fetching = false;
-        if (m_wanted)
-            show(time, moment);
-        if (!m_fetching && m_wanted && m_wanted != time)
-            fetch(*m_wanted);
+    const auto fetchState = [this, time] {
+        whenReady(m_feed.stateAt(time), this,
+                  [this, time](const Result<QList<Verdict>>& verdicts) { receive(time, verdicts); });
+    };
+    if (!m_board.happenings().partial()) {
+        fetchState();
+        return;
+    }
+    // The Board may have forgotten what led up to that time.
+    const Recall earlier{.range = {{}, time}, .order = Recall::Order::NewestFirst};
+    whenReady(m_feed.recall(earlier), this, [this, fetchState](const Recalled& recalled) {
+        m_board.borrow(recalled);
+        fetchState();
     });
 }
 
-void Replay::show(Instant time, const Moment& moment) {
-    m_failure.reset();
-    if (!moment.verdicts)
-        m_failure = moment.verdicts.error();
-    if (moment.older) {
-        Happenings happenings = m_board.happenings();
-        happenings.borrow(moment.older->findings, moment.older->events);
-        m_board.reset(std::move(happenings));
+void Replay::receive(Instant time, const Result<QList<Verdict>>& verdicts) {
+    m_fetching = false;
+    if (m_wanted) {
+        m_failure.reset();
+        if (!verdicts)
+            m_failure = verdicts.error();
+        m_board.showPast(verdicts.value_or(QList<Verdict>()), time);
     }
-    m_board.show(moment.verdicts.value_or(QList<Verdict>()), time);
+    // Showing a time can make a view ask for another.
+    if (m_fetching)
+        return;
+    if (m_wanted && *m_wanted != time)
+        fetch(*m_wanted);
+    else
+        arrive();
+}
+
+void Replay::arrive() {
+    if (m_arrival)
+        m_arrival->fulfil();
+    m_arrival.reset();
 }
 
 } // namespace hw

@@ -19,6 +19,9 @@ constexpr double toSeconds(Duration duration) {
     return std::chrono::duration<double>(duration).count();
 }
 
+/// Later than any time that a clock gives.
+constexpr Instant endOfTime = fromUnixMs(Duration::rep{1} << 46);
+
 /// A stretch of time, both ends included.
 struct TimeRange {
     Instant from;

@@ -9,8 +9,12 @@ void Happenings::add(const QList<Finding>& findings, const QList<Event>& events)
         m_findings.insert(finding.key(), finding);
     const qsizetype findingsAllowed = mostFindings + m_borrowedFindings.size();
     for (auto oldest = m_findings.begin(); m_findings.size() > findingsAllowed && oldest != m_findings.end();) {
-        m_partial = m_partial || oldest->ended;
-        oldest = oldest->ended ? m_findings.erase(oldest) : std::next(oldest);
+        if (oldest->ended) {
+            oldest = m_findings.erase(oldest);
+            m_partial = true;
+        } else {
+            ++oldest;
+        }
     }
 
     for (Event event : events) {
@@ -68,8 +72,9 @@ QList<Event> Happenings::events() const {
 std::optional<Instant> Happenings::nextMoment(Instant time, bool forwards, TimeRange range) const {
     std::optional<Instant> nearest;
     const auto consider = [&](Instant moment) {
-        if (range.contains(moment) &&
-            (forwards ? moment > time && (!nearest || moment < nearest) : moment < time && moment > nearest))
+        const bool liesThatWay = forwards ? moment > time : moment < time;
+        const bool isNearer = !nearest || std::chrono::abs(moment - time) < std::chrono::abs(*nearest - time);
+        if (range.contains(moment) && liesThatWay && isNearer)
             nearest = moment;
     };
     for (const Finding& finding : m_findings) {

@@ -6,7 +6,7 @@
 namespace hw {
 
 /// All that has happened, whatever time a Board shows: findings, events and annotations. Past its bounds it forgets
-/// the oldest, which stay in the store.
+/// the oldest, which stay in the history.
 class Happenings {
 public:
     void add(const QList<Finding>& findings, const QList<Event>& events);
@@ -15,10 +15,10 @@ public:
     /// Takes out the findings that have not ended.
     void forgetOpen();
 
-    /// The store has findings or events that this has not.
+    /// The history has findings or events that this has not.
     bool partial() const { return m_partial; }
     void markPartial() { m_partial = true; }
-    /// Holds these, beyond its bounds, in place of the ones that it last borrowed. They are from the store, for a
+    /// Holds these, beyond its bounds, in place of the ones that it last borrowed. They are from the history, for a
     /// time that it has forgotten.
     void borrow(const QList<Finding>& findings, const QList<Event>& events);
 

@@ -1,15 +1,13 @@
 #pragma once
 
+#include "models/core/situation.h"
 #include "models/engine/ledger.h"
-#include "models/history/state_log.h"
 
-#include <QMap>
 #include <QSet>
 
 namespace hw {
 
-/// What is true now of every watched source: the Ledger, and all that its Verdicts add up to. It does no I/O, so
-/// nothing that it answers waits for a disk.
+/// The Ledger, with the Situation that its Verdicts add up to, carried on from an earlier run's.
 ///
 /// A source is here from the `list` that names it until the one that does not, or that has it at other servers.
 class LiveState {
@@ -22,27 +20,17 @@ public:
     Verdict judge(const QString& source, const Update& update, const Rules& rules);
     std::optional<Verdict> dismiss(const QString& findingKey, Instant now);
 
-    /// For each source, in the workspace's order, a Verdict with every record and every open finding.
-    QList<Verdict> present() const;
+    const Situation& situation() const { return m_situation; }
 
 private:
-    struct Source {
-        Instant time;
-        SourceStatus status;
-        QList<PipelineSummary> pipelines;
-        QList<Finding> open;
-        StateLog::Records records;
-        /// The earlier run's records that the tracker has not sent again.
-        QSet<std::pair<QString, QString>> inherited;
-    };
-
     Verdict admit(const QString& id, const SourceStatus::Listing& listing, Instant now);
-    void takeIn(const Verdict& verdict);
-    static void dropInherited(Source& source, Verdict& verdict);
+    void dropInherited(Verdict& verdict);
 
     Ledger m_ledger;
-    QMap<QString, Source> m_sources;
+    Situation m_situation;
     QMap<QString, Verdict> m_left;
+    /// By source: the kinds and keys of the earlier run's records that the tracker has not sent again.
+    QHash<QString, QSet<std::pair<QString, QString>>> m_inherited;
 };
 
 } // namespace hw

@@ -1,10 +1,8 @@
 #include "models/engine/source_runner.h"
 
+#include "models/source/poll_loop.h"
 #include "models/text/redaction.h"
 #include "models/workspace/unread_keys.h"
-
-#include <algorithm>
-#include <array>
 
 namespace hw {
 namespace {
@@ -19,52 +17,37 @@ Failure unknownType(const QString& type, const Systems& systems) {
                                                                      : "Did you mean \"" + nearest + "\"?")};
 }
 
-/// The worker that the fewest sources hold. It runs until the last of them lets go.
-std::shared_ptr<QThread> leastBusyWorker() {
-    // Qt adds one or two network threads to each.
-    constexpr size_t mostWorkers = 6;
-    thread_local std::array<std::weak_ptr<QThread>, mostWorkers> workers;
-    auto& place = *std::ranges::min_element(workers, {}, [](const auto& worker) { return worker.use_count(); });
-    if (auto running = place.lock())
-        return running;
-    std::shared_ptr<QThread> worker(new QThread, [](QThread* thread) {
-        thread->quit();
-        thread->wait();
-        delete thread;
-    });
-    worker->setObjectName("sources");
-    worker->start();
-    place = worker;
-    return worker;
-}
-
 } // namespace
 
-SourceRunner::SourceRunner(const Clock& clock, QObject* parent)
-    : QObject(parent), m_worker(leastBusyWorker()), m_loop(new PollLoop(clock)) {
-    m_loop->moveToThread(m_worker.get());
-    // A call rather than a queued signal, since ThreadSanitizer can be shown a call.
-    connect(m_loop, &PollLoop::updated, m_loop, [this](const Update& update) {
-        QMetaObject::invokeMethod(this, [this, update] {
-            if (!m_retired)
-                emit updated(update);
-        });
-    });
-    connect(m_loop, &PollLoop::finished, m_loop, [this, loop = m_loop, ended = m_ended] {
+SourceRunner::SourceRunner(std::shared_ptr<Worker> worker, const Clock& clock, QObject* parent)
+    : QObject(parent), m_worker(std::move(worker)), m_loop(new PollLoop(clock)) {
+    const Promise<void> ended;
+    m_ended = ended.future();
+    m_loop->moveToThread(m_worker->context()->thread());
+    connect(m_loop, &PollLoop::updated, m_loop,
+            [this](const Update& update) { postTo(this, [this, update] { receive(update); }); });
+    connect(m_loop, &PollLoop::finished, m_loop, [loop = m_loop, ended] {
         loop->deleteLater();
-        QMetaObject::invokeMethod(this, [this] { deleteLater(); });
-        ended->release();
+        ended.fulfil();
     });
+    whenFinished(m_ended, this, [this] { deleteLater(); });
 }
 
 SourceRunner::~SourceRunner() {
     retire();
-    m_ended->acquire();
+    m_ended.waitForFinished();
 }
 
-void SourceRunner::onWorker(std::function<void(PollLoop&)> call) {
+void SourceRunner::onWorker(const std::function<void(PollLoop&)>& call) {
     if (!m_retired)
-        QMetaObject::invokeMethod(m_loop, [loop = m_loop, call = std::move(call)] { call(*loop); });
+        postTo(m_loop, [loop = m_loop, call] { call(*loop); });
+}
+
+void SourceRunner::receive(const Update& update) {
+    if (m_retired)
+        return;
+    onWorker(&PollLoop::acknowledge);
+    emit updated(update);
 }
 
 void SourceRunner::configure(const Systems& systems, const WatchContext& context) {
@@ -92,10 +75,6 @@ void SourceRunner::poll() {
 
 void SourceRunner::handle(const Request& request) {
     onWorker([request](PollLoop& loop) { loop.handle(request); });
-}
-
-void SourceRunner::acknowledge() {
-    onWorker(&PollLoop::acknowledge);
 }
 
 void SourceRunner::retire() {

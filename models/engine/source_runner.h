@@ -1,31 +1,30 @@
 #pragma once
 
-#include "models/source/poll_loop.h"
+#include "models/core/worker.h"
 #include "models/source/system.h"
 
-#include <QSemaphore>
-#include <QThread>
+#include <QObject>
 
 namespace hw {
 
-/// One source's poll loop, on one of a few worker threads. A poll waits without blocking, so a slow server holds
-/// up no other source; only parsing does, and only on the same worker. Its methods and signals belong to the
-/// thread that made it.
+class PollLoop;
+
+/// The engine's end of one source's PollLoop, which runs on a Worker that it shares with other sources. A poll
+/// waits without blocking, so a slow server holds up no other source; only parsing does.
 class SourceRunner : public QObject {
     Q_OBJECT
 
 public:
-    SourceRunner(const Clock& clock, QObject* parent);
+    SourceRunner(std::shared_ptr<Worker> worker, const Clock& clock, QObject* parent);
     /// Waits for the poll loop to end. Use `retire` where that must not block.
     ~SourceRunner() override;
 
     void configure(const Systems& systems, const WatchContext& context);
-    /// `keep` is called on the worker.
+    /// Lets it poll. `keep`, if given, is called on the worker with what the tracker remembers.
     void begin(const QByteArray& memory, const std::function<void(const QByteArray&)>& keep);
     void goLive(Duration firstPollIn);
     void poll();
     void handle(const Request& request);
-    void acknowledge();
     /// Stops the poll loop, emits nothing more, and deletes this when the loop has ended.
     void retire();
 
@@ -33,12 +32,12 @@ signals:
     void updated(const hw::Update& update);
 
 private:
-    void onWorker(std::function<void(PollLoop&)> call);
+    void onWorker(const std::function<void(PollLoop&)>& call);
+    void receive(const Update& update);
 
-    std::shared_ptr<QThread> m_worker;
+    std::shared_ptr<Worker> m_worker;
     PollLoop* m_loop;
-    /// Shared, since the worker may still be releasing it when this is destroyed.
-    std::shared_ptr<QSemaphore> m_ended = std::make_shared<QSemaphore>();
+    QFuture<void> m_ended;
     bool m_retired = false;
 };
 

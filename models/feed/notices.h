@@ -1,7 +1,5 @@
 #pragma once
 
-#include "models/core/health.h"
-
 #include <QMap>
 #include <QObject>
 
@@ -13,7 +11,7 @@ class Notices : public QObject {
     Q_OBJECT
 
 public:
-    enum class Topic : std::uint8_t { Workspace, Instance, Store, Alerts };
+    enum class Topic : std::uint8_t { Workspace, Instance, History, Alerts };
     struct Notice {
         QString headline;
         QString detail;
@@ -22,15 +20,7 @@ public:
     };
 
     /// An empty headline ends it.
-    void set(Topic topic, const Notice& notice) {
-        if (m_standing.value(topic) == notice)
-            return;
-        if (notice.headline.isEmpty())
-            m_standing.remove(topic);
-        else
-            m_standing.insert(topic, notice);
-        emit changed(topic);
-    }
+    void set(Topic topic, const Notice& notice);
     const QMap<Topic, Notice>& standing() const { return m_standing; }
 
 signals:

@@ -26,10 +26,10 @@ bool Backlog::hasRoomFor(const QString& source) {
     return !m_overflowing;
 }
 
-void Backlog::send(const QString& source, qint64 bytes, const std::function<void(Recorder&)>& work) {
+void Backlog::countUntilStored(const QString& source, qint64 bytes, const QFuture<void>& stored) {
     m_waitingBytes += bytes;
     ++m_waiting[source];
-    m_archive.tell(work, this, [this, source, bytes] {
+    whenFinished(stored, this, [this, source, bytes] {
         m_waitingBytes -= bytes;
         if (--m_waiting[source] == 0)
             m_waiting.remove(source);
@@ -38,26 +38,26 @@ void Backlog::send(const QString& source, qint64 bytes, const std::function<void
     });
 }
 
-void Backlog::file(const Verdict& verdict) {
+void Backlog::recordPoll(const Verdict& verdict) {
     if (hasRoomFor(verdict.source))
-        send(verdict.source, roughBytesOf(verdict), [verdict](Recorder& recorder) { recorder.file(verdict); });
+        countUntilStored(verdict.source, roughBytesOf(verdict), m_history.recordPoll(verdict));
     else
         m_missed.add(verdict.findings, verdict.update.events);
 }
 
-void Backlog::keep(const Verdict& verdict) {
+void Backlog::record(const Verdict& verdict) {
     if (m_overflowing)
         m_missed.add(verdict.findings, verdict.update.events);
     if (verdict.retired)
         m_memories.remove(verdict.source);
     // Only a person causes these, so they are few.
     if (verdict.retired || !m_overflowing)
-        send(verdict.source, roughBytesOf(verdict), [verdict](Recorder& recorder) { recorder.keep(verdict); });
+        countUntilStored(verdict.source, roughBytesOf(verdict), m_history.record(verdict));
 }
 
 void Backlog::remember(const QString& source, const QByteArray& memory) {
     if (hasRoomFor(source))
-        send(source, memory.size(), [source, memory](Recorder& recorder) { recorder.remember(source, memory); });
+        countUntilStored(source, memory.size(), m_history.remember(source, memory));
     else
         m_memories.insert(source, memory);
 }
@@ -65,23 +65,19 @@ void Backlog::remember(const QString& source, const QByteArray& memory) {
 void Backlog::rememberAlerts(const QByteArray& memory) {
     m_alertsMemory = memory;
     if (hasRoomFor({}))
-        send({}, memory.size(), [memory](Recorder& recorder) { recorder.rememberAlerts(memory); });
+        countUntilStored({}, memory.size(), m_history.rememberAlerts(memory));
 }
 
 void Backlog::catchUp(const Happenings& missed) {
     m_overflowing = false;
     m_missed.absorb(missed);
-    send({}, 0, [present = m_live.present(), all = m_missed, now = m_clock.now()](Recorder& recorder) {
-        recorder.catchUp(present, all, now);
-    });
+    countUntilStored({}, 0, m_history.catchUp(m_engine.situation().verdicts(), m_missed, m_clock.now()));
     m_missed = {};
-    const QHash<QString, QByteArray> memories = std::exchange(m_memories, {});
-    send({}, 0, [memories, alerts = m_alertsMemory](Recorder& recorder) {
-        for (auto memory = memories.begin(); memory != memories.end(); ++memory)
-            recorder.remember(memory.key(), *memory);
-        if (!alerts.isEmpty())
-            recorder.rememberAlerts(alerts);
-    });
+    for (auto memory = m_memories.cbegin(); memory != m_memories.cend(); ++memory)
+        m_history.remember(memory.key(), *memory);
+    m_memories.clear();
+    if (!m_alertsMemory.isEmpty())
+        m_history.rememberAlerts(m_alertsMemory);
 }
 
 void Backlog::reset() {

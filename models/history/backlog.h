@@ -1,52 +1,50 @@
 #pragma once
 
-#include "models/core/happenings.h"
-#include "models/engine/live_state.h"
+#include "models/engine/engine.h"
 #include "models/history/history.h"
 
 namespace hw {
 
-/// The bounded way from the live Verdicts to the History. None of its calls waits.
+/// Bounds what waits between the Engine and the disk. None of its calls waits.
 ///
-/// Once too much is waiting for the disk it overflows: polls are no longer sent, and only their findings and
-/// events, and the newest memories, are held back. When all that was sent has been stored, those follow, with the
-/// whole present state. So an overflow costs the samples and states of its own time, and nothing else.
+/// Once too much is waiting it overflows: polls are no longer sent, and only their findings and events, and the
+/// newest memories, are held back. When all that was sent has been stored, those follow, with the whole present
+/// state. So an overflow costs the samples and states of its own time, and nothing else.
 class Backlog : public QObject {
     Q_OBJECT
 
 public:
-    Backlog(History& archive, const LiveState& live, const Clock& clock)
-        : m_archive(archive), m_live(live), m_clock(clock) {}
+    Backlog(History& history, const Engine& engine, const Clock& clock, qint64 capacityBytes)
+        : m_history(history), m_engine(engine), m_clock(clock), m_capacity(capacityBytes) {}
 
     /// A poll's Verdict, with its samples.
-    void file(const Verdict& verdict);
+    void recordPoll(const Verdict& verdict);
     /// Any other Verdict.
-    void keep(const Verdict& verdict);
+    void record(const Verdict& verdict);
     void remember(const QString& source, const QByteArray& memory);
     void rememberAlerts(const QByteArray& memory);
     /// Sends what is held back, and `missed`, without waiting for room.
     void catchUp(const Happenings& missed = {});
-    /// Gives up what is held back, since it was for another store.
+    /// Gives up what is held back, since it was for another file.
     void reset();
 
     bool overflowing() const { return m_overflowing; }
-    void setCapacity(qint64 bytes) { m_capacity = bytes; }
 
 private:
     bool hasRoomFor(const QString& source);
-    void send(const QString& source, qint64 bytes, const std::function<void(Recorder&)>& work);
+    void countUntilStored(const QString& source, qint64 bytes, const QFuture<void>& stored);
 
-    History& m_archive;
-    const LiveState& m_live;
+    History& m_history;
+    const Engine& m_engine;
     const Clock& m_clock;
-    qint64 m_capacity = qint64{64} * 1024 * 1024;
+    qint64 m_capacity;
     /// What has been sent and not yet stored: roughly its size, and how many pieces each source has in it.
     qint64 m_waitingBytes = 0;
     QHash<QString, int> m_waiting;
     bool m_overflowing = false;
     Happenings m_missed;
     QHash<QString, QByteArray> m_memories;
-    /// Always the newest, since alerts may not change again before another store needs it.
+    /// Always the newest, since alerts may not change again before another file needs it.
     QByteArray m_alertsMemory;
 };
 

@@ -1,78 +1,75 @@
 #pragma once
 
-#include "models/history/recorder.h"
-
-#include <QPointer>
-#include <QThread>
-
-#include <atomic>
+#include "models/core/recall.h"
+#include "models/core/worker.h"
+#include "models/history/history_trouble.h"
+#include "models/history/opened_history.h"
 
 namespace hw {
 
 class Excerpt;
+class Recorder;
 
-/// The Recorder, on a thread of its own. Calls are answered in order, on the calling thread, and not at all if
-/// `receiver` has been destroyed by then. None of them waits, and a disk that hangs holds up only their answers.
+/// All that is asked of the disk, from any thread. Calls are carried out in order on the disk's own thread, and
+/// none of them waits, so a disk that hangs holds up only their answers. Until `open`, it is kept in memory.
+///
+/// Its signals come on the thread that made it, and before the answer of the call that caused them.
 class History : public QObject {
     Q_OBJECT
 
 public:
     explicit History(const QList<RecordReader>& readers);
-    /// Waits until all that it was told is stored.
+    /// Waits until all that it was given is stored.
     ~History() override;
 
-    template <class Work, class Then>
-    void ask(Work work, QObject* receiver, Then then) {
-        m_waiting << receiver;
-        tell([this, work = std::move(work), then = std::move(then)](Recorder& recorder) {
-            auto answer = work(recorder);
-            // Whoever has the answer must know of the trouble that came with it.
-            report();
-            QMetaObject::invokeMethod(this, [this, then, answer = std::move(answer)] {
-                if (m_waiting.takeFirst())
-                    then(answer);
-            });
-        });
-    }
-    void tell(std::function<void(Recorder&)> work);
-    /// The same as `ask`, for work that has no answer.
-    void tell(const std::function<void(Recorder&)>& work, QObject* receiver, const std::function<void()>& then);
+    QFuture<Result<OpenedHistory>> open(const HistoryPlan& plan);
+    void setLimits(HistoryLimits limits);
+    /// Whether the instance that had the workspace has gone.
+    QFuture<bool> couldBeFirst();
+    /// It also does this by itself, every two seconds.
+    void flush();
+    /// Commits all that there is, or says why it is not on the disk.
+    QFuture<Result<void>> finish();
 
-    /// A Trace for each key.
-    void trace(const QList<SeriesKey>& keys, TimeRange range, int buckets, QObject* receiver,
-               std::function<void(const QList<Trace>&)> then);
-    /// Writes `range` as an incident file, between other calls.
-    void excerpt(TimeRange range, const QString& path, QObject* receiver,
-                 std::function<void(const Result<void>&)> then);
+    /// These are the Recorder's, and finish when it has done them.
+    QFuture<void> recordPoll(const Verdict& verdict);
+    QFuture<void> record(const Verdict& verdict);
+    QFuture<void> record(const Finding& finding);
+    QFuture<void> annotate(const Annotation& annotation);
+    QFuture<void> remember(const QString& source, const QByteArray& memory);
+    QFuture<void> rememberAlerts(const QByteArray& memory);
+    QFuture<void> catchUp(const QList<Verdict>& present, const Happenings& missed, Instant now);
 
-    /// Whether every call has been answered.
-    bool idle() const { return m_waiting.isEmpty(); }
-    /// For how long it has been at one piece of work, by a clock that never jumps.
-    Duration busyFor() const;
-    /// As of the last piece of work that ended.
-    const HistoryTrouble& trouble() const { return m_trouble; }
+    /// These are described with the Feed, which passes them on.
+    QFuture<Result<QList<Verdict>>> stateAt(Instant time);
+    QFuture<Recalled> recall(const Recall& wanted);
+    QFuture<QList<Trace>> trace(const QList<SeriesKey>& keys, TimeRange range, int buckets);
+    QFuture<QStringList> omissions(TimeRange range);
+    QFuture<Result<void>> exportTo(const QString& path, TimeRange range);
+    QFuture<Happenings> happenings();
+
+    Worker& disk() { return m_disk; }
+    /// How many calls it has had so far.
+    qint64 calls() const { return m_calls; }
 
 signals:
-    void troubleChanged();
-    /// The store is another since, or has lost writes, and works again. It lacks some of what has happened.
+    void troubleChanged(const hw::HistoryTrouble& trouble);
+    /// The file is another since, or has lost writes, and works again. It lacks some of what has happened.
     void wantsAll();
 
 private:
-    void continueExcerpt(QObject* receiver, const std::function<void(const Result<void>&)>& then);
+    QFuture<void> perform(const std::function<void(Recorder&)>& work);
+    template <class T>
+    QFuture<T> ask(const std::function<T(Recorder&)>& work);
     void report();
-    void perform(const std::function<void(Recorder&)>& work);
+    void continueExport(const Promise<Result<void>>& answer);
 
-    QThread m_thread;
-    QObject* m_worker;
-    /// These three belong to the thread.
+    /// These three belong to the disk's thread.
     std::unique_ptr<Recorder> m_recorder;
     std::unique_ptr<Excerpt> m_excerpt;
     HistoryTrouble m_reported;
-    /// The steady clock's milliseconds when the present work began; 0 between two pieces.
-    std::atomic<Duration::rep> m_workBegan = 0;
-    HistoryTrouble m_trouble;
-    /// Who is waiting, oldest first. They stay on this thread, since a QPointer is not safe on another.
-    QList<QPointer<QObject>> m_waiting;
+    std::atomic<qint64> m_calls = 0;
+    Worker m_disk{"disk"};
 };
 
 } // namespace hw

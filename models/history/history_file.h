@@ -21,7 +21,7 @@ public:
         /// The key of an entry that it must last as long as.
         QString about;
     };
-    static constexpr Instant stillOpen = fromUnixMs(qint64{1} << 46);
+    static constexpr Instant stillOpen = endOfTime;
 
     explicit HistoryFile(std::unique_ptr<SqliteFile> database);
     ~HistoryFile();

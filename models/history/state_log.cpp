@@ -11,7 +11,8 @@
 namespace hw {
 namespace {
 
-constexpr Instant endOfTime = fromUnixMs(qint64{1} << 47);
+/// Later than any time that the codec reads.
+constexpr Instant afterEverything = fromUnixMs(qint64{1} << 47);
 
 /// What a file that is only read, and so may come from anywhere, can ask for.
 constexpr quint64 largestForeignFrame = quint64{48} * 1024 * 1024;
@@ -208,7 +209,7 @@ QList<StateLog::State> StateLog::at(std::optional<Instant> time) {
             applyChanges(changes, state.records);
             return true;
         };
-        state.broken = !read(each->first, time.value_or(endOfTime), apply);
+        state.broken = !read(each->first, time.value_or(afterEverything), apply);
         if (held > largestForeignMoment || (state.broken && m_database.tooLarge())) {
             m_database.markTooLarge();
             return {};
@@ -232,7 +233,7 @@ void StateLog::coarsen(qint64 segment) {
         if (!pending.isEmpty())
             write(writer, latest, inOrder(std::exchange(pending, {})));
     };
-    read(segment, endOfTime, [&](Instant time, const QList<Record>& changes) {
+    read(segment, afterEverything, [&](Instant time, const QList<Record>& changes) {
         if (floor<minutes>(time) != floor<minutes>(latest))
             writePending();
         latest = time;

@@ -94,9 +94,9 @@ QString asHtml(const Story& story) {
     for (const QString& omission : story.omissions)
         page += "<section><b>This report is not whole.</b> " + htmlText(omission) + "</section>\n";
     page += "<p>" + htmlText(story.introduction()) + "\n<h2>What happened</h2>\n<section><table>\n";
-    for (const Story::Happening& each : story.happenings)
+    for (const Story::Entry& each : story.entries)
         page += htmlRow({reportTime(each.time), each.source}, each.text);
-    page += story.happenings.isEmpty() ? "</table>Nothing.</section>\n" : "</table></section>\n";
+    page += story.entries.isEmpty() ? "</table>Nothing.</section>\n" : "</table></section>\n";
 
     page += story.findings.isEmpty() ? "" : "<h2>Findings</h2>\n";
     for (const FindingRow& finding : story.findings) {

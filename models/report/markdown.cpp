@@ -26,11 +26,11 @@ QString asMarkdown(const Story& story) {
     for (const QString& omission : story.omissions)
         lines << "> **This report is not whole.** " + markdownText(omission) << "";
     lines << markdownText(story.introduction()) << "" << "## What happened" << "";
-    if (story.happenings.isEmpty())
+    if (story.entries.isEmpty())
         lines << "Nothing.";
     else
         lines << "| Time | Source | What |" << "|---|---|---|";
-    for (const Story::Happening& each : story.happenings)
+    for (const Story::Entry& each : story.entries)
         lines << "| " + reportTime(each.time) + " | " + markdownText(each.source) + " | " +
                      markdownText(each.text) + " |";
 

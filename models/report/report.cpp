@@ -4,71 +4,12 @@
 #include "models/text/wording.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 
 namespace hw {
-namespace {
-
-void addOlder(Story& story, Recorder& recorder) {
-    const Recorder::Recalled older =
-        recorder.recall({story.range.from, story.learnedUpTo()}, HistoryFile::Order::OldestFirst, story.keys());
-    story.add(older.findings, older.events);
-    if (older.stoppedAt)
-        story.omissions << QString(
-                               "There are too many findings and events for one report. It has the first and the "
-                               "last of them, and leaves out some from %1 on. For those, export a shorter range.")
-                               .arg(reportTime(*older.stoppedAt));
-}
-
-void addCharts(Story& story, Recorder& recorder) {
-    constexpr qsizetype mostSeries = 60;
-    constexpr qsizetype mostCharts = 200;
-    constexpr int buckets = 200;
-    QList<FindingRow> ranked = story.findings;
-    std::ranges::sort(ranked, ranksBefore);
-    QList<SeriesKey> keys;
-    for (const FindingRow& finding : std::as_const(ranked)) {
-        if (finding.series.isEmpty() || story.charted.size() == mostCharts)
-            continue;
-        if (keys.size() < mostSeries && !keys.contains(Story::seriesOf(finding)))
-            keys << Story::seriesOf(finding);
-        if (keys.contains(Story::seriesOf(finding)))
-            story.charted << finding.key();
-    }
-    const QList<Trace> traces = recorder.history().series().trace(keys, story.range, buckets);
-    for (qsizetype at = 0; at < keys.size(); ++at)
-        story.traces.insert(keys[at], traces[at]);
-}
-
-void completeFromHistory(Story& story, ReportFormat format, Recorder& recorder) {
-    const SqliteFile& database = recorder.history().database();
-    const qint64 failedBefore = database.failedReads();
-    if (story.wantsOlder)
-        addOlder(story, recorder);
-    if (format == ReportFormat::Html)
-        addCharts(story, recorder);
-    if (database.damaged() || database.failedReads() != failedBefore)
-        story.omissions << sentence(database.lastFailure().message) +
-                               " What cannot be read is left out, or shown as unknown.";
-}
-
-} // namespace
-
-void writeReport(Story story, ReportFormat format, History& archive, QObject* receiver,
-                 const std::function<void(const QByteArray&)>& then) {
-    const auto write = [begun = std::move(story), format](Recorder& recorder) {
-        Story told = begun;
-        completeFromHistory(told, format, recorder);
-        if (format == ReportFormat::Json)
-            return QJsonDocument(asJson(told)).toJson();
-        return (format == ReportFormat::Html ? asHtml(told) : asMarkdown(told)).toUtf8();
-    };
-    archive.ask(write, receiver, then);
-}
 
 QJsonObject asJson(const Story& story) {
     QJsonArray timeline;
-    for (const Story::Happening& each : story.happenings)
+    for (const Story::Entry& each : story.entries)
         timeline << QJsonObject{{"time", rfc3339(each.time)},
                                 {"kind", each.kind},
                                 {"source", each.source.isEmpty() ? QJsonValue() : QJsonValue(each.source)},

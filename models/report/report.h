@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/history/history.h"
 #include "models/report/story.h"
 
 /// A Story in each format. What servers and people wrote stays text in all of them.
@@ -8,9 +7,8 @@ namespace hw {
 
 enum class ReportFormat : std::uint8_t { Markdown, Html, Json };
 
-/// Fetches any charts and what the Board had forgotten, and hands `then` the report in UTF-8.
-void writeReport(Story story, ReportFormat format, History& archive, QObject* receiver,
-                 const std::function<void(const QByteArray&)>& then);
+/// The report in UTF-8, once any charts and what the Board had forgotten have been fetched.
+QFuture<QByteArray> writeReport(const Story& story, ReportFormat format, Feed& feed);
 
 QString asMarkdown(const Story& story);
 /// One page, which loads nothing and runs nothing.

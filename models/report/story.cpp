@@ -1,31 +1,30 @@
 #include "models/report/story.h"
 
-#include "models/history/history_file.h"
+#include "models/core/shared_catalogue.h"
 #include "models/report/board_report.h"
 #include "models/text/wording.h"
 
 namespace hw {
 namespace {
 
-Story::Happening happeningOf(const Annotation& annotation) {
+Story::Entry entryOf(const Annotation& annotation) {
     const QString said = signedText(annotation);
-    const auto happening = [&](const char* kind, const QString& text) {
-        return Story::Happening{.time = annotation.time, .kind = kind, .text = text};
+    const auto entry = [&](const char* kind, const QString& text) {
+        return Story::Entry{.time = annotation.time, .kind = kind, .text = text};
     };
     switch (annotation.type) {
     case Annotation::Type::Acknowledgement:
-        return happening("acknowledgement", QString("“%1” acknowledged by %2").arg(annotation.subject, said));
+        return entry("acknowledgement", QString("“%1” acknowledged by %2").arg(annotation.subject, said));
     case Annotation::Type::Dismissal:
-        return happening("dismissal", QString("“%1” dismissed by %2").arg(annotation.subject, said));
+        return entry("dismissal", QString("“%1” dismissed by %2").arg(annotation.subject, said));
     case Annotation::Type::Silence:
         if (annotation.until <= annotation.time)
-            return happening("silence", QString("Silence on %1 lifted by %2").arg(annotation.subject, said));
-        return happening("silence",
-                         QString("%1 silenced for %2 by %3")
-                             .arg(annotation.subject, roughly(annotation.until - annotation.time), said));
+            return entry("silence", QString("Silence on %1 lifted by %2").arg(annotation.subject, said));
+        return entry("silence", QString("%1 silenced for %2 by %3")
+                                    .arg(annotation.subject, roughly(annotation.until - annotation.time), said));
     case Annotation::Type::Note: break;
     }
-    return happening("note", "Note by " + said);
+    return entry("note", "Note by " + said);
 }
 
 } // namespace
@@ -59,7 +58,7 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
     story.state = reportAsJson(board, simulated);
     story.wantsOlder = happenings.partial();
     // At the end of the history all that it has is in the past, even what a wrong clock dated later.
-    story.m_learnedUpTo = board.time() >= board.present() ? HistoryFile::stillOpen : board.time();
+    story.m_learnedUpTo = board.time() >= board.present() ? endOfTime : board.time();
     story.m_annotations = happenings.annotations();
     for (const SourceRow& source : board.sources().rows())
         story.m_names.insert({source.source, {}}, source.name());
@@ -71,7 +70,7 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
             story.m_dismissals.insert(annotation.finding, annotation);
         if (annotation.time < story.range.from || annotation.time > story.m_learnedUpTo)
             continue;
-        story.happenings << happeningOf(annotation);
+        story.entries << entryOf(annotation);
         if (annotation.type == Annotation::Type::Note)
             story.notes << annotation;
     }
@@ -84,12 +83,15 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
 void Story::add(const FindingRow& finding) {
     m_keys << finding.key();
     findings << finding;
+    if (finding.rule == shared_rules::notStored.id && finding.ended)
+        omissions << QString("History was not being saved from %1 to %2, so states and charts of that time may be "
+                             "missing.")
+                         .arg(reportTime(finding.since), reportTime(*finding.ended));
     const QString severity = inWords(healthName(finding.diagnosis.severity));
-    happenings << Happening{finding.since, "began", finding.sourceName,
-                            severity + ": " + finding.diagnosis.summary};
+    entries << Entry{finding.since, "began", finding.sourceName, severity + ": " + finding.diagnosis.summary};
     if (const auto outcome = finding.outcome())
-        happenings << Happening{*finding.ended, "ended", finding.sourceName,
-                                inWords(outcomeName(*outcome)) + ": " + finding.label()};
+        entries << Entry{*finding.ended, "ended", finding.sourceName,
+                         inWords(outcomeName(*outcome)) + ": " + finding.label()};
 }
 
 void Story::add(const QList<Finding>& past, const QList<Event>& events) {
@@ -109,13 +111,12 @@ void Story::add(const QList<Finding>& past, const QList<Event>& events) {
             text.prepend(m_names.value({event.source, event.pipeline}, event.pipeline) + ": ");
         if (!event.detail.isEmpty())
             text += " (" + event.detail + ')';
-        happenings << Happening{event.time, "event", m_names.value({event.source, {}}, event.source), text};
+        entries << Entry{event.time, "event", m_names.value({event.source, {}}, event.source), text};
     }
     std::ranges::sort(findings, {}, [](const Finding& each) {
         return std::tie(each.since, each.source, each.pipeline, each.rule);
     });
-    std::ranges::sort(happenings, {},
-                      [](const Happening& each) { return std::tie(each.time, each.source, each.text); });
+    std::ranges::sort(entries, {}, [](const Entry& each) { return std::tie(each.time, each.source, each.text); });
 }
 
 QString Story::endOf(const Finding& finding) const {

@@ -9,7 +9,7 @@ namespace hw {
 /// What a report says, whatever its format: a Board's findings and events within a range, in order. It has all
 /// of them, or its `omissions` say what it lacks.
 struct Story {
-    struct Happening {
+    struct Entry {
         Instant time;
         QString kind; ///< "began", "ended", "event", "note", "acknowledgement", "silence" or "dismissal"
         QString source;
@@ -22,7 +22,7 @@ struct Story {
     /// At the end of the range: "2 critical, 1 warning, 41 healthy".
     QString standing;
     Health health = Health::Unknown;
-    QList<Happening> happenings;
+    QList<Entry> entries;
     /// By when they began.
     QList<FindingRow> findings;
     QList<Annotation> notes;

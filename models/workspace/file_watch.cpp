@@ -7,27 +7,29 @@ namespace hw {
 
 FileWatch::FileWatch(const QString& path) {
     using Stamp = std::pair<QDateTime, qint64>;
-    auto* timer = new QTimer;
-    timer->start(500ms);
-    timer->moveToThread(&m_thread);
-    connect(&m_thread, &QThread::finished, timer, &QObject::deleteLater);
-    connect(timer, &QTimer::timeout, timer, [this, path, seen = Stamp(), read = Stamp({}, 0)]() mutable {
+    const auto look = [this, path, seen = Stamp(), read = Stamp({}, 0)]() mutable {
         const QFileInfo file(path);
         const Stamp stamp{file.lastModified(), file.size()};
         // A file that is still being written is left until it has stood still.
-        if (std::exchange(seen, stamp) != stamp || std::exchange(read, stamp) == stamp)
+        const bool standsStill = stamp == seen;
+        seen = stamp;
+        if (!standsStill || stamp == read)
             return;
-        QMetaObject::invokeMethod(this, [this, loaded = Workspace::load(path)] {
-            emit loaded ? edited(*loaded) : spoiled(loaded.error());
-        });
+        read = stamp;
+        postTo(this, [this, loaded = Workspace::load(path)] { announce(loaded); });
+    };
+    m_worker.post([context = m_worker.context(), look] {
+        auto* timer = new QTimer(context);
+        timer->callOnTimeout(timer, look);
+        timer->start(500ms);
     });
-    m_thread.setObjectName("workspace");
-    m_thread.start();
 }
 
-FileWatch::~FileWatch() {
-    m_thread.quit();
-    m_thread.wait();
+void FileWatch::announce(const Result<Workspace>& loaded) {
+    if (loaded)
+        emit edited(*loaded);
+    else
+        emit spoiled(loaded.error());
 }
 
 } // namespace hw

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "models/core/worker.h"
 #include "models/workspace/workspace.h"
 
-#include <QThread>
+#include <QObject>
 
 namespace hw {
 
@@ -13,14 +14,15 @@ class FileWatch : public QObject {
 
 public:
     explicit FileWatch(const QString& path);
-    ~FileWatch() override;
 
 signals:
     void edited(const hw::Workspace& workspace);
     void spoiled(const hw::Failure& failure);
 
 private:
-    QThread m_thread;
+    void announce(const Result<Workspace>& loaded);
+
+    Worker m_worker{"workspace"};
 };
 
 } // namespace hw

@@ -1,5 +1,7 @@
 #include "models/workspace/keychain.h"
 
+#include "models/core/worker.h"
+
 #include <QTimer>
 
 #include <qt6keychain/keychain.h>
@@ -27,7 +29,7 @@ Result<QString> Keychain::find(const QString& account) {
     const std::scoped_lock lock(m_mutex);
     if (!m_known.contains(account)) {
         m_known.insert(account, fail(Failure::Kind::Waiting, "the keychain has not given the password: unlock it"));
-        QMetaObject::invokeMethod(this, [this, account] { read(account); }, Qt::QueuedConnection);
+        postTo(this, [this, account] { read(account); });
     }
     return m_known.value(account);
 }
@@ -42,10 +44,10 @@ void Keychain::read(const QString& account) {
             m_known.remove(account);
     });
     connect(job, &QKeychain::Job::finished, this, [this, job, account, retry] {
-        const bool answered = job->error() == QKeychain::NoError || job->error() == QKeychain::EntryNotFound;
-        setAvailable(answered);
+        const bool isThere = job->error() == QKeychain::NoError || job->error() == QKeychain::EntryNotFound;
+        setAvailable(isThere);
         // At login the keychain may not be up yet. One whose prompt the user turned down is not asked again.
-        if (!answered && job->error() != QKeychain::AccessDeniedByUser)
+        if (!isThere && job->error() != QKeychain::AccessDeniedByUser)
             retry->start(std::chrono::minutes(1));
         else
             retry->deleteLater();
@@ -56,10 +58,11 @@ void Keychain::read(const QString& account) {
         if (job->error() == QKeychain::NoError)
             known = job->textData();
         else
-            known = invalid(QString(answered ? "the keychain holds no password for this source"
-                                             : "there is no keychain to take the password from") +
+            known = invalid(QString(isThere ? "the keychain holds no password for this source"
+                                            : "there is no keychain to take the password from") +
                             ": edit the source and type it, or set password_env or password_file");
     });
+    connect(job, &QKeychain::Job::finished, this, &Keychain::answered);
     job->start();
 }
 

@@ -25,6 +25,8 @@ public:
 
 signals:
     void availabilityKnown(bool available);
+    /// A password that `find` was waiting for has come, or will not.
+    void answered();
     void stored();
     /// The password will be lost when Highwater closes.
     void keptInMemoryOnly(const QString& cause);

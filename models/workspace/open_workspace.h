@@ -1,40 +1,36 @@
 #pragma once
 
-#include "models/alerts/dispatcher.h"
-#include "models/engine/monitor.h"
-#include "models/workspace/file_watch.h"
 #include "models/workspace/keychain.h"
+#include "models/workspace/workspace.h"
 
 namespace hw {
 
-/// The workspace that a Monitor is watching, with its store and its alerts. It follows edits to the file. A user's
-/// own edits are made to the file as it is on disk at that moment, and take effect only once they have been saved.
+class FileWatch;
+
+/// The workspace that is being watched. It follows edits to the file. A user's own edits are made to the file as
+/// it is on disk at that moment, and take effect only once they have been saved.
 class OpenWorkspace : public QObject {
     Q_OBJECT
 
 public:
-    OpenWorkspace(Monitor& monitor, Keychain& keychain);
+    OpenWorkspace(Systems systems, Keychain& keychain);
+    ~OpenWorkspace() override;
 
-    /// HistoryFile goes to the workspace's own store, or else onto the incident file `recording`.
-    void open(const Workspace& workspace, const QString& recording = {});
+    void open(const Workspace& workspace);
     /// Watches a workspace that is never saved. The first edit leaves it for the one at `realPath`.
-    void openSimulated(const Workspace& workspace, const QString& realPath, const QString& recording = {});
-    /// Watches nothing, and leaves the store alone, until the file at `path` can be read.
+    void openSimulated(const Workspace& workspace, const QString& realPath);
+    /// Watches nothing until the file at `path` can be read.
     void await(const QString& path, const Failure& failure);
+    /// For a program that shows an incident file: there is none, and every edit is refused.
+    void markAbsent() { m_state = State::Absent; }
 
     const Workspace& workspace() const { return m_workspace; }
     /// The demo is running.
-    bool simulated() const { return m_simulated; }
-    /// Of the workspace, or of the one that the open incident file was recorded from.
-    QString name() const { return m_incident ? m_incident->name : m_workspace.name(); }
-    bool showsSimulated() const { return m_simulated || (m_incident && m_incident->simulated); }
-    /// Empty unless an incident file is open.
-    QString incidentFile() const { return m_incident ? m_incident->path : QString(); }
+    bool simulated() const { return m_state == State::Simulated; }
     /// The workspace that an edit would be made to.
     Result<Workspace> onDisk() const;
-    Monitor& monitor() const { return m_monitor; }
+    const Systems& systems() const { return m_systems; }
     Keychain& keychain() const { return m_keychain; }
-    Dispatcher& alerts() { return m_alerts; }
 
     /// Adds the source, or replaces the one with its id. `passwords` go to the keychain, by account.
     Result<void> put(const QJsonObject& keys, const QHash<QString, QString>& passwords);
@@ -43,30 +39,27 @@ public:
     Result<void> edit(const std::function<void(QJsonObject&)>& change);
 
 signals:
+    /// `workspace` is to be watched from now on. Unless it `isAnother`, it is an edit of the last one.
+    void adopted(bool isAnother);
     void changed();
+    void passwordChanged(const QString& source);
+    /// Why the file cannot be read; empty when it can.
+    void troubleChanged(const QString& headline, const QString& detail);
 
 private:
-    HistoryLimits limitsFor(const Workspace& workspace) const;
-    void takeUp(const OpenedHistory& store);
-    void showStanding(const OpenedHistory& store);
-    void takeOverIfFree();
+    enum class State : std::uint8_t { Closed, Open, Simulated, Absent };
+
     void follow(const QString& path);
-    void adopt(const Workspace& workspace);
+    void adopt(const Workspace& workspace, bool isAnother);
     QStringList accountsOf(const std::optional<SourceConfig>& source) const;
     Result<void> commit(const Workspace& before, const Workspace& after, const QString& id,
                         const QHash<QString, QString>& passwords);
 
-    Monitor& m_monitor;
+    Systems m_systems;
     Keychain& m_keychain;
-    Dispatcher m_alerts;
+    State m_state = State::Closed;
     Workspace m_workspace;
     QString m_path;
-    bool m_simulated = false;
-    bool m_storeOpen = false;
-    std::optional<HistoryPlan> m_incident;
-    QString m_recording;
-    /// Runs while another instance has the workspace, to take over when it has gone.
-    QTimer m_standby;
     std::unique_ptr<FileWatch> m_watch;
 };
 

@@ -1,6 +1,7 @@
-#include "app/wiring/desk.h"
 #include "app/wiring/systems.h"
 #include "app/wiring/waiting.h"
+#include "app/wiring/window/desk.h"
+#include "models/history/recorder.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/screen.h"
 #include "tests/bench/tracked_cluster.h"
@@ -83,35 +84,29 @@ std::vector<double> crosshairFrames(ui::TimeChart& chart) {
 /// every 30 s, which is as much as thinning leaves of them.
 QJsonObject fillStore(const QJsonObject& request) {
     const Workspace workspace = Workspace::load(request["workspace"].toString()).value();
-    Clock clock;
-    const Instant end = std::chrono::floor<std::chrono::minutes>(clock.now());
+    const Instant end = std::chrono::floor<std::chrono::minutes>(Clock().now());
     const Instant start = end - 7 * 24h;
     TrackedCluster cluster(storedCluster);
     QList<Update> hour;
     for (Instant time = start; time < start + 1h; time += 5s)
         hour << cluster.poll(time);
 
-    clock.hold(start);
-    const auto keychain = std::make_shared<Keychain>();
-    Monitor monitor(app::allSystems(), clock, keychain);
-    OpenWorkspace open(monitor, *keychain);
-    if (const auto store = app::openAndWait(monitor, [&] { open.open(workspace); }); !store)
-        abandon(store.error().message);
+    Recorder recorder(app::recordReadersOf(app::allSystems()));
+    const auto opened = recorder.open({.kind = HistoryPlan::Kind::Own,
+                                       .path = HistoryPlan::pathFor(workspace.path()),
+                                       .workspace = workspace.path(),
+                                       .name = workspace.name()});
+    if (!opened)
+        abandon(opened.error().message);
     qint64 samples = 0;
-    qint64 bytes = 0;
-    const auto fill = [&](Recorder& recorder) {
-        Ledger ledger;
-        for (Instant time = start; time < end; time += time < end - 24h ? 30s : 5s) {
-            Update update = hour[(time - start) / 5s % hour.size()];
-            update.time = time;
-            recorder.file(ledger.judge("crdb", update, {}));
-            samples += update.samples.size();
-        }
-        return recorder.history().database().usedBytes();
-    };
-    monitor.archive().ask(fill, &monitor, [&](qint64 used) { bytes = used; });
-    app::waitForArchive(monitor);
-    return {{"samples", samples}, {"bytes", bytes}};
+    Ledger ledger;
+    for (Instant time = start; time < end; time += time < end - 24h ? 30s : 5s) {
+        Update update = hour[(time - start) / 5s % hour.size()];
+        update.time = time;
+        recorder.recordPoll(ledger.judge("crdb", update, {}));
+        samples += update.samples.size();
+    }
+    return {{"samples", samples}, {"bytes", recorder.file().database().usedBytes()}};
 }
 
 QJsonObject workCharts(const QJsonObject& request) {
@@ -120,7 +115,7 @@ QJsonObject workCharts(const QJsonObject& request) {
     desk.window().setGeometry({{}, Screen::size});
     desk.window().showPage("changefeeds");
     desk.window().show();
-    app::waitForFirstPolls(desk.monitor());
+    desk.assembly().waitFor(desk.assembly().service().firstPolls());
     desk.settledPicture();
     // This group has the most lines.
     for (QAbstractButton* button : desk.window().findChildren<QAbstractButton*>()) {

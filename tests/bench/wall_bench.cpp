@@ -1,5 +1,5 @@
-#include "app/wiring/desk.h"
 #include "app/wiring/waiting.h"
+#include "app/wiring/window/desk.h"
 #include "models/text/json.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/fleet.h"
@@ -29,8 +29,8 @@ QJsonObject playWall(const QJsonObject& request) {
     const Instant start = Clock().now();
     const Instant end = start + 7 * 24h;
     app::Desk desk;
-    desk.clock().hold(start);
-    desk.workspace().open(Workspace::load(request["workspace"].toString()).value());
+    desk.assembly().clock().hold(start);
+    desk.assembly().workspace().open(Workspace::load(request["workspace"].toString()).value());
     desk.showWall();
     desk.wall().setGeometry({{}, Screen::size});
     PaintCount count;
@@ -41,9 +41,9 @@ QJsonObject playWall(const QJsonObject& request) {
     int polls = 0;
     for (Instant now = start; now < end; now += now < start + 1h || now >= end - 1h ? 5s : 120s) {
         holdFleetTime(folder, now);
-        desk.clock().hold(now);
-        app::pollRoundAndWait(desk.monitor());
-        desk.monitor().tick();
+        desk.assembly().clock().hold(now);
+        desk.assembly().waitFor(desk.assembly().service().pollRound());
+        desk.assembly().waitFor(desk.assembly().service().tick());
         if (++polls % 30 == 0) {
             desk.wall().turn();
             while (!desk.wall().settled())
@@ -52,7 +52,7 @@ QJsonObject playWall(const QJsonObject& request) {
         double& most = megabytes.at(now < start + 1h ? 0 : 1 + (now - start) / 24h);
         most = std::max(most, Usage::of(QCoreApplication::applicationPid()).megabytes);
     }
-    for (const SourceRow& source : desk.monitor().board().sources().rows()) {
+    for (const SourceRow& source : desk.board().sources().rows()) {
         if (source.readable != Health::Ok)
             abandon(source.problem);
     }

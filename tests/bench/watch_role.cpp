@@ -1,5 +1,5 @@
-#include "app/wiring/desk.h"
 #include "app/wiring/waiting.h"
+#include "app/wiring/window/desk.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/screen.h"
 
@@ -47,12 +47,12 @@ QJsonObject watchInWindow(const QJsonObject& request) {
     app::runFor(seconds("warm_up"));
 
     QHash<QString, Instant> lastPolls;
-    for (const SourceRow& source : desk.monitor().board().sources().rows())
+    for (const SourceRow& source : desk.board().sources().rows())
         lastPolls.insert(source.source, source.lastPoll.value_or(Instant()));
     Duration longestGap{};
     QStringList problems;
     const QObject listener;
-    QObject::connect(&desk.monitor(), &Monitor::judged, &listener, [&](const Verdict& verdict) {
+    QObject::connect(&desk.assembly().feed(), &Feed::judged, &listener, [&](const Verdict& verdict) {
         const Instant now = Clock().now();
         longestGap = std::max(longestGap, now - std::exchange(lastPolls[verdict.source], now));
         if (verdict.update.health != Health::Ok)
@@ -81,7 +81,7 @@ QJsonObject watchInWindow(const QJsonObject& request) {
             {"delay_worst", percentile(probe.delays, 1)},
             {"worst_by_page", worstByPage},
             {"longest_gap", toSeconds(longestGap)},
-            {"pipelines", desk.monitor().board().pipelines().rowCount()}};
+            {"pipelines", desk.board().pipelines().rowCount()}};
 }
 
 } // namespace hw::bench

@@ -1,6 +1,6 @@
 # Every test build compiles the entry points, so that they are linted and cannot rot. Only `./dev fuzz` links them.
 add_library(hw_fuzz OBJECT fuzz.cpp)
-target_link_libraries(hw_fuzz PUBLIC hw_history hw_cockroach hw_couchdb hw_debezium hw_kafka)
+target_link_libraries(hw_fuzz PUBLIC hw_engine hw_systems)
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzz ../support/parsers.cpp ../support/reply_parsers.cpp)
   target_link_libraries(fuzz PRIVATE hw_fuzz)

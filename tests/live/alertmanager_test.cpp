@@ -24,7 +24,7 @@ private slots:
         const auto active = [&] { return lab.http("GET", "alertmanager", "/api/v2/alerts").toArray(); };
         const auto paged = [&](const QByteArray& status) {
             return station.until([&] {
-                station.monitor.tick();
+                station.tick();
                 return !pager.requests.isEmpty() &&
                        pager.requests.last().body.contains("\"status\":\"" + status + '"');
             });
@@ -44,11 +44,8 @@ private slots:
         QCOMPARE(active().size(), 0);
         QCOMPARE(pager.requests.size(), 2);
 
-        std::optional<Result<void>> tested;
-        Dispatcher& alerts = station.workspace.alerts();
-        alerts.sendTest(AlertChannel::Alertmanager, alerts.settings(), station.monitor.secrets(), this,
-                        [&](const Result<void>& sent) { tested = sent; });
-        QTRY_VERIFY_WITH_TIMEOUT(tested && *tested, 30'000);
+        const AlertSettings settings = AlertSettings::of(station.workspace.workspace());
+        QVERIFY(app::resultOf(station.service().sendTestAlert(AlertChannel::Alertmanager, settings, {})));
         QCOMPARE(active().at(0)["labels"]["alertname"], "highwater.test");
     }
 };

@@ -26,10 +26,19 @@ class CouchDriftTest : public Suite {
     static couchdb::Verification verify(Rig& rig, const StagedJob& job, const char* host = "couch-a") {
         const Instant asked = rig.clock.now();
         const auto result = [&] { return logOf(rig, job, host).verification.value_or(couchdb::Verification{}); };
-        rig.monitor.request(host, {Request::Kind::Verify, job.key()});
+        rig.request(host, {Request::Kind::Verify, job.key()});
         rig.until(
             [&] { return result().started >= asked && result().stage != couchdb::Verification::Stage::Running; });
         return result();
+    }
+    static bool reportsLoss(Rig& rig, const StagedJob& job) {
+        return rig.until([&] { return rig.pipeline(job.key()).state == "missing_data"; });
+    }
+    /// What Highwater says of the job, and what the servers do.
+    static QString bothSides(Rig& rig, StagedJob& job) {
+        return QString("%1 (%2), while the target has %3 documents and the scheduler says %4")
+            .arg(rig.pipeline(job.key()).state, rig.pipeline(job.key()).note,
+                 QString::number(job.documents(Target)), compactJson(job.scheduled()));
     }
     /// Runs the repair exactly as the finding offers it.
     int runOfferedRepair(Rig& rig, const StagedJob& job) const {
@@ -230,11 +239,11 @@ private slots:
         QVERIFY(rig->until([&] { return rig->pipeline(job.key()).state == "caught_up"; }));
         QVERIFY(verify(*rig, job).clean());
         job.recreate(Target);
-        QVERIFY(rig->until([&] { return rig->pipeline(job.key()).state == "missing_data"; }));
+        QVERIFY2(reportsLoss(*rig, job), qPrintable(bothSides(*rig, job)));
         HW_CONTAINS(rig->finding(job.key(), "missing_data").evidence, "target database was deleted and recreated");
         QCOMPARE(verify(*rig, job).missing, 20);
         const auto latecomer = watching();
-        QVERIFY(latecomer->until([&] { return latecomer->pipeline(job.key()).state == "missing_data"; }));
+        QVERIFY2(reportsLoss(*latecomer, job), qPrintable(bothSides(*latecomer, job)));
 
         // Someone copies the documents by other means, and a clean verification closes the finding.
         const auto url = [&](const char* server) {

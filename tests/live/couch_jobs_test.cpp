@@ -137,7 +137,7 @@ private slots:
         job.stop();
         job.start(object("{'selector': {'_id': {'$gt': null}}}"));
         job.settle();
-        rig.monitor.request("couch-a", {Request::Kind::Focus, job.key()});
+        rig.request("couch-a", {Request::Kind::Focus, job.key()});
         QVERIFY(
             rig.until([&] { return rig.rules(job.key()) == "id_changed" && !logOf(job.key()).orphans.isEmpty(); }));
         QCOMPARE(logOf(job.key()).orphans.first().id, oldId);
@@ -171,7 +171,7 @@ private slots:
                                                         {"target", url("couch-a", "once")},
                                                         {"continuous", true}})["_local_id"]
                                       .toString();
-        rig.monitor.request("couch-a", {Request::Kind::Refresh});
+        rig.request("couch-a", {Request::Kind::Refresh});
 
         const QStringList keys{once.key(), "team/_replicator/duplicate", "_replicator/locked-out",
                                "_replicator/no-source", transient};

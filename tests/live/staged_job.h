@@ -38,12 +38,12 @@ public:
     /// Forces a new session to record itself, and gives the sequence that the server began it from.
     QString actualStart();
     QJsonValue get(End end, const QString& path = {});
+    QJsonValue scheduled();
     qint64 documents(End end) { return get(end)["doc_count"].toInteger(); }
 
 private:
     static QString server(End end) { return end == Source ? "couch-a" : "couch-b"; }
     QString databasePath() const;
-    QJsonValue scheduled();
 
     Lab& m_lab;
     QString m_database;

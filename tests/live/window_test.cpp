@@ -1,6 +1,6 @@
-#include "app/wiring/desk.h"
+#include "app/wiring/window/desk.h"
 #include "tests/live/staged_job.h"
-#include "tests/support/driving.h"
+#include "tests/support/window/driving.h"
 #include "ui/charts/time_chart.h"
 #include "ui/replications/session_list.h"
 

@@ -1,17 +1,36 @@
 #include "tests/support/rig.h"
 
-#include "app/wiring/systems.h"
-#include "app/wiring/waiting.h"
-
-#include <QEventLoop>
-
 namespace hw::test {
+namespace {
 
-Rig::Rig(bool realTime)
-    : monitor(app::allSystems(), clock, std::make_shared<TypedSecrets>()), m_realTime(realTime) {
+app::Assembly::Purpose withoutKeychain(app::Assembly::Purpose purpose) {
+    purpose.secrets = std::make_shared<TypedSecrets>();
+    return purpose;
+}
+
+} // namespace
+
+Rig::Rig(bool realTime, app::Assembly::Purpose purpose)
+    : assembly(withoutKeychain(std::move(purpose))), m_realTime(realTime) {
     if (!realTime)
         clock.hold(fromUnixMs(1'790'000'000'000));
-    monitor.tick();
+    tick();
+}
+
+void Rig::annotate(const Annotation& annotation) {
+    feed().annotate(annotation);
+    catchUp();
+}
+
+void Rig::request(const QString& source, const Request& request) {
+    feed().request(source, request);
+    catchUp();
+}
+
+qsizetype runningSources(app::Assembly& assembly) {
+    app::Service& service = assembly.service();
+    return app::resultOf(service.engineThread().ask<qsizetype>(
+        [&service] { return service.engine().supervisor().findChildren<SourceRunner*>().size(); }));
 }
 
 void Rig::watch(const QJsonArray& sources, QJsonObject settings) {
@@ -19,13 +38,14 @@ void Rig::watch(const QJsonArray& sources, QJsonObject settings) {
     const auto workspace = Workspace::fromJson(settings);
     if (!workspace)
         qFatal("%s", qPrintable(workspace.error().message));
-    monitor.watch(workspace->sources());
+    service().watch(workspace->sources());
+    catchUp();
 }
 
 void Rig::round(Duration step) {
     if (!m_realTime)
         clock.advance(step);
-    app::pollRoundAndWait(monitor);
+    assembly.waitFor(service().pollRound());
 }
 
 bool Rig::until(const std::function<bool()>& done, Duration limit) {
@@ -62,15 +82,8 @@ Diagnosis Rig::finding(const QString& id, const QString& rule) {
 }
 
 Trace Rig::trace(const QString& pipeline, const QString& name) {
-    Trace found;
-    QEventLoop loop;
-    monitor.archive().trace({{source().source, pipeline, name}}, {clock.now() - 24h, clock.now()}, 1'000'000, &loop,
-                            [&](const QList<Trace>& traces) {
-                                found = traces.first();
-                                loop.quit();
-                            });
-    loop.exec();
-    return found;
+    const TimeRange lastDay{feed().now() - 24h, feed().now()};
+    return app::resultOf(feed().trace({{source().source, pipeline, name}}, lastDay, 1'000'000)).first();
 }
 
 double Rig::latest(const QString& pipeline, const QString& name) {

@@ -1,41 +1,45 @@
 #include "tests/support/station.h"
 
-#include "app/wiring/waiting.h"
+#include "models/alerts/dispatcher.h"
 #include "models/text/json.h"
 
 namespace hw::test {
 
-Station::Station(const QString& file, std::optional<Instant> start, const std::function<void(Monitor&)>& prepare)
-    : Rig(!start) {
+Station::Station(const QString& file, std::optional<Instant> start, DiskTolerance tolerance,
+                 const std::function<void(Rig&)>& prepare)
+    : Rig(!start, {.tolerance = tolerance}) {
     if (start)
         clock.hold(*start);
     const auto loaded = Workspace::load(file);
     if (!loaded)
         qFatal("%s", qPrintable(loaded.error().message));
     if (prepare)
-        prepare(monitor);
-    std::ignore = app::openAndWait(monitor, [&] { workspace.open(*loaded); });
+        prepare(*this);
+    workspace.open(*loaded);
+    std::ignore = assembly.waitUntilOpen();
 }
 
 void Station::step(Duration by) {
     round(by);
-    monitor.tick();
-    while (workspace.alerts().sending())
-        app::runFor(1ms);
+    tick();
+    assembly.waitFor(service().alertsSent(false));
 }
 
-void Station::goTo(std::optional<Instant> time) {
-    monitor.replay().goTo(time);
-    app::waitForArchive(monitor);
+bool Station::alerts() {
+    const bool started =
+        app::resultOf(service().engineThread().ask<bool>([this] { return service().alerts().started(); }));
+    catchUp();
+    return started;
 }
 
 void Station::flush() {
-    monitor.archive().tell(&Recorder::flush, &monitor, [] {});
-    app::waitForArchive(monitor);
+    catchUp();
+    service().history().flush();
+    assembly.settle();
 }
 
 QString Station::notice(Notices::Topic topic) {
-    const Notices::Notice notice = monitor.notices().standing().value(topic);
+    const Notices::Notice notice = feed().notices().standing().value(topic);
     return (notice.headline + ' ' + notice.detail).trimmed();
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/workspace/open_workspace.h"
 #include "tests/support/rig.h"
 
 namespace hw::test {
@@ -9,19 +8,18 @@ namespace hw::test {
 /// restart.
 class Station : public Rig {
 public:
-    /// The clock is held at `start`, or runs if there is none. `prepare` comes before the store is opened.
+    /// The clock is held at `start`, or runs if there is none. `prepare` comes before the history is opened.
     explicit Station(const QString& file, std::optional<Instant> start = fromUnixMs(1'790'000'000'000),
-                     const std::function<void(Monitor&)>& prepare = {});
+                     DiskTolerance tolerance = {}, const std::function<void(Rig&)>& prepare = {});
 
     /// Polls, and waits until the alerts that are due have been tried.
     void step(Duration by = 5s);
-    /// Shows that time, or the present.
-    void goTo(std::optional<Instant> time);
+    /// Whether this is the instance that sends alerts.
+    bool alerts();
     void flush();
     QString notice(Notices::Topic topic);
 
-    Keychain keychain;
-    OpenWorkspace workspace{monitor, keychain};
+    OpenWorkspace& workspace = assembly.workspace();
 };
 
 /// A workspace file's bytes.

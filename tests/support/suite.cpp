@@ -2,7 +2,7 @@
 
 #include "models/text/json.h"
 
-#include <QApplication>
+#include <QCoreApplication>
 #include <QEventLoop>
 #include <QProcess>
 #include <QRegularExpression>
@@ -84,10 +84,7 @@ Run run(const QString& program, const QStringList& arguments, const QHash<QStrin
             process.readAllStandardError()};
 }
 
-} // namespace hw::test
-
-/// `KIND_tests SUITE [Qt Test arguments]`
-int main(int argc, char** argv) {
+int runSuite(int argc, char** argv, std::unique_ptr<QCoreApplication> (*makeApplication)(int&, char**)) {
     // Tests see none of the user's display, settings, keychain or proxy.
     const QTemporaryDir home;
     qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -100,11 +97,11 @@ int main(int argc, char** argv) {
     for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "http_proxy", "https_proxy", "no_proxy", "NO_PROXY"})
         qunsetenv(variable);
 
-    const QApplication application(argc, argv);
-    QStringList arguments = QApplication::arguments();
-    const auto factory = hw::test::suites().value(arguments.value(1));
+    const std::unique_ptr<QCoreApplication> application = makeApplication(argc, argv);
+    QStringList arguments = QCoreApplication::arguments();
+    const auto factory = suites().value(arguments.value(1));
     if (!factory)
-        qFatal("name a suite: %s", qPrintable(hw::test::suites().keys().join(' ')));
+        qFatal("name a suite: %s", qPrintable(suites().keys().join(' ')));
     arguments.removeAt(1);
     // Unwinding destroys the suite, which stops any servers that it started.
     try {
@@ -114,3 +111,5 @@ int main(int argc, char** argv) {
         return 1;
     }
 }
+
+} // namespace hw::test

@@ -52,6 +52,9 @@ inline Run highwater(const QStringList& arguments, const QHash<QString, QString>
     return run(highwaterProgram(), arguments, environment);
 }
 
+/// The whole of `main`, for `KIND_tests SUITE [Qt Test arguments]`.
+int runSuite(int argc, char** argv, std::unique_ptr<QCoreApplication> (*makeApplication)(int&, char**));
+
 } // namespace hw::test
 
 /// Registers a Suite under its file's name.

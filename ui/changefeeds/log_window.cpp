@@ -10,13 +10,13 @@
 namespace hw::ui {
 namespace {
 
-Result<cockroach::LogExcerpt> readLog(const QString& path, QByteArray text) {
+Result<cockroach::LogExcerpt> readLog(const QString& path, QByteArray text, const Progress& progress) {
     QFile file(path);
     QBuffer buffer(&text);
     QIODevice& log = path.isEmpty() ? static_cast<QIODevice&>(buffer) : file;
     if (!log.open(QIODevice::ReadOnly))
         return invalid(path + ": " + log.errorString());
-    return cockroach::LogExcerpt::read(log, [] { return !BackgroundJob::cancelled(); });
+    return cockroach::LogExcerpt::read(log, [&progress] { return progress(0); });
 }
 
 } // namespace
@@ -54,8 +54,11 @@ LogWindow::LogWindow(const ViewContext& context, const QString& path, const QStr
         whole->setFacts({{"message", row ? row->line.message : QString()}});
     });
     m_summary->say(Health::Unknown, "Reading the log…");
-    m_job.start([path, bytes = text.toUtf8()] { return readLog(path, bytes); },
-                [this](const auto& excerpt) { showExcerpt(excerpt); });
+    using Excerpt = Result<cockroach::LogExcerpt>;
+    const auto read = [path, bytes = text.toUtf8()](const Progress& progress) {
+        return readLog(path, bytes, progress);
+    };
+    m_reading.await(inBackground<Excerpt>(read), [this](const Excerpt& excerpt) { showExcerpt(excerpt); });
 }
 
 void LogWindow::showExcerpt(const Result<cockroach::LogExcerpt>& excerpt) {

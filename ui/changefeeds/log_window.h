@@ -2,8 +2,8 @@
 
 #include "models/systems/cockroach/log_excerpt.h"
 #include "ui/table/data_table.h"
-#include "ui/widgets/background_job.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/errand.h"
 
 #include <QDialog>
 
@@ -36,7 +36,7 @@ private:
 
     KeyedTableModel<Row>* m_rows;
     Banner* m_summary;
-    BackgroundJob m_job;
+    Errand m_reading;
 };
 
 } // namespace hw::ui

@@ -2,7 +2,7 @@
 
 namespace hw::ui {
 
-std::optional<double> valueAt(const Trace& trace, Instant time, Duration reach) {
+std::optional<double> sampleAt(const Trace& trace, Instant time, Duration reach) {
     const auto after = std::ranges::upper_bound(trace, time, {}, &Point::time);
     if (after != trace.begin()) {
         const Point& before = *std::prev(after);

@@ -43,6 +43,6 @@ struct ChartData {
 };
 
 /// The value that a trace had at `time`; nothing in a gap. `reach` is how far from a sample still counts as at it.
-std::optional<double> valueAt(const Trace& trace, Instant time, Duration reach);
+std::optional<double> sampleAt(const Trace& trace, Instant time, Duration reach);
 
 } // namespace hw::ui

@@ -34,7 +34,7 @@ TimeChart::TimeChart(const ViewContext& context) : m_context(context) {
     setFocusPolicy(Qt::TabFocus);
     offerPicture(context, *this);
     offerCsv(context, *this, [this](const auto& deliver) { fetchCsv(deliver); });
-    connect(&context.board, &Board::turned, this, &TimeChart::outdate);
+    connect(&context.board, &Board::allChanged, this, &TimeChart::outdate);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     connect(&context.time, &TimeView::changed, this, &TimeChart::outdate);
@@ -75,14 +75,14 @@ void TimeChart::fetch() {
     for (const ChartLine& line : std::as_const(m_spec.lines))
         keys << line.key;
     const TimeRange range = m_context.range();
-    m_context.archive.trace(keys, range, width() / pixelsPerBucket, this,
-                            [this, range, lines = m_spec.lines](const QList<Trace>& traces) {
-                                m_fetching = false;
-                                if (lines == m_spec.lines)
-                                    receive(range, traces);
-                                if (m_outdated)
-                                    outdate();
-                            });
+    whenReady(m_context.feed.trace(keys, range, width() / pixelsPerBucket), this,
+              [this, range, lines = m_spec.lines](const QList<Trace>& traces) {
+                  m_fetching = false;
+                  if (lines == m_spec.lines)
+                      receive(range, traces);
+                  if (m_outdated)
+                      outdate();
+              });
 }
 
 void TimeChart::fetchCsv(const std::function<void(const QByteArray&)>& deliver) {
@@ -94,12 +94,14 @@ void TimeChart::fetchCsv(const std::function<void(const QByteArray&)>& deliver) 
         keys << line.key;
         labels << line.label;
     }
-    m_context.archive.ask(
-        [keys, labels, range = m_context.range()](Recorder& recorder) {
-            return asCsv(labels, recorder.history().series().trace(keys, range, std::numeric_limits<int>::max()),
-                         range);
-        },
-        this, deliver);
+    const TimeRange range = m_context.range();
+    const auto convert = [this, labels, range, deliver](const QList<Trace>& traces) {
+        const auto toCsv = [labels, traces, range](const Progress& /*progress*/) {
+            return asCsv(labels, traces, range);
+        };
+        whenReady(inBackground<QByteArray>(toCsv), this, deliver);
+    };
+    whenReady(m_context.feed.trace(keys, range, std::numeric_limits<int>::max()), this, convert);
 }
 
 void TimeChart::receive(TimeRange range, QList<Trace> traces) {
@@ -128,7 +130,7 @@ QStringList TimeChart::legend() const {
     QStringList entries;
     for (qsizetype line = 0; line < m_spec.lines.size(); ++line) {
         const Trace trace = data.traces.value(line);
-        auto value = valueAt(trace, cursor.value_or(data.range.to), cursor ? reach : 0ms);
+        auto value = sampleAt(trace, cursor.value_or(data.range.to), cursor ? reach : 0ms);
         if (!value && !trace.isEmpty() && trace.last().open && cursor.value_or(data.range.to) > trace.last().time)
             value = trace.last().value;
         const QString text = value ? valueText(*value, m_spec.unit, m_context.time.zone()) : QString("–");

@@ -61,9 +61,9 @@ AnnotationDialog::AnnotationDialog(const ViewContext& context, Said type, const 
 }
 
 Result<void> AnnotationDialog::submit() {
-    if (context().monitor.replay().confined())
+    if (context().replay.confined())
         return invalid("an incident file is opened read-only");
-    const Instant now = context().monitor.clock().now();
+    const Instant now = context().feed.now();
     Annotation annotation{.type = m_type, .time = now, .author = userName(), .text = m_text->text().trimmed()};
     if (m_type == Said::Note) {
         const auto time =
@@ -90,15 +90,15 @@ Result<void> AnnotationDialog::submit() {
             annotation.rule = annotation.subject = m_finding.rule;
         }
     }
-    context().monitor.annotate(annotation);
+    context().feed.annotate(annotation);
     return {};
 }
 
 void liftSilence(const ViewContext& context, Annotation silence) {
-    silence.time = silence.until = std::max(context.monitor.clock().now(), silence.time);
+    silence.time = silence.until = std::max(context.feed.now(), silence.time);
     silence.author = userName();
     silence.text.clear();
-    context.monitor.annotate(silence);
+    context.feed.annotate(silence);
 }
 
 } // namespace hw::ui

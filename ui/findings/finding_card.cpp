@@ -61,15 +61,15 @@ void FindingCard::reveal() {
     // What has ended is shown as it last was, and the charts reach back to its start.
     const Finding finding = m_finding;
     const Instant end = finding.ended ? std::max(finding.opened, *finding.ended - 1ms) : m_context.board.time();
-    if (finding.ended)
-        m_context.monitor.replay().goTo(end);
     if (end - finding.since > m_context.time.span() || !m_context.time.live())
         m_context.time.setSpan(std::max(m_context.time.span(), TimeView::spanCovering(end - finding.since)));
-    m_context.archive.ask([](const Recorder& /*recorder*/) { return true; }, this,
-                          [this, finding](bool /*shown*/) {
-                              emit m_context.navigator.pipelineWanted(finding.source, finding.pipeline,
-                                                                      finding.rule);
-                          });
+    const auto showPipeline = [this, finding] {
+        emit m_context.navigator.pipelineWanted(finding.source, finding.pipeline, finding.rule);
+    };
+    if (finding.ended)
+        whenFinished(m_context.replay.goTo(end), this, showPipeline);
+    else
+        showPipeline();
 }
 
 } // namespace hw::ui

@@ -161,7 +161,7 @@ void FindingsPage::refresh() {
 }
 
 void copyStatusUpdate(const ViewContext& context) {
-    copyText(statusUpdate(context.board, context.workspace.name(), context.workspace.showsSimulated()));
+    copyText(statusUpdate(context.board, context.feed.about().name, context.feed.about().simulated));
 }
 
 } // namespace hw::ui

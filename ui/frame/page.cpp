@@ -36,7 +36,7 @@ Page::Page(const ViewContext& context, Identity identity)
     for (QPushButton* button : {m_retry, retryLink}) {
         connect(button, &QPushButton::clicked, this, [this] {
             for (const QString& source : std::as_const(m_troubled))
-                m_context.request(source, {Request::Kind::Refresh});
+                m_context.feed.request(source, {Request::Kind::Refresh});
         });
     }
     const auto schedule = [this] {
@@ -44,7 +44,7 @@ Page::Page(const ViewContext& context, Identity identity)
             QMetaObject::invokeMethod(this, &Page::showState, Qt::QueuedConnection);
     };
     connect(&context.board, &Board::changed, this, schedule);
-    connect(&context.board, &Board::turned, this, schedule);
+    connect(&context.board, &Board::allChanged, this, schedule);
     connect(&context.time, &TimeView::changed, this, schedule);
 }
 

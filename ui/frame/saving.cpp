@@ -5,11 +5,9 @@
 #include <QAbstractItemView>
 #include <QAction>
 #include <QBuffer>
-#include <QCoreApplication>
 #include <QFileDialog>
 #include <QRegularExpression>
 #include <QSaveFile>
-#include <QThreadPool>
 
 namespace hw::ui {
 namespace {
@@ -25,10 +23,12 @@ void offerSaving(const ViewContext& context, QWidget& widget, const QString& suf
 
     const auto save = [&context, &widget, contents](const QString& path) {
         contents([&context, &widget, path](const QByteArray& bytes) {
-            saveFile(path, bytes, &widget, [&context, path](const Result<void>& saved) {
-                emit context.navigator.noticeWanted(saved ? Health::Ok : Health::Warning,
-                                                    saved ? "Saved" : "That was not saved",
-                                                    saved ? path : sentence(saved.error().message));
+            whenReady(saveFile(path, bytes), &widget, [&context, path](const Result<void>& saved) {
+                if (saved)
+                    emit context.navigator.noticeWanted(Health::Ok, "Saved", path);
+                else
+                    emit context.navigator.noticeWanted(Health::Warning, "That was not saved",
+                                                        sentence(saved.error().message));
             });
         });
     };
@@ -64,21 +64,14 @@ void addCsvRows(const QAbstractItemModel& model, const QModelIndex& parent, QLis
 
 } // namespace
 
-void saveFile(const QString& path, const QByteArray& bytes, QObject* receiver, const Saved& then) {
-    // The pointer is made, read and destroyed on this thread only.
-    auto* waiting = new QPointer<QObject>(receiver);
-    QThreadPool::globalInstance()->start([=] {
+QFuture<Result<void>> saveFile(const QString& path, const QByteArray& bytes) {
+    return inBackground<Result<void>>([path, bytes](const Progress& /*progress*/) -> Result<void> {
         QSaveFile file(path);
         const bool written = file.open(QIODevice::WriteOnly) && file.write(bytes) == bytes.size();
         file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
-        const Result<void> saved =
-            written && file.commit()
-                ? Result<void>()
-                : fail(Failure::Kind::Storage, "cannot write " + path + ": " + file.errorString());
-        QMetaObject::invokeMethod(qApp, [=] {
-            if (*std::unique_ptr<QPointer<QObject>>(waiting))
-                then(saved);
-        });
+        if (!written || !file.commit())
+            return fail(Failure::Kind::Storage, "cannot write " + path + ": " + file.errorString());
+        return {};
     });
 }
 

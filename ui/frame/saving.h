@@ -7,12 +7,11 @@ class QAbstractItemView;
 /// Saving a chart as a picture, and a chart or a table as CSV.
 namespace hw::ui {
 
-using Saved = std::function<void(const Result<void>&)>;
 /// Hands the bytes to its argument, now or later.
 using Contents = std::function<void(const std::function<void(const QByteArray&)>&)>;
 
 /// Writes the file off the GUI thread, whole or not at all, and private to the user.
-void saveFile(const QString& path, const QByteArray& bytes, QObject* receiver, const Saved& then);
+QFuture<Result<void>> saveFile(const QString& path, const QByteArray& bytes);
 
 /// Gives the widget a context menu, and Ctrl+S while it has the focus. Files are named by its accessible name.
 void offerCsv(const ViewContext& context, QWidget& widget, const Contents& contents);

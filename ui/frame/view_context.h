@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/workspace/open_workspace.h"
+#include "models/board/replay.h"
 #include "ui/frame/time_view.h"
 #include "ui/theme/theme.h"
 
@@ -26,12 +26,9 @@ struct ViewContext {
     Theme& theme;
     TimeView& time;
     Navigator& navigator;
-    OpenWorkspace& workspace;
-    Monitor& monitor = workspace.monitor();
-    Board& board = monitor.board();
-    History& archive = monitor.archive();
-
-    void request(const QString& source, const Request& request) const { monitor.request(source, request); }
+    Feed& feed;
+    Board& board;
+    Replay& replay;
 
     /// In the past, it never reaches beyond what was known then.
     TimeRange range() const {

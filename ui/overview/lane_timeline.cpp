@@ -151,7 +151,7 @@ void LaneTimeline::paintEvent(QPaintEvent* /*event*/) {
         if (x + painter.fontMetrics().horizontalAdvance(tick.label) / 2 < width() - 4)
             painter.drawText(QRect(x - 50, tracks.bottom() + 4, 100, 18), Qt::AlignCenter, tick.label);
     }
-    if (m_context.monitor.replay().away())
+    if (m_context.replay.away())
         paintPlayhead(painter, tracks);
 }
 
@@ -187,7 +187,7 @@ void LaneTimeline::mousePressEvent(QMouseEvent* event) {
 void LaneTimeline::mouseMoveEvent(QMouseEvent* event) {
     const bool pastTheEnd = event->pos().x() >= track(0).right() && m_context.board.present() - m_range.to < 5min;
     if (m_dragging)
-        m_context.monitor.replay().goTo(pastTheEnd ? std::nullopt : std::optional(timeAt(event->pos().x())));
+        m_context.replay.goTo(pastTheEnd ? std::nullopt : std::optional(timeAt(event->pos().x())));
 }
 
 void LaneTimeline::mouseReleaseEvent(QMouseEvent* /*event*/) {
@@ -197,9 +197,9 @@ void LaneTimeline::mouseReleaseEvent(QMouseEvent* /*event*/) {
 
 void LaneTimeline::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
-        m_context.monitor.replay().step(event->key() == Qt::Key_Right);
+        m_context.replay.step(event->key() == Qt::Key_Right);
     else if (event->key() == Qt::Key_End)
-        m_context.monitor.replay().goTo(std::nullopt);
+        m_context.replay.goTo(std::nullopt);
     else
         QWidget::keyPressEvent(event);
 }

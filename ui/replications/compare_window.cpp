@@ -96,13 +96,18 @@ void CompareWindow::compare() {
             comparison.*input.value = input.line->text().trimmed();
     }
     m_panel->showLog({}, {}, "Reading…");
-    m_job.start([comparison] { return couchdb::compareAndWait(comparison, &BackgroundJob::cancelled); },
-                [this](const Result<couchdb::CheckpointPair>& pair) {
-                    if (pair)
-                        m_log.add(*pair);
-                    m_panel->showLog({}, pair ? m_log : couchdb::CheckpointLog(),
-                                     pair ? QString() : sentence(pair.error().message));
-                });
+    using Pair = Result<couchdb::CheckpointPair>;
+    const auto read = [comparison](const Progress& progress) {
+        return couchdb::compareAndWait(comparison, [&progress] { return !progress(0); });
+    };
+    m_reading.await(inBackground<Pair>(read), [this](const Pair& pair) {
+        if (!pair) {
+            m_panel->showLog({}, {}, sentence(pair.error().message));
+            return;
+        }
+        m_log.add(*pair);
+        m_panel->showLog({}, m_log, {});
+    });
 }
 
 } // namespace hw::ui

@@ -2,7 +2,7 @@
 
 #include "models/systems/couchdb/comparison.h"
 #include "ui/replications/checkpoint_panel.h"
-#include "ui/widgets/background_job.h"
+#include "ui/widgets/errand.h"
 #include "ui/widgets/segments.h"
 
 #include <QDialog>
@@ -37,7 +37,7 @@ private:
     QList<Input> m_inputs;
     CheckpointPanel* m_panel;
     couchdb::CheckpointLog m_log;
-    BackgroundJob m_job;
+    Errand m_reading;
 };
 
 } // namespace hw::ui

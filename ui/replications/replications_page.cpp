@@ -112,7 +112,7 @@ void ReplicationsPage::arrange() {
 void ReplicationsPage::focusOn(const QString& source, const QString& key) {
     if (source == m_focusSource && key == m_focusKey)
         return;
-    context().request(m_focusSource, {Request::Kind::Focus});
+    context().feed.request(m_focusSource, {Request::Kind::Focus});
     m_focusSource = source;
     m_focusKey = key;
     ask(Request::Kind::Focus);

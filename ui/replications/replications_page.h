@@ -34,7 +34,7 @@ private:
     void applyFilter();
     void arrange();
     void focusOn(const QString& source, const QString& key);
-    void ask(Request::Kind kind) const { context().request(m_focusSource, {kind, m_focusKey}); }
+    void ask(Request::Kind kind) const { context().feed.request(m_focusSource, {kind, m_focusKey}); }
 
     couchdb::ReplicationTable& m_jobs;
     Segments* m_filter;

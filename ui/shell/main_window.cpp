@@ -28,9 +28,10 @@ bool openInAnotherWindow(const QStringList& arguments) {
 
 } // namespace
 
-MainWindow::MainWindow(const ViewContext& context, QList<Page*> pages)
+MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Trials& trials, QList<Page*> pages)
     : m_context(context),
-      m_workspace(context.workspace),
+      m_workspace(workspace),
+      m_trials(trials),
       m_pages(std::move(pages)),
       m_sidebar(new Sidebar(context, m_pages)),
       m_topBar(new TopBar(context)),
@@ -70,7 +71,7 @@ MainWindow::MainWindow(const ViewContext& context, QList<Page*> pages)
     connect(&context.navigator, &Navigator::thresholdsWanted, this,
             [this](const QString& source, const QString& pipeline) {
                 if (hasSettings())
-                    (new ThresholdsDialog(m_context, source, pipeline, this))->open();
+                    (new ThresholdsDialog(m_context, m_workspace, source, pipeline, this))->open();
             });
     connect(m_sidebar, &Sidebar::addSourceWanted, this, addForThisPage);
     connect(m_sidebar, &Sidebar::editSourceWanted, this, &MainWindow::editSource);
@@ -79,7 +80,7 @@ MainWindow::MainWindow(const ViewContext& context, QList<Page*> pages)
     connect(dismiss, &QPushButton::clicked, m_notice, &QWidget::hide);
     connect(&m_topBar->search(), &QLineEdit::textChanged, this,
             [this](const QString& text) { currentPage().setSearch(text); });
-    connect(&m_workspace, &OpenWorkspace::changed, this, &MainWindow::showWorkspace);
+    connect(&context.feed, &Feed::aboutChanged, this, &MainWindow::showWorkspace);
     connect(&m_workspace.keychain(), &Keychain::keptInMemoryOnly, this, [this](const QString& cause) {
         notify(Health::Warning, "The secret is kept in memory only",
                "The keychain did not take it (" + cause +
@@ -110,9 +111,9 @@ bool MainWindow::showPage(const QString& id) {
 }
 
 void MainWindow::showPageWithSources() {
-    const auto& sources = m_context.board.sources().rows();
+    const QList<SourceConfig> sources = m_workspace.workspace().sources();
     const auto hasSource = [&](const Page* page) {
-        return std::ranges::find(sources, page->identity().sourceType, &SourceRow::type) != sources.end();
+        return std::ranges::find(sources, page->identity().sourceType, &SourceConfig::type) != sources.end();
     };
     if (const auto page = std::ranges::find_if(m_pages, hasSource);
         page != m_pages.end() && !hasSource(&currentPage()) && !currentPage().identity().sourceType.isEmpty())
@@ -141,15 +142,16 @@ void MainWindow::showPageAt(int index) {
 
 void MainWindow::showWorkspace() {
     const Workspace& workspace = m_workspace.workspace();
-    const QString name = plainLine(m_workspace.name()) + (m_workspace.showsSimulated() ? ", simulated" : "");
-    const QString file = QFileInfo(m_workspace.incidentFile()).fileName();
+    const QString name =
+        plainLine(m_context.feed.about().name) + (m_context.feed.about().simulated ? ", simulated" : "");
+    const QString file = QFileInfo(m_context.feed.about().file).fileName();
     setWindowTitle((file.isEmpty() ? name : file) + " – Highwater");
     m_sidebar->setWorkspaceName(name);
 
-    QStringList unread = unreadKeys(workspace, m_workspace.monitor().systems());
+    QStringList unread = unreadKeys(workspace, m_workspace.systems());
     // A source of an unknown type has no page on which to say so.
     for (const SourceConfig& source : workspace.sources()) {
-        if (!findSystem(m_workspace.monitor().systems(), source.type()))
+        if (!findSystem(m_workspace.systems(), source.type()))
             unread << QString(R"(The source %1 has the type "%2", which this version does not read.)")
                           .arg(source.name(), source.type());
     }
@@ -163,7 +165,7 @@ void MainWindow::notify(Health health, const QString& headline, const QString& d
 }
 
 void MainWindow::openWorkspace(const QString& path) {
-    if (!m_workspace.incidentFile().isEmpty())
+    if (!m_context.feed.about().file.isEmpty())
         openInAnotherWindow({"--workspace", path});
     else if (const auto workspace = Workspace::load(path))
         m_workspace.open(*workspace);
@@ -172,7 +174,7 @@ void MainWindow::openWorkspace(const QString& path) {
 }
 
 bool MainWindow::hasSettings() {
-    const bool incident = !m_workspace.incidentFile().isEmpty();
+    const bool incident = !m_context.feed.about().file.isEmpty();
     if (incident)
         notify(Health::Unknown, "An incident file cannot be changed", "It shows what was recorded.");
     else if (m_workspace.simulated())
@@ -190,7 +192,7 @@ bool MainWindow::changeable(const QString& id) {
 }
 
 void MainWindow::addSource(const QString& type) {
-    auto* dialog = new SourceDialog(m_context.theme, m_workspace, {{"type", type}}, {}, this);
+    auto* dialog = new SourceDialog(m_context.theme, m_workspace, m_trials, {{"type", type}}, {}, this);
     connect(dialog, &SourceDialog::accepted, this, &MainWindow::showPageWithSources);
     dialog->open();
 }
@@ -200,12 +202,12 @@ void MainWindow::editSource(const QString& id) {
         return;
     // The file may have been edited by hand since it was opened.
     const auto source = m_workspace.onDisk().value_or(m_workspace.workspace()).source(id);
-    if (!source || !findSystem(m_workspace.monitor().systems(), source->type())) {
+    if (!source || !findSystem(m_workspace.systems(), source->type())) {
         notify(Health::Unknown, "That source cannot be edited here",
                "Edit it in " + m_workspace.workspace().path() + '.');
         return;
     }
-    (new SourceDialog(m_context.theme, m_workspace, source->keys, id, this))->open();
+    (new SourceDialog(m_context.theme, m_workspace, m_trials, source->keys, id, this))->open();
 }
 
 void MainWindow::removeSource(const QString& id) {

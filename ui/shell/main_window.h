@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/alerts/trials.h"
 #include "models/workspace/open_workspace.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/top_bar.h"
@@ -16,7 +17,7 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow(const ViewContext& context, QList<Page*> pages);
+    MainWindow(const ViewContext& context, OpenWorkspace& workspace, Trials& trials, QList<Page*> pages);
 
     /// False if there is no such page.
     bool showPage(const QString& id);
@@ -59,6 +60,7 @@ private:
 
     const ViewContext& m_context;
     OpenWorkspace& m_workspace;
+    Trials& m_trials;
     QList<Page*> m_pages;
     Sidebar* m_sidebar;
     TopBar* m_topBar;

@@ -53,7 +53,7 @@ void MainWindow::addSourceMenu() {
     menu->addAction("&Refresh all", this,
                     [this] {
                         for (const SourceRow& source : m_context.board.sources().rows())
-                            m_context.request(source.source, {Request::Kind::Refresh});
+                            m_context.feed.request(source.source, {Request::Kind::Refresh});
                     })
         ->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_R});
 }
@@ -105,7 +105,7 @@ void MainWindow::listScreens(QMenu& menu) {
 
 void MainWindow::addTimeMenu() {
     QMenu* menu = menuBar()->addMenu("&Time");
-    Replay& replay = m_context.monitor.replay();
+    Replay& replay = m_context.replay;
     menu->addAction("&Go to time…", Qt::CTRL | Qt::Key_G, this,
                     [this] { (new GoToTimeDialog(m_context, this))->open(); });
     menu->addAction("&Previous event", Qt::Key_BracketLeft, this, [&replay] { replay.step(false); });
@@ -130,7 +130,7 @@ void MainWindow::addFindingsMenu() {
     menu->addAction("&Thresholds…", this, [this] { emit m_context.navigator.thresholdsWanted({}, {}); });
     menu->addAction("&Alerts…", this, [this] {
         if (hasSettings())
-            (new AlertsDialog(m_context, this))->open();
+            (new AlertsDialog(m_context, m_workspace, m_trials, this))->open();
     });
 }
 

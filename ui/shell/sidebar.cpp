@@ -125,8 +125,8 @@ Sidebar::Sidebar(const ViewContext& context, const QList<Page*>& pages)
     setLayout(column);
 
     connect(add, &QPushButton::clicked, this, &Sidebar::addSourceWanted);
-    connect(&context.workspace, &OpenWorkspace::changed, add,
-            [&context, add] { add->setVisible(context.workspace.incidentFile().isEmpty()); });
+    if (!context.feed.about().file.isEmpty())
+        add->hide();
     connect(m_sources, &DataTable::activated, this, [this] { emit editSourceWanted(selectedSource()); });
     connect(m_sources, &DataTable::customContextMenuRequested, this, &Sidebar::showSourceMenu);
 }
@@ -150,7 +150,7 @@ void Sidebar::showSourceMenu(QPoint place) {
         return;
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction("Refresh", this, [this, id] { m_context.request(id, {Request::Kind::Refresh}); });
+    menu->addAction("Refresh", this, [this, id] { m_context.feed.request(id, {Request::Kind::Refresh}); });
     menu->addAction("Edit…", this, [this, id] { emit editSourceWanted(id); });
     menu->addAction("Thresholds…", this, [this, id] { emit m_context.navigator.thresholdsWanted(id, {}); });
     menu->addAction("Remove…", this, [this, id] { emit removeSourceWanted(id); });

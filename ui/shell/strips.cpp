@@ -33,7 +33,7 @@ Strips::Strips(const ViewContext& context)
     qobject_cast<QBoxLayout*>(m_past->layout())->setStretch(1, 1);
     setLayout(columnOf({m_demo, m_past}, 0));
 
-    Replay& replay = context.monitor.replay();
+    Replay& replay = context.replay;
     connect(add, &QPushButton::clicked, this, &Strips::addSourceWanted);
     connect(goTo, &QPushButton::clicked, this, &Strips::goToTimeWanted);
     connect(earlier, &QPushButton::clicked, this, [&replay] { replay.step(false); });
@@ -41,20 +41,21 @@ Strips::Strips(const ViewContext& context)
     connect(m_back, &QPushButton::clicked, this, [&replay] { replay.goTo(std::nullopt); });
     connect(&context.board, &Board::timeChanged, this, &Strips::refresh);
     connect(&context.time, &TimeView::changed, this, &Strips::refresh);
-    connect(&context.workspace, &OpenWorkspace::changed, this, &Strips::refresh);
+    connect(&context.feed, &Feed::aboutChanged, this, &Strips::refresh);
     refresh();
 }
 
 void Strips::refresh() {
     const Board& board = m_context.board;
-    const Replay& replay = m_context.monitor.replay();
+    const Replay& replay = m_context.replay;
     const Zone zone = m_context.time.zone();
     // One takes the other's place, so that the page does not move under a drag.
-    m_demo->setVisible(m_context.workspace.simulated() && !board.showsPast());
+    m_demo->setVisible(m_context.feed.about().simulated && m_context.feed.about().file.isEmpty() &&
+                       !board.showsPast());
     m_past->setVisible(board.showsPast());
     if (!board.showsPast())
         return;
-    const QString simulated = m_context.workspace.showsSimulated() ? ", simulated" : "";
+    const QString simulated = m_context.feed.about().simulated ? ", simulated" : "";
     if (replay.confined()) {
         m_pastTitle->setText("Recording" + simulated);
         m_pastText->setText(typedTime(replay.reach().from, zone) + " to " +
@@ -72,8 +73,8 @@ NoticeBanners::NoticeBanners(const ViewContext& context) {
     using enum Notices::Topic;
     setLayout(columnOf({}, 6));
     hide();
-    const Notices& notices = context.monitor.notices();
-    for (const Notices::Topic topic : {Workspace, Instance, Store, Alerts}) {
+    const Notices& notices = context.feed.notices();
+    for (const Notices::Topic topic : {Workspace, Instance, History, Alerts}) {
         auto* banner = new Banner(context.theme, true, 3);
         QPushButton* dismiss = linkButton("Dismiss");
         banner->setObjectName("standingNotice");

@@ -5,6 +5,7 @@
 #include "ui/widgets/parts.h"
 #include "ui/widgets/segments.h"
 
+#include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -32,7 +33,7 @@ GoToTimeDialog::GoToTimeDialog(const ViewContext& context, QWidget* parent)
       m_time(addLine("Time", {}, timeForms)) {}
 
 Result<void> GoToTimeDialog::submit() {
-    Replay& replay = context().monitor.replay();
+    Replay& replay = context().replay;
     return timeTypedIn(*m_time, context()).and_then([&](Instant time) -> Result<void> {
         if (time > replay.reach().to || time < replay.reach().from - 1s)
             return invalid(replay.confined() ? "that is outside the recording" : "that time has not come yet");
@@ -51,8 +52,7 @@ ExportDialog::ExportDialog(const ViewContext& context, bool report, QWidget* par
     static const QRegularExpression unsafe(R"(\W+)");
     const TimeRange range = context.range();
     const Zone zone = context.time.zone();
-    m_from =
-        addLine("From", typedTime(std::max(range.from, context.monitor.replay().reach().from), zone), timeForms);
+    m_from = addLine("From", typedTime(std::max(range.from, context.replay.reach().from), zone), timeForms);
     if (report) {
         m_format = new Segments({}, {"HTML", "Markdown", "JSON"});
         addRow("Format", {m_format, nullptr});
@@ -62,7 +62,7 @@ ExportDialog::ExportDialog(const ViewContext& context, bool report, QWidget* par
     }
     QPushButton* browse = linkButton("Browse…");
     const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
-    const QString name = QString(context.workspace.name()).replace(unsafe, "-") +
+    const QString name = QString(context.feed.about().name).replace(unsafe, "-") +
                          timeText(range.to, zone, "-yyyy-MM-dd-HHmm.") + suffix();
     m_path = addLine(
         "File",
@@ -91,12 +91,12 @@ void ExportDialog::browse() {
 Result<void> ExportDialog::submit() {
     const Board& board = context().board;
     const auto from = timeTypedIn(*m_from, context());
-    const auto to = !m_to                              ? board.time()
-                    : m_to->text().trimmed().isEmpty() ? board.present()
-                                                       : timeTypedIn(*m_to, context());
+    Result<Instant> to = m_to ? board.present() : board.time();
+    if (m_to && !m_to->text().trimmed().isEmpty())
+        to = timeTypedIn(*m_to, context());
     if (!from || !to)
         return fail(from ? to.error() : from.error());
-    const TimeRange range{std::max(*from, context().monitor.replay().reach().from), std::min(*to, board.present())};
+    const TimeRange range{std::max(*from, context().replay.reach().from), std::min(*to, board.present())};
     const QString path = m_path->text().trimmed();
     if (range.from > range.to || path.isEmpty())
         return invalid(path.isEmpty() ? "give the file a name" : "the range ends before it begins");
@@ -104,15 +104,16 @@ Result<void> ExportDialog::submit() {
         return invalid("that file exists already: choose " + submitButton().text() + " again to replace it");
 
     const auto done = [this, path](const Result<void>& saved) { finish(path, saved); };
+    Feed& feed = context().feed;
     submitButton().setEnabled(false);
     if (m_format) {
         const auto format =
             QList{ReportFormat::Html, ReportFormat::Markdown, ReportFormat::Json}.value(m_format->current());
-        writeReport(Story::of(board, range.from, context().workspace.name(), context().workspace.showsSimulated()),
-                    format, context().archive, this,
-                    [this, path, done](const QByteArray& report) { saveFile(path, report, this, done); });
+        const Story story = Story::of(board, range.from, feed.about().name, feed.about().simulated);
+        whenReady(writeReport(story, format, feed), this,
+                  [this, path, done](const QByteArray& report) { whenReady(saveFile(path, report), this, done); });
     } else {
-        context().archive.excerpt(range, path, this, done);
+        whenReady(feed.exportTo(path, range), this, done);
     }
     return fail(Failure::Kind::UnderWay, "Writing…");
 }

@@ -1,5 +1,6 @@
 #include "ui/shell/tray.h"
 
+#include "models/alerts/alert_settings.h"
 #include "models/alerts/payloads.h"
 
 #include <QApplication>
@@ -7,7 +8,8 @@
 
 namespace hw::ui {
 
-Tray::Tray(const ViewContext& context) : m_context(context) {
+Tray::Tray(const ViewContext& context, const OpenWorkspace& workspace)
+    : m_context(context), m_workspace(workspace) {
     m_menu.addAction("Show Highwater", this, &Tray::windowWanted);
     m_menu.addAction("Quit", qApp, &QApplication::quit);
     setContextMenu(&m_menu);
@@ -16,13 +18,13 @@ Tray::Tray(const ViewContext& context) : m_context(context) {
         if (reason != Context)
             emit windowWanted();
     });
-    connect(&context.monitor, &Monitor::ticked, this, &Tray::showHealth);
-    connect(&context.workspace.alerts(), &Dispatcher::announced, this, &Tray::announce);
+    connect(&context.feed, &Feed::ticked, this, &Tray::showHealth);
+    connect(&context.feed, &Feed::announced, this, &Tray::announce);
     showHealth();
 }
 
 void Tray::showHealth() {
-    const Health health = m_context.monitor.health();
+    const Health health = m_context.board.presentHealth();
     if (std::exchange(m_shown, health) == health)
         return;
     QPixmap picture(64, 64);
@@ -36,7 +38,7 @@ void Tray::showHealth() {
 
 void Tray::announce(const QList<Alert>& alerts) {
     constexpr qsizetype mostLines = 4;
-    const AlertSettings& settings = m_context.workspace.alerts().settings();
+    const AlertSettings settings = AlertSettings::of(m_workspace.workspace());
     const bool critical = std::ranges::any_of(alerts, [](const Alert& alert) {
         return alert.change != Alert::Change::Ended && alert.finding.diagnosis.severity == Health::Critical;
     });
@@ -53,7 +55,7 @@ void Tray::announce(const QList<Alert>& alerts) {
         lines << "and " + grouped(alerts.size() - mostLines) + " more";
     // Some desktops take a notification for markup, and others would show it escaped.
     const QString text = lines.join('\n').replace('<', u'‹').replace('>', u'›');
-    const QString title = "Highwater, " + plainLine(m_context.workspace.name());
+    const QString title = "Highwater, " + plainLine(m_context.feed.about().name);
     showMessage(title, text, critical ? Critical : Information);
     emit notified(title, text);
 }

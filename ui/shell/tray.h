@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/workspace/open_workspace.h"
 #include "ui/frame/view_context.h"
 
 #include <QMenu>
@@ -12,7 +13,7 @@ class Tray : public QSystemTrayIcon {
     Q_OBJECT
 
 public:
-    explicit Tray(const ViewContext& context);
+    Tray(const ViewContext& context, const OpenWorkspace& workspace);
 
     /// A notification would cover the wall.
     void setQuiet(bool quiet) { m_quiet = quiet; }
@@ -28,6 +29,7 @@ private:
     void announce(const QList<Alert>& alerts);
 
     const ViewContext& m_context;
+    const OpenWorkspace& m_workspace;
     QMenu m_menu;
     std::optional<Health> m_shown;
     bool m_quiet = false;

@@ -2,6 +2,7 @@
 
 #include "ui/widgets/parts.h"
 
+#include <QFileInfo>
 #include <QLineEdit>
 #include <QStackedLayout>
 
@@ -9,14 +10,19 @@ namespace hw::ui {
 
 FileWindow::FileWindow(const ViewContext& context, const QString& path, QWidget* parent)
     : QDialog(parent),
-      m_context{context.theme, m_time, context.navigator, context.workspace, context.monitor, m_board},
+      m_board(context.board.time()),
+      m_context{.theme = context.theme,
+                .time = m_time,
+                .navigator = context.navigator,
+                .feed = context.feed,
+                .board = m_board,
+                .replay = context.replay},
       m_placeholder(new Placeholder(context.theme)),
       m_cancel(new QPushButton("Cancel")),
       m_stack(new QStackedLayout) {
     setWindowTitle(QFileInfo(path).fileName() + " – saved notifications");
     setAttribute(Qt::WA_DeleteOnClose);
     m_time.setZone(context.time.zone());
-    m_board.setPresent(context.board.time());
     m_placeholder->addButton(m_cancel);
     QVBoxLayout* column = columnOf({});
     column->addLayout(m_stack);
@@ -27,17 +33,15 @@ FileWindow::FileWindow(const ViewContext& context, const QString& path, QWidget*
 
     connect(m_cancel, &QPushButton::clicked, this, &QDialog::close);
     m_placeholder->say(Placeholder::Mood::Loading, "Reading " + QFileInfo(path).fileName() + "…", {});
-    const auto progress = [placeholder = m_placeholder](double fraction) {
-        QMetaObject::invokeMethod(placeholder, [placeholder, fraction] { placeholder->setProgress(fraction); });
-        return !BackgroundJob::cancelled();
-    };
-    m_job.start([path, progress] { return debezium::SavedTimeline::read(path, progress); },
-                [this](const auto& timeline) { showTimeline(timeline); });
+    using Timeline = Result<debezium::SavedTimeline>;
+    const auto read = [path](const Progress& progress) { return debezium::SavedTimeline::read(path, progress); };
+    m_reading.await(inBackground<Timeline>(read), [this](const Timeline& timeline) { showTimeline(timeline); });
+    m_reading.followProgress([this](double fraction) { m_placeholder->setProgress(fraction); });
 }
 
 FileWindow::~FileWindow() {
     // The views go before the members that they show.
-    m_job.cancel();
+    m_reading.cancel();
     delete m_stack->widget(1);
 }
 

@@ -2,7 +2,7 @@
 
 #include "models/systems/debezium/saved_timeline.h"
 #include "ui/snapshots/timeline_view.h"
-#include "ui/widgets/background_job.h"
+#include "ui/widgets/errand.h"
 #include "ui/widgets/placeholder.h"
 
 #include <QDialog>
@@ -24,13 +24,13 @@ private:
 
     /// The file has a time of its own: that of its last notification.
     TimeView m_time;
-    Board m_board{{}};
+    Board m_board;
     ViewContext m_context;
     debezium::SnapshotModels m_models;
     Placeholder* m_placeholder;
     QPushButton* m_cancel;
     QStackedLayout* m_stack;
-    BackgroundJob m_job;
+    Errand m_reading;
 };
 
 } // namespace hw::ui

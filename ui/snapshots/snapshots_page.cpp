@@ -23,7 +23,7 @@ QWidget* SnapshotsPage::makeContent() {
     m_timeline->addBanner(m_findings);
 
     // A held timeline would go on showing one time under the name of another.
-    connect(&context().board, &Board::turned, this, [updates] { updates->choose(0); });
+    connect(&context().board, &Board::allChanged, this, [updates] { updates->choose(0); });
     connect(m_timeline, &TimelineView::tabChanged, this, &SnapshotsPage::refresh);
     connect(updates, &Segments::chosen, this, [this](int index) {
         m_models.hold(index == 1);

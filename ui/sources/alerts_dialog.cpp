@@ -8,12 +8,14 @@
 
 namespace hw::ui {
 
-AlertsDialog::AlertsDialog(const ViewContext& context, QWidget* parent)
+AlertsDialog::AlertsDialog(const ViewContext& context, OpenWorkspace& workspace, Trials& trials, QWidget* parent)
     : FormDialog(context, "Alerts",
                  "Each finding is announced once when it opens and once when it resolves. The webhook's URL goes "
                  "to the system's keychain.",
                  "Save", parent),
-      m_settings(AlertSettings::of(context.workspace.workspace())),
+      m_workspace(workspace),
+      m_trials(trials),
+      m_settings(AlertSettings::of(workspace.workspace())),
       m_desktop(new QCheckBox("Show a notification")),
       m_beep(new QCheckBox("Beep for a new critical finding")) {
     static constexpr auto webhookHint = "A Slack incoming webhook, or any URL that takes JSON";
@@ -72,13 +74,12 @@ void AlertsDialog::test(AlertChannel channel) {
     if (!m_webhook->text().trimmed().isEmpty())
         typed.insert(draft.webhookAccount(), m_webhook->text());
     report(Health::Unknown, "Sending…");
-    context().workspace.alerts().sendTest(channel, draft,
-                                          std::make_shared<TypedSecrets>(typed, context().monitor.secrets()), this,
-                                          [this](const Result<void>& sent) {
-                                              report(sent ? Health::Ok : Health::Critical,
-                                                     sent ? "The test was delivered" : "The test was not delivered",
-                                                     sent ? QString() : sent.error().message);
-                                          });
+    whenReady(m_trials.sendTestAlert(channel, draft, typed), this, [this](const Result<void>& sent) {
+        if (sent)
+            report(Health::Ok, "The test was delivered");
+        else
+            report(Health::Critical, "The test was not delivered", sent.error().message);
+    });
 }
 
 Result<void> AlertsDialog::submit() {
@@ -87,13 +88,12 @@ Result<void> AlertsDialog::submit() {
         return invalid(address ? "Alertmanager's login does not go in its address: set username and password_env "
                                  "under alerts in the workspace file"
                                : "Alertmanager: " + address.error().message);
-    OpenWorkspace& workspace = context().workspace;
-    return workspace.edit([this](QJsonObject& json) { json["alerts"] = changed(json["alerts"].toObject()); })
+    return m_workspace.edit([this](QJsonObject& json) { json["alerts"] = changed(json["alerts"].toObject()); })
         .map([&] {
             if (const QString url = m_webhook->text().trimmed(); !url.isEmpty())
-                workspace.keychain().store(m_settings.webhookAccount(), url);
+                m_workspace.keychain().store(m_settings.webhookAccount(), url);
             else if (m_removeWebhook && m_settings.keys.contains("webhook_in_keychain"))
-                workspace.keychain().remove(m_settings.webhookAccount());
+                m_workspace.keychain().remove(m_settings.webhookAccount());
         });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/alerts/trials.h"
+#include "models/workspace/open_workspace.h"
 #include "ui/frame/form_dialog.h"
 
 class QCheckBox;
@@ -12,7 +14,7 @@ class AlertsDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    AlertsDialog(const ViewContext& context, QWidget* parent);
+    AlertsDialog(const ViewContext& context, OpenWorkspace& workspace, Trials& trials, QWidget* parent);
 
 protected:
     Result<void> submit() override;
@@ -22,6 +24,8 @@ private:
     QJsonObject changed(QJsonObject keys) const;
     void test(AlertChannel channel);
 
+    OpenWorkspace& m_workspace;
+    Trials& m_trials;
     AlertSettings m_settings;
     QCheckBox* m_desktop;
     QCheckBox* m_beep;

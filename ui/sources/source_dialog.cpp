@@ -27,12 +27,13 @@ QHBoxLayout* labelledRow(const QString& text, QWidget* editor) {
 
 } // namespace
 
-SourceDialog::SourceDialog(const Theme& theme, OpenWorkspace& workspace, const QJsonObject& keys, QString id,
-                           QWidget* parent)
+SourceDialog::SourceDialog(const Theme& theme, OpenWorkspace& workspace, Trials& trials, const QJsonObject& keys,
+                           QString id, QWidget* parent)
     : QDialog(parent),
       m_workspace(workspace),
+      m_trials(trials),
       m_id(std::move(id)),
-      m_types(new Segments("Kind of source", titlesOf(workspace.monitor().systems()))),
+      m_types(new Segments("Kind of source", titlesOf(workspace.systems()))),
       m_name(new QLineEdit(keys["name"].toString())),
       m_scroll(scrollAround(new QWidget)),
       m_more(linkButton({})),
@@ -49,7 +50,7 @@ SourceDialog::SourceDialog(const Theme& theme, OpenWorkspace& workspace, const Q
     kind->addStretch(1);
     fields->addLayout(kind);
     fields->addLayout(labelledRow("Name", m_name));
-    for (const System& system : workspace.monitor().systems()) {
+    for (const System& system : workspace.systems()) {
         if (system.type == SourceConfig{keys}.type())
             m_types->choose(static_cast<int>(m_forms.size()));
         m_forms << new SourceForm(system, keys, editing);
@@ -125,19 +126,13 @@ Result<SourceConfig> SourceDialog::draft() const {
     QJsonObject keys = form().keys();
     keys["name"] = m_name->text().trimmed();
     SourceConfig source = target->configFor(target->identified(keys, m_id));
-
-    const Clock clock;
-    HttpClient unused;
-    const auto watcher = system().watch({source, {}, m_workspace.monitor().secrets(), &clock}, unused);
-    if (!watcher)
-        return fail(watcher.error());
-    return source;
+    return m_trials.check(source).map([&source] { return source; });
 }
 
 void SourceDialog::report(Health health, const QString& headline, const QString& detail) {
     m_outcome->say(health, headline, sentence(detail));
     if (headline.isEmpty())
-        m_test.reset();
+        m_test.cancel();
     if (headline.isEmpty() && m_outcome->isHidden())
         return;
     m_outcome->setVisible(!headline.isEmpty());
@@ -151,10 +146,8 @@ void SourceDialog::test() {
         return;
     }
     report(Health::Unknown, "Testing…", {});
-    m_test = std::make_unique<QObject>();
-    Monitor& monitor = m_workspace.monitor();
-    monitor.test(*source, std::make_shared<TypedSecrets>(form().passwords(*source), monitor.secrets()),
-                 m_test.get(), [this](const Update& update) { showOutcome(update); });
+    m_test.await(m_trials.pollOnce(*source, form().passwords(*source)),
+                 [this](const Update& update) { showOutcome(update); });
 }
 
 void SourceDialog::showOutcome(const Update& update) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "models/alerts/trials.h"
 #include "models/workspace/open_workspace.h"
 #include "ui/sources/source_form.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/errand.h"
 #include "ui/widgets/segments.h"
 
 #include <QDialog>
@@ -16,13 +18,13 @@ class SourceDialog : public QDialog {
     Q_OBJECT
 
 public:
-    SourceDialog(const Theme& theme, OpenWorkspace& workspace, const QJsonObject& keys, QString id,
+    SourceDialog(const Theme& theme, OpenWorkspace& workspace, Trials& trials, const QJsonObject& keys, QString id,
                  QWidget* parent);
 
     void accept() override;
 
 private:
-    const System& system() const { return m_workspace.monitor().systems()[m_types->current()]; }
+    const System& system() const { return m_workspace.systems()[m_types->current()]; }
     SourceForm& form() const { return *m_forms[m_types->current()]; }
     void showForm();
     /// The source as it would be saved, or what is wrong with it.
@@ -33,6 +35,7 @@ private:
     void fitHeight();
 
     OpenWorkspace& m_workspace;
+    Trials& m_trials;
     QString m_id;
     Segments* m_types;
     QLineEdit* m_name;
@@ -42,8 +45,7 @@ private:
     TextBlock* m_keychainNote;
     Banner* m_outcome;
     bool m_advanced = false;
-    /// Stands for the test under way, which is abandoned when this is replaced.
-    std::unique_ptr<QObject> m_test;
+    Errand m_test;
 };
 
 } // namespace hw::ui

@@ -28,16 +28,17 @@ void putThresholds(QJsonObject& keys, const QString& pipeline, const QMap<QStrin
 
 } // namespace
 
-ThresholdsDialog::ThresholdsDialog(const ViewContext& context, const QString& source, const QString& pipeline,
-                                   QWidget* parent)
+ThresholdsDialog::ThresholdsDialog(const ViewContext& context, OpenWorkspace& workspace, const QString& source,
+                                   const QString& pipeline, QWidget* parent)
     : FormDialog(context, "Thresholds",
                  "A pipeline's own setting wins over its source's, and a source's over the workspace's. An empty "
                  "field takes the value shown in grey.",
                  "Save", parent),
+      m_workspace(workspace),
       m_source(new QComboBox),
       m_pipeline(new QComboBox) {
     m_source->addItem("The whole workspace", QString());
-    for (const SourceConfig& each : context.workspace.workspace().sources())
+    for (const SourceConfig& each : m_workspace.workspace().sources())
         m_source->addItem(plainLine(each.name()), each.id());
     m_source->setCurrentIndex(std::max(0, m_source->findData(source)));
     m_pipeline->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -59,7 +60,7 @@ ThresholdsDialog::Scope ThresholdsDialog::scope() const {
 
 void ThresholdsDialog::listPipelines() {
     const QString source = m_source->currentData().toString();
-    const SourceConfig config = context().workspace.workspace().source(source).value_or(SourceConfig{});
+    const SourceConfig config = m_workspace.workspace().source(source).value_or(SourceConfig{});
     QStringList inFile = valueAt(config.keys, "rules.pipelines").toObject().keys();
     m_pipeline->clear();
     m_pipeline->addItem("All", QString());
@@ -81,7 +82,7 @@ void ThresholdsDialog::listPipelines() {
 }
 
 void ThresholdsDialog::showScope() {
-    const Workspace& workspace = context().workspace.workspace();
+    const Workspace& workspace = m_workspace.workspace();
     const auto [source, pipeline] = scope();
     const SourceConfig config = workspace.source(source).value_or(SourceConfig{workspace.json()});
     const QJsonValue block =
@@ -98,7 +99,7 @@ void ThresholdsDialog::showScope() {
 }
 
 Result<void> ThresholdsDialog::submit() {
-    return context().workspace.edit([this](QJsonObject& json) {
+    return m_workspace.edit([this](QJsonObject& json) {
         for (auto typed = m_typed.cbegin(); typed != m_typed.cend(); ++typed) {
             const auto& [source, pipeline] = typed.key();
             QJsonArray sources = json["sources"].toArray();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/workspace/open_workspace.h"
 #include "ui/frame/form_dialog.h"
 
 class QComboBox;
@@ -12,7 +13,8 @@ class ThresholdsDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    ThresholdsDialog(const ViewContext& context, const QString& source, const QString& pipeline, QWidget* parent);
+    ThresholdsDialog(const ViewContext& context, OpenWorkspace& workspace, const QString& source,
+                     const QString& pipeline, QWidget* parent);
 
 protected:
     Result<void> submit() override;
@@ -25,6 +27,7 @@ private:
     void listPipelines();
     void showScope();
 
+    OpenWorkspace& m_workspace;
     QComboBox* m_source;
     QComboBox* m_pipeline;
     QList<QLineEdit*> m_lines;

@@ -76,13 +76,13 @@ void CellDelegate::paintSeries(QPainter& painter, const QRectF& rect, const Seri
     Sparkline& sparkline = m_sparklines[key];
     if (!std::exchange(sparkline.current, true)) {
         const TimeRange range = m_context.range();
-        m_context.archive.trace({key}, range, static_cast<int>(rect.width() / 3), m_view,
-                                [this, key, range, column = rect.toAlignedRect()](const QList<Trace>& traces) {
-                                    m_sparklines[key].trace = traces.value(0);
-                                    m_sparklines[key].range = range;
-                                    m_view->viewport()->update(column.left() - inset, 0, column.width() + 2 * inset,
-                                                               m_view->height());
-                                });
+        whenReady(m_context.feed.trace({key}, range, static_cast<int>(rect.width() / 3)), m_view,
+                  [this, key, range, column = rect.toAlignedRect()](const QList<Trace>& traces) {
+                      m_sparklines[key].trace = traces.value(0);
+                      m_sparklines[key].range = range;
+                      m_view->viewport()->update(column.left() - inset, 0, column.width() + 2 * inset,
+                                                 m_view->height());
+                  });
     }
     paintSparkline(painter, rect, sparkline.trace, sparkline.range, {m_context.theme.colour(health), leastScale});
 }

@@ -24,9 +24,9 @@ Wall::Wall(const ViewContext& context) : m_context(context) {
             outdate();
     });
     connect(&context.board, &Board::changed, this, &Wall::outdate);
-    connect(&context.board, &Board::turned, this, &Wall::outdate);
+    connect(&context.board, &Board::allChanged, this, &Wall::outdate);
     connect(&context.board, &Board::timeChanged, this, &Wall::showClock);
-    connect(&context.monitor.notices(), &Notices::changed, this, &Wall::outdate);
+    connect(&context.feed.notices(), &Notices::changed, this, &Wall::outdate);
     connect(&context.time, &TimeView::changed, this, &Wall::outdate);
     connect(&context.theme, &Theme::changed, this, &Wall::outdate);
     connect(qApp, &QApplication::screenAdded, this, [this] {
@@ -71,15 +71,17 @@ void Wall::outdate() {
 void Wall::compose() {
     constexpr int buckets = 90;
     const Board& board = m_context.board;
-    const Replay& replay = m_context.monitor.replay();
-    WallScene scene = WallScene::of(board, m_context.monitor.notices(), m_context.time.zone(), m_turn);
+    const Replay& replay = m_context.replay;
+    WallScene scene = WallScene::of(board, m_context.feed.notices(), m_context.time.zone(), m_turn);
     scene.range = {board.time() - m_context.time.span(), board.time()};
     scene.past = board.showsPast();
-    QStringList caveats{replay.confined() ? "RECORDING"
-                        : scene.past      ? "THE PAST: Esc returns to live"
-                                          : "",
-                        m_context.workspace.showsSimulated() ? "Simulated data" : ""};
-    caveats.removeAll(QString());
+    QStringList caveats;
+    if (replay.confined())
+        caveats << "RECORDING";
+    else if (scene.past)
+        caveats << "THE PAST: Esc returns to live";
+    if (m_context.feed.about().simulated)
+        caveats << "Simulated data";
     scene.caveat = caveats.join("  ·  ");
 
     // The words never wait for the charts: those keep their lines until new ones come.
@@ -93,7 +95,7 @@ void Wall::compose() {
     m_outdated = false;
     m_fetching = true;
     setAccessibleDescription(tallyText(scene.tally));
-    m_context.archive.trace(keys, scene.range, buckets, this, [this, keys](const QList<Trace>& traces) {
+    whenReady(m_context.feed.trace(keys, scene.range, buckets), this, [this, keys](const QList<Trace>& traces) {
         m_fetching = false;
         for (WallScene::Card& card : m_scene.cards)
             card.trace = traces.value(keys.indexOf(card.series));
@@ -134,7 +136,7 @@ void Wall::hideEvent(QHideEvent* /*event*/) {
 }
 
 void Wall::keyPressEvent(QKeyEvent* event) {
-    Replay& replay = m_context.monitor.replay();
+    Replay& replay = m_context.replay;
     const int key = event->key();
     if (key == Qt::Key_Escape && replay.away())
         replay.goTo(std::nullopt);

@@ -3,6 +3,7 @@
 #include "models/clients/http/connection_pool.h"
 #include "models/clients/http/download.h"
 #include "models/clients/http/gzip.h"
+#include "models/core/logging.h"
 #include "models/text/address.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
@@ -74,6 +75,16 @@ bool isRedirect(const HttpReply& reply) {
     return reply.status >= 301 && reply.status <= 308 && reply.headers.contains("location");
 }
 
+QString logLine(const HttpRequest& request, const Result<HttpReply>& reply, Duration taken) {
+    const QString method = request.contentType.isEmpty() ? "GET" : "POST";
+    const QString address =
+        request.urlIsSecret ? originOf(request.url) + "/…" : request.url.toString(QUrl::RemoveUserInfo);
+    QString outcome = reply ? "HTTP " + QString::number(reply->status) : "no answer";
+    if (!reply && !request.urlIsSecret)
+        outcome = reply.error().message;
+    return redacted(QString("%1 %2 took %3 ms: %4").arg(method, address, QString::number(taken.count()), outcome));
+}
+
 QCoro::Task<> runLane(qsizetype* next, qsizetype count, const std::function<QCoro::Task<>(qsizetype)>* task) {
     while (*next < count)
         co_await (*task)((*next)++);
@@ -130,7 +141,10 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
 
     Duration timeLeft = request.limits.deadline;
     for (int hop = 0; hop <= mostRedirects; ++hop) {
+        QElapsedTimer taken;
+        taken.start();
         auto reply = co_await exchange(request, &timeLeft);
+        qCInfo(lcRequests).noquote() << logLine(request, reply, Duration(taken.elapsed()));
         if (reply && (reply->status == 429 || reply->status == 503)) {
             const std::chrono::seconds wait(std::clamp(reply->headers.value("retry-after").toInt(), 0, 300));
             m_state->quietUntil.insert(origin, QDeadlineTimer(wait));

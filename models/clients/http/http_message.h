@@ -17,6 +17,8 @@ struct HttpRequest {
     HttpLimits limits;
     /// If set, it is handed the body each time that grows, and may remove what is of no use.
     std::function<void(QByteArray&)> sift;
+    /// As a webhook's is. The log then names only the server.
+    bool urlIsSecret = false;
 };
 
 /// A complete answer, whatever its status.

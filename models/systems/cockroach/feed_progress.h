@@ -42,6 +42,8 @@ struct FeedProgress {
     void fields(auto& field) {
         field("job", job)("first", firstSeen)("last", lastSeen)("moved", lastMoved);
         field("status_since", statusSince)("lag", lag)("floors", floors)("gaining", gaining);
+        // These two are all that version 0.1 kept of a scan.
+        field("to_scan", scan.left)("scan_moved", scan.began);
         field("retry_since", retrySince)("scan", scan);
     }
 };

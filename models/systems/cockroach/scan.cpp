@@ -11,6 +11,11 @@ void Scan::observe(Kind seenKind, qint64 count, const QString& countedNodes, Ins
     underWay = count > 0;
     if (!underWay)
         return;
+    // Version 0.1 remembered only the count, and since when it had stood.
+    if (!lastUnderWay && left > 0 && began != Instant()) {
+        nodes = countedNodes;
+        least = most = left;
+    }
     lastUnderWay = now;
 
     if (left == 0 || seenKind != kind || countedNodes != nodes) {

@@ -33,7 +33,7 @@ _highwater() {
             if ((COMP_CWORD == 1)); then words+=' check record report diff timeline'; fi
             ;;
         esac
-        words+=' --help'
+        words+=' --verbose --help'
         ;;
     esac
 

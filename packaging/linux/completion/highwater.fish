@@ -5,6 +5,7 @@ set -l after __fish_seen_subcommand_from
 
 complete -c highwater -f
 complete -c highwater -s h -l help -d 'List the commands'
+complete -c highwater -l verbose -d 'Log each request, finding and delivery'
 complete -c highwater -n __fish_is_first_arg -l version -d 'Print the version'
 complete -c highwater -n __fish_is_first_arg -a check -d 'Poll each source and print the state'
 complete -c highwater -n __fish_is_first_arg -a record -d 'Store history and send alerts'

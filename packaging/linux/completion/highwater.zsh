@@ -4,7 +4,8 @@ local -a watched=(
   '(--demo)--workspace=[watch this workspace]:workspace:_files -g "*.json"'
   '(--workspace)--demo[watch simulated servers]'
 )
-local help='(- *)--help[list the commands]' json='--json[print JSON]'
+local -a always=('(- *)--help[list the commands]' '--verbose[log each request, finding and delivery]')
+local json='--json[print JSON]'
 local duration='--for=[run for this long]:duration, like 30s or 5m: '
 local at='--at=[the time to show]:RFC 3339 time: '
 local incident='_files -g "*.highwater"'
@@ -17,12 +18,12 @@ if (( CURRENT > 2 )) && [[ $words[2] == (check|record|report|diff|timeline) ]]; 
 fi
 
 case $verb in
-  check) _arguments $help $watched $duration $json ;;
-  record) _arguments $help $watched $duration "--output=[where to record]:incident file:$incident" ;;
-  report) _arguments $help $at '--format=[the form of the report]:format:(markdown html json)' ":incident file:$incident" ;;
-  timeline) _arguments $help $json ':notifications or log:_files' ;;
+  check) _arguments $always $watched $duration $json ;;
+  record) _arguments $always $watched $duration "--output=[where to record]:incident file:$incident" ;;
+  report) _arguments $always $at '--format=[the form of the report]:format:(markdown html json)' ":incident file:$incident" ;;
+  timeline) _arguments $always $json ':notifications or log:_files' ;;
   diff)
-    _arguments $help $json \
+    _arguments $always $json \
       '--source=[the source server]:URL: ' \
       '--target=[the target server]:URL: ' \
       '--db=[the database]:name: ' \
@@ -35,7 +36,7 @@ case $verb in
     ;;
   *)
     local state
-    _arguments $help $watched $at \
+    _arguments $always $watched $at \
       '(- *)--version[print the version]' \
       '--wall[show the wall]' \
       '--screen=[the screen for the wall]:name or number: ' \

@@ -78,6 +78,12 @@ quiet_period() {
     for node in couch-{1,2,3}; do set_on "$node" replicator/cluster_quiet_period "$1"; done
 }
 
+# A node that has been up for less than the quiet period goes by its much shorter start period.
+up_for() {
+    local node
+    for node in couch-{1,2,3}; do couch "$node" _node/_local/_system | jq -e ".uptime > $1" || return; done
+}
+
 incident couch-node-lost "A node stops, and its jobs are not moved"
 drill_couch_node_lost() {
     local owner node job
@@ -86,7 +92,8 @@ drill_couch_node_lost() {
     job=${databases[0]}
     owner=$(couch "$from" "_scheduler/docs/_replicator/$job" | jq -r .node)
     node=couch-$((${owner##*.} - 1))
-    quiet_period 600
+    eventually 90 up_for 65
+    quiet_period 60
     lab kill "$node"
     write_to_all 5
     staged

@@ -1,7 +1,7 @@
-#include "app/wiring/desk.h"
-#include "tests/support/driving.h"
+#include "app/wiring/window/desk.h"
 #include "tests/support/fake_server.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/brokers/broker_grid.h"
 #include "ui/widgets/finding_banner.h"
 

@@ -31,8 +31,8 @@ private slots:
             QVERIFY(inked(2min, 8min) && inked(29min, 31min) && inked(52min, 58min));
             QVERIFY(!inked(11min, 29min) && !inked(31min, 49min));
         }
-        QCOMPARE(ui::valueAt(trace, start + 5min, 1s), 5);
-        QVERIFY(!ui::valueAt(trace, start + 20min, 1s));
+        QCOMPARE(ui::sampleAt(trace, start + 5min, 1s), 5);
+        QVERIFY(!ui::sampleAt(trace, start + 20min, 1s));
     }
 
     void axesHaveUnitsAndRoundDistinctTicks() {

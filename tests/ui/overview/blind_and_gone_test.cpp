@@ -1,11 +1,11 @@
-#include "app/wiring/desk.h"
 #include "app/wiring/waiting.h"
+#include "app/wiring/window/desk.h"
 #include "models/report/board_report.h"
-#include "tests/support/driving.h"
 #include "tests/support/fake_connect.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/frame/form_dialog.h"
 
 #include <QPushButton>
@@ -20,9 +20,9 @@ class BlindAndGoneTest : public Suite {
 
     void open(const QJsonObject& source) {
         desk = std::make_unique<app::Desk>();
-        desk->clock().hold(fromUnixMs(1'790'000'000'000));
+        desk->assembly().clock().hold(fromUnixMs(1'790'000'000'000));
         const QString file = write(QString(QTest::currentTestFunction()) + ".json", workspaceOf({source}));
-        desk->workspace().open(Workspace::load(file).value());
+        desk->assembly().workspace().open(Workspace::load(file).value());
         desk->window().resize(1366, 768);
         desk->window().show();
         desk->window().showPage("overview");
@@ -30,13 +30,13 @@ class BlindAndGoneTest : public Suite {
     }
     void poll(int times) {
         for (int time = 0; time < times; ++time) {
-            desk->clock().advance(10s);
-            app::pollRoundAndWait(desk->monitor());
-            desk->monitor().tick();
+            desk->assembly().clock().advance(10s);
+            desk->assembly().waitFor(desk->assembly().service().pollRound());
+            desk->assembly().waitFor(desk->assembly().service().tick());
         }
         desk->settledPicture();
     }
-    Board& board() { return desk->monitor().board(); }
+    Board& board() { return desk->board(); }
 
 private slots:
     void cleanup() { desk.reset(); }

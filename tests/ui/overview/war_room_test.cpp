@@ -1,6 +1,6 @@
-#include "app/wiring/desk.h"
-#include "tests/support/driving.h"
+#include "app/wiring/window/desk.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/charts/time_chart.h"
 #include "ui/findings/annotation_dialog.h"
 #include "ui/findings/finding_card.h"
@@ -22,7 +22,7 @@ class WarRoomTest : public Suite {
 
     app::Desk desk;
     ui::MainWindow& window() { return desk.window(); }
-    Board& board() { return desk.monitor().board(); }
+    Board& board() { return desk.board(); }
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
         // A window counts as active while a dialog of its own, even one just closed, still has the focus.
         window().activateWindow();
@@ -143,7 +143,7 @@ private slots:
         clickRow(*visible<ui::DataTable>(window(), "Notes and silences"), "Silenced for 1 h");
         picture(window(), "findings-notes");
         click(window(), "Lift this silence");
-        QVERIFY(!board().openFindings("crdb-prod", "1053639803034894337").first().silence);
+        QTRY_VERIFY(!board().openFindings("crdb-prod", "1053639803034894337").first().silence);
         click(window(), "Open");
     }
 
@@ -227,14 +227,14 @@ private slots:
         press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         fillIn({{"File", path("night.highwater")}}, "Export");
 
-        app::Desk elsewhere;
-        QVERIFY(elsewhere.openIncident(path("night.highwater")));
+        app::Desk elsewhere(path("night.highwater"));
+        QVERIFY(elsewhere.openIncident());
         elsewhere.window().resize(1600, 960);
         elsewhere.window().show();
         elsewhere.settledPicture();
         picture(elsewhere.window(), "incident");
         QCOMPARE(elsewhere.window().windowTitle(), "night.highwater – Highwater");
-        const Board& recorded = elsewhere.monitor().board();
+        const Board& recorded = elsewhere.board();
         QCOMPARE(recorded.tally()[Health::Critical], 2);
         QVERIFY(recorded.openFindings("kafka-main", "2").value(0).acknowledgement);
         elsewhere.window().showPage("changefeeds");

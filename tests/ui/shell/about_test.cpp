@@ -1,5 +1,5 @@
-#include "tests/support/driving.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/shell/about.h"
 
 #include <QDialog>

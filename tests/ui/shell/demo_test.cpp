@@ -1,7 +1,7 @@
-#include "app/wiring/desk.h"
-#include "tests/support/driving.h"
+#include "app/wiring/window/desk.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/changefeeds/log_window.h"
 #include "ui/charts/time_chart.h"
 #include "ui/replications/compare_window.h"
@@ -205,8 +205,8 @@ private slots:
         type(*dialog, "url", couch.url());
         click(*dialog, "Add");
         QVERIFY(!visible<QWidget>(window(), "demoStrip"));
+        QTRY_COMPARE(desk.board().pipelines().rowCount(), 2);
         QTRY_VERIFY(visible<ui::DataTable>(window(), "Replications"));
-        QCOMPARE(desk.monitor().board().pipelines().rowCount(), 2);
         QCOMPARE(Workspace::load(path("own.json")).value().sources().size(), 1);
     }
 };

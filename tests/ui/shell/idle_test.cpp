@@ -1,7 +1,7 @@
-#include "app/wiring/desk.h"
 #include "app/wiring/waiting.h"
-#include "tests/support/driving.h"
+#include "app/wiring/window/desk.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/charts/time_chart.h"
 #include "ui/table/data_table.h"
 
@@ -35,10 +35,10 @@ class IdleTest : public Suite {
     /// each, so one that was going to draw has done so by the end.
     void stir() {
         for (const Duration span : {6h, 1h}) {
-            app::pollRoundAndWait(desk.monitor());
+            desk.assembly().waitFor(desk.assembly().service().pollRound());
             desk.time().setSpan(span);
             app::runFor(desk.time().bookFrame() + 50ms);
-            app::waitForArchive(desk.monitor());
+            desk.assembly().settle();
         }
     }
     /// What `change` leaves on the screen must be new, and what painting everything would give. No poll can come in
@@ -115,7 +115,7 @@ private slots:
         desk.settledPicture();
         ui::DataTable& table = *visible<ui::DataTable>(*visible<ui::Page>(desk.window()));
         QCoreApplication::sendPostedEvents(&table);
-        Board& board = desk.monitor().board();
+        Board& board = desk.board();
         checkRepaint(table, [&] { board.setPresent(board.time() + 2min); });
         QVERIFY(desk.window().showPage("changefeeds"));
     }

@@ -1,9 +1,10 @@
-#include "app/wiring/desk.h"
+#include "app/wiring/window/desk.h"
 #include "models/text/json.h"
-#include "tests/support/driving.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/fake_prometheus.h"
+#include "tests/support/rig.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/sources/source_dialog.h"
 #include "ui/widgets/finding_banner.h"
 
@@ -58,7 +59,7 @@ private slots:
         type(*dialog, "prometheus.selector", "{job=\"kafka\"}");
         picture(*dialog, "dialog-prometheus");
         click(*dialog, "Add");
-        QTRY_VERIFY_WITH_TIMEOUT(desk->monitor().board().pipelines().find("k", "a:9404"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(desk->board().pipelines().find("k", "a:9404"), 30'000);
         QCOMPARE(prometheus.requests.first().headers["authorization"],
                  "Basic " + QByteArray("reader:s3cret").toBase64());
         QCOMPARE(saved().at(0)["prometheus"].toObject(),
@@ -147,7 +148,7 @@ private slots:
         click(*visible<QMessageBox>(window()), "Remove");
         QTRY_VERIFY(placeholder() && placeholder()->mood() == ui::Placeholder::Mood::Empty);
         QVERIFY(saved().isEmpty());
-        QTRY_VERIFY(desk->monitor().findChildren<SourceRunner*>().isEmpty());
+        QTRY_VERIFY(runningSources(desk->assembly()) == 0);
     }
 
     void aKeychainCallMayOutliveItsCaller() {

@@ -1,9 +1,9 @@
-#include "app/wiring/desk.h"
+#include "app/wiring/window/desk.h"
 #include "models/text/json.h"
-#include "tests/support/driving.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 #include "ui/frame/form_dialog.h"
 
 #include <QComboBox>
@@ -35,7 +35,7 @@ private slots:
         desk.open(Workspace::load(write("prod.json", workspaceOf({kafka.source()}, {{"poll_interval", "200ms"}})))
                       .value());
         desk.window().show();
-        QTRY_COMPARE_WITH_TIMEOUT(desk.monitor().board().health(), Health::Ok, 30'000);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.board().health(), Health::Ok, 30'000);
     }
 
     void thresholdsAreSetAtEachLevelAndABadOneIsNotSaved() {
@@ -56,8 +56,8 @@ private slots:
                  object("{'stalled_after': '20m', 'pipelines': {'2': {'open_after': '0s'}}}"));
 
         kafka.brokers.fill({0, 4});
-        QTRY_COMPARE_WITH_TIMEOUT(desk.monitor().board().openFindings().size(), 1, 20'000);
-        QCOMPARE(desk.monitor().board().openFindings().first().pipeline, "2");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.board().openFindings().size(), 1, 20'000);
+        QCOMPARE(desk.board().openFindings().first().pipeline, "2");
         kafka.brokers[0] = {};
     }
 

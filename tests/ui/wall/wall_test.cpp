@@ -1,10 +1,10 @@
-#include "app/wiring/desk.h"
 #include "app/wiring/waiting.h"
-#include "tests/support/driving.h"
+#include "app/wiring/window/desk.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
+#include "tests/support/window/driving.h"
 
 #include <QApplication>
 
@@ -20,16 +20,16 @@ class WallTest : public Suite {
     void open(const QJsonArray& sources) {
         file = write(QString(QTest::currentTestFunction()) + ".json", workspaceOf(sources));
         desk = std::make_unique<app::Desk>();
-        desk->clock().hold(fromUnixMs(1'790'000'000'000));
-        desk->workspace().open(Workspace::load(file).value());
+        desk->assembly().clock().hold(fromUnixMs(1'790'000'000'000));
+        desk->assembly().workspace().open(Workspace::load(file).value());
         desk->wall().resize(1920, 1080);
         desk->wall().show();
     }
     const ui::WallScene& after(int polls, Duration step = 30s) {
         for (int poll = 0; poll < polls; ++poll) {
-            desk->clock().advance(step);
-            app::pollRoundAndWait(desk->monitor());
-            desk->monitor().tick();
+            desk->assembly().clock().advance(step);
+            desk->assembly().waitFor(desk->assembly().service().pollRound());
+            desk->assembly().waitFor(desk->assembly().service().tick());
         }
         desk->settledPicture();
         return desk->wall().scene();
@@ -97,8 +97,8 @@ private slots:
         picture(desk->wall(), "wall-recovered");
 
         // Waking from a suspend, it does not go on showing what it last saw.
-        desk->clock().advance(8h);
-        desk->monitor().tick();
+        desk->assembly().clock().advance(8h);
+        desk->assembly().waitFor(desk->assembly().service().tick());
         QCOMPARE(after(0).statement->headline, "NO DATA for 8 h");
         QCOMPARE(after(2).statement->headline, calm);
     }

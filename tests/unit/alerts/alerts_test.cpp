@@ -1,3 +1,4 @@
+#include "models/alerts/dispatcher.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 #include "tests/support/fake_brokers.h"
@@ -83,15 +84,15 @@ private slots:
     void aSilencedFindingWaitsForItsSilenceToEnd() {
         Receivers to;
         Station station(workspaceFor(to));
-        station.monitor.annotate({.type = Annotation::Type::Silence,
-                                  .time = start,
-                                  .source = "kafka",
-                                  .pipeline = "1",
-                                  .until = start + 1min});
-        station.monitor.annotate({.type = Annotation::Type::Silence,
-                                  .time = start,
-                                  .rule = "broker.under_replicated",
-                                  .until = start + 1h});
+        station.annotate({.type = Annotation::Type::Silence,
+                          .time = start,
+                          .source = "kafka",
+                          .pipeline = "1",
+                          .until = start + 1min});
+        station.annotate({.type = Annotation::Type::Silence,
+                          .time = start,
+                          .rule = "broker.under_replicated",
+                          .until = start + 1h});
         to.kafka.brokers = {{1}, {1}, {0, 5}};
         steps(station, 10);
         QCOMPARE(to.take(), QStringList{"firing 2"});
@@ -175,7 +176,7 @@ private slots:
         to.kafka.brokers[0].deadFetchers = 1;
         steps(station, 2);
         QCOMPARE(station.board().health(), Health::Ok);
-        QCOMPARE(station.monitor.health(), Health::Critical);
+        QCOMPARE(station.board().presentHealth(), Health::Critical);
         HW_CONTAINS(parseJson(to.hook.requests.value(0).body).value()["text"].toString(),
                     "Critical: Broker 1 has a dead replica fetcher (&lt;!channel&gt; &amp; &lt;http://x|y&gt;)");
         station.goTo(std::nullopt);

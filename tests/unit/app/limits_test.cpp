@@ -177,7 +177,8 @@ private slots:
     }
 
     void signsWithinStringsAreNoValues() {
-        expectReplyRefused({200, R"(["\"", ")" + QByteArray("[a,").repeated(2'000'000) + R"("])"}, "404");
+        const QByteArray text = compactJson(QJsonArray{"\"", QString("[a,").repeated(2'000'000)});
+        expectReplyRefused({200, text}, "404");
     }
 
     void theLimitOnParsedJsonRisesWithTheLimitOnReplies() {

@@ -67,8 +67,8 @@ private slots:
             if (round == 7)
                 QVERIFY(killed - parseRfc3339(report["time"].toString()).value() <= 10s);
         }
-        Rig reader(true);
-        QVERIFY(app::openIncident(reader.monitor, file));
+        FileRig reader(file);
+        QVERIFY(reader.opened);
         QCOMPARE(reader.trace("1", "dead_fetchers").value(0).time, reader.board().openFindings().value(0).since);
         QVERIFY(std::ranges::count(reader.trace("1", "dead_fetchers"), true, &Point::afterGap) >= 2);
     }
@@ -79,14 +79,11 @@ private slots:
         FakeServer hook;
         hook.answer = [](const auto&) { return FakeServer::Reply{}; };
         kafka.brokers[0].deadFetchers = 1;
-        const QString workspace = write("signal.json", workspaceOf({kafka.source()}, {{"poll_interval", "100ms"},
-                                                                                      { "alerts",
-                                                                                        QJsonObject {
-                                                                                            { "webhook_url",
-                                                                                              hook.url() }
-                                                                                        } }}));
+        const QJsonObject alerts{{ "webhook_url", hook.url() }};
+        const QJsonObject settings{{"poll_interval", "100ms"}, { "alerts", alerts }};
+        const QString workspace = write("signal.json", workspaceOf({kafka.source()}, settings));
         const QString file = path("signal.highwater");
-        for (const char* signal : {"-INT", "-TERM"}) {
+        for (const char* signal : {"-INT", "-TERM", "-HUP"}) {
             QProcess recorder;
             startRecording(recorder, workspace, file);
             kafka.requests.clear();
@@ -102,6 +99,7 @@ private slots:
         QCOMPARE(QDir(path({})).entryList({"signal.highwater*"}), QStringList{"signal.highwater"});
         const QJsonObject report = reportOn(file);
         QCOMPARE(report["health"], "ok");
+        QCOMPARE(report["left_out"], QJsonArray());
         QCOMPARE(report["past_findings"][0]["rule"], "broker.dead_fetcher");
         HW_CONTAINS(highwater({"record", "--demo", "--output", file}).err, "holds real data");
 #else
@@ -144,6 +142,8 @@ private slots:
             QCOMPARE(recorded.code, 0);
             HW_CONTAINS(recorded.err, "set aside");
             QCOMPARE(reportOn(file)["pipelines"].toArray().size(), 1);
+            HW_CONTAINS(reportOn(file)["left_out"][0].toString(), "The earlier history was damaged and set aside");
+            HW_CONTAINS(highwater({"report", file}).out, "The earlier history was damaged and set aside");
             const QStringList aside = QDir(path({})).entryList({"hurt.highwater.damaged-*"});
             QCOMPARE(contentOf(path(aside.value(0))), bytes);
             QVERIFY(QFile::remove(path(aside.value(0))));
@@ -228,8 +228,8 @@ private slots:
 
         // Each record of each kind is still understood.
         HistoryFile history(SqliteFile::open(file, SqliteFile::Access::Read).value());
-        Rig rig;
-        QVERIFY(app::openIncident(rig.monitor, file));
+        FileRig rig(file);
+        QVERIFY(rig.opened);
         QSet<QString> kinds;
         qsizetype understood = 0;
         qsizetype stored = 0;
@@ -238,14 +238,10 @@ private slots:
             for (const Record& record : state.records)
                 kinds << record.kind();
         }
-        rig.monitor.archive().ask(
-            [time = rig.board().time()](Recorder& recorder) { return recorder.stateAt(time); }, this,
-            [&](const Result<QList<Verdict>>& verdicts) {
-                for (const Verdict& verdict : verdicts.value())
-                    understood += 1 + verdict.update.pipelines.size() + verdict.findings.size() +
-                                  verdict.update.records.size();
-            });
-        app::waitForArchive(rig.monitor);
+        const QList<Verdict> verdicts = app::resultOf(rig.feed().stateAt(rig.board().time())).value();
+        for (const Verdict& verdict : verdicts)
+            understood +=
+                1 + verdict.update.pipelines.size() + verdict.findings.size() + verdict.update.records.size();
         QCOMPARE(kinds.size(), 11);
         QCOMPARE(understood, stored);
         QCOMPARE(contentOf(file), contentOf(checkoutPath("tests/unit/app/version-1.highwater")));

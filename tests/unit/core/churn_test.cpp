@@ -1,3 +1,4 @@
+#include "models/engine/engine.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
@@ -69,6 +70,20 @@ class ChurnTest : public Suite {
         QJsonObject connectors;
     };
 
+    /// The list of what has happened would take months to fill, and its bound has a test of its own. Filled with
+    /// later entries, it keeps none of the month's.
+    static void fillHappenings(Station& station, const QStringList& sources) {
+        Happenings full;
+        for (int number = 0; number < 10'000; ++number) {
+            const Instant time = station.clock.now() + 1000 * 24h + number * 1s;
+            full.add({Finding{.source = "other", .rule = "r", .since = time, .ended = time}}, {});
+            for (const QString& source : sources)
+                full.add({}, {Event{.time = time, .source = source}});
+        }
+        station.service().engineThread().post([&] { station.service().engine().recall(full); });
+        station.catchUp();
+    }
+
 private slots:
     void memoryLevelsOff() {
         constexpr int days = 30;
@@ -88,6 +103,7 @@ private slots:
         Station station(write("churn.json", workspaceOf(sources, {{"alerts", alerts}, {"poll_interval", "1h"}})),
                         serverClock.now());
 
+        fillHappenings(station, {"couch", "crdb", "cdc"});
         QList<qint64> kilobytes;
         QStringList figures;
         qsizetype alertsSent = 0;
@@ -98,8 +114,6 @@ private slots:
             station.step(step);
             if ((poll + 1) % pollsEachDay == 0) {
                 station.flush();
-                // The list of what has happened would take months to fill. Its bound has a test of its own.
-                station.board().reset({});
                 kilobytes << kilobytesInUse();
                 figures << QString::number(kilobytes.last());
             }

@@ -33,7 +33,7 @@ private slots:
         QCOMPARE(couch.count("/_session"), 3);
         HW_CONTAINS(rig.source().problem, "refused the password of admin");
         couch.password = "right";
-        rig.monitor.request("couch", {Request::Kind::Refresh});
+        rig.request("couch", {Request::Kind::Refresh});
         QTRY_COMPARE(rig.board().health(), Health::Ok);
         for (const auto& request : couch.requests)
             QVERIFY(!request.headers.contains("authorization") &&
@@ -129,7 +129,7 @@ private slots:
             couch.jobs[QString("job%1").arg(job)] = 5;
         couch.crashing << "job900";
         rig.watch(sourceAt(couch), object("{'poll_interval': '1s'}"));
-        rig.monitor.request("couch", {Request::Kind::Focus, "_replicator/job997"});
+        rig.request("couch", {Request::Kind::Focus, "_replicator/job997"});
         rig.round();
         rig.round();
         const auto& table = rig.board().models<couchdb::ReplicationTable>("couchdb");

@@ -99,7 +99,7 @@ protected:
                                                       .arg(site.connect.url())))
                            ->sources();
         sources.first().rules.oneOff = true;
-        site.rig.monitor.watch(sources);
+        site.rig.service().watch(sources);
         site.rig.round();
         between();
         site.rig.round();

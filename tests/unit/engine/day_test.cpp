@@ -35,7 +35,7 @@ class DayTest : public Suite {
                                    {"type", "couchdb"},
                                    {"url", couch.url()},
                                    {"requests_per_second", 10'000}}});
-            connect(&rig.monitor, &Monitor::judged, [this](const Verdict& verdict) {
+            connect(&rig.feed(), &Feed::judged, [this](const Verdict& verdict) {
                 for (const Finding& finding : verdict.findings) {
                     if (finding.closed || finding.opened == verdict.update.time)
                         log << timeText(verdict.update.time, Zone::Utc) +

@@ -89,7 +89,7 @@ class FaultsTest : public Suite {
                 healthy << std::exchange(server->answer,
                                          [](const auto&) { return Reply{.manner = Reply::Manner::Hang}; });
             }
-            rig.monitor.pollRound();
+            rig.service().pollRound();
             std::ignore = QTest::qWaitFor(
                 [this] {
                     return std::ranges::none_of(servers,
@@ -248,8 +248,8 @@ private slots:
         site.watch();
         QVERIFY(site.becomesOk());
         site.rig.clock.advance(8h);
-        site.rig.monitor.tick();
-        app::waitForArchive(site.rig.monitor);
+        site.rig.tick();
+        site.rig.assembly.settle();
         QCOMPARE(site.rig.board().tally()[Health::Ok], 0);
         HW_CONTAINS(site.rig.source().problem, "no poll has finished for 8 h");
         QVERIFY(site.becomesOk());
@@ -269,7 +269,7 @@ private slots:
 
         site.hang();
         site.rig.watch({});
-        QTRY_VERIFY_WITH_TIMEOUT(site.rig.monitor.findChildren<SourceRunner*>().isEmpty(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(runningSources(site.rig.assembly) == 0, 30'000);
         QCOMPARE(site.rig.board().pipelines().rowCount(), 0);
 
         // With an hour to each request, leaving this scope would not end if a poll were waited for.
@@ -312,12 +312,12 @@ private slots:
         };
         for (const auto kind : {Request::Kind::Focus, Request::Kind::Verify, Request::Kind::Refresh}) {
             for (const SourceRow& source : site.rig.board().sources().rows())
-                site.rig.monitor.request(source.source, {kind, "_replicator/alpha"});
+                site.rig.request(source.source, {kind, "_replicator/alpha"});
             site.rig.round(1min);
             site.rig.round(1min);
         }
         site.rig.watch({});
-        QTRY_VERIFY_WITH_TIMEOUT(site.rig.monitor.findChildren<SourceRunner*>().isEmpty(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(runningSources(site.rig.assembly) == 0, 30'000);
 
         QSet<QString> posts;
         for (const FakeServer* server : site.servers) {

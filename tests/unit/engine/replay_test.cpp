@@ -1,4 +1,6 @@
+#include "app/demo/demo.h"
 #include "app/wiring/waiting.h"
+#include "models/history/history_file.h"
 #include "models/report/board_report.h"
 #include "models/systems/cockroach/changefeed_table.h"
 #include "models/systems/couchdb/replication_table.h"
@@ -14,7 +16,7 @@ namespace hw::test {
 class ReplayTest : public Suite {
     Q_OBJECT
 
-    Rig rig;
+    Rig rig{true, {.recording = path("hour.highwater")}};
     /// All that the Board showed after each round.
     QMap<Instant, QStringList> seen;
 
@@ -53,20 +55,17 @@ class ReplayTest : public Suite {
         return lines;
     }
 
-    static QStringList shownAt(Monitor& monitor, std::optional<Instant> time) {
-        monitor.replay().goTo(time);
-        app::waitForArchive(monitor);
-        return everythingOn(monitor.board());
+    static QStringList shownAt(Rig& shown, std::optional<Instant> time) {
+        shown.goTo(time);
+        return everythingOn(shown.board());
     }
 
 private slots:
     void initTestCase() {
-        rig.clock.release();
         demo::Demo demo(rig.clock);
-        rig.monitor.open({HistoryPlan::Kind::Recording, path("hour.highwater"), {}, "demo", true});
-        rig.monitor.watch(demo.workspace().value().sources());
+        rig.assembly.workspace().openSimulated(demo.workspace().value(), {});
         while (demo.step()) {
-            app::pollRoundAndWait(rig.monitor);
+            rig.round();
             seen.insert(rig.clock.now(), everythingOn(rig.board()));
         }
         rig.board().setPresent(seen.lastKey() + 1s);
@@ -79,24 +78,24 @@ private slots:
         const QList<Instant> times = seen.keys();
         for (qsizetype step = 0; step < times.size(); step += 2) {
             const Instant time = times[step * 37 % times.size()];
-            QCOMPARE(shownAt(rig.monitor, time), seen[time]);
+            QCOMPARE(shownAt(rig, time), seen[time]);
         }
-        QCOMPARE(shownAt(rig.monitor, times[40] + 20s), seen[times[40]]);
-        QCOMPARE(shownAt(rig.monitor, times[0] - 1h), QStringList());
-        QCOMPARE(shownAt(rig.monitor, std::nullopt), seen.last());
+        QCOMPARE(shownAt(rig, times[40] + 20s), seen[times[40]]);
+        QCOMPARE(shownAt(rig, times[0] - 1h), QStringList());
+        QCOMPARE(shownAt(rig, std::nullopt), seen.last());
         QVERIFY(!rig.board().showsPast());
     }
 
     void steppingVisitsEachFindingAsItOpensAndEndsAtThePresent() {
-        shownAt(rig.monitor, seen.firstKey());
+        shownAt(rig, seen.firstKey());
         QSet<QString> met;
         for (int steps = 0; rig.board().showsPast() && steps < 200; ++steps) {
             for (const Finding& finding : rig.board().openFindings()) {
                 if (finding.opened == rig.board().time())
                     met << finding.key();
             }
-            rig.monitor.replay().step(true);
-            app::waitForArchive(rig.monitor);
+            rig.assembly.replay().step(true);
+            rig.assembly.settle();
         }
         QVERIFY(!rig.board().showsPast());
         QCOMPARE(met.size(), rig.board().findings().rowCount());
@@ -105,16 +104,12 @@ private slots:
     void anExcerptShowsTheSameAndNothingOutsideItsRange() {
         const QList<Instant> times = seen.keys();
         const TimeRange range{times[55] + 1s, times[90] + 1s};
-        std::optional<Result<void>> written;
-        rig.monitor.archive().excerpt(range, path("part.highwater"), this,
-                                      [&](const Result<void>& result) { written = result; });
-        QTRY_VERIFY_WITH_TIMEOUT(written, 60'000);
-        QVERIFY2(*written, *written ? "" : qPrintable(written->error().message));
+        const Result<void> written = app::resultOf(rig.feed().exportTo(path("part.highwater"), range));
+        QVERIFY2(written, written ? "" : qPrintable(written.error().message));
 
-        Rig elsewhere;
-        const auto store = app::openIncident(elsewhere.monitor, path("part.highwater"));
-        QVERIFY(store && store->plan.simulated);
-        QCOMPARE(store->extent, range);
+        FileRig elsewhere(path("part.highwater"));
+        QVERIFY(elsewhere.opened && elsewhere.feed().about().simulated);
+        QCOMPARE(elsewhere.assembly.replay().reach(), range);
         // What was over before the range is left behind.
         const auto current = [](QStringList lines) {
             lines.removeIf([](const QString& line) {
@@ -124,34 +119,35 @@ private slots:
             return lines;
         };
         for (const int at : {55, 56, 70, 90})
-            QCOMPARE(current(shownAt(elsewhere.monitor, times[at] + 1s)), current(seen[times[at]]));
+            QCOMPARE(current(shownAt(elsewhere, times[at] + 1s)), current(seen[times[at]]));
 
         const QList<SeriesKey> lag{{"crdb-prod", "1053639803034894337", "lag"}};
         QList<Trace> traces;
-        for (Rig* each : {&rig, &elsewhere}) {
-            each->monitor.archive().trace(lag, {times.first(), times.last()}, 100'000, this,
-                                          [&](const QList<Trace>& got) { traces << got; });
-            app::waitForArchive(each->monitor);
-        }
+        for (Feed* feed : {&rig.feed(), &elsewhere.feed()})
+            traces << app::resultOf(feed->trace(lag, {times.first(), times.last()}, 100'000));
         traces[1].last().open = false;
         QCOMPARE(traces[1], traces[0].mid(56, 35));
     }
 
     void afterADayEachMinutesStateIsStillThere() {
-        rig.monitor.archive().tell([end = seen.lastKey()](Recorder& recorder) {
-            recorder.history().series().sealAll();
-            recorder.history().states().restart();
+        QVERIFY(app::resultOf(rig.service().history().finish()));
+        QVERIFY(QFile::copy(path("hour.highwater"), path("day.highwater")));
+        {
+            const Instant end = seen.lastKey();
+            HistoryFile file(SqliteFile::open(path("day.highwater"), SqliteFile::Access::Write).value());
             for (Instant time = end + 1min; time < end + 26h; time += 5min)
-                recorder.history().states().append("later", time, {Record::stored("kind", "key", "bytes")});
+                file.states().append("later", time, {Record::stored("kind", "key", "bytes")});
             for (int step = 0; step < 40; ++step)
-                std::ignore = recorder.history().flush(end + 26h);
-        });
+                std::ignore = file.flush(end + 26h);
+        }
+        FileRig later(path("day.highwater"));
+        QVERIFY(later.opened);
         const QList<Instant> times = seen.keys();
         int thinnedOut = 0;
         for (qsizetype at = 60; at < 80; ++at) {
             const bool lastOfItsMinute = std::chrono::floor<std::chrono::minutes>(times[at]) !=
                                          std::chrono::floor<std::chrono::minutes>(times[at + 1]);
-            const bool same = shownAt(rig.monitor, times[at]) == seen[times[at]];
+            const bool same = shownAt(later, times[at]) == seen[times[at]];
             QVERIFY(same || !lastOfItsMinute);
             thinnedOut += same ? 0 : 1;
         }

@@ -15,6 +15,8 @@ class FailingDiskTest : public Suite {
 
     const Instant start = fromUnixMs(1'790'000'000'000);
 
+    const DiskTolerance impatient{.patience = 3s};
+
     struct Site {
         FakeBrokers kafka{2};
         FakeServer hook;
@@ -40,9 +42,9 @@ class FailingDiskTest : public Suite {
     /// Holds up the History's thread, as a read or a write that does not return would.
     class Hang {
     public:
-        explicit Hang(Monitor& monitor) {
-            monitor.setPatience(3s);
-            monitor.archive().tell([disk = m_disk](const Recorder& /*recorder*/) { disk->acquire(); });
+        explicit Hang(Rig& rig) {
+            rig.catchUp();
+            rig.service().history().disk().post([disk = m_disk] { disk->acquire(); });
         }
         ~Hang() { m_disk->release(); }
         Q_DISABLE_COPY_MOVE(Hang)
@@ -60,11 +62,11 @@ class FailingDiskTest : public Suite {
         for (int step = 0; step < count; ++step)
             station.step(by);
     }
-    /// Gives the store a turn to repair itself, and the Monitor one to send it what it lacks.
+    /// Gives the store a turn to repair itself, and the engine one to send it what it lacks.
     static bool storesAgain(Station& station) {
         station.flush();
         station.flush();
-        return station.notice(Notices::Topic::Store).isEmpty();
+        return station.notice(Notices::Topic::History).isEmpty();
     }
 
 private slots:
@@ -79,20 +81,20 @@ private slots:
 
     void aDiskThatHangsIsAnAlertAndHoldsUpNoOther() {
         Site site;
-        Station station(workspaceFor(site));
+        Station station(workspaceFor(site), start, impatient);
         station.step();
         station.step();
         station.goTo(start + 6s);
         {
-            const Hang hang(station.monitor);
-            station.monitor.replay().goTo(std::nullopt);
+            const Hang hang(station);
+            station.assembly.replay().goTo(std::nullopt);
             QVERIFY(!station.board().showsPast());
-            QTRY_VERIFY_WITH_TIMEOUT(station.monitor.diskHangs(), 30'000);
+            QTRY_VERIFY_WITH_TIMEOUT(station.service().history().disk().busyFor() > impatient.patience, 30'000);
             site.kafka.brokers[0].deadFetchers = 1;
             steps(station, 10);
             QCOMPARE(site.told(), QStringList({"firing broker.dead_fetcher", "firing history.not_stored"}));
             HW_CONTAINS(site.manager.requests.last().body, "history.not_stored");
-            HW_CONTAINS(station.notice(Notices::Topic::Store), "is not answering");
+            HW_CONTAINS(station.notice(Notices::Topic::History), "is not answering");
             QCOMPARE(station.pipeline("2").health, Health::Ok);
             QCOMPARE(station.board().sources().rowCount(), 1);
             QCOMPARE(station.board().openFindings().size(), 1);
@@ -100,29 +102,29 @@ private slots:
         QCOMPARE(station.trace("1", "dead_fetchers").size(), 12);
         steps(station, 10);
         QCOMPARE(site.told().filter("resolved"), QStringList{"resolved history.not_stored"});
-        QCOMPARE(station.notice(Notices::Topic::Store), "");
+        QCOMPARE(station.notice(Notices::Topic::History), "");
     }
 
     void aLongHangLosesSamplesButNoFinding() {
         Site site;
         const QString file = workspaceFor(site);
         {
-            Station station(file);
+            Station station(file, start, {.backlogBytes = 0});
             station.step();
+            station.flush();
             {
-                const Hang hang(station.monitor);
-                station.monitor.storeQueue().setCapacity(0);
+                const Hang hang(station);
                 steps(station, 6);
-                QVERIFY(station.monitor.storeQueue().overflowing());
+                HW_CONTAINS(station.notice(Notices::Topic::History), "too slow for the polls");
                 site.kafka.brokers[0].deadFetchers = 1;
                 steps(station, 2);
                 site.kafka.brokers[0].deadFetchers = 0;
                 site.kafka.brokers[1].deadFetchers = 1;
                 steps(station, 12);
             }
-            app::waitForArchive(station.monitor);
-            QVERIFY(!station.monitor.storeQueue().overflowing());
+            station.assembly.settle();
             station.step();
+            QCOMPARE(station.notice(Notices::Topic::History), "");
             const Trace trace = station.trace("1", "dead_fetchers");
             QVERIFY(trace.size() < 8 && trace.last().afterGap);
         }
@@ -143,20 +145,20 @@ private slots:
         {
             Station earlier(file);
             earlier.step();
-            earlier.monitor.annotate({.time = start, .text = "from before"});
+            earlier.annotate({.time = start, .text = "from before"});
         }
         site.kafka.brokers[1].deadFetchers = 0;
         site.kafka.brokers[0].deadFetchers = 1;
         {
             std::optional<Hang> hang;
-            Station station(file, start + 1min, [&hang](Monitor& monitor) { hang.emplace(monitor); });
+            Station station(file, start + 1min, impatient, [&hang](Rig& rig) { hang.emplace(rig); });
             // It must end before the Station does.
             const auto release = qScopeGuard([&hang] { hang.reset(); });
-            QTRY_VERIFY_WITH_TIMEOUT(station.monitor.diskHangs(), 30'000);
+            QTRY_VERIFY_WITH_TIMEOUT(station.service().history().disk().busyFor() > impatient.patience, 30'000);
             steps(station, 5);
             QCOMPARE(site.told(), QStringList({"firing broker.dead_fetcher", "firing history.not_stored"}));
             hang.reset();
-            app::waitForArchive(station.monitor);
+            station.assembly.settle();
             QCOMPARE(station.board().happenings().annotations().notes(start + 1h).size(), 1);
         }
         Station later(file, start + 5min);
@@ -175,7 +177,7 @@ private slots:
             Station station(file);
             site.kafka.brokers[0].deadFetchers = 1;
             steps(station, 4);
-            station.monitor.annotate({.time = station.clock.now(), .text = "meanwhile"});
+            station.annotate({.time = station.clock.now(), .text = "meanwhile"});
             QCOMPARE(site.told(), QStringList({"firing broker.dead_fetcher", "firing history.not_stored"}));
             QVERIFY(QDir().rmdir(HistoryPlan::pathFor(file)));
             QTRY_VERIFY_WITH_TIMEOUT(storesAgain(station), 60'000);
@@ -228,7 +230,7 @@ private slots:
             reader->value("SELECT count(*) FROM frames");
             station.step();
             station.flush();
-            HW_CONTAINS(station.notice(Notices::Topic::Store), "locked");
+            HW_CONTAINS(station.notice(Notices::Topic::History), "locked");
             steps(station, 4);
         });
         QVERIFY(storesAgain(station));

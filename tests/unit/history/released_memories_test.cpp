@@ -1,6 +1,7 @@
 #include "app/wiring/systems.h"
 #include "models/clients/http/http_client.h"
 #include "models/history/history_file.h"
+#include "models/systems/cockroach/feed_progress.h"
 #include "models/systems/debezium/snapshot_memory.h"
 #include "models/workspace/workspace.h"
 #include "tests/support/suite.h"
@@ -68,6 +69,19 @@ private slots:
         QVERIFY(!released.toMap().isEmpty());
         const QStringList lost = lostFrom(released, QCborValue::fromCbor(memories.savedAgain).toArray().at(1));
         QVERIFY2(lost.isEmpty(), qPrintable(lost.join('\n')));
+    }
+
+    void aScanThatHadStoodStillGoesOnStanding() {
+        const Instant since = fromUnixMs(1'790'000'000'000);
+        const auto scanAfter = [since](const QCborValue& moved) {
+            cockroach::FeedProgress progress;
+            codec::read(QCborMap{{"to_scan", 407}, {"scan_moved", moved}}, progress);
+            progress.scan.observe(cockroach::Scan::Kind::Backfill, 407, "1 2 3", since + 1h);
+            return progress.scan;
+        };
+        QCOMPARE(scanAfter(qint64{unixMs(since)}).stillSince(), since);
+        // The count was then another feed's.
+        QCOMPARE(scanAfter(nullptr).stillSince(), since + 1h);
     }
 
     void everyNotificationIsKept() {

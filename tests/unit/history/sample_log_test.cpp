@@ -5,7 +5,7 @@
 
 namespace hw::test {
 
-class SeriesStoreTest : public Suite {
+class SampleLogTest : public Suite {
     Q_OBJECT
 
     const Instant start = fromUnixMs(1'790'000'000'000);
@@ -155,8 +155,8 @@ private slots:
     }
 };
 
-HW_SUITE(SeriesStoreTest)
+HW_SUITE(SampleLogTest)
 
 } // namespace hw::test
 
-#include "series_store_test.moc"
+#include "sample_log_test.moc"

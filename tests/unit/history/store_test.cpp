@@ -45,15 +45,15 @@ private slots:
             kafka.brokers[0].deadFetchers = 1;
             first.step();
             open = first.board().openFindings().value(0);
-            first.monitor.annotate({.type = Annotation::Type::Acknowledgement,
-                                    .time = first.clock.now(),
-                                    .text = "mine",
-                                    .finding = open.key()});
-            first.monitor.annotate({.type = Annotation::Type::Silence,
-                                    .time = first.clock.now(),
-                                    .rule = open.rule,
-                                    .until = start + 2h});
-            first.monitor.annotate({.time = first.clock.now(), .text = "a note"});
+            first.annotate({.type = Annotation::Type::Acknowledgement,
+                            .time = first.clock.now(),
+                            .text = "mine",
+                            .finding = open.key()});
+            first.annotate({.type = Annotation::Type::Silence,
+                            .time = first.clock.now(),
+                            .rule = open.rule,
+                            .until = start + 2h});
+            first.annotate({.time = first.clock.now(), .text = "a note"});
         }
         const QFileInfo store(HistoryPlan::pathFor(file));
         QVERIFY(store.isFile());
@@ -120,7 +120,7 @@ private slots:
             second.step();
             QCOMPARE(second.trace("1", "dead_fetchers").size(), 1);
             HW_CONTAINS(second.notice(Topic::Instance), "stores no history and sends no alerts");
-            QVERIFY(first.workspace.alerts().started() && !second.workspace.alerts().started());
+            QVERIFY(first.alerts() && !second.alerts());
         }
         Station third(file);
         QCOMPARE(third.notice(Topic::Instance), "");
@@ -134,7 +134,7 @@ private slots:
         first->step();
         Station second(file, start + 1min);
         first.reset();
-        QTRY_VERIFY_WITH_TIMEOUT(second.workspace.alerts().started(), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(second.alerts(), 30'000);
         second.step();
         QCOMPARE(second.notice(Topic::Instance), "");
         QCOMPARE(second.trace("1", "dead_fetchers").size(), 2);
@@ -157,12 +157,11 @@ private slots:
             second.step();
             const Instant now = second.clock.now();
             const QString key = second.board().openFindings("kafka", "1").value(0).key();
-            second.monitor.annotate({.time = now, .text = "a note"});
-            second.monitor.annotate({.type = Acknowledgement, .time = now, .finding = key});
-            second.monitor.annotate(
-                {.type = Silence, .time = now, .source = "kafka", .pipeline = "2", .until = now + 1h});
+            second.annotate({.time = now, .text = "a note"});
+            second.annotate({.type = Acknowledgement, .time = now, .finding = key});
+            second.annotate({.type = Silence, .time = now, .source = "kafka", .pipeline = "2", .until = now + 1h});
             first.reset();
-            QTRY_VERIFY_WITH_TIMEOUT(second.workspace.alerts().started(), 30'000);
+            QTRY_VERIFY_WITH_TIMEOUT(second.alerts(), 30'000);
             hasThemAll(second);
         }
         Station third(file, start + 2min);
@@ -209,7 +208,7 @@ private slots:
 
         for (int run = 0; run < 2; ++run) {
             Station station(file, end + run * 1min);
-            QCOMPARE(station.notice(Topic::Store), "");
+            QCOMPARE(station.notice(Topic::History), "");
             const QList<FindingRow> open = station.board().openFindings();
             QCOMPARE(open.size(), 11);
             QCOMPARE(std::ranges::count_if(open, &FindingRow::attended), 2);
@@ -222,8 +221,8 @@ private slots:
             // The alerts that it had not delivered go out once.
             hook.requests.clear();
             station.clock.advance(10s);
-            station.monitor.tick();
-            QTRY_VERIFY_WITH_TIMEOUT(!station.workspace.alerts().sending(), 30'000);
+            station.tick();
+            station.assembly.waitFor(station.service().alertsSent(false));
             QCOMPARE(hook.requests.isEmpty(), run == 1);
             station.flush();
         }
@@ -243,10 +242,10 @@ private slots:
             Station station(file);
             for (const Duration length : {Duration(30 * 24h), 0ms}) {
                 station.step();
-                station.monitor.annotate({.type = Annotation::Type::Silence,
-                                          .time = station.clock.now(),
-                                          .rule = "broker.dead_fetcher",
-                                          .until = station.clock.now() + length});
+                station.annotate({.type = Annotation::Type::Silence,
+                                  .time = station.clock.now(),
+                                  .rule = "broker.dead_fetcher",
+                                  .until = station.clock.now() + length});
             }
             for (int day = 0; day < 24; ++day) {
                 station.step(24h);
@@ -267,13 +266,11 @@ private slots:
         station.step();
         station.step();
         station.flush();
-        Rig reader;
-        QVERIFY(app::openIncident(reader.monitor, HistoryPlan::pathFor(file)));
-        reader.monitor.archive().excerpt({start, start + 1min}, path("cut.highwater"), this,
-                                         [](const Result<void>& saved) { QVERIFY(saved); });
-        app::waitForArchive(reader.monitor);
-        QVERIFY(app::openIncident(reader.monitor, path("cut.highwater")));
-        reader.clock.hold(start + 1min);
+        FileRig whole(HistoryPlan::pathFor(file));
+        QVERIFY(whole.opened);
+        QVERIFY(app::resultOf(whole.feed().exportTo(path("cut.highwater"), {start, start + 1min})));
+        FileRig reader(path("cut.highwater"));
+        QVERIFY(reader.opened);
         QCOMPARE(reader.trace("1", "dead_fetchers").size(), 2);
     }
 
@@ -281,16 +278,14 @@ private slots:
         FakeBrokers kafka;
         const Workspace workspace = Workspace::load(workspaceFor({kafka.source()})).value();
         for (const Instant time : {start, start + 30 * 24h}) {
-            Rig rig;
-            Keychain keychain;
-            OpenWorkspace open(rig.monitor, keychain);
+            Rig rig(false, {.recording = path("old.highwater")});
             rig.clock.hold(time);
-            QVERIFY(app::openAndWait(rig.monitor, [&] { open.open(workspace, path("old.highwater")); }));
+            rig.assembly.workspace().open(workspace);
+            QVERIFY(rig.assembly.waitUntilOpen());
             for (int poll = 0; poll < 6; ++poll)
                 rig.round(10min);
         }
-        Rig reader;
-        QCOMPARE(app::openIncident(reader.monitor, path("old.highwater")).value().extent.from, start);
+        QCOMPARE(FileRig(path("old.highwater")).assembly.replay().reach().from, start);
     }
 
     void aDamagedStoreIsSetAsideAndAnotherBegins_data() {
@@ -309,7 +304,7 @@ private slots:
         const QByteArray damaged = contentOf(store);
         Station again(file, start + 1min);
         again.step();
-        HW_CONTAINS(again.notice(Topic::Store), "set aside");
+        HW_CONTAINS(again.notice(Topic::History), "set aside");
         QCOMPARE(again.board().health(), Health::Ok);
         QCOMPARE(contentOf(QFileInfo(store).dir().filePath(setAsideBeside(store).value(0))), damaged);
     }
@@ -324,7 +319,7 @@ private slots:
         overwrite(store, 0, QByteArray(contentOf(store).size(), 'x'));
         station.step();
         station.flush();
-        QTRY_VERIFY(station.notice(Topic::Store).contains("set aside"));
+        QTRY_VERIFY(station.notice(Topic::History).contains("set aside"));
         station.step();
         station.goTo(station.clock.now() - 1s);
         QCOMPARE(station.pipeline("1").state, "healthy");
@@ -340,7 +335,7 @@ private slots:
         {
             Station again(file);
             again.step();
-            HW_CONTAINS(again.notice(Topic::Store), "format version 2");
+            HW_CONTAINS(again.notice(Topic::History), "format version 2");
             QCOMPARE(again.trace("1", "dead_fetchers").size(), 1);
         }
         QCOMPARE(contentOf(store), newer);
@@ -352,9 +347,9 @@ private slots:
         QVERIFY(QDir().mkpath(HistoryPlan::pathFor(file)));
         Station station(file);
         station.step();
-        HW_CONTAINS(station.notice(Topic::Store), "in memory only");
+        HW_CONTAINS(station.notice(Topic::History), "in memory only");
         QCOMPARE(station.board().health(), Health::Ok);
-        QVERIFY(station.workspace.alerts().started());
+        QVERIFY(station.alerts());
     }
 
     void aFullDiskLosesNothingOnceThereIsRoomAgain() {
@@ -379,12 +374,12 @@ private slots:
                 kafka.brokers[0].deadFetchers = 1;
                 station.step();
                 station.flush();
-                HW_CONTAINS(station.notice(Topic::Store), "History is not being saved");
+                HW_CONTAINS(station.notice(Topic::History), "History is not being saved");
                 QCOMPARE(station.rules("1"), "dead_fetcher");
                 QCOMPARE(station.latest("1", "dead_fetchers"), 1);
             }
             station.flush();
-            QCOMPARE(station.notice(Topic::Store), "");
+            QCOMPARE(station.notice(Topic::History), "");
         }
         Station again(file, start + 1min);
         QCOMPARE(again.trace("1", "dead_fetchers").size(), 2);

@@ -1,4 +1,5 @@
 #include "app/wiring/waiting.h"
+#include "models/history/recorder.h"
 #include "models/report/report.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
@@ -21,15 +22,12 @@ class WholeHistoryTest : public Suite {
     }
     /// The report, or why the file was refused.
     static QByteArray reportOn(const QString& file, ReportFormat format = ReportFormat::Json) {
-        Rig reader;
-        const auto store = app::openIncident(reader.monitor, file);
-        if (!store)
-            return "refused: " + store.error().message.toUtf8();
-        QByteArray written;
-        writeReport(Story::of(reader.board(), store->extent.from, store->plan.name, store->plan.simulated), format,
-                    reader.monitor.archive(), &reader.monitor, [&](const QByteArray& report) { written = report; });
-        app::waitForArchive(reader.monitor);
-        return written;
+        FileRig reader(file);
+        if (!reader.opened)
+            return "refused: " + reader.opened.error().message.toUtf8();
+        const Feed::About about = reader.feed().about();
+        const Story story = Story::of(reader.board(), about.extent->from, about.name, about.simulated);
+        return app::resultOf(writeReport(story, format, reader.feed()));
     }
     static QJsonObject jsonOn(const QString& file) {
         return parseJson(reportOn(file)).value_or(QJsonValue()).toObject();
@@ -46,10 +44,10 @@ class WholeHistoryTest : public Suite {
         Recorder recorder({});
         recorder.open({HistoryPlan::Kind::Recording, file}).value();
         Verdict verdict{.source = "s", .update = {.time = start}, .status = {.listing = {.name = "s"}}};
-        recorder.keep(verdict);
+        recorder.record(verdict);
         for (int number = 0; number < count; ++number) {
             const Instant since = start + number * 1s;
-            recorder.keep(
+            recorder.record(
                 Finding{.source = "s",
                         .rule = "x.failed",
                         .since = since,
@@ -59,7 +57,7 @@ class WholeHistoryTest : public Suite {
                         .closed = since + 500ms});
         }
         verdict.update.time = start + count * 1s;
-        recorder.keep(verdict);
+        recorder.record(verdict);
         return file;
     }
 
@@ -187,8 +185,8 @@ private slots:
         QCOMPARE(report["past_findings"][0]["summary"].toString(), "failure 0");
         QCOMPARE(report["left_out"].toArray(), QJsonArray());
 
-        Rig window;
-        QVERIFY(app::openIncident(window.monitor, file, start + 1501s));
+        FileRig window(file, start + 1501s);
+        QVERIFY(window.opened);
         QCOMPARE(window.board().findings().rowCount(), 1501);
     }
 
@@ -212,7 +210,7 @@ private slots:
                 kafka.brokers[run].deadFetchers = poll > 1 && poll < 4 + 2 * run ? 1 : 0;
                 station.step();
             }
-            station.monitor.annotate({.time = station.clock.now(), .author = "ana", .text = "a note"});
+            station.annotate({.time = station.clock.now(), .author = "ana", .text = "a note"});
             station.flush();
             good = contentOf(HistoryPlan::pathFor(workspace));
         }

@@ -21,18 +21,21 @@ private slots:
         couch.crashing = {name + "\u202e"};
         rig.watch({QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}}});
         rig.round();
-        rig.monitor.annotate({.time = rig.clock.now(), .author = "ana", .text = "first\n# " + name});
+        rig.annotate({.time = rig.clock.now(), .author = "ana", .text = "first\n# " + name});
         couch.crashing.clear();
         for (int poll = 0; poll < 20; ++poll)
             rig.round();
         const Story story = Story::of(rig.board(), rig.clock.now() - 1h, name, false);
         QStringList kinds;
-        for (const Story::Happening& each : story.happenings)
+        for (const Story::Entry& each : story.entries)
             kinds << each.kind;
         QCOMPARE(kinds, QStringList({"note", "began", "ended"}));
 
         QTextDocument fromMarkdown;
         QTextDocument fromHtml;
+        // With no QGuiApplication the default font has no size, which the readers warn of.
+        fromMarkdown.setDefaultFont(QFont("any", 10));
+        fromHtml.setDefaultFont(QFont("any", 10));
         fromMarkdown.setMarkdown(asMarkdown(story));
         fromHtml.setHtml(asHtml(story));
         for (const QString& text : {fromMarkdown.toPlainText(), fromHtml.toPlainText()}) {

@@ -1,4 +1,5 @@
 #include "models/report/report.h"
+#include "models/source/poll_loop.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
@@ -6,7 +7,7 @@
 
 namespace hw::test {
 
-class MonitorTest : public Suite {
+class EngineTest : public Suite {
     Q_OBJECT
 
     static QJsonObject couchAt(const FakeServer& server, const QString& name = "couch") {
@@ -92,12 +93,12 @@ private slots:
         couch.crashing << "beta";
         const QString file = write("dismissal.json", workspaceOf({couchAt(couch)}));
         const auto dismiss = [](Station& station, const Finding& finding) {
-            station.monitor.annotate({.type = Annotation::Type::Dismissal,
-                                      .time = station.clock.now(),
-                                      .author = "ana",
-                                      .text = "we removed it",
-                                      .subject = finding.label(),
-                                      .finding = finding.key()});
+            station.annotate({.type = Annotation::Type::Dismissal,
+                              .time = station.clock.now(),
+                              .author = "ana",
+                              .text = "we removed it",
+                              .subject = finding.label(),
+                              .finding = finding.key()});
         };
         Instant start;
         {
@@ -120,7 +121,7 @@ private slots:
         again.step();
         QVERIFY(again.board().openFindings().isEmpty());
         const Story story = Story::of(again.board(), start, "prod", false);
-        QCOMPARE(std::ranges::count(story.happenings, "dismissal", &Story::Happening::kind), 1);
+        QCOMPARE(std::ranges::count(story.entries, "dismissal", &Story::Entry::kind), 1);
         const QString report = asMarkdown(story);
         HW_CONTAINS(report, "“beta: gone” dismissed by ana: we removed it");
         HW_CONTAINS(report, "**Outcome:** Dismissed by ana: we removed it");
@@ -134,10 +135,10 @@ private slots:
         rig.round();
         couch.answer = [](const auto&) { return FakeServer::Reply{.manner = FakeServer::Reply::Manner::Hang}; };
         couch.requests.clear();
-        rig.monitor.pollRound();
+        rig.service().pollRound();
         QTRY_COMPARE(couch.requests.size(), 1);
         rig.clock.advance(10min);
-        rig.monitor.tick();
+        rig.tick();
         QTRY_COMPARE(rig.board().health(), Health::Unknown);
         HW_CONTAINS(rig.source().problem, "no poll has finished for 10 min");
     }
@@ -150,8 +151,8 @@ private slots:
     }
 };
 
-HW_SUITE(MonitorTest)
+HW_SUITE(EngineTest)
 
 } // namespace hw::test
 
-#include "monitor_test.moc"
+#include "engine_test.moc"

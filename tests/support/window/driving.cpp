@@ -1,4 +1,4 @@
-#include "tests/support/driving.h"
+#include "tests/support/window/driving.h"
 
 #include <QTest>
 

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "app/demo/demo.h"
+#include "app/wiring/assembly.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/tray.h"
 #include "ui/wall/wall.h"
 
 namespace hw::app {
 
-/// The window and the wall with all that is behind them, wired together. Members are in the order that they depend
-/// on each other.
+/// The window, the wall and the tray, on an Assembly. Members are in the order that they depend on each other.
 class Desk {
 public:
-    Desk();
+    /// With an incident file, it can show only that.
+    explicit Desk(const QString& incidentFile = {});
     ~Desk();
     Q_DISABLE_COPY_MOVE(Desk)
 
@@ -19,8 +19,8 @@ public:
     void open(const Workspace& workspace);
     /// Starts the demo with its first hour charted. A source added to it goes to the workspace at `realPath`.
     Result<void> openDemo(const QString& realPath);
-    /// Shows an incident file at its end, or at `time`.
-    Result<void> openIncident(const QString& path, std::optional<Instant> time = {});
+    /// Shows the incident file at its end, or at `time`.
+    Result<void> openIncident(std::optional<Instant> time = {});
 
     /// Shows the wall on the screen of that name or number, or else where it was last, or where the window is.
     void showWall(const QString& screen = {});
@@ -30,26 +30,27 @@ public:
     ui::MainWindow& window() { return *m_window; }
     ui::Wall& wall() { return m_wall; }
     ui::Tray& tray() { return m_tray; }
-    Clock& clock() { return m_clock; }
-    Monitor& monitor() { return m_monitor; }
-    OpenWorkspace& workspace() { return m_workspace; }
+    Assembly& assembly() { return m_assembly; }
+    Board& board() { return m_assembly.board(); }
     ui::Theme& theme() { return m_theme; }
     ui::TimeView& time() { return m_time; }
 
 private:
     void showWindow();
+    bool chartsAreDrawn() const;
 
-    Clock m_clock;
-    std::unique_ptr<demo::Demo> m_demo;
-    std::shared_ptr<Keychain> m_keychain = std::make_shared<Keychain>();
-    Monitor m_monitor;
-    OpenWorkspace m_workspace{m_monitor, *m_keychain};
+    Assembly m_assembly;
     ui::Theme m_theme;
     ui::TimeView m_time;
     ui::Navigator m_navigator;
-    ui::ViewContext m_context{m_theme, m_time, m_navigator, m_workspace};
+    ui::ViewContext m_context{.theme = m_theme,
+                              .time = m_time,
+                              .navigator = m_navigator,
+                              .feed = m_assembly.feed(),
+                              .board = m_assembly.board(),
+                              .replay = m_assembly.replay()};
     ui::Wall m_wall{m_context};
-    ui::Tray m_tray{m_context};
+    ui::Tray m_tray{m_context, m_assembly.workspace()};
     std::unique_ptr<ui::MainWindow> m_window;
     QString m_wallScreen;
     std::shared_ptr<void> m_awake;

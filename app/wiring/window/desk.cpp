@@ -1,20 +1,19 @@
-#include "app/wiring/desk.h"
+#include "app/wiring/window/desk.h"
 
 #include "app/platform/platform.h"
-#include "app/wiring/systems.h"
-#include "app/wiring/waiting.h"
+#include "app/wiring/window/pages.h"
 #include "ui/charts/time_chart.h"
+
+#include <QCoreApplication>
+#include <QTimer>
 
 namespace hw::app {
 
-Desk::Desk() : m_monitor(allSystems(), m_clock, m_keychain) {
-    m_window = std::make_unique<ui::MainWindow>(m_context, makePages(m_context));
+Desk::Desk(const QString& incidentFile) : m_assembly({.incidentFile = incidentFile}) {
+    m_window = std::make_unique<ui::MainWindow>(m_context, m_assembly.workspace(), m_assembly.service(),
+                                                makePages(m_context));
     // Under a style sheet, every widget would have been styled again each time that it was given a parent.
     m_theme.apply(true);
-    QObject::connect(&m_workspace, &OpenWorkspace::changed, &m_workspace, [this] {
-        if (!m_workspace.simulated())
-            m_demo.reset();
-    });
     QObject::connect(&m_navigator, &ui::Navigator::wallWanted, &m_wall,
                      [this](const QString& screen) { showWall(screen); });
     QObject::connect(&m_wall, &ui::Wall::leaveWanted, &m_wall, [this] {
@@ -47,36 +46,46 @@ void Desk::showWall(const QString& screen) {
     m_wall.showOn(m_wallScreen, m_window->screen());
 }
 
-Result<void> Desk::openIncident(const QString& path, std::optional<Instant> time) {
-    return app::openIncident(m_monitor, path, time).map([this](const OpenedHistory& store) {
-        m_time.setSpan(ui::TimeView::spanCovering(store.extent.length() * 9 / 10));
-    });
+Result<void> Desk::openIncident(std::optional<Instant> time) {
+    return m_assembly.openIncident(time).map(
+        [this] { m_time.setSpan(ui::TimeView::spanCovering(m_assembly.replay().reach().length() * 9 / 10)); });
 }
 
 void Desk::open(const Workspace& workspace) {
-    m_workspace.open(workspace);
-    m_monitor.goLive();
+    m_assembly.workspace().open(workspace);
+    m_assembly.service().goLive();
 }
 
 Result<void> Desk::openDemo(const QString& realPath) {
-    m_demo = std::make_unique<demo::Demo>(m_clock);
-    return m_demo->workspace().map([&](const Workspace& workspace) {
-        m_workspace.openSimulated(workspace, realPath);
-        playFirstHour(*m_demo, m_monitor);
-        m_monitor.goLive();
+    return m_assembly.startDemo().map([&](const Workspace& workspace) {
+        m_assembly.workspace().openSimulated(workspace, realPath);
+        m_assembly.playDemoHour();
+        m_assembly.service().goLive();
     });
+}
+
+bool Desk::chartsAreDrawn() const {
+    const auto isDrawn = [](const ui::TimeChart* chart) { return !chart->isVisible() || chart->settled(); };
+    return std::ranges::all_of(m_window->findChildren<ui::TimeChart*>(), isDrawn) &&
+           (!m_wall.isVisible() || m_wall.settled());
 }
 
 QImage Desk::settledPicture() {
     // Painting is what asks for data, so it takes a few turns. Live data can keep that going, hence the limit.
     constexpr int calmTurnsNeeded = 3;
-    const QDeadlineTimer limit(10s);
-    for (int calm = 0; calm < calmTurnsNeeded && !limit.hasExpired();) {
-        runFor(10ms);
-        const auto charts = m_window->findChildren<ui::TimeChart*>();
-        const bool drawn = std::ranges::all_of(
-            charts, [](const ui::TimeChart* chart) { return !chart->isVisible() || chart->settled(); });
-        calm = drawn && (!m_wall.isVisible() || m_wall.settled()) && m_monitor.archive().idle() ? calm + 1 : 0;
+    constexpr Duration longest = 10s;
+    const QDeadlineTimer limit(longest);
+    QTimer wakeAtLimit;
+    wakeAtLimit.setTimerType(Qt::PreciseTimer);
+    wakeAtLimit.start(longest);
+    int calmTurns = 0;
+    while (calmTurns < calmTurnsNeeded && m_assembly.settle(limit) && !limit.hasExpired()) {
+        if (chartsAreDrawn()) {
+            ++calmTurns;
+        } else {
+            calmTurns = 0;
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        }
     }
     return (m_wall.isVisible() ? m_wall.grab() : m_window->grab()).toImage();
 }

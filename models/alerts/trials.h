@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/alerts/alert_settings.h"
+#include "models/core/worker.h"
+
+namespace hw {
+
+/// Tries settings that have not been saved, apart from all that is being watched. `typed` has the secrets that go
+/// with them, by their keychain accounts.
+class Trials {
+public:
+    virtual ~Trials() = default;
+
+    /// What is wrong with a source's settings. It contacts nothing.
+    virtual Result<void> check(const SourceConfig& source) = 0;
+    /// Cancelling the future abandons the poll.
+    virtual QFuture<Update> pollOnce(const SourceConfig& source, const QHash<QString, QString>& typed) = 0;
+    virtual QFuture<Result<void>> sendTestAlert(AlertChannel channel, const AlertSettings& settings,
+                                                const QHash<QString, QString>& typed) = 0;
+};
+
+} // namespace hw

@@ -1,0 +1,69 @@
+#include "models/core/worker.h"
+
+#include <QFutureWatcher>
+#include <QThread>
+#include <QThreadPool>
+
+namespace hw {
+namespace {
+
+Duration steadyTime() {
+    return std::chrono::floor<Duration>(std::chrono::steady_clock::now().time_since_epoch());
+}
+
+} // namespace
+
+void postTo(QObject* context, const std::function<void()>& work) {
+    QMetaObject::invokeMethod(context, work, Qt::QueuedConnection);
+}
+
+void whenFinished(const QFuture<void>& future, QObject* receiver, const std::function<void()>& then) {
+    auto* watcher = new QFutureWatcher<void>(receiver);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, watcher, [watcher, then] {
+        watcher->deleteLater();
+        if (!watcher->isCanceled())
+            then();
+    });
+    watcher->setFuture(future);
+}
+
+Worker::Worker(const QString& name) : m_thread(std::make_unique<QThread>()), m_context(new QObject) {
+    m_context->moveToThread(m_thread.get());
+    QObject::connect(m_thread.get(), &QThread::finished, m_context, &QObject::deleteLater);
+    m_thread->setObjectName(name);
+    m_thread->start();
+}
+
+Worker::~Worker() {
+    postTo(m_context, [thread = m_thread.get()] { thread->quit(); });
+    m_thread->wait();
+}
+
+void Worker::post(const std::function<void()>& work) {
+    postTo(m_context, [this, work] {
+        m_workBegan = steadyTime().count();
+        work();
+        m_workBegan = 0;
+    });
+}
+
+QFuture<void> Worker::caughtUp() {
+    const Promise<void> done;
+    postTo(m_context, [done] { done.fulfil(); });
+    return done.future();
+}
+
+Duration Worker::busyFor() const {
+    const Duration::rep began = m_workBegan;
+    return began == 0 ? 0ms : steadyTime() - Duration(began);
+}
+
+void startInBackground(const std::function<void()>& work) {
+    // Qt paints with its global pool, which has a thread for each core and so must never hold work that blocks.
+    constexpr int mostThreads = 256;
+    static QThreadPool pool;
+    pool.setMaxThreadCount(mostThreads);
+    pool.start(work);
+}
+
+} // namespace hw

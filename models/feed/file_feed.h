@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/feed/history_feed.h"
+
+namespace hw {
+
+/// The Feed of an incident file.
+class FileFeed : public HistoryFeed {
+public:
+    /// `history` must belong to this thread.
+    FileFeed(History& history, const QString& path);
+
+    QFuture<Result<void>> open();
+
+    Instant now() const override { return about().extent.value_or(TimeRange()).to; }
+    /// A file is only read, so these two do nothing.
+    void annotate(const Annotation& /*annotation*/) override {}
+    void request(const QString& /*source*/, const Request& /*request*/) override {}
+};
+
+} // namespace hw

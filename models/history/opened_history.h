@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/core/happenings.h"
+#include "models/history/file_keeper.h"
+
+namespace hw {
+
+/// A history that has been opened, with all that a run carries on from.
+struct OpenedHistory {
+    HistoryPlan plan;
+    /// No other instance is watching the workspace.
+    bool first = true;
+    /// An incident file's beginning, and its last poll.
+    TimeRange extent;
+    Happenings happenings;
+    /// By source: the last Verdict, and what the tracker remembered.
+    QMap<QString, Verdict> verdicts;
+    QHash<QString, QByteArray> memories;
+    QByteArray alertsMemory;
+};
+
+} // namespace hw

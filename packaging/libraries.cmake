@@ -1,0 +1,38 @@
+# How the source becomes libraries, and what keeps a first build short.
+#
+# Each library is compiled as one unit, so that Qt's containers are instantiated once for it, after a precompiled
+# header. Most of the time that is left goes to the optimiser, so only the code that runs for every sample, row or
+# pixel gets all of it.
+
+# highwater_headers(NAME USES targets... HEADERS headers...) precompiles those headers for libraries to share.
+function(highwater_headers name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HEADERS")
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} STATIC ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  set_target_properties(${name} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+  target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
+endfunction()
+
+function(highwater_use_headers target headers)
+  target_link_libraries(${target} PUBLIC ${headers})
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${headers})
+  endif()
+endfunction()
+
+# highwater_library(NAME FOLDERS... [HOT] HEADERS name [USES targets...]) makes one library of the sources in those
+# folders. HOT marks one that is worth optimising fully.
+function(highwater_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg HOT HEADERS USES)
+  add_library(${name} STATIC)
+  foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    target_sources(${name} PRIVATE ${sources})
+  endforeach()
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+  highwater_use_headers(${name} ${arg_HEADERS})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT arg_HOT)
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+  endif()
+endfunction()
