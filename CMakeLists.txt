@@ -44,6 +44,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # A unity build makes every source an included file, where g++ takes a coroutine's lambdas for ODR hazards.
   add_compile_options(-Wno-subobject-linkage)
+  # Qt asks for -fPIC, under which g++ inlines no function that is defined outside its class.
+  add_compile_options(-fno-semantic-interposition)
 endif()
 
 include(packaging/libraries.cmake)

@@ -24,12 +24,13 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   add_dependencies(hw_wiring hw_thread_sanitizer)
   target_link_options(hw_wiring INTERFACE
     LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv
-    LINKER:--wrap=_ZN7QThread5startENS_8PriorityE LINKER:--wrap=_ZN7QThread4waitE14QDeadlineTimer)
+    LINKER:--wrap=_ZN7QThread5startENS_8PriorityE LINKER:--wrap=_ZN7QThread4waitE14QDeadlineTimer
+    LINKER:--wrap=_ZN11QThreadPool5startESt8functionIFvvEEi)
 endif()
 
 # `./dev bench` builds these with the release flags.
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
-add_executable(bench EXCLUDE_FROM_ALL ${sources})
+add_executable(bench EXCLUDE_FROM_ALL ${sources} support/flood_server.cpp)
 add_executable(empty_chart EXCLUDE_FROM_ALL bench/peer/empty_chart.cpp)
 target_link_libraries(bench PRIVATE hw_app)
 target_link_libraries(empty_chart PRIVATE Qt6::Charts)

@@ -84,10 +84,10 @@ void Board::display(const Verdict& verdict) {
     displayFindings(verdict.source, verdict.findings);
     if (const System* system = findSystem(m_systems, status.type())) {
         QList<AnyPipelineRow> pipelines;
-        for (const PipelineSummary& summary : verdict.update.pipelines)
-            pipelines << AnyPipelineRow{
-                {verdict.source, summary}, summary.values["kind"].toString(system->pipelineKind), status.name()};
-        m_pipelines.replace(verdict.source, pipelines);
+        pipelines.reserve(verdict.update.pipelines.size());
+        for (const PipelineRow& row : pipelineRowsOf(verdict))
+            pipelines << AnyPipelineRow{row, system->pipelineKind, status.name()};
+        m_pipelines.replace(verdict.source, std::move(pipelines));
         m_models.at(system->type)->apply(verdict);
     }
     emit changed(verdict.source);
@@ -98,6 +98,7 @@ void Board::displayFindings(const QString& source, const QList<Finding>& open) {
     const Annotations& annotations = m_happenings.annotations();
     // Of two rows with one key the model takes the first, so open findings go before their ended copies.
     QList<FindingRow> rows;
+    rows.reserve(open.size());
     for (const Finding& finding : open) {
         if (!finding.ended)
             rows << FindingRow{finding, annotations.acknowledgementOf(finding, time()),
@@ -111,7 +112,7 @@ void Board::displayFindings(const QString& source, const QList<Finding>& open) {
         if (finding->closed && finding->source == source && (!m_past || finding->closed <= m_past))
             rows << FindingRow{*finding, annotations.acknowledgementOf(*finding, time())};
     }
-    m_findings.replace(source, rows);
+    m_findings.replace(source, std::move(rows));
 }
 
 void Board::refreshFindings() {
@@ -231,8 +232,8 @@ QString BlindSpot::where() const {
 QList<BlindSpot> Board::blindSpots() const {
     QHash<QString, QMap<QString, QStringList>> namesBySourceAndText;
     for (const AnyPipelineRow& row : m_pipelines.rows()) {
-        for (const QString& text : row.summary.blindSpots)
-            namesBySourceAndText[row.source][text] << row.summary.name;
+        for (const QString& text : row.summary->blindSpots)
+            namesBySourceAndText[row.source][text] << row.summary->name;
     }
     QList<BlindSpot> spots;
     for (const SourceRow& source : m_sources.rows()) {

@@ -13,20 +13,21 @@ Cell SourceRow::cell(int column) const {
 }
 
 QString AnyPipelineRow::title() const {
-    return inWords(kind) + ' ' + summary.name;
+    return inWords(kind()) + ' ' + summary->name;
 }
 
 Cell AnyPipelineRow::cell(int column) const {
     const auto textOrNothing = [](const QString& text) { return text.isEmpty() ? Cell() : Cell(text); };
     switch (column) {
-    case Mark: return summary.health;
-    case Name: return summary.name.toInt() > 0 || summary.name == "0" ? kind + ' ' + summary.name : summary.name;
-    case Kind: return inWords(kind);
+    case Mark: return summary->health;
+    case Name:
+        return summary->name.toInt() > 0 || summary->name == "0" ? kind() + ' ' + summary->name : summary->name;
+    case Kind: return inWords(kind());
     case Source: return sourceName;
     case Status: return state();
-    case Behind: return textOrNothing(summary.glance.behind);
+    case Behind: return textOrNothing(summary->glance.behind);
     case Trend: return series();
-    default: return textOrNothing(summary.health == Health::Unknown ? summary.note : summary.glance.outlook);
+    default: return textOrNothing(summary->health == Health::Unknown ? summary->note : summary->glance.outlook);
     }
 }
 

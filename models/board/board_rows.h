@@ -21,12 +21,14 @@ struct SourceRow : SourceStatus {
 struct AnyPipelineRow : PipelineRow {
     enum Column : std::uint8_t { Mark, Name, Kind, Source, Status, Behind, Trend, Outlook, columnCount };
 
-    QString kind;
+    /// What its system's pipelines are, unless one says otherwise.
+    QString usualKind;
     QString sourceName;
 
+    QString kind() const { return summary->values[u"kind"].toString(usualKind); }
     /// "Changefeed orders"
     QString title() const;
-    SeriesKey series() const { return {source, summary.id, summary.glance.series}; }
+    SeriesKey series() const { return {source, summary->id, summary->glance.series}; }
     Cell cell(int column) const;
     bool operator==(const AnyPipelineRow&) const = default;
 };

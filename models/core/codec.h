@@ -1,11 +1,11 @@
 #pragma once
 
+#include "models/core/cbor_writer.h"
 #include "models/core/clock.h"
 #include "models/core/health.h"
 
 #include <QCborArray>
 #include <QCborMap>
-#include <QCborStreamWriter>
 #include <QCborValue>
 #include <QJsonObject>
 #include <QList>
@@ -30,16 +30,16 @@ inline QByteArray compactUtf8(const QString& text) {
 }
 
 template <class T>
-void write(QCborStreamWriter& out, const T& value);
+void write(CborWriter& out, const T& value);
 template <class T>
 void read(const QCborValue& stored, T& value);
 
 struct Writer {
-    QCborStreamWriter& out;
+    CborWriter& out;
 
     template <class T>
     Writer& operator()(const char* name, const T& value) {
-        out.appendTextString(name, static_cast<qsizetype>(std::char_traits<char>::length(name)));
+        out.text(QByteArrayView(name));
         write(out, value);
         return *this;
     }
@@ -64,39 +64,41 @@ template <class T>
 concept List = std::is_same_v<T, QList<typename T::value_type>>;
 
 template <class T>
-void write(QCborStreamWriter& out, const T& value) {
-    if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double> || std::is_same_v<T, QString>) {
-        out.append(value);
+void write(CborWriter& out, const T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+        out.boolean(value);
+    } else if constexpr (std::is_same_v<T, double>) {
+        out.real(value);
+    } else if constexpr (std::is_same_v<T, QString>) {
+        out.text(value);
     } else if constexpr (std::is_same_v<T, QByteArray>) {
-        out.appendTextString(value.constData(), value.size());
+        out.text(QByteArrayView(value));
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-        out.append(static_cast<qint64>(value));
+        out.integer(static_cast<qint64>(value));
     } else if constexpr (std::is_same_v<T, Instant>) {
-        out.append(qint64{unixMs(value)});
+        out.integer(unixMs(value));
     } else if constexpr (std::is_same_v<T, Duration>) {
-        out.append(qint64{value.count()});
+        out.integer(value.count());
     } else if constexpr (std::is_same_v<T, QJsonObject>) {
-        QCborValue::fromJsonValue(value).toCbor(out);
+        out.json(value);
     } else if constexpr (Optional<T>) {
-        value ? write(out, *value) : out.appendNull();
+        value ? write(out, *value) : out.null();
     } else if constexpr (Map<T>) {
-        out.startMap(value.size());
+        out.beginMap(value.size());
         for (auto entry = value.begin(); entry != value.end(); ++entry) {
-            out.append(entry.key());
+            write(out, entry.key());
             write(out, entry.value());
         }
-        out.endMap();
     } else if constexpr (List<T>) {
-        out.startArray(value.size());
+        out.beginArray(value.size());
         for (const auto& item : value)
             write(out, item);
-        out.endArray();
     } else {
         // `fields` serves reading too, so it is not const; a Writer changes nothing.
         Writer writer{out};
-        out.startMap();
+        out.beginOpenMap();
         const_cast<T&>(value).fields(writer);
-        out.endMap();
+        out.endOpenMap();
     }
 }
 
@@ -144,13 +146,11 @@ void read(const QCborValue& stored, T& value) {
 /// `T::version` goes in front of the value.
 template <class T>
 QByteArray encode(const T& value) {
-    QByteArray bytes;
-    QCborStreamWriter out(&bytes);
-    out.startArray(2);
-    out.append(T::version);
+    CborWriter out;
+    out.beginArray(2);
+    out.integer(T::version);
     write(out, value);
-    out.endArray();
-    return bytes;
+    return out.bytes();
 }
 
 /// Nothing, if the bytes are damaged or of a later version.

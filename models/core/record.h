@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/codec.h"
+#include "models/core/shared.h"
 
 #include <QHash>
 
@@ -14,11 +15,11 @@ class Record {
 public:
     template <class T>
     static Record of(QString key, T value) {
-        return {T::kind, std::move(key), std::make_shared<const Typed<T>>(std::move(value))};
+        return {kindOf<T>(), std::move(key), std::make_shared<const Typed<T>>(std::move(value))};
     }
     template <class T>
     static Record removal(QString key) {
-        return {T::kind, std::move(key), nullptr};
+        return {kindOf<T>(), std::move(key), nullptr};
     }
 
     /// A record as history has it, whose type is not known yet. Empty bytes are a removal.
@@ -40,6 +41,11 @@ public:
         const auto* typed = dynamic_cast<const Typed<T>*>(m_body.get());
         return typed ? &typed->value : nullptr;
     }
+    /// The same, to keep.
+    template <class T>
+    Shared<T> share() const {
+        return Shared<T>({m_body, as<T>()});
+    }
     /// What `codec::decode` reads back; empty for a removal.
     QByteArray bytes() const { return m_body ? m_body->bytes() : QByteArray(); }
 
@@ -60,6 +66,12 @@ private:
         QByteArray bytes() const override { return encoded; }
         QByteArray encoded;
     };
+
+    template <class T>
+    static const QString& kindOf() {
+        static const QString kind = T::kind;
+        return kind;
+    }
 
     Record(QString kind, QString key, std::shared_ptr<const Body> body)
         : m_kind(std::move(kind)), m_key(std::move(key)), m_body(std::move(body)) {}

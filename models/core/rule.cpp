@@ -4,6 +4,14 @@
 
 namespace hw {
 
+QString Rule::idText() const {
+    thread_local QHash<const void*, QString> texts;
+    QString& text = texts[id];
+    if (text.isNull())
+        text = id;
+    return text;
+}
+
 const Rule* findRule(RuleCatalogue catalogue, const QString& id) {
     const auto found = std::ranges::find_if(catalogue, [&](const Rule& rule) { return id == rule.id; });
     return found == catalogue.end() ? nullptr : &*found;

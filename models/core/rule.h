@@ -38,6 +38,8 @@ struct Rule {
     /// Where its system's page shows the trouble best.
     ChartId chart;
 
+    /// `id`, without making a new string for each pipeline.
+    QString idText() const;
     /// The same rule, for a case in which one sighting is not enough.
     constexpr Rule heldIf(bool doubtful) const {
         Rule rule = *this;

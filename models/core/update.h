@@ -159,6 +159,12 @@ struct Update {
         return update;
     }
 
+    /// Makes room at once, since growing by steps would move tens of megabytes for a large source.
+    void expect(qsizetype pipelineCount, RuleCatalogue rules) {
+        pipelines.reserve(pipelineCount);
+        conditions.reserve(pipelineCount * std::ssize(rules));
+    }
+
     /// Says that the source was read only in part.
     void addUnread(const UnreadPart& part) {
         health = worst(health, Health::Warning);
@@ -178,7 +184,7 @@ struct Update {
     /// Adds a rule's condition: true if it made a diagnosis, and otherwise false.
     void judge(const Rule& rule, const QString& pipeline, const std::optional<Diagnosis>& diagnosis,
                std::optional<Instant> since = std::nullopt) {
-        conditions << Condition{.rule = rule.id,
+        conditions << Condition{.rule = rule.idText(),
                                 .pipeline = pipeline,
                                 .truth = diagnosis ? Condition::Truth::True : Condition::Truth::False,
                                 .timing = rule.timing,

@@ -2,6 +2,8 @@
 
 #include "models/engine/shared_rules.h"
 
+#include <QSet>
+
 namespace hw {
 namespace {
 
@@ -59,9 +61,11 @@ void SourceLedger::judge(Update& update, const Rules& rules) {
     noteReading(update);
     mergePipelines(update);
     update.pipelines.clear();
+    update.pipelines.reserve(m_order.size());
     for (const QString& id : std::as_const(m_order))
         update.pipelines << m_pipelines.value(id);
 
+    update.conditions = ofConcern(update.conditions);
     shared_rules::judgeSource(m_status, update);
     judgeGone(update);
     applyDismissals(update);
@@ -119,6 +123,19 @@ void SourceLedger::keepUnlisted(const PipelineSummary& last, const Update& updat
     else
         m_pipelines.insert(last.id, shared_rules::lostFromSight(last, update.problem));
     m_order << last.id;
+}
+
+QList<Condition> SourceLedger::ofConcern(const QList<Condition>& conditions) const {
+    QSet<QString> followed;
+    for (const FindingCase& standing : m_cases)
+        followed << standing.finding.pipeline;
+    for (const SourceStatus::Dismissed& dismissed : m_status.dismissed)
+        followed << dismissed.pipeline;
+    QList<Condition> kept;
+    std::ranges::copy_if(conditions, std::back_inserter(kept), [&followed](const Condition& condition) {
+        return condition.truth == Condition::Truth::True || followed.contains(condition.pipeline);
+    });
+    return kept;
 }
 
 void SourceLedger::judgeGone(Update& update) const {

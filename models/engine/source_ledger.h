@@ -43,6 +43,8 @@ private:
     void noteReading(Update& update);
     void mergePipelines(const Update& update);
     void keepUnlisted(const PipelineSummary& last, const Update& update);
+    /// Those that could open a finding, or say something of one.
+    QList<Condition> ofConcern(const QList<Condition>& conditions) const;
     void judgeGone(Update& update) const;
     void applyDismissals(Update& update);
     void advanceSystemsRules(const Update& update, const Rules& rules);

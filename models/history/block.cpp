@@ -73,11 +73,13 @@ void Block::write(SqliteFile& database) const {
 }
 
 void Block::decode(const QByteArray& chunk, Trace& trace) const {
-    for (const chunk::Entry& entry : chunk::read(chunk, times.size())) {
+    const std::vector<chunk::Entry> entries = chunk::read(chunk, times.size());
+    trace.resize(trace.size() + std::ssize(entries));
+    std::ranges::transform(entries, trace.end() - std::ssize(entries), [this](const chunk::Entry& entry) {
         const auto* integer = std::get_if<qint64>(&entry.value);
-        trace << Point{times[entry.index], entry.number(), entry.afterGap, false,
-                       integer ? std::optional(*integer) : std::nullopt};
-    }
+        return Point{times[entry.index], entry.number(), entry.afterGap, false,
+                     integer ? std::optional(*integer) : std::nullopt};
+    });
 }
 
 Block Block::rewritten(SqliteFile& database, const std::function<Trace(const Trace&)>& change) const {

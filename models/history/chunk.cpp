@@ -1,5 +1,7 @@
 #include "models/history/chunk.h"
 
+#include <QtEndian>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -64,6 +66,17 @@ public:
     bool overrun() const { return m_at > m_end; }
 
     quint64 take(int count) {
+        constexpr int word = 64;
+        if (count == 0 || count > word - 8 || m_at + word > m_end)
+            return takeByteByByte(count);
+        const quint64 ahead = qFromBigEndian<quint64>(m_bytes.constData() + m_at / 8) << (m_at % 8);
+        m_at += count;
+        return ahead >> (word - count);
+    }
+    std::uint8_t takeSmall(int count) { return static_cast<std::uint8_t>(take(count)); }
+
+private:
+    quint64 takeByteByByte(int count) {
         quint64 bits = 0;
         while (count > 0) {
             const int left = 8 - static_cast<int>(m_at % 8);
@@ -75,9 +88,7 @@ public:
         }
         return bits;
     }
-    std::uint8_t takeSmall(int count) { return static_cast<std::uint8_t>(take(count)); }
 
-private:
     const QByteArray& m_bytes;
     qsizetype m_end;
     qsizetype m_at = 0;
@@ -145,6 +156,7 @@ QByteArray Writer::bytes() const {
 
 std::vector<Entry> read(const QByteArray& bytes, quint64 limit) {
     std::vector<Entry> entries;
+    entries.reserve(std::min<quint64>(limit, 8 * bytes.size()));
     Context context;
     bool afterGap = false;
     for (BitReader reader(bytes); reader.more() && entries.size() < mostEntries;) {

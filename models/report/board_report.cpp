@@ -24,16 +24,16 @@ QString problemOf(const SourceRow& source) {
 QList<AnyPipelineRow> pipelinesOf(const Board& board) {
     QList<AnyPipelineRow> rows = board.pipelines().rows();
     std::ranges::sort(
-        rows, {}, [&](const AnyPipelineRow& row) { return std::pair(board.source(row.source), row.summary.id); });
+        rows, {}, [&](const AnyPipelineRow& row) { return std::pair(board.source(row.source), row.summary->id); });
     return rows;
 }
 
 QJsonObject pipelineAsJson(const AnyPipelineRow& row) {
-    const PipelineSummary& summary = row.summary;
+    const PipelineSummary& summary = *row.summary;
     QJsonObject values = summary.values;
     values.remove("kind");
     return {{"source", row.sourceName},
-            {"kind", row.kind},
+            {"kind", row.kind()},
             {"id", summary.id},
             {"name", summary.name},
             {"health", healthName(row.health())},
@@ -125,11 +125,11 @@ QString reportAsText(const Board& board, bool simulated) {
               << level(source.readable) + source.name() + " (" + source.type() + ')' +
                      (problem.isEmpty() ? "" : ": " + problem);
         for (const AnyPipelineRow& row : pipelines) {
-            const bool explained = row.health() == Health::Unknown && !row.stale() && !row.summary.note.isEmpty();
+            const bool explained = row.health() == Health::Unknown && !row.stale() && !row.summary->note.isEmpty();
             if (row.source == source.source)
-                lines << "  " + level(row.health()) + row.summary.name.simplified().leftJustified(24) + ' ' +
-                             inWords(row.summary.stateName()).toLower() +
-                             (explained ? ": " + row.summary.note : "");
+                lines << "  " + level(row.health()) + row.summary->name.simplified().leftJustified(24) + ' ' +
+                             inWords(row.summary->stateName()).toLower() +
+                             (explained ? ": " + row.summary->note : "");
         }
     }
     return joinedLines(lines + blindSpotLines(spots));

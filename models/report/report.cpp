@@ -44,8 +44,8 @@ QString statusUpdate(const Board& board, const QString& name, bool simulated) {
         QStringList parts{QString("- %1, since %2: %3")
                               .arg(healthName(finding.health()).toUpper(), datedText(finding.since, Zone::Utc, now),
                                    sentence(finding.diagnosis.summary))};
-        if (pipeline && !pipeline->summary.glance.outlook.isEmpty())
-            parts << "Outlook: " + pipeline->summary.glance.outlook + '.';
+        if (pipeline && !pipeline->summary->glance.outlook.isEmpty())
+            parts << "Outlook: " + pipeline->summary->glance.outlook + '.';
         if (finding.outOfSight)
             parts << "It cannot be checked at present.";
         parts << (finding.acknowledgement ? sentence("Acknowledged by " + signedText(*finding.acknowledgement))

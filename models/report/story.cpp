@@ -63,7 +63,7 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
     for (const SourceRow& source : board.sources().rows())
         story.m_names.insert({source.source, {}}, source.name());
     for (const AnyPipelineRow& row : board.pipelines().rows())
-        story.m_names.insert({row.source, row.summary.id}, row.title().left(longestTitle));
+        story.m_names.insert({row.source, row.summary->id}, row.title().left(longestTitle));
 
     for (const Annotation& annotation : happenings.annotations().all()) {
         if (annotation.type == Annotation::Type::Dismissal)

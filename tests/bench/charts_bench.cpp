@@ -17,8 +17,6 @@
 namespace hw::bench {
 namespace {
 
-constexpr FleetSize storedCluster{.nodes = 3, .feeds = 20, .wholeNodes = false};
-
 double millisecondsOf(const QElapsedTimer& timer) {
     return static_cast<double>(timer.nsecsElapsed()) / 1e6;
 }

@@ -3,6 +3,8 @@
 #include "models/text/json.h"
 
 #include <QCoreApplication>
+#include <QDeadlineTimer>
+#include <QDir>
 #include <QFile>
 
 #include <sys/prctl.h>
@@ -30,8 +32,12 @@ Usage Usage::of(qint64 pid) {
     const auto megabytes = [&](const char* key) {
         return status.section(key, 1).section("kB", 0, 0).toDouble() * 1024 / 1e6;
     };
-    return {static_cast<double>(spent.tv_sec) + static_cast<double>(spent.tv_nsec) / 1e9, megabytes("VmRSS:"),
-            megabytes("VmHWM:")};
+    const QDir descriptors(QString("/proc/%1/fd").arg(pid), {}, QDir::NoSort, QDir::Files | QDir::System);
+    return {.cpuSeconds = static_cast<double>(spent.tv_sec) + static_cast<double>(spent.tv_nsec) / 1e9,
+            .megabytes = megabytes("VmRSS:"),
+            .peakMegabytes = megabytes("VmHWM:"),
+            .threads = status.section("Threads:", 1).section('\n', 0, 0).toInt(),
+            .descriptors = static_cast<int>(descriptors.count())};
 }
 
 Child::Command Child::role(const QString& name, const QJsonObject& request,
@@ -94,6 +100,18 @@ Usage Child::usage() {
     if (m_process.waitForFinished(0) || m_process.state() != QProcess::Running)
         failed("ended early");
     return Usage::of(m_process.processId());
+}
+
+std::pair<QByteArray, double> Child::outputAndPeakMegabytes() {
+    double peak = 0;
+    for (const QDeadlineTimer deadline(longestWaitMs); !m_process.waitForFinished(10);) {
+        if (deadline.hasExpired())
+            failed("did not end");
+        peak = std::max(peak, Usage::of(m_process.processId()).peakMegabytes);
+    }
+    if (m_process.exitStatus() != QProcess::NormalExit)
+        failed("crashed");
+    return {m_process.readAll(), peak};
 }
 
 void abandon(const QString& why) {

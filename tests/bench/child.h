@@ -12,6 +12,8 @@ struct Usage {
     double cpuSeconds = 0;
     double megabytes = 0;
     double peakMegabytes = 0;
+    int threads = 0;
+    int descriptors = 0;
 
     static Usage of(qint64 pid);
 };
@@ -41,6 +43,8 @@ public:
     /// Waits for it to end well.
     void finish();
     Usage usage();
+    /// Waits for it to end, with any exit code, and gives what it printed and its peak of memory.
+    std::pair<QByteArray, double> outputAndPeakMegabytes();
 
 private:
     [[noreturn]] void failed(const QString& what);

@@ -7,6 +7,7 @@
 
 #include <QCoreApplication>
 #include <QDir>
+#include <QSet>
 #include <QTimer>
 
 #include <unistd.h>
@@ -28,7 +29,9 @@ public:
         if (m_size.replications > 0)
             sources << couch();
         if (m_size.brokers > 0)
-            sources << brokers();
+            sources << brokers("kafka", 1, m_size.brokers);
+        for (int broker = 1; broker <= m_size.loneBrokers; ++broker)
+            sources << brokers("kafka-" + QString::number(broker), broker, broker);
         if (m_size.notifications > 0)
             sources << connectLog();
         return sources;
@@ -36,6 +39,11 @@ public:
 
 private:
     using Reply = LoopbackServer::Reply;
+    struct Printed {
+        Instant time;
+        QByteArray bytes;
+        QSet<int> readers;
+    };
 
     Instant now() const {
         QFile held(m_folder.filePath("time"));
@@ -44,9 +52,20 @@ private:
     QString listen(LoopbackServer::Answer answer) { return m_servers.emplace_back(std::move(answer)).url(); }
     QByteArray packed(const QByteArray& text) const { return m_size.gzip ? gzipped(text) : text; }
 
-    Reply scrape(int node) const {
+    /// Servers whose numbers are a hundred apart share a reply for a few seconds, since printing and packing a
+    /// thousand would take more of the machine than the program that is measured.
+    QByteArray printed(QHash<int, Printed>& kept, int server, const std::function<QByteArray(int)>& print) const {
+        const int model = (server - 1) % 100 + 1;
+        Printed& reply = kept[model];
+        if (std::chrono::abs(now() - reply.time) >= 4s || reply.readers.contains(server))
+            reply = {.time = now(), .bytes = packed(print(model))};
+        reply.readers << server;
+        return reply.bytes;
+    }
+    Reply scrape(int node) {
         const Instant time = now();
-        const QByteArray own = packed(changefeedMetrics(node, m_size.labels, time));
+        const QByteArray own =
+            printed(m_nodeReplies, node, [&](int model) { return changefeedMetrics(model, m_size.labels, time); });
         const QByteArrayList other = m_other.value(unixMs(time) / 5000 % std::max<qsizetype>(1, m_other.size()));
         return {other.isEmpty() ? QByteArrayList{own} : QByteArrayList{other[0], own, other[1]}, m_size.gzip};
     }
@@ -70,15 +89,16 @@ private:
                      }).toLatin1();
         return {{"name", "couch"}, {"type", "couchdb"}, {"url", QString(m_couchUrl)}};
     }
-    QJsonObject brokers() {
+    QJsonObject brokers(const QString& name, int first, int last) {
         QJsonArray list;
-        for (int broker = 1; broker <= m_size.brokers; ++broker) {
+        for (int broker = first; broker <= last; ++broker) {
             const QString url = listen([this, broker](const QByteArray&) {
-                return Reply{{packed(brokerMetrics(broker, now()))}, m_size.gzip};
+                const auto print = [this](int model) { return brokerMetrics(model, now()); };
+                return Reply{{printed(m_brokerReplies, broker, print)}, m_size.gzip};
             });
             list << QJsonObject{{"name", QString::number(broker)}, {"metrics_url", url}};
         }
-        return {{"name", "kafka"}, {"type", "kafka"}, {"cleaner_threads", 2}, {"brokers", list}};
+        return {{"name", name}, {"type", "kafka"}, {"cleaner_threads", 2}, {"brokers", list}};
     }
     /// One notification a second, in the past and from now on.
     QJsonObject connectLog() {
@@ -100,6 +120,8 @@ private:
     QDir m_folder;
     std::list<LoopbackServer> m_servers;
     QList<QByteArrayList> m_other;
+    QHash<int, Printed> m_nodeReplies;
+    QHash<int, Printed> m_brokerReplies;
     QByteArray m_couchUrl;
     QFile m_log;
     QTimer m_notifier;
@@ -112,13 +134,14 @@ QJsonObject FleetSize::toJson() const {
     return {{"nodes", nodes},      {"labels", labels},
             {"feeds", feeds},      {"replications", replications},
             {"brokers", brokers},  {"notifications", notifications},
-            {"whole", wholeNodes}, {"gzip", gzip}};
+            {"lone", loneBrokers}, {"whole", wholeNodes},
+            {"gzip", gzip}};
 }
 
 FleetSize FleetSize::fromJson(const QJsonObject& json) {
-    return {json["nodes"].toInt(),        json["labels"].toInt(),  json["feeds"].toInt(),
-            json["replications"].toInt(), json["brokers"].toInt(), json["notifications"].toInt(),
-            json["whole"].toBool(),       json["gzip"].toBool()};
+    return {json["nodes"].toInt(),         json["labels"].toInt(),  json["feeds"].toInt(),
+            json["replications"].toInt(),  json["brokers"].toInt(), json["lone"].toInt(),
+            json["notifications"].toInt(), json["whole"].toBool(),  json["gzip"].toBool()};
 }
 
 Fleet::Fleet(const FleetSize& size)

@@ -13,6 +13,8 @@ struct FleetSize {
     int feeds = 0;
     int replications = 0;
     int brokers = 0;
+    /// Each is a source of its own.
+    int loneBrokers = 0;
     int notifications = 0;
     /// Nodes print their other metrics too, which makes 3 MB with ten labels.
     bool wholeNodes = true;
@@ -21,6 +23,9 @@ struct FleetSize {
     QJsonObject toJson() const;
     static FleetSize fromJson(const QJsonObject& json);
 };
+
+/// The cluster whose seven days `fillStore` writes.
+constexpr FleetSize storedCluster{.nodes = 3, .feeds = 20, .wholeNodes = false};
 
 /// Stand-in servers in a process of their own, for as long as this lives, with a workspace that watches them.
 class Fleet {

@@ -29,6 +29,19 @@ void judgePace(const QJsonObject& result) {
     judgeUnder("Longest time between two verdicts", result["longest_gap"], 6.5, "s");
 }
 
+QJsonArray everyPage() {
+    return {"overview", "changefeeds", "replications", "snapshots", "brokers", "findings"};
+}
+
+void judgeDelays(const QJsonObject& result) {
+    judgeUnder("Event-loop delay, p99", result["delay_p99"], 16, "ms");
+    judgeUnder("Event-loop delay, worst", result["delay_worst"], 100, "ms");
+    QStringList worst;
+    for (const QString& page : result["worst_by_page"].toObject().keys())
+        worst << page + ' ' + measured(result["worst_by_page"][page].toDouble());
+    remark("worst by page, with the change to it: " + worst.join(", "));
+}
+
 void judgeGrowth(const QString& what, const QJsonObject& empty, const QJsonObject& small,
                  const QJsonObject& large) {
     for (const auto& [key, name, unit] : {std::tuple{"cpu_seconds", "CPU", "s"}, {"megabytes", "memory", "MB"}}) {
@@ -51,15 +64,20 @@ void judgeGrowth(const QString& what, const QJsonObject& empty, const QJsonObjec
 void benchFleet() {
     const QJsonObject result =
         watched({.nodes = 100, .feeds = 1000, .replications = 1000, .brokers = 100, .notifications = 100'000},
-                {"overview", "changefeeds", "replications", "snapshots", "brokers", "findings"}, 17.5, 10);
+                everyPage(), 17.5, 10);
     judgeUnder("CPU", result["cores"], 0.5, "cores");
     judgeUnder("Peak memory", result["megabytes"], 400, "MB");
-    judgeUnder("Event-loop delay, p99", result["delay_p99"], 16, "ms");
-    judgeUnder("Event-loop delay, worst", result["delay_worst"], 100, "ms");
-    QStringList worst;
-    for (const QString& page : result["worst_by_page"].toObject().keys())
-        worst << page + ' ' + measured(result["worst_by_page"][page].toDouble());
-    remark("worst by page, with the change to it: " + worst.join(", "));
+    judgeDelays(result);
+    judgePace(result);
+}
+
+void benchTenfold() {
+    const QJsonObject result =
+        watched({.nodes = 100, .feeds = 10'000, .replications = 10'000, .brokers = 1000, .notifications = 100'000},
+                everyPage(), 27.5, 10);
+    judgeUnder("CPU", result["cores"], 0.66, "cores");
+    judgeUnder("Peak memory", result["megabytes"], 1000, "MB");
+    judgeDelays(result);
     judgePace(result);
 }
 

@@ -18,10 +18,11 @@ struct Benchmark {
     const char* name;
     void (*run)();
 };
-constexpr std::array benchmarks{Benchmark{"record", benchRecord},   Benchmark{"parser", benchParser},
-                                Benchmark{"storage", benchStorage}, Benchmark{"fleet", benchFleet},
-                                Benchmark{"charts", benchCharts},   Benchmark{"scale", benchScale},
-                                Benchmark{"labels", benchLabels},   Benchmark{"wall", benchWall}};
+constexpr std::array benchmarks{
+    Benchmark{"record", benchRecord}, Benchmark{"parser", benchParser},   Benchmark{"storage", benchStorage},
+    Benchmark{"fleet", benchFleet},   Benchmark{"tenfold", benchTenfold}, Benchmark{"sources", benchSources},
+    Benchmark{"paging", benchPaging}, Benchmark{"floods", benchFloods},   Benchmark{"charts", benchCharts},
+    Benchmark{"scale", benchScale},   Benchmark{"labels", benchLabels},   Benchmark{"wall", benchWall}};
 
 int& missedCount() {
     static int count = 0;

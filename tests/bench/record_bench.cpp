@@ -85,7 +85,7 @@ void compareWithPrometheus(bool gzip) {
     const auto compare = [gzip](const char* what, double own, double peer, const char* unit) {
         judge(what + QString(gzip ? ", gzip" : ", uncompressed"),
               QString("1/%1 (%2 against %3 %4)").arg(measured(peer / own), measured(own), measured(peer), unit),
-              "at most 1/5", own <= peer / 5);
+              "at most 1/10", own <= peer / 10);
     };
     compare("CPU time", oursAfter.cpuSeconds - oursBefore.cpuSeconds,
             theirsAfter.cpuSeconds - theirsBefore.cpuSeconds, "s");

@@ -39,6 +39,7 @@ private:
 QJsonObject watchInWindow(const QJsonObject& request) {
     const auto seconds = [&](const char* key) { return Duration(qRound(request[key].toDouble() * 1000)); };
     const QJsonArray pages = request["pages"].toArray();
+    const Instant start = Clock().now();
     app::Desk desk;
     desk.open(Workspace::load(request["workspace"].toString()).value());
     desk.window().setGeometry({{}, Screen::size});
@@ -46,9 +47,10 @@ QJsonObject watchInWindow(const QJsonObject& request) {
     desk.window().show();
     app::runFor(seconds("warm_up"));
 
+    // A source that has yet to give its first verdict has been waited for since the start.
     QHash<QString, Instant> lastPolls;
     for (const SourceRow& source : desk.board().sources().rows())
-        lastPolls.insert(source.source, source.lastPoll.value_or(Instant()));
+        lastPolls.insert(source.source, source.lastPoll.value_or(start));
     Duration longestGap{};
     QStringList problems;
     const QObject listener;

@@ -13,7 +13,7 @@ class BrokersTest : public Suite {
     const QStringList sources{"jolokia", "metrics"};
 
     QString shown(const QString& source, const QString& broker) {
-        const PipelineSummary summary = rig.board().pipelines().find(source, broker)->summary;
+        const PipelineSummary summary = *rig.board().pipelines().find(source, broker)->summary;
         QString text = summary.state;
         for (const char* name :
              {"alive_fetchers", "dead_fetchers", "alive_cleaners", "dead_cleaners", "cleaner_live_rate"})
@@ -29,8 +29,8 @@ class BrokersTest : public Suite {
         const auto* row = rig.board().models<kafka::BrokerTable>("kafka").find(source, broker);
         if (!row)
             return "absent";
-        QStringList parts{row->summary.state};
-        for (auto figure = row->detail.figures.begin(); figure != row->detail.figures.end(); ++figure) {
+        QStringList parts{row->summary->state};
+        for (auto figure = row->detail->figures.begin(); figure != row->detail->figures.end(); ++figure) {
             const bool moves = figure.key() == "seconds_since_clean" || figure.key() == "max_lag";
             parts << figure.key() + (moves ? "" : '=' + QString::number(*figure));
         }
@@ -58,7 +58,7 @@ class BrokersTest : public Suite {
             const QList<FindingRow> findings = rig.board().openFindings(source, "2");
             QVERIFY(std::ranges::count(findings, QString("broker.dead_") + thread, &Finding::rule) == 1);
             const kafka::Death death =
-                rig.board().models<kafka::BrokerTable>("kafka").find(source, "2")->detail.deaths.last();
+                rig.board().models<kafka::BrokerTable>("kafka").find(source, "2")->detail->deaths.last();
             QVERIFY(death.after && death.before > lastAlive);
         }
         expectPrometheusToAgree();
@@ -93,8 +93,8 @@ private slots:
             QCOMPARE(shown(source, "2"), "healthy 1 0 2 0 1");
             QCOMPARE(shown(source, "1"), "healthy 0 0 1 0 1");
             // Every figure that the page charts is there on a real broker.
-            QCOMPARE(rig.board().models<kafka::BrokerTable>("kafka").find(source, "1")->detail.figures.size(), 14);
-            const PipelineSummary summary = rig.board().pipelines().find(source, "1")->summary;
+            QCOMPARE(rig.board().models<kafka::BrokerTable>("kafka").find(source, "1")->detail->figures.size(), 14);
+            const PipelineSummary summary = *rig.board().pipelines().find(source, "1")->summary;
             QCOMPARE(summary.health, Health::Ok);
             QCOMPARE(summary.blindSpots, QStringList());
         }
@@ -114,7 +114,7 @@ private slots:
         lab->command("up", {"kafka-2"});
         QVERIFY(rig.until([&] { return showsOnBoth("2", "healthy 1 0 2 0 1"); }));
         QVERIFY(rig.board().openFindings("jolokia", "2").isEmpty());
-        const auto deaths = rig.board().models<kafka::BrokerTable>("kafka").find("metrics", "2")->detail.deaths;
+        const auto deaths = rig.board().models<kafka::BrokerTable>("kafka").find("metrics", "2")->detail->deaths;
         QVERIFY(deaths.size() == 2 && deaths[0].cleared && deaths[1].cleared);
     }
 };

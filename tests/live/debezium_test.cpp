@@ -47,7 +47,7 @@ class DebeziumTest : public Suite {
     }
     static QJsonArray operations(Rig& on, const QString& source) {
         const auto* row = on.board().pipelines().find(source, "shop");
-        return row ? row->summary.values["operations"].toArray() : QJsonArray();
+        return row ? row->summary->values["operations"].toArray() : QJsonArray();
     }
     /// The newest operation: "ids state table:status:rows …"
     QString newest(const QString& source) {
@@ -136,8 +136,8 @@ private slots:
                              "orders:SUCCEEDED:3000 returns:SUCCEEDED:0 signals:unfinished",
                              1);
         QVERIFY(rig.until([&] { return rig.board().health() == Health::Ok; }));
-        QVERIFY(!rig.board().pipelines().find("all", "shop")->summary.evidence.isEmpty());
-        QCOMPARE(rig.board().pipelines().find("sink", "shop")->summary.state, "idle");
+        QVERIFY(!rig.board().pipelines().find("all", "shop")->summary->evidence.isEmpty());
+        QCOMPARE(rig.board().pipelines().find("sink", "shop")->summary->state, "idle");
     }
 
     void anIncrementalSnapshotWithAnEmptyTableAndOneWithNoKey() {
@@ -356,7 +356,7 @@ private slots:
         config["errors.max.retries"] = "0";
         config["slot.max.retries"] = "0";
         lab->http("PUT", "connect", "connectors/shop/config", config);
-        QVERIFY(rig.until([&] { return rig.board().pipelines().find("all", "shop")->summary.state == "failed"; }));
+        QVERIFY(rig.until([&] { return rig.board().pipelines().find("all", "shop")->summary->state == "failed"; }));
         const QList<FindingRow> findings = rig.board().openFindings("all", "shop");
         HW_CONTAINS(findings.value(0).diagnosis.evidence, "still says RUNNING");
     }

@@ -48,16 +48,19 @@ void FloodServer::serve(QTcpSocket* socket) {
     const auto pour = [this, socket, left, chunk] {
         if (*left <= 0 || socket->bytesToWrite() > 0)
             return;
+        QByteArray data = *left == m_plan.size ? m_plan.opening + chunk : chunk;
         *left -= chunk.size();
         m_sent += chunk.size();
-        const QByteArray data = *left > 0 ? chunk : chunk + m_plan.ending;
+        if (*left <= 0)
+            data += m_plan.ending;
         socket->write(QByteArray::number(data.size(), 16) + "\r\n" + data + (*left > 0 ? "\r\n" : "\r\n0\r\n\r\n"));
     };
     const auto answer = [this, socket, left] {
         if (!socket->readAll().contains("\r\n\r\n"))
             return;
         *left = m_plan.size;
-        socket->write("HTTP/1.1 " + QByteArray::number(m_plan.status) + " X\r\nTransfer-Encoding: chunked\r\n\r\n");
+        socket->write("HTTP/1.1 " + QByteArray::number(m_plan.status) + " X\r\n" +
+                      (m_plan.gzip ? "Content-Encoding: gzip\r\n" : "") + "Transfer-Encoding: chunked\r\n\r\n");
     };
     QObject::connect(socket, &QTcpSocket::bytesWritten, socket, pour);
     QObject::connect(socket, &QTcpSocket::readyRead, socket, answer);

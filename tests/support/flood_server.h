@@ -16,7 +16,11 @@ class FloodServer {
 public:
     struct Plan {
         int status = 200;
-        /// The body is this, repeated until it has at least `size` bytes.
+        /// The body is said to be packed.
+        bool gzip = false;
+        /// What the body begins with.
+        QByteArray opening;
+        /// Then comes this, repeated until it has at least `size` bytes.
         QByteArray unit = " ";
         qint64 size = 0;
         /// What follows that.

@@ -60,7 +60,7 @@ bool Rig::until(const std::function<bool()>& done, Duration limit) {
 PipelineSummary Rig::pipeline(const QString& id) {
     const auto& rows = board().pipelines().rows();
     const auto found = std::ranges::find(rows, id, &AnyPipelineRow::key);
-    return found == rows.end() ? PipelineSummary{.state = "absent"} : found->summary;
+    return found == rows.end() ? PipelineSummary{.state = "absent"} : *found->summary;
 }
 
 QString Rig::rules(const QString& id) {

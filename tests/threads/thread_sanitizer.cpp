@@ -6,6 +6,7 @@
 
 #include <QCoreApplication>
 #include <QThread>
+#include <QThreadPool>
 
 #include <pthread.h>
 #include <sanitizer/tsan_interface.h>
@@ -68,6 +69,19 @@ extern "C" bool __wrap__ZN7QThread4waitE14QDeadlineTimer(QThread* thread, QDeadl
     if (ended)
         __tsan_acquire(thread);
     return ended;
+}
+
+extern "C" void __real__ZN11QThreadPool5startESt8functionIFvvEEi(QThreadPool*, std::function<void()>, int);
+extern "C" void __wrap__ZN11QThreadPool5startESt8functionIFvvEEi(QThreadPool* pool, std::function<void()> work,
+                                                                 int priority) {
+    auto* given = new std::function<void()>(std::move(work));
+    __tsan_release(given);
+    const auto marked = [given] {
+        __tsan_acquire(given);
+        const std::unique_ptr<std::function<void()>> taken(given);
+        (*taken)();
+    };
+    __real__ZN11QThreadPool5startESt8functionIFvvEEi(pool, marked, priority);
 }
 
 // librdkafka starts C11 threads, which crash under a sanitizer that knows only of pthread_create.

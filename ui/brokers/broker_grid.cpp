@@ -58,16 +58,16 @@ public:
         };
         painter->setFont(Theme::font(compact ? Theme::Face::Body : Theme::Face::Strong));
         const bool troubled = row.health() == Health::Warning || row.health() == Health::Critical;
-        writeLine(compact ? row.summary.name : "Broker " + row.summary.name,
+        writeLine(compact ? row.summary->name : "Broker " + row.summary->name,
                   compact    ? QString()
                   : troubled ? "Degraded"
-                             : inWords(row.summary.stateName()),
+                             : inWords(row.summary->stateName()),
                   theme.colours().text, troubled ? theme.colour(row.health()) : theme.colours().muted);
         for (const auto& [title, alive, dead] : {std::tuple{"Fetchers", Gauge::aliveFetchers, Gauge::deadFetchers},
                                                  {"Cleaners", Gauge::aliveCleaners, Gauge::deadCleaners}}) {
             if (!compact)
-                writeLine(title, threadsText(row.detail, alive, dead), theme.colours().muted,
-                          row.detail.count(dead) > 0 ? theme.colours().critical : theme.colours().text);
+                writeLine(title, threadsText(*row.detail, alive, dead), theme.colours().muted,
+                          row.detail->count(dead) > 0 ? theme.colours().critical : theme.colours().text);
         }
         painter->restore();
     }
@@ -104,7 +104,7 @@ bool BrokerGrid::compact() const {
 void BrokerGrid::fitTiles() {
     int wanted = compact() ? 56 : 230;
     for (const kafka::BrokerRow& row : m_brokers.rows())
-        wanted = std::max(wanted, std::min(260, fontMetrics().horizontalAdvance(row.summary.name) + 40));
+        wanted = std::max(wanted, std::min(260, fontMetrics().horizontalAdvance(row.summary->name) + 40));
     // The list leaves room for a scroll bar whether or not it has one.
     const int room =
         width() -

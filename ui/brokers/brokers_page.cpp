@@ -15,8 +15,8 @@ QList<ChartSpec> brokerCharts(kafka::ChartGroup group, const kafka::BrokerRow& r
     const auto line = [&](const char* name, const QString& label, Ink ink = Ink::Blue) {
         // Dashed, so that an equal number alive shows through.
         const bool dashed = QStringList{Name::deadFetchers, Name::deadCleaners}.contains(name);
-        return ChartLine{{row.source, row.summary.id, name},
-                         row.detail.derived.contains(name) ? label + " (derived)" : label,
+        return ChartLine{{row.source, row.summary->id, name},
+                         row.detail->derived.contains(name) ? label + " (derived)" : label,
                          ink,
                          dashed};
     };
@@ -29,7 +29,7 @@ QList<ChartSpec> brokerCharts(kafka::ChartGroup group, const kafka::BrokerRow& r
                          .note = note,
                          .whenEmpty = whenEmpty,
                          .source = row.source,
-                         .pipeline = row.summary.id,
+                         .pipeline = row.summary->id,
                          .labelsEvents = true};
     };
     const ChartSpec sinceClean =
@@ -131,7 +131,7 @@ void BrokersPage::refresh() {
     const auto group = static_cast<kafka::ChartGroup>(m_groups->current());
     m_stack->setCurrentIndex(group == kafka::ChartGroup::Deaths ? 1 : 0);
     if (group == kafka::ChartGroup::Deaths)
-        m_deaths->setFacts(deathFacts(row->detail, context().time.zone()));
+        m_deaths->setFacts(deathFacts(*row->detail, context().time.zone()));
     else
         m_charts->showCharts(brokerCharts(group, *row));
 }

@@ -32,14 +32,14 @@ QWidget* ChangefeedsPage::makeContent() {
     connect(m_table, &DataTable::selectedChanged, this, &ChangefeedsPage::refresh);
     connect(m_copyHighWater, &QPushButton::clicked, this, [this] {
         if (const auto* row = m_table->selectedIn(m_feeds))
-            copyText(row->detail.job.highWater.value_or(cockroach::Hlc{}).text());
+            copyText(row->detail->job.highWater.value_or(cockroach::Hlc{}).text());
     });
     return new SplitColumn(cardAround(m_table), widgetAround(below), 0.36);
 }
 
 QList<ColumnStyle> ChangefeedsPage::columns() const {
     const auto highWater = [this](const QModelIndex& index) -> QString {
-        const auto& hlc = m_feeds.rows()[index.row()].detail.job.highWater;
+        const auto& hlc = m_feeds.rows()[index.row()].detail->job.highWater;
         if (!hlc)
             return "none yet";
         const QString text = datedText(hlc->time(), context().time.zone(), context().board.time());
@@ -49,22 +49,22 @@ QList<ColumnStyle> ChangefeedsPage::columns() const {
         const auto& row = m_feeds.rows()[index.row()];
         if (row.stale())
             return {};
-        if (row.detail.scanning)
-            return "scanning " + roughly(*row.detail.scanning);
-        return row.detail.lag ? spelled(std::chrono::floor<std::chrono::seconds>(*row.detail.lag)) : QString();
+        if (row.detail->scanning)
+            return "scanning " + roughly(*row.detail->scanning);
+        return row.detail->lag ? spelled(std::chrono::floor<std::chrono::seconds>(*row.detail->lag)) : QString();
     };
     const auto ranges = [this](const QModelIndex& index) -> QString {
         const auto& row = m_feeds.rows()[index.row()];
-        const QString text = row.detail.rangesToScan ? grouped(*row.detail.rangesToScan) + " to scan"
-                                                     : cellText(row.cell(index.column()), {}, {});
+        const QString text = row.detail->rangesToScan ? grouped(*row.detail->rangesToScan) + " to scan"
+                                                      : cellText(row.cell(index.column()), {}, {});
         if (text.isEmpty() || row.stale())
             return {};
         return text + (m_feeds.cluster(row.source).partial ? " partial" : "") +
-               (row.detail.sharedBy > 1 ? " shared" : "");
+               (row.detail->sharedBy > 1 ? " shared" : "");
     };
     const auto headroom = [this](const QModelIndex& index) -> QString {
         const auto& row = m_feeds.rows()[index.row()];
-        const auto& window = row.detail.gcWindow;
+        const auto& window = row.detail->gcWindow;
         if (!window || row.stale())
             return {};
         const QString text = window->headroom > 0ms ? roughly(window->headroom) : "passed";
@@ -97,8 +97,8 @@ void ChangefeedsPage::refresh() {
     if (!row)
         return;
     const SourceRow* source = context().board.source(row->source);
-    m_finding->showPipeline(*row, "Changefeed", cockroach::sqlFor(row->detail));
-    m_copyHighWater->setVisible(row->detail.job.highWater && !row->detail.labelOnly);
+    m_finding->showPipeline(*row, "Changefeed", cockroach::sqlFor(*row->detail));
+    m_copyHighWater->setVisible(row->detail->job.highWater && !row->detail->labelOnly);
     m_detail->showFeed(*row, m_feeds.cluster(row->source),
                        source ? source->name() + ": " + source->remark : QString());
 }

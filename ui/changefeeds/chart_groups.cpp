@@ -30,8 +30,8 @@ public:
     }
 
     ChartSpec ofFeed(const QString& title, Unit unit, const QList<Figure>& figures) const {
-        ChartSpec spec = under(m_subject.feed.summary.id, {}, title, unit, figures);
-        spec.whenEmpty = m_subject.feed.detail.job.highWater
+        ChartSpec spec = under(m_subject.feed.summary->id, {}, title, unit, figures);
+        spec.whenEmpty = m_subject.feed.detail->job.highWater
                              ? "No samples in this range."
                              : "There is no high-water until the initial scan has finished.";
         spec.labelsEvents = true;
@@ -88,7 +88,7 @@ private:
                        .unit = unit,
                        .note = note,
                        .source = m_subject.feed.source,
-                       .pipeline = m_subject.feed.summary.id};
+                       .pipeline = m_subject.feed.summary->id};
         spec.whenEmpty = m_subject.cluster.nodes.isEmpty() ? "No node's metrics can be read."
                                                            : "The cluster reports no such figure in this range.";
         for (const Figure& figure : figures)
@@ -143,7 +143,7 @@ QList<ChartSpec> chartsOf(ChartGroup group, const ChartSubject& subject) {
                 noting(make.of("Furthest behind", Seconds, {{"max_behind_nanos", "max_behind_nanos"}}),
                        "a gap is no active feed"),
                 noting(make.of("Running feeds", Count, {{"running", "running"}}), "sinkless ones too")};
-    case ChartGroup::Ranges: return rangeCharts(make, subject.feed.detail.job.statement);
+    case ChartGroup::Ranges: return rangeCharts(make, subject.feed.detail->job.statement);
     case ChartGroup::Latency: return latencyCharts(make);
     case ChartGroup::Throughput:
         return {

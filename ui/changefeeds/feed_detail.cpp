@@ -68,7 +68,7 @@ void FeedDetail::showScopes() {
 }
 
 FigureScope FeedDetail::scope() const {
-    const cockroach::Changefeed& feed = m_subject.feed.detail;
+    const cockroach::Changefeed& feed = *m_subject.feed.detail;
     FigureScope chosen{m_scopes->currentData().toString(), m_scopes->currentText().toLower()};
     if (chosen.pipeline == ownLabel) {
         const bool labelled = !m_subject.cluster.labels.isEmpty();
@@ -105,7 +105,7 @@ void FeedDetail::refresh() {
         return;
     }
     m_subject.scope = scope();
-    const cockroach::Changefeed& feed = m_subject.feed.detail;
+    const cockroach::Changefeed& feed = *m_subject.feed.detail;
     m_bars->setRanges(m_subject.feed.stale() ? QList<cockroach::NodeRanges>() : feed.rangesByNode,
                       feed.unevenRanges   ? "lagging / total, uneven"
                       : feed.sharedBy > 1 ? "lagging / total, shared"
@@ -131,7 +131,7 @@ void FeedDetail::fillCustomMenu(QMenu& menu) {
 }
 
 FactSheet::Facts FeedDetail::facts() const {
-    const cockroach::Changefeed& feed = m_subject.feed.detail;
+    const cockroach::Changefeed& feed = *m_subject.feed.detail;
     const cockroach::FeedJob& job = feed.job;
     const Zone zone = m_context.time.zone();
     const auto when = [zone](const std::optional<Instant>& time) {

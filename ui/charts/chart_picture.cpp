@@ -50,25 +50,49 @@ Instant ChartPicture::timeAt(double x) const {
     return m_data.range.from + std::chrono::round<Duration>(m_data.range.length() * along);
 }
 
-void ChartPicture::draw(QSize size, qreal pixelRatio, const ChartSpec& spec, const ChartData& data,
-                        const Theme& theme, Zone zone) {
-    m_data = data;
-    m_timeLabels.clear();
-    if (m_pixmap.size() != size * pixelRatio)
-        m_pixmap = QPixmap(size * pixelRatio);
-    m_pixmap.setDevicePixelRatio(pixelRatio);
-    m_pixmap.fill(theme.colours().window);
-    QPainter painter(&m_pixmap);
-    theme.paintCard(painter, QRect(QPoint(), size), theme.colours().card);
+void ChartPicture::render() {
+    QImage image(m_canvas.size * m_canvas.pixelRatio, QImage::Format_RGB32);
+    image.setDevicePixelRatio(m_canvas.pixelRatio);
+    QPainter painter(&image);
+    paint(painter);
+    painter.end();
+    m_image = std::move(image);
+}
+
+void ChartPicture::paint(QPainter& painter) const {
+    if (!m_image.isNull()) {
+        painter.drawImage(0, 0, m_image);
+        return;
+    }
+    painter.drawPicture(0, 0, m_frame);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setClipRect(m_plot.adjusted(0, -LinePainter::bleed, 0, LinePainter::bleed));
+    for (const Stroke& stroke : m_lines) {
+        painter.setPen(stroke.pen);
+        painter.drawLines(stroke.segments);
+        painter.strokePath(stroke.path, stroke.pen);
+    }
+    painter.restore();
+}
+
+ChartPicture::ChartPicture(Canvas canvas, const ChartSpec& spec, ChartData data, const Theme& theme, Zone zone,
+                           LinePainter& lines)
+    : m_canvas(canvas), m_data(std::move(data)) {
+    const QSize size = canvas.size;
+    const Theme::Colours& colours = theme.colours();
+    QPainter painter(&m_frame);
+    paintRoundedBox(painter, {{}, size},
+                    {.fill = colours.card, .border = colours.border, .behind = colours.window});
     paintChartHeading(painter, size.width(), spec.title, spec.note, theme);
 
     m_plot = QRect(QPoint(), size)
                  .adjusted(Theme::padding, headingHeight, -Theme::padding - 6, -legendHeight - timeLabelHeight);
-    const auto extent = extentOf(spec, data);
+    const auto extent = extentOf(spec, m_data);
     if (!extent || m_plot.height() < 10) {
         painter.setFont(Theme::font(Theme::Face::Body));
         painter.drawText(m_plot.adjusted(0, -8, 0, legendHeight), Qt::AlignCenter | Qt::TextWordWrap,
-                         data.traces.isEmpty() && !spec.lines.isEmpty() ? "Loading…" : spec.whenEmpty);
+                         m_data.traces.isEmpty() && !spec.lines.isEmpty() ? "Loading…" : spec.whenEmpty);
         m_plot = {};
         return;
     }
@@ -79,12 +103,10 @@ void ChartPicture::draw(QSize size, qreal pixelRatio, const ChartSpec& spec, con
     for (const Axis::Tick& tick : up.ticks)
         labelWidth = std::max(labelWidth, painter.fontMetrics().horizontalAdvance(tick.label));
     m_plot.setLeft(Theme::padding + labelWidth + 8);
-    const Axis across = timeAxis(data.range, std::clamp(m_plot.width() / 72, 2, 10), zone);
+    const Axis across = timeAxis(m_data.range, std::clamp(m_plot.width() / 72, 2, 10), zone);
     drawAxes(painter, across, up, theme);
     drawEvents(painter, spec.labelsEvents, theme);
-    if (!m_lines)
-        m_lines = std::make_unique<LinePainter>();
-    m_lines->paint(painter, m_plot, across, up, spec.lines, data.traces, theme);
+    m_lines = lines.strokes(m_plot, across, up, {spec.lines, m_data.traces, canvas.pixelRatio}, theme);
 }
 
 void ChartPicture::drawAxes(QPainter& painter, const Axis& across, const Axis& up, const Theme& theme) {

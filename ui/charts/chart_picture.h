@@ -2,23 +2,37 @@
 
 #include "ui/charts/line_painter.h"
 
-#include <QPixmap>
+#include <QImage>
+#include <QPicture>
 
 namespace hw::ui {
 
-/// The part of a chart that changes only with its data: card, title, axes, lines and event markers. It is drawn
-/// once and kept, so that the crosshair costs only a blit.
+/// The part of a chart that changes only with its data: card, title, axes, lines and event markers. It is composed
+/// on the GUI thread, which is quick, and rendered once on any, so that the crosshair costs only a blit.
 class ChartPicture {
 public:
     static constexpr int legendHeight = 30;
 
-    void draw(QSize size, qreal pixelRatio, const ChartSpec& spec, const ChartData& data, const Theme& theme,
-              Zone zone);
+    struct Canvas {
+        QSize size;
+        qreal pixelRatio = 1;
 
+        bool operator==(const Canvas&) const = default;
+    };
+
+    ChartPicture() = default;
+    ChartPicture(Canvas canvas, const ChartSpec& spec, ChartData data, const Theme& theme, Zone zone,
+                 LinePainter& lines);
+
+    /// Makes `image`. Copies of a picture must not be rendered or painted at the same time.
+    void render();
+    /// From the image if it has one, and otherwise stroke by stroke.
+    void paint(QPainter& painter) const;
     /// At 4K a page's charts take tens of megabytes. The data stays.
-    void dropPixmap() { m_pixmap = {}; }
+    void dropImage() { m_image = {}; }
 
-    const QPixmap& pixmap() const { return m_pixmap; }
+    const Canvas& canvas() const { return m_canvas; }
+    const QImage& image() const { return m_image; }
     const QRect& plot() const { return m_plot; }
     const ChartData& data() const { return m_data; }
     double xOf(Instant time) const;
@@ -30,11 +44,14 @@ private:
     void drawAxes(QPainter& painter, const Axis& across, const Axis& up, const Theme& theme);
     void drawEvents(QPainter& painter, bool labelled, const Theme& theme) const;
 
-    QPixmap m_pixmap;
+    Canvas m_canvas;
+    /// All but the lines.
+    QPicture m_frame;
+    QList<Stroke> m_lines;
+    QImage m_image;
     QRect m_plot;
     QList<QRect> m_timeLabels;
     ChartData m_data;
-    std::unique_ptr<LinePainter> m_lines;
 };
 
 /// A card's title, with its note at the right.

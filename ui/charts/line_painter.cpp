@@ -32,10 +32,10 @@ LinePainter::LinePainter()
 
 LinePainter::~LinePainter() = default;
 
-void LinePainter::paint(QPainter& painter, const QRect& plot, const Axis& across, const Axis& up,
-                        const QList<ChartLine>& lines, const QList<Trace>& traces, const Theme& theme) {
-    // Qt Charts clips at its plot area, which would halve a line along the top or the bottom.
-    constexpr int bleed = 2;
+QList<Stroke> LinePainter::strokes(const QRect& plot, const Axis& across, const Axis& up, const Lines& lines,
+                                   const Theme& theme) {
+    StrokeRecorder recorder(QSize(plot.right() + 1, plot.bottom() + 1 + bleed));
+    QPainter painter(&recorder);
     const QRectF area(0, 0, plot.width(), plot.height() + 2 * bleed);
     const double extent = up.greatest - up.least;
     const double spare = extent * bleed / plot.height();
@@ -59,17 +59,16 @@ void LinePainter::paint(QPainter& painter, const QRect& plot, const Axis& across
         m_series->replace(run);
         m_scene->render(&painter, area.translated(plot.left(), plot.top() - bleed), area);
     };
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    for (qsizetype line = 0; line < std::min(lines.size(), traces.size()); ++line) {
-        QPen pen(theme.colour(lines[line].ink), 1.5 * painter.device()->devicePixelRatio(), Qt::SolidLine,
-                 lines[line].dashed ? Qt::FlatCap : Qt::SquareCap, Qt::BevelJoin);
+    for (qsizetype line = 0; line < std::min(lines.styles.size(), lines.traces.size()); ++line) {
+        const ChartLine& style = lines.styles[line];
+        QPen pen(theme.colour(style.ink), 1.5 * lines.pixelRatio, Qt::SolidLine,
+                 style.dashed ? Qt::FlatCap : Qt::SquareCap, Qt::BevelJoin);
         pen.setCosmetic(true);
-        if (lines[line].dashed)
+        if (style.dashed)
             pen.setDashPattern({3, 3});
         m_series->setPen(pen);
         QList<QPointF> run;
-        for (const Point& point : traces[line]) {
+        for (const Point& point : lines.traces[line]) {
             if (point.afterGap)
                 draw(std::exchange(run, {}));
             run << QPointF(static_cast<double>(unixMs(point.time)) - across.least, point.value - up.least);
@@ -78,7 +77,7 @@ void LinePainter::paint(QPainter& painter, const QRect& plot, const Axis& across
         // A series that holds points works out its outline again at each change of size, range or pen.
         m_series->replace(QList<QPointF>());
     }
-    painter.restore();
+    return recorder.strokes();
 }
 
 } // namespace hw::ui

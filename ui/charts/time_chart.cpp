@@ -14,6 +14,7 @@ namespace {
 
 constexpr int pixelsPerBucket = 4;
 constexpr int leastDrag = 8;
+constexpr int labelInset = 6;
 /// How much wider the legend may grow as the crosshair moves, before it takes a second paint.
 constexpr int legendSlack = 60;
 
@@ -58,8 +59,10 @@ void TimeChart::setSpec(const ChartSpec& spec) {
     m_spec = spec;
     setAccessibleName(spec.title);
     // Another pipeline's lines must never stand under this one's title, even for a frame.
-    if (!sameLines && (!m_picture.pixmap().isNull() || !m_picture.data().traces.isEmpty()))
-        redraw({m_context.range()});
+    if (!sameLines) {
+        setPicture({});
+        update();
+    }
     outdate();
 }
 
@@ -77,12 +80,17 @@ void TimeChart::fetch() {
     const TimeRange range = m_context.range();
     whenReady(m_context.feed.trace(keys, range, width() / pixelsPerBucket), this,
               [this, range, lines = m_spec.lines](const QList<Trace>& traces) {
-                  m_fetching = false;
                   if (lines == m_spec.lines)
                       receive(range, traces);
-                  if (m_outdated)
-                      outdate();
+                  else
+                      endFetch();
               });
+}
+
+void TimeChart::endFetch() {
+    m_fetching = false;
+    if (m_outdated)
+        outdate();
 }
 
 void TimeChart::fetchCsv(const std::function<void(const QByteArray&)>& deliver) {
@@ -109,17 +117,33 @@ void TimeChart::receive(TimeRange range, QList<Trace> traces) {
         if (m_spec.lines[line].isPresent())
             traces[line] = presentTrace(range, m_context.board.time());
     }
-    redraw({range, traces, m_context.board.markers(m_spec.source, m_spec.pipeline, range)});
+    const ChartPicture composed =
+        compose({range, traces, m_context.board.markers(m_spec.source, m_spec.pipeline, range)});
+    const auto render = [composed](const Progress& /*progress*/) {
+        ChartPicture picture = composed;
+        picture.render();
+        return picture;
+    };
+    whenReady(inBackground<ChartPicture>(render), this, [this, lines = m_spec.lines](const ChartPicture& picture) {
+        if (lines == m_spec.lines) {
+            setPicture(picture);
+            update();
+        }
+        endFetch();
+    });
 }
 
-void TimeChart::drawPicture(const ChartData& data) {
-    m_picture.draw(size(), devicePixelRatioF(), m_spec, data, m_context.theme, m_context.time.zone());
+ChartPicture TimeChart::compose(const ChartData& data) {
+    if (!m_lines)
+        m_lines.emplace();
+    return {canvas(), m_spec, data, m_context.theme, m_context.time.zone(), *m_lines};
+}
+
+void TimeChart::setPicture(const ChartPicture& picture) {
+    m_picture = picture;
+    if (!isVisible())
+        m_picture.dropImage();
     m_crosshair = crosshair();
-}
-
-void TimeChart::redraw(const ChartData& data) {
-    drawPicture(data);
-    update();
 }
 
 QStringList TimeChart::legend() const {
@@ -143,7 +167,7 @@ QStringList TimeChart::legend() const {
 QRect TimeChart::paintLegend(QPainter& painter) const {
     constexpr int swatch = 12;
     const QStringList entries = legend();
-    painter.setFont(Theme::quickFont(Theme::Face::Small, entries.join(QString())));
+    const Lettering& lettering = m_context.theme.lettering(Theme::Face::Small);
     QRect rest(Theme::padding, height() - ChartPicture::legendHeight, width() - 2 * Theme::padding,
                ChartPicture::legendHeight - 6);
     const QRect whole = rest;
@@ -156,12 +180,8 @@ QRect TimeChart::paintLegend(QPainter& painter) const {
         painter.drawLine(rest.left(), rest.center().y() + 1, rest.left() + swatch, rest.center().y() + 1);
         rest.setLeft(rest.left() + swatch + 6);
         painter.setPen(m_context.time.cursor() ? m_context.theme.colours().text : m_context.theme.colours().muted);
-        const int wanted = painter.fontMetrics().horizontalAdvance(entries[line]);
-        painter.drawText(rest, Qt::AlignVCenter,
-                         wanted <= rest.width()
-                             ? entries[line]
-                             : painter.fontMetrics().elidedText(entries[line], Qt::ElideRight, rest.width()));
-        rest.setLeft(rest.left() + wanted + Theme::padding);
+        lettering.paint(painter, rest, entries[line]);
+        rest.setLeft(rest.left() + lettering.width(entries[line]) + Theme::padding);
     }
     return {whole.topLeft(), QPoint(std::min(rest.left(), whole.right()), whole.bottom())};
 }
@@ -172,7 +192,7 @@ TimeChart::Crosshair TimeChart::crosshair() const {
         return {};
     const QRect& plot = m_picture.plot();
     const QString text = datedText(*cursor, m_context.time.zone(), m_context.board.time());
-    const int textWidth = QFontMetrics(Theme::quickFont(Theme::Face::Small, text)).horizontalAdvance(text) + 12;
+    const int textWidth = m_context.theme.lettering(Theme::Face::Small).width(text) + 2 * labelInset;
     const int x = static_cast<int>(m_picture.xOf(*cursor));
     const QRect label(std::min(x - textWidth / 2, width() - textWidth - 4), plot.bottom() + 4, textWidth, 17);
     QRect covered = label;
@@ -214,20 +234,24 @@ void TimeChart::paintCrosshair(QPainter& painter) const {
     clipTo(painter, m_crosshair.covered);
     painter.fillRect(m_crosshair.covered, colours.card);
     painter.fillRect(m_crosshair.label, colours.selection);
-    painter.setFont(Theme::quickFont(Theme::Face::Small, m_crosshair.text));
     painter.setPen(colours.text);
-    painter.drawText(m_crosshair.label, Qt::AlignCenter, m_crosshair.text);
+    m_context.theme.lettering(Theme::Face::Small)
+        .paint(painter, m_crosshair.label.adjusted(labelInset, 0, 0, 0), m_crosshair.text);
 }
 
 void TimeChart::paintEvent(QPaintEvent* event) {
-    if (m_picture.pixmap().size() != size() * devicePixelRatioF()) {
-        drawPicture(ChartData(m_picture.data()));
+    if (m_picture.canvas() != canvas()) {
+        setPicture(compose(m_picture.data()));
         outdate();
     }
     QPainter painter(this);
-    for (const QRect& part : event->region()) {
-        clipTo(painter, part);
-        painter.drawPixmap(0, 0, m_picture.pixmap());
+    if (m_picture.image().isNull()) {
+        m_picture.paint(painter);
+    } else {
+        for (const QRect& part : event->region()) {
+            clipTo(painter, part);
+            m_picture.paint(painter);
+        }
     }
     if (m_picture.plot().isValid()) {
         const QRect before = std::exchange(m_paintedLegend, paintLegend(painter));
@@ -266,7 +290,7 @@ bool TimeChart::event(QEvent* event) {
     if (event->type() == QEvent::Show)
         outdate();
     if (event->type() == QEvent::Hide)
-        m_picture.dropPixmap();
+        m_picture.dropImage();
     return QWidget::event(event);
 }
 

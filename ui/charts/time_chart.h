@@ -52,8 +52,10 @@ private:
     /// Every sample in the range.
     void fetchCsv(const std::function<void(const QByteArray&)>& deliver);
     void receive(TimeRange range, QList<Trace> traces);
-    void drawPicture(const ChartData& data);
-    void redraw(const ChartData& data);
+    ChartPicture::Canvas canvas() const { return {size(), devicePixelRatioF()}; }
+    ChartPicture compose(const ChartData& data);
+    void setPicture(const ChartPicture& picture);
+    void endFetch();
     /// Returns the room that it took.
     QRect paintLegend(QPainter& painter) const;
     Crosshair crosshair() const;
@@ -65,6 +67,8 @@ private:
     const ViewContext& m_context;
     ChartSpec m_spec;
     ChartPicture m_picture;
+    /// Made when it is first needed.
+    std::optional<LinePainter> m_lines;
     bool m_outdated = false;
     bool m_fetching = false;
     std::optional<int> m_dragFrom;

@@ -47,10 +47,10 @@ public:
             emit cursorMoved();
     }
 
-    /// How long a chart should wait before it redraws, so that no two do in the same frame.
+    /// How long a chart should wait before it redraws, so that input is heard between any two.
     Duration bookFrame() {
         const Duration wait(m_framesBooked.remainingTime());
-        m_framesBooked.setRemainingTime(wait + 16ms);
+        m_framesBooked.setRemainingTime(wait + 4ms);
         return wait;
     }
 

@@ -13,7 +13,7 @@ void addEvents(const Board& board, const QString& source, TimeRange range, Lane&
         if (time.to < range.from || time.from > range.to)
             continue;
         const AnyPipelineRow* pipeline = board.pipelines().find(source, event.pipeline);
-        const QString subject = pipeline ? pipeline->summary.name : event.pipeline;
+        const QString subject = pipeline ? pipeline->summary->name : event.pipeline;
         (event.until ? lane.spans : lane.instants)
             << Lane::Item{time, subject.isEmpty() ? event.label : subject + ": " + event.label, event.detail};
     }

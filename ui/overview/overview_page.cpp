@@ -11,7 +11,7 @@ constexpr int mostCards = 5;
 
 QList<ColumnStyle> pipelineColumns(const Board& board) {
     const auto calmBelow = [&board](const QModelIndex& index) {
-        return board.pipelines().rows()[index.row()].summary.glance.calmBelow;
+        return board.pipelines().rows()[index.row()].summary->glance.calmBelow;
     };
     return {{.stretch = 0, .width = 28},
             {"Pipeline", 2},

@@ -20,8 +20,8 @@ void VerdictLine::showFindings(const QList<FindingRow>& open) {
         if (finding.health() == open.first().health() && (!first || finding.since < first->since))
             first = &finding;
         const AnyPipelineRow* pipeline = board.pipelines().find(finding.source, finding.pipeline);
-        if (pipeline && pipeline->summary.glance.deadline &&
-            (!soonest || pipeline->summary.glance.deadline < soonest->summary.glance.deadline))
+        if (pipeline && pipeline->summary->glance.deadline &&
+            (!soonest || pipeline->summary->glance.deadline < soonest->summary->glance.deadline))
             soonest = pipeline;
     }
     m_tally = board.tally();
@@ -32,7 +32,8 @@ void VerdictLine::showFindings(const QList<FindingRow>& open) {
                             datedText(first->since, m_context.time.zone(), board.time()),
                             plainLine(first->label()));
     if (soonest)
-        m_lines << "Least time left, " + plainLine(soonest->summary.name) + ": " + soonest->summary.glance.outlook;
+        m_lines << "Least time left, " + plainLine(soonest->summary->name) + ": " +
+                       soonest->summary->glance.outlook;
     setAccessibleName((QStringList{tallyText(m_tally)} + m_lines).join(". "));
     update();
 }

@@ -31,7 +31,6 @@ CheckpointPanel::CheckpointPanel(const ViewContext& context)
       m_verdict(new Banner(context.theme, true)),
       m_status(new TextBlock(context.theme, Theme::Face::Body, false, 2)),
       m_sessions(new SessionList(context)) {
-    setObjectName("card");
     m_verdict->setObjectName("restartVerdict");
     m_status->setObjectName("checkpointStatus");
     m_links->setStretch(1, 1);

@@ -3,6 +3,7 @@
 #include "models/systems/couchdb/replication.h"
 #include "ui/replications/session_list.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/card.h"
 
 class QHBoxLayout;
 class QLabel;
@@ -13,7 +14,7 @@ namespace hw::ui {
 
 /// A replication's checkpoints: where a restart resumes and why, the diff, and the way back through earlier
 /// versions.
-class CheckpointPanel : public QFrame {
+class CheckpointPanel : public Card {
     Q_OBJECT
 
 public:

@@ -123,10 +123,10 @@ void ReplicationsPage::refresh() {
     m_detail->setVisible(row != nullptr);
     if (!row)
         return;
-    focusOn(row->source, row->summary.id);
+    focusOn(row->source, row->summary->id);
     m_finding->showPipeline(*row, "Replication");
 
-    const auto key = [row](const char* name) { return SeriesKey{row->source, row->summary.id, name}; };
+    const auto key = [row](const char* name) { return SeriesKey{row->source, row->summary->id, name}; };
     const SourceRow* source = context().board.source(row->source);
     m_chart->setSpec({.title = "Checkpointed and through sequence",
                       .lines = {{key("head"), "source head", Ink::Grey, true},
@@ -138,16 +138,16 @@ void ReplicationsPage::refresh() {
                       .whenEmpty = "The job has reported no sequence in this range.",
                       .fromZero = false,
                       .source = row->source,
-                      .pipeline = row->summary.id,
+                      .pipeline = row->summary->id,
                       .labelsEvents = true});
 
-    const couchdb::CheckpointLog log = m_jobs.checkpoints(row->source, row->summary.id);
+    const couchdb::CheckpointLog log = m_jobs.checkpoints(row->source, row->summary->id);
     m_verifying = log.verification && log.verification->stage == couchdb::Verification::Stage::Running;
     m_verify->setText(m_verifying ? "Cancel verify" : "Verify");
     m_checkpoints->setStale(row->stale());
     m_checkpoints->showLog(
-        row->source + '/' + row->summary.id, log,
-        row->detail.probed
+        row->source + '/' + row->summary->id, log,
+        row->detail->probed
             ? "The scheduler gives this job no replication id, so its checkpoint cannot be looked up."
             : "They have not been read yet; the selected job is read first.");
 }

@@ -37,9 +37,9 @@ CommandPalette::CommandPalette(const ViewContext& context, const QMenuBar& menus
     std::ranges::stable_sort(pipelines, {}, [](const AnyPipelineRow& row) { return urgency(row.health()); });
     for (const AnyPipelineRow& row : std::as_const(pipelines))
         m_entries << Entry{plainLine(row.title()),
-                           inWords(row.summary.stateName()).toLower() + ", on " + plainLine(row.sourceName),
-                           row.summary.id + ' ' + healthName(row.health()), [&context, row] {
-                               emit context.navigator.pipelineWanted(row.source, row.summary.id, {});
+                           inWords(row.summary->stateName()).toLower() + ", on " + plainLine(row.sourceName),
+                           row.summary->id + ' ' + healthName(row.health()), [&context, row] {
+                               emit context.navigator.pipelineWanted(row.source, row.summary->id, {});
                            }};
     for (const SourceRow& row : context.board.sources().rows())
         m_entries << Entry{"Source " + plainLine(row.name()), healthName(row.readable), row.type(),

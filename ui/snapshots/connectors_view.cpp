@@ -12,7 +12,7 @@ QList<ColumnStyle> connectorColumns(const PipelineTable<debezium::ConnectorRow>&
     const auto lag = [&model](const QModelIndex& index) {
         const auto& row = model.rows()[index.row()];
         const QString text = cellText(row.cell(index.column()), {}, {});
-        return !text.isEmpty() && !row.heldUp() && row.detail.metrics && row.detail.metrics->lagFrozen()
+        return !text.isEmpty() && !row.heldUp() && row.detail->metrics && row.detail->metrics->lagFrozen()
                    ? text + " (frozen)"
                    : text;
     };
@@ -52,11 +52,11 @@ FactSheet::Facts connectFacts(const std::optional<debezium::ConnectStatus>& stat
 
 FactSheet::Facts deliveryFacts(const debezium::ConnectorRow& row) {
     FactSheet::Facts facts;
-    if (const qint64 dropped = row.summary.values["dropped_records"].toInteger(); dropped > 0)
+    if (const qint64 dropped = row.summary->values["dropped_records"].toInteger(); dropped > 0)
         facts.emplaceBack("dropped", counted(dropped, "record"));
-    if (row.stale() || !row.detail.metrics)
+    if (row.stale() || !row.detail->metrics)
         return facts;
-    const auto& databases = row.detail.metrics->databases;
+    const auto& databases = row.detail->metrics->databases;
     for (auto database = databases.begin(); database != databases.end(); ++database) {
         const QString lag = database->lag ? spelled(*database->lag) : "no event yet";
         facts.emplaceBack("lag of " + database.key(), database->frozen() ? lag + " (frozen)" : lag);
@@ -94,15 +94,15 @@ void ConnectorsView::refresh() {
     const auto* row = m_table->selectedIn(m_connectors);
     if (!row)
         return;
-    const QString& name = row->summary.id;
-    const auto& status = row->detail.status;
-    const bool sink = row->summary.values["kind"] == "sink";
+    const QString& name = row->summary->id;
+    const auto& status = row->detail->status;
+    const bool sink = row->summary->values["kind"] == "sink";
     // A connector that Connect has paused reads no signal, so a signal's "Resume" would do nothing.
     QList<Command> commands;
     if (status && (status->any("PAUSED") || status->any("STOPPED")))
-        commands << debezium::resumeCommand(row->detail.connectUrl, status->name);
+        commands << debezium::resumeCommand(row->detail->connectUrl, status->name);
     else if (!sink && (!status || status->tasksRun()))
-        commands = signalCommands(name, {}, row->detail.topics);
+        commands = signalCommands(name, {}, row->detail->topics);
     m_finding->showPipeline(*row, sink ? "Sink" : "Connector", commands);
     m_tasks->setFacts(deliveryFacts(*row) + connectFacts(status));
 
@@ -112,8 +112,8 @@ void ConnectorsView::refresh() {
                              {{row->source, name, "frozen_lag"}, "frozen: no event for a minute", Ink::Grey, true},
                              {{row->source, name, "behind"}, "with the wait for Kafka", Ink::Violet}},
                    .note = "of the last event; includes clock skew",
-                   .whenEmpty = row->detail.metrics ? "No event has been streamed in this range."
-                                                    : "This comes from JMX: give the source its Jolokia address.",
+                   .whenEmpty = row->detail->metrics ? "No event has been streamed in this range."
+                                                     : "This comes from JMX: give the source its Jolokia address.",
                    .source = row->source,
                    .pipeline = name,
                    .labelsEvents = true};

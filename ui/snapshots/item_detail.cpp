@@ -64,7 +64,6 @@ ItemDetail::ItemDetail(const ViewContext& context)
       m_payload(new FactSheet(context.theme)),
       m_copyJson(linkButton("Copy JSON")),
       m_copySignal(menuLink("Copy signal", [this](QMenu& menu) { addCopyEntries(menu, m_commands); })) {
-    setObjectName("card");
     QHBoxLayout* top = rowOf({m_headline, m_copySignal, m_copyJson}, 4);
     top->setStretch(0, 1);
     QVBoxLayout* column = columnOf({m_meaning, m_payload}, 4);

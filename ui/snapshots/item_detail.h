@@ -3,17 +3,16 @@
 #include "models/systems/debezium/operation_tree.h"
 #include "models/systems/debezium/snapshot_signal.h"
 #include "ui/frame/view_context.h"
+#include "ui/widgets/card.h"
 #include "ui/widgets/fact_sheet.h"
 #include "ui/widgets/text_block.h"
-
-#include <QFrame>
 
 class QPushButton;
 
 namespace hw::ui {
 
 /// What the selected row of a timeline means, with its notification's payload.
-class ItemDetail : public QFrame {
+class ItemDetail : public Card {
     Q_OBJECT
 
 public:

@@ -131,7 +131,7 @@ void TimelineView::applyKind() {
 
 debezium::Topics TimelineView::topicsOf(const QString& source, const QString& connector) const {
     const auto* row = m_models.connectors().find(source, connector);
-    return row ? row->detail.topics : debezium::Topics{};
+    return row ? row->detail->topics : debezium::Topics{};
 }
 
 void TimelineView::refresh() {

@@ -68,7 +68,7 @@ void ThresholdsDialog::listPipelines() {
         if (row.source != source)
             continue;
         // The file may name it either way.
-        const PipelineSummary& summary = row.summary;
+        const PipelineSummary& summary = *row.summary;
         const QString key =
             !inFile.contains(summary.id) && inFile.contains(summary.name) ? summary.name : summary.id;
         inFile.removeAll(key);

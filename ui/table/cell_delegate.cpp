@@ -24,18 +24,21 @@ QSize CellDelegate::sizeHint(const QStyleOptionViewItem& /*option*/, const QMode
     return {0, rowHeight};
 }
 
-QFont CellDelegate::fontAt(const QModelIndex& index, const QString& text) const {
+const Lettering& CellDelegate::letteringAt(const QModelIndex& index) const {
     if (tree && index.column() == 0 && !index.parent().isValid())
-        return Theme::quickFont(Theme::Face::Strong, text);
-    return Theme::quickFont(m_model.columns()[index.column()].mono ? Theme::Face::Mono : Theme::Face::Body, text);
+        return m_context.theme.lettering(Theme::Face::Strong);
+    return m_context.theme.lettering(m_model.columns()[index.column()].mono ? Theme::Face::Mono
+                                                                            : Theme::Face::Body);
 }
 
-bool CellDelegate::outdated(const QModelIndex& index) const {
-    if (m_model.columns()[index.column()].paint)
-        return true;
+void CellDelegate::refreshPicture(const QModelIndex& index) const {
+    if (m_model.columns()[index.column()].paint) {
+        m_view->update(index);
+        return;
+    }
     const Cell cell = index.data(CellRole).value<Cell>();
-    const auto* key = std::get_if<SeriesKey>(&cell);
-    return key && !m_sparklines.value(*key).current;
+    if (const auto* key = std::get_if<SeriesKey>(&cell))
+        sparklineAt(index, *key);
 }
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
@@ -51,8 +54,10 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         theme.paintMark(*painter, QRectF(option.rect).center() + QPointF(2, 0), *mark);
     } else if (const auto* key = std::get_if<SeriesKey>(&cell)) {
         const ColumnStyle& style = m_model.columns()[index.column()];
-        paintSeries(*painter, rect.adjusted(0, 7, 0, -7), *key, health,
-                    style.scaleOf ? style.scaleOf(m_model.mapToSource(index)) : style.leastScale);
+        const double leastScale = style.scaleOf ? style.scaleOf(m_model.mapToSource(index)) : style.leastScale;
+        const Sparkline& sparkline = sparklineAt(index, *key);
+        paintSparkline(*painter, rect.adjusted(0, 7, 0, -7), sparkline.trace, sparkline.range,
+                       {theme.colour(health), leastScale});
     } else {
         if (tree && index.column() == 0) {
             if (healthValue.isValid())
@@ -62,29 +67,26 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
         const bool muted = index.data(StaleRole).toBool() || !healthValue.isValid();
         const bool alarming =
             std::holds_alternative<State>(cell) && (health == Health::Critical || health == Health::Warning);
-        const QString text = index.data().toString();
-        painter->setFont(fontAt(index, text));
         painter->setPen(muted ? theme.colours().muted : alarming ? theme.colour(health) : theme.colours().text);
-        painter->drawText(rect, Qt::AlignVCenter | Qt::TextSingleLine,
-                          painter->fontMetrics().elidedText(text, Qt::ElideRight, rect.width()));
+        letteringAt(index).paint(*painter, rect, index.data().toString());
     }
     painter->restore();
 }
 
-void CellDelegate::paintSeries(QPainter& painter, const QRectF& rect, const SeriesKey& key, Health health,
-                               double leastScale) const {
+const CellDelegate::Sparkline& CellDelegate::sparklineAt(const QModelIndex& index, const SeriesKey& key) const {
+    constexpr int pixelsPerPoint = 3;
     Sparkline& sparkline = m_sparklines[key];
-    if (!std::exchange(sparkline.current, true)) {
-        const TimeRange range = m_context.range();
-        whenReady(m_context.feed.trace({key}, range, static_cast<int>(rect.width() / 3)), m_view,
-                  [this, key, range, column = rect.toAlignedRect()](const QList<Trace>& traces) {
-                      m_sparklines[key].trace = traces.value(0);
-                      m_sparklines[key].range = range;
-                      m_view->viewport()->update(column.left() - inset, 0, column.width() + 2 * inset,
-                                                 m_view->height());
-                  });
-    }
-    paintSparkline(painter, rect, sparkline.trace, sparkline.range, {m_context.theme.colour(health), leastScale});
+    if (std::exchange(sparkline.current, true))
+        return sparkline;
+    const TimeRange range = m_context.range();
+    const int buckets = (m_model.columns()[index.column()].width - 2 * inset) / pixelsPerPoint;
+    whenReady(m_context.feed.trace({key}, range, buckets), m_view,
+              [this, key, range, cell = QPersistentModelIndex(index)](const QList<Trace>& traces) {
+                  m_sparklines[key].trace = traces.value(0);
+                  m_sparklines[key].range = range;
+                  m_view->update(cell);
+              });
+    return sparkline;
 }
 
 } // namespace hw::ui

@@ -18,9 +18,9 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
     QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
-    QFont fontAt(const QModelIndex& index, const QString& text) const;
-    /// Whether the cell may look different now, though its text is the same.
-    bool outdated(const QModelIndex& index) const;
+    const Lettering& letteringAt(const QModelIndex& index) const;
+    /// Brings a cell up to date that shows a picture in place of its text.
+    void refreshPicture(const QModelIndex& index) const;
 
     int rowHeight = Theme::rowHeight;
     /// In a tree, the first column has the mark before its text, and top-level rows are bold.
@@ -33,8 +33,8 @@ private:
         bool current = false;
     };
 
-    void paintSeries(QPainter& painter, const QRectF& rect, const SeriesKey& key, Health health,
-                     double leastScale) const;
+    /// As it was last fetched. If that is out of date, it is fetched again and the cell repainted.
+    const Sparkline& sparklineAt(const QModelIndex& index, const SeriesKey& key) const;
 
     const ViewContext& m_context;
     const WordedModel& m_model;

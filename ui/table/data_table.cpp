@@ -3,6 +3,7 @@
 #include "ui/frame/saving.h"
 #include "ui/widgets/parts.h"
 
+#include <QAccessible>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
@@ -62,12 +63,11 @@ DataTable::DataTable(const ViewContext& context, QAbstractItemModel& source, QLi
 
     connect(m_model, &WordedModel::rowsInserted, this, &DataTable::scheduleSettle);
     connect(m_model, &WordedModel::rowsRemoved, this, &DataTable::scheduleSettle);
-    connect(m_model, &WordedModel::dataChanged, this, &DataTable::scheduleSettle);
     connect(this, &QTreeView::expanded, this, &DataTable::scheduleSettle);
     connect(this, &QTreeView::pressed, this, [this] { m_userSelected = true; });
     connect(&context.time, &TimeView::changed, this, &DataTable::scheduleSettle);
     connect(&context.board, &Board::timeChanged, this, &DataTable::followClock);
-    connect(m_model, &WordedModel::layoutChanged, this, [this] { m_textsShown.clear(); });
+    connect(m_model, &WordedModel::layoutChanged, this, [this] { m_looksShown.clear(); });
 }
 
 void DataTable::reveal(const QModelIndex& row) {
@@ -125,6 +125,13 @@ void DataTable::selectionChanged(const QItemSelection& selected, const QItemSele
         QMetaObject::invokeMethod(this, &DataTable::selectedChanged, Qt::QueuedConnection);
 }
 
+void DataTable::dataChanged(const QModelIndex& first, const QModelIndex& last, const QList<int>& roles) {
+    // The tree would repaint all of the range, and tell assistive software, which alone needs that.
+    if (QAccessible::isActive())
+        QTreeView::dataChanged(first, last, roles);
+    scheduleSettle();
+}
+
 void DataTable::scheduleSettle() {
     if (!std::exchange(m_settling, true))
         QMetaObject::invokeMethod(this, &DataTable::settle, Qt::QueuedConnection);
@@ -142,36 +149,42 @@ void DataTable::settle() {
     measureColumns();
     fitColumns();
     updateGeometry();
-    m_textsShown = textsInView();
-    header()->viewport()->update();
-    viewport()->update();
+    repaintChanges();
 }
 
-QHash<QModelIndex, QString> DataTable::textsInView() const {
-    QHash<QModelIndex, QString> texts;
+QHash<QModelIndex, DataTable::Look> DataTable::looksInView() const {
+    QHash<QModelIndex, Look> looks;
     for (QModelIndex row = indexAt({1, 0}); row.isValid() && visualRect(row).top() < viewport()->height();
          row = indexBelow(row)) {
-        for (int column = 0; column < m_model->columnCount(); ++column)
-            texts.insert(row.siblingAtColumn(column), row.siblingAtColumn(column).data().toString());
+        Look look{.health = row.data(HealthRole), .stale = row.data(StaleRole).toBool()};
+        for (int column = 0; column < m_model->columnCount(); ++column) {
+            look.text = row.siblingAtColumn(column).data().toString();
+            looks.insert(row.siblingAtColumn(column), look);
+        }
     }
-    return texts;
+    return looks;
+}
+
+bool DataTable::repaintChanges() {
+    const QHash<QModelIndex, Look> before = std::exchange(m_looksShown, looksInView());
+    for (auto cell = m_looksShown.cbegin(); cell != m_looksShown.cend(); ++cell) {
+        if (isColumnHidden(cell.key().column()))
+            continue;
+        if (!before.contains(cell.key()) || before[cell.key()] != *cell)
+            update(cell.key());
+        m_delegate->refreshPicture(cell.key());
+    }
+    header()->viewport()->update();
+    return before != m_looksShown;
 }
 
 void DataTable::followClock() {
-    if (!isVisible() || m_settling)
+    if (!isVisible() || m_settling || !repaintChanges())
         return;
-    const QHash<QModelIndex, QString> before = std::exchange(m_textsShown, textsInView());
-    for (auto cell = m_textsShown.cbegin(); cell != m_textsShown.cend(); ++cell) {
-        if (!before.contains(cell.key()) || before[cell.key()] != *cell || m_delegate->outdated(cell.key()))
-            viewport()->update(visualRect(cell.key()));
-    }
-    if (before != m_textsShown) {
-        const QList<int> widths = m_wantedWidths;
-        measureColumns();
-        if (m_wantedWidths != widths)
-            settle();
-    }
-    header()->viewport()->update();
+    const QList<int> widths = m_wantedWidths;
+    measureColumns();
+    if (m_wantedWidths != widths)
+        fitColumns();
 }
 
 void DataTable::measureColumns() {
@@ -188,9 +201,7 @@ void DataTable::measureColumns() {
             const int before = m_delegate->tree && column == 0
                                    ? (row.parent().isValid() ? 3 : 1) * indentation() + CellDelegate::markWidth
                                    : 0;
-            const QString text = cell.data().toString();
-            wanted =
-                std::max(wanted, before + QFontMetrics(m_delegate->fontAt(cell, text)).horizontalAdvance(text));
+            wanted = std::max(wanted, before + m_delegate->letteringAt(cell).width(cell.data().toString()));
         }
         m_wantedWidths[column] =
             style.width > 0

@@ -51,12 +51,24 @@ protected:
     void showEvent(QShowEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
+    void dataChanged(const QModelIndex& first, const QModelIndex& last, const QList<int>& roles) override;
 
 private:
+    /// All that decides how a cell of text is painted.
+    struct Look {
+        QString text;
+        QVariant health;
+        bool stale = false;
+
+        bool operator==(const Look&) const = default;
+    };
+
     void scheduleSettle();
     void settle();
-    QHash<QModelIndex, QString> textsInView() const;
-    /// Repaints only the cells that time has changed: at 4K the whole table takes longer than a frame.
+    QHash<QModelIndex, Look> looksInView() const;
+    /// Repaints only the cells that look different now: at 4K the whole table takes longer than a frame. False if
+    /// there are none.
+    bool repaintChanges();
     void followClock();
     void measureColumns();
     void fitColumns();
@@ -71,7 +83,7 @@ private:
     bool m_compact = false;
     QRegion m_beingPainted;
     /// As of the last tick or change. The indexes are only compared.
-    QHash<QModelIndex, QString> m_textsShown;
+    QHash<QModelIndex, Look> m_looksShown;
     bool m_settling = false;
     /// Until the user picks a row, the selection follows the first, which is the worst.
     bool m_userSelected = false;

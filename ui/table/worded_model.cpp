@@ -12,21 +12,6 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
-/// Empty cells sort last.
-std::tuple<bool, qint64, QString> sortKey(const Cell& cell) {
-    using Key = std::tuple<bool, qint64, QString>;
-    return std::visit(Overloaded{[](const QString& text) { return Key{false, text.toLongLong(), text.toLower()}; },
-                                 [](qint64 number) { return Key{false, number, {}}; },
-                                 [](Duration duration) { return Key{false, duration.count(), {}}; },
-                                 [](Instant time) { return Key{false, unixMs(time), {}}; },
-                                 [](Age age) { return Key{false, -unixMs(age.since), {}}; },
-                                 [](Ratio ratio) { return Key{false, ratio.part, {}}; },
-                                 [](Health health) { return Key{false, urgency(health), {}}; },
-                                 [](const State& state) { return Key{false, urgency(state.health), state.name}; },
-                                 [](const auto&) { return Key{true, 0, {}}; }},
-                      cell);
-}
-
 Cell cellAt(const QModelIndex& index) {
     return index.data(CellRole).value<Cell>();
 }
@@ -51,7 +36,53 @@ WordedModel::WordedModel(const ViewContext& context, QAbstractItemModel& source,
     : QSortFilterProxyModel(parent), m_context(context), m_columns(std::move(columns)) {
     setRecursiveFilteringEnabled(true);
     setAutoAcceptChildRows(true);
+    // This must hear of a change before the base class sorts by it.
+    followSortKeys(source);
     setSourceModel(&source);
+}
+
+void WordedModel::followSortKeys(QAbstractItemModel& source) {
+    const auto place = [this](int row) {
+        return m_sortKeys.begin() + std::min<qsizetype>(row, std::ssize(m_sortKeys));
+    };
+    connect(&source, &QAbstractItemModel::rowsInserted, this,
+            [this, place](const QModelIndex& /*parent*/, int first, int last) {
+                if (first < std::ssize(m_sortKeys))
+                    m_sortKeys.insert(place(first), last - first + 1, std::nullopt);
+            });
+    connect(&source, &QAbstractItemModel::rowsRemoved, this,
+            [this, place](const QModelIndex& /*parent*/, int first, int last) {
+                m_sortKeys.erase(place(first), place(last + 1));
+            });
+    connect(&source, &QAbstractItemModel::modelReset, this, [this] { m_sortKeys.clear(); });
+    connect(&source, &QAbstractItemModel::dataChanged, this,
+            [this](const QModelIndex& first, const QModelIndex& last) {
+                if (first.column() > std::max(m_keyedColumn, 1))
+                    return;
+                for (int row = first.row(); row <= last.row() && row < std::ssize(m_sortKeys); ++row)
+                    m_sortKeys[row].reset();
+            });
+}
+
+WordedModel::SortKey WordedModel::sortKeyAt(const QModelIndex& source) {
+    return std::visit(
+        Overloaded{[](const QString& text) { return SortKey{false, text.toLongLong(), text.toLower()}; },
+                   [](qint64 number) { return SortKey{false, number, {}}; },
+                   [](Duration duration) { return SortKey{false, duration.count(), {}}; },
+                   [](Instant time) { return SortKey{false, unixMs(time), {}}; },
+                   [](Age age) { return SortKey{false, -unixMs(age.since), {}}; },
+                   [](Ratio ratio) { return SortKey{false, ratio.part, {}}; },
+                   [](Health health) { return SortKey{false, urgency(health), {}}; },
+                   [](const State& state) { return SortKey{false, urgency(state.health), state.name}; },
+                   [](const auto&) { return SortKey{true, 0, {}}; }},
+        cellAt(source));
+}
+
+const WordedModel::SortKeys& WordedModel::sortKeysAt(const QModelIndex& source) const {
+    std::optional<SortKeys>& keys = m_sortKeys[source.row()];
+    if (!keys)
+        keys = SortKeys{sortKeyAt(source), sortKeyAt(source.siblingAtColumn(1))};
+    return *keys;
 }
 
 void WordedModel::setSearch(const QString& text) {
@@ -116,13 +147,13 @@ bool WordedModel::filterAcceptsRow(int row, const QModelIndex& parent) const {
 bool WordedModel::lessThan(const QModelIndex& left, const QModelIndex& right) const {
     if (m_order && (m_orderedColumn < 0 || m_orderedColumn == left.column()))
         return m_order(left, right);
-    const auto first = sortKey(cellAt(left));
-    const auto second = sortKey(cellAt(right));
-    if (first != second)
-        return first < second;
-    // Ties go by the second column, the name, so that rows do not swap places between polls.
-    return std::pair(sortKey(cellAt(left.siblingAtColumn(1))), left.row()) <
-           std::pair(sortKey(cellAt(right.siblingAtColumn(1))), right.row());
+    if (std::exchange(m_keyedColumn, left.column()) != left.column())
+        m_sortKeys.clear();
+    m_sortKeys.resize(sourceModel()->rowCount());
+    // Ties go by name, so that rows do not swap places between polls.
+    const SortKeys& first = sortKeysAt(left);
+    const SortKeys& second = sortKeysAt(right);
+    return first == second ? left.row() < right.row() : first < second;
 }
 
 } // namespace hw::ui

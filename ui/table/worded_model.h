@@ -45,7 +45,7 @@ public:
     /// Keeps the rows that have `text` in any column.
     void setSearch(const QString& text);
     void setFilter(Filter filter);
-    /// Replaces sorting by a column's values, for that column or for all.
+    /// Replaces sorting by a column's values, for that column or for all. A tree needs one for all.
     void setOrder(Order order, int column = -1) {
         m_order = std::move(order);
         m_orderedColumn = column;
@@ -61,6 +61,14 @@ protected:
     bool lessThan(const QModelIndex& left, const QModelIndex& right) const override;
 
 private:
+    /// Empty cells sort last.
+    using SortKey = std::tuple<bool, qint64, QString>;
+    /// A row's key in the sorted column, and in the second, which is its name.
+    using SortKeys = std::pair<SortKey, SortKey>;
+
+    static SortKey sortKeyAt(const QModelIndex& source);
+    const SortKeys& sortKeysAt(const QModelIndex& source) const;
+    void followSortKeys(QAbstractItemModel& source);
     QString textAt(const QModelIndex& source) const;
 
     const ViewContext& m_context;
@@ -69,6 +77,9 @@ private:
     Filter m_filter;
     Order m_order;
     int m_orderedColumn = -1;
+    /// By row of a table, for `m_keyedColumn`. Each is worked out when it is first compared.
+    mutable std::vector<std::optional<SortKeys>> m_sortKeys;
+    mutable int m_keyedColumn = -1;
 };
 
 } // namespace hw::ui

@@ -30,6 +30,7 @@ QPalette paletteFor(const Theme::Colours& colours) {
         palette.setColor(QPalette::Disabled, role, colours.muted);
     }
     palette.setColor(QPalette::Base, colours.card);
+    palette.setColor(QPalette::Mid, colours.border);
     palette.setColor(QPalette::AlternateBase, colours.raised);
     palette.setColor(QPalette::ToolTipBase, colours.raised);
     palette.setColor(QPalette::PlaceholderText, colours.muted);
@@ -103,16 +104,10 @@ QFont Theme::font(Face face, int pixels) {
     return font;
 }
 
-QFont Theme::quickFont(Face face, QStringView text) {
-    // Latin letters, dashes, quotes and arrows neither join, combine nor change direction.
-    const auto standsAlone = [](QChar each) {
-        return each < u'\u0250' || (each >= u'\u2010' && each <= u'\u2027') ||
-               (each >= u'\u2190' && each <= u'\u2199');
-    };
-    QFont quick = font(face);
-    if (std::ranges::all_of(text, standsAlone))
-        quick.setStyleStrategy(QFont::PreferNoShaping);
-    return quick;
+const Lettering& Theme::lettering(Face face) const {
+    if (!m_letterings.contains(face))
+        m_letterings.emplace(face, font(face));
+    return m_letterings.at(face);
 }
 
 void Theme::paintMark(QPainter& painter, QPointF centre, Health health, qreal size) const {
@@ -137,11 +132,39 @@ void Theme::paintMark(QPainter& painter, QPointF centre, Health health, qreal si
 }
 
 void Theme::paintCard(QPainter& painter, const QRect& rect, const QColor& fill, bool focused) const {
+    paintRoundedBox(painter, rect, {.fill = fill, .border = focused ? m_colours.accent : m_colours.border});
+}
+
+void paintRoundedBox(QPainter& painter, const QRect& rect, const BoxColours& colours) {
+    constexpr int radius = Theme::radius;
+    const QRect tall = rect.adjusted(radius, 0, -radius, 0);
+    const QRect wide = rect.adjusted(0, radius, 0, -radius);
     painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(focused ? m_colours.accent : m_colours.border);
-    painter.setBrush(fill);
-    painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    painter.fillRect(wide, colours.fill);
+    for (const int y : {rect.top(), wide.bottom() + 1})
+        painter.fillRect(tall.left(), y, tall.width(), radius, colours.fill);
+    for (const int y : {rect.top(), rect.bottom()})
+        painter.fillRect(tall.left(), y, tall.width(), 1, colours.border);
+    for (const int x : {rect.left(), rect.right()})
+        painter.fillRect(x, wide.top(), 1, wide.height(), colours.border);
+
+    painter.setPen(colours.border);
+    painter.setBrush(colours.fill);
+    // Each corner is a quarter of a circle.
+    for (const bool left : {true, false}) {
+        for (const bool top : {true, false}) {
+            const QRect corner(left ? rect.left() : tall.right() + 1, top ? rect.top() : wide.bottom() + 1, radius,
+                               radius);
+            const QPointF centre(left ? tall.left() : corner.left(), top ? wide.top() : corner.top());
+            painter.save();
+            painter.setClipRect(corner, Qt::IntersectClip);
+            painter.fillRect(corner, colours.behind);
+            painter.setRenderHint(QPainter::Antialiasing);
+            painter.drawEllipse(centre, radius - 0.5, radius - 0.5);
+            painter.restore();
+        }
+    }
     painter.restore();
 }
 

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "models/core/health.h"
+#include "ui/theme/lettering.h"
 
 #include <QColor>
 #include <QFont>
 #include <QObject>
+
+#include <map>
 
 class QPainter;
 
@@ -12,6 +15,16 @@ namespace hw::ui {
 
 /// A chart line's colour, by what it means.
 enum class Ink : std::uint8_t { Blue, Green, Violet, Amber, Red, Grey };
+
+struct BoxColours {
+    QColor fill;
+    QColor border;
+    /// What shows outside its corners.
+    QColor behind = Qt::transparent;
+};
+
+/// A card's shape. Only the corners are smoothed, since at 4K one smooth outline takes milliseconds.
+void paintRoundedBox(QPainter& painter, const QRect& rect, const BoxColours& colours);
 
 /// Every colour, font and spacing of the interface.
 class Theme : public QObject {
@@ -44,9 +57,8 @@ public:
     QColor tint(Health health) const;
     /// At its usual size, or at this many pixels.
     static QFont font(Face face, int pixels = 0);
-    /// For text that changes often. Where `text` can do without kerning and ligatures, this is far quicker to lay
-    /// out.
-    static QFont quickFont(Face face, QStringView text);
+    /// For text that changes often.
+    const Lettering& lettering(Face face) const;
 
     /// Status has a shape as well as a colour: a dot, a triangle, a diamond, or a ring for unknown.
     void paintMark(QPainter& painter, QPointF centre, Health health, qreal size = 10) const;
@@ -58,6 +70,8 @@ signals:
 private:
     Colours m_colours;
     bool m_dark = true;
+    /// Each is made when it is first wanted.
+    mutable std::map<Face, Lettering> m_letterings;
 };
 
 } // namespace hw::ui

@@ -10,15 +10,15 @@ QString wallTime(Instant time, Zone zone, Instant now) {
 }
 
 WallScene::Card cardFor(const AnyPipelineRow& row, const FindingRow* finding, Zone zone, Instant now) {
-    const Glance& glance = row.summary.glance;
-    const QString trouble = finding ? capitalised(finding->title()) : inWords(row.summary.stateName());
+    const Glance& glance = row.summary->glance;
+    const QString trouble = finding ? capitalised(finding->title()) : inWords(row.summary->stateName());
     WallScene::Card card{row.health(),
                          row.title(),
                          row.stale() && glance.headline.isEmpty() ? "Out of sight"
                          : glance.headline.isEmpty()              ? trouble
                                                                   : glance.headline,
                          trouble,
-                         row.health() == Health::Unknown ? row.summary.note : glance.outlook,
+                         row.health() == Health::Unknown ? row.summary->note : glance.outlook,
                          row.series(),
                          glance.seriesTitle,
                          glance.calmBelow};

@@ -33,7 +33,8 @@ void Banner::setUpright(bool upright) {
 }
 
 void Banner::say(Health health, const QString& headline, const QString& detail, const QString& nextStep) {
-    m_health = health;
+    if (std::exchange(m_health, health) != health)
+        update();
     if (m_low)
         m_headline->setMinimumWidth(
             std::min(460, m_headline->fontMetrics().horizontalAdvance(headline) + Theme::gap));
@@ -41,7 +42,6 @@ void Banner::say(Health health, const QString& headline, const QString& detail, 
     m_detail->setText(detail);
     m_nextStep->setText(nextStep.isEmpty() ? nextStep : "Next: " + nextStep);
     setAccessibleName(healthName(health) + ": " + headline);
-    update();
 }
 
 void Banner::setBlindSpots(const QStringList& spots) {

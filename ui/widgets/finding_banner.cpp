@@ -29,16 +29,16 @@ void FindingBanner::choose(const QString& pipeline, const QString& rule) {
 
 void FindingBanner::showPipeline(const PipelineRow& row, const QString& noun, const QList<Command>& commands) {
     // A pipeline that is gone has no details left to make a command from.
-    m_commands = row.summary.state == "gone" ? QList<Command>() : commands;
-    showFindings(m_context.board.openFindings(row.source, row.summary.id));
+    m_commands = row.summary->state == "gone" ? QList<Command>() : commands;
+    showFindings(m_context.board.openFindings(row.source, row.summary->id));
     if (m_findings.isEmpty()) {
         const QString state =
-            row.summary.state == "unknown" ? "cannot tell" : inWords(row.summary.stateName()).toLower();
-        say(row.summary.health, QString("%1 %2: %3").arg(noun, row.summary.name, state),
-            sentence(row.summary.note.isEmpty() ? row.summary.evidence : row.summary.note),
-            row.summary.health == Health::Ok ? QString() : row.summary.nextStep);
+            row.summary->state == "unknown" ? "cannot tell" : inWords(row.summary->stateName()).toLower();
+        say(row.summary->health, QString("%1 %2: %3").arg(noun, row.summary->name, state),
+            sentence(row.summary->note.isEmpty() ? row.summary->evidence : row.summary->note),
+            row.summary->health == Health::Ok ? QString() : row.summary->nextStep);
     }
-    setBlindSpots(row.summary.blindSpots);
+    setBlindSpots(row.summary->blindSpots);
 }
 
 void FindingBanner::showFindings(const QList<FindingRow>& findings) {

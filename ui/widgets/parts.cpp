@@ -1,6 +1,7 @@
 #include "ui/widgets/parts.h"
 
 #include "models/text/wording.h"
+#include "ui/widgets/card.h"
 #include "ui/widgets/command_preview.h"
 
 #include <QClipboard>
@@ -64,10 +65,11 @@ QFrame* cardAround(QWidget* content, int margin) {
 }
 
 QFrame* cardAround(QLayout* content, int margin) {
-    auto* card = new QFrame;
-    card->setObjectName("card");
+    auto* card = new Card;
     card->setLayout(content);
-    content->setContentsMargins(margin, std::min(margin, Theme::gap), margin, std::min(margin, Theme::gap));
+    // One more, for the border.
+    content->setContentsMargins(
+        QMargins(margin, std::min(margin, Theme::gap), margin, std::min(margin, Theme::gap)) + 1);
     return card;
 }
 

@@ -2,7 +2,11 @@
 
 #include "models/clients/http/session.h"
 #include "models/clients/kafka/blocking_call.h"
+#include "models/core/logging.h"
 #include "models/text/redaction.h"
+#include "models/text/wording.h"
+
+#include <QElapsedTimer>
 
 #include <librdkafka/rdkafka.h>
 
@@ -216,6 +220,17 @@ bool TopicReader::caughtUp() const {
 }
 
 QCoro::Task<Result<KafkaBatch>> TopicReader::read() {
+    QElapsedTimer taken;
+    taken.start();
+    auto batch = co_await readBatch();
+    const QString outcome = batch ? counted(batch->records.size(), "record") : batch.error().message;
+    qCInfo(lcRequests).noquote() << redacted(
+        QString("READ %1 at %2 took %3 ms: %4")
+            .arg(m_selection.topic, m_connection.bootstrap, QString::number(taken.elapsed()), outcome));
+    co_return batch;
+}
+
+QCoro::Task<Result<KafkaBatch>> TopicReader::readBatch() {
     if (const auto connected = co_await connect(); !connected)
         co_return fail(connected.error());
 

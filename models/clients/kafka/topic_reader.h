@@ -66,6 +66,7 @@ private:
         bool started = false;
     };
 
+    QCoro::Task<Result<KafkaBatch>> readBatch();
     QCoro::Task<Result<void>> connect();
     Result<void> locateEnds(Duration timeout);
     Result<void> locateEnd(int id, qsizetype partitionCount, int milliseconds);

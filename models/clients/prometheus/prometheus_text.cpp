@@ -180,6 +180,12 @@ bool isWanted(std::string_view line, const PrefixFilter& filter) {
     line = afterBlanks(line);
     if (!line.starts_with('#'))
         return filter.passes(fromName(line));
+    // Nearly every comment is written in one of these two ways.
+    constexpr std::string_view type = "# TYPE ";
+    if (beginsWith(line, "# HELP "))
+        return false;
+    if (beginsWith(line, type) && line.size() > type.size() && line[type.size()] >= 'A')
+        return filter.passes(line.substr(type.size()));
     const auto declaration = declarationIn(line);
     return declaration && filter.passes(declaration->family);
 }

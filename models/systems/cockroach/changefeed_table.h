@@ -20,7 +20,7 @@ struct ChangefeedRow : PipelineRow {
         columnCount
     };
 
-    Changefeed detail;
+    Shared<Changefeed> detail;
 
     Cell cell(int column) const;
     bool operator==(const ChangefeedRow&) const = default;

@@ -4,6 +4,7 @@
 #include "models/systems/cockroach/feed_deadlines.h"
 #include "models/systems/cockroach/feed_sql.h"
 #include "models/systems/cockroach/feed_summary.h"
+#include "models/systems/cockroach/rule_catalogue.h"
 
 #include <QSet>
 
@@ -307,6 +308,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
     const bool allJobsListed = !round.labelsOnly && hidden.isEmpty() && round.list.problem.isEmpty();
     const bool allLabelsListed = !reading.hasUrl && !round.partial;
     Update update{.time = now, .remark = clusterRemark(reading), .listsAll = allJobsListed || allLabelsListed};
+    update.expect(m_memory.feeds.size(), rule::catalogue);
 
     observe(round, update);
     QStringList ids = m_memory.feeds.keys();

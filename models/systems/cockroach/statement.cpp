@@ -224,7 +224,7 @@ QString Statement::scope() const {
 }
 
 std::optional<Duration> Statement::duration(const QString& option) const {
-    return parseInterval(options.value(option));
+    return options.contains(option) ? parseInterval(options[option]) : std::nullopt;
 }
 
 bool Statement::scansFirst() const {

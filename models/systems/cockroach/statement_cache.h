@@ -1,9 +1,9 @@
 #pragma once
 
+#include "models/core/memo.h"
 #include "models/systems/cockroach/statement.h"
 
 #include <QCryptographicHash>
-#include <QHash>
 
 namespace hw::cockroach {
 
@@ -12,17 +12,15 @@ namespace hw::cockroach {
 class StatementCache {
 public:
     /// Forgets those that the last list did not have.
-    void beginList() { m_last = std::exchange(m_current, {}); }
+    void beginList() { m_statements.beginPoll(); }
 
     Statement parse(const QString& description) {
         const QByteArray digest = QCryptographicHash::hash(description.toUtf8(), QCryptographicHash::Sha256);
-        const auto known = m_last.constFind(digest);
-        return m_current[digest] = known == m_last.cend() ? Statement::parse(description) : *known;
+        return m_statements.get(digest, [&description] { return Statement::parse(description); });
     }
 
 private:
-    QHash<QByteArray, Statement> m_last;
-    QHash<QByteArray, Statement> m_current;
+    Memo<QByteArray, Statement> m_statements;
 };
 
 } // namespace hw::cockroach

@@ -16,6 +16,14 @@ QString plainUrl(const QJsonValue& value) {
         .toString(QUrl::FullyEncoded | QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
 }
 
+QString plainUrl(const QJsonValue& value, PlainUrls& known) {
+    const QString text = value.toString();
+    // One that may hold a secret is not kept.
+    if (text.contains('@') || text.contains('?'))
+        return plainUrl(value);
+    return known.get(text, [&value] { return plainUrl(value); });
+}
+
 Job::Phase phaseNamed(const QString& state) {
     using enum Job::Phase;
     static const QHash<QString, Job::Phase> phases{
@@ -36,38 +44,38 @@ void takeCounters(Job& job, const QJsonValue& figures) {
     take(job.writeFailures, "doc_write_failures");
 }
 
-Job jobFrom(const QJsonObject& entry) {
+Job jobFrom(const QJsonObject& entry, PlainUrls& urls) {
     Job job;
-    job.database = entry["database"].toString();
-    job.documentId = entry["doc_id"].toString();
-    job.replicationId = entry["id"].toString();
+    job.database = entry[u"database"].toString();
+    job.documentId = entry[u"doc_id"].toString();
+    job.replicationId = entry[u"id"].toString();
     job.key = job.transient() ? job.replicationId : job.database + '/' + job.documentId;
-    job.sourceUrl = plainUrl(entry["source"]);
-    job.targetUrl = plainUrl(entry["target"]);
-    job.node = entry["node"].toString();
-    job.phase = phaseNamed(entry["state"].toString());
-    job.errorCount = integerOf(entry["error_count"]).value_or(0);
+    job.sourceUrl = plainUrl(entry[u"source"], urls);
+    job.targetUrl = plainUrl(entry[u"target"], urls);
+    job.node = entry[u"node"].toString();
+    job.phase = phaseNamed(entry[u"state"].toString());
+    job.errorCount = integerOf(entry[u"error_count"]).value_or(0);
 
-    const QJsonValue info = entry["info"];
-    job.error = excerpt(info.isString() ? info.toString() : info["error"].toString(), 600);
-    job.through = Sequence::parse(info["through_seq"]);
-    job.checkpointed = Sequence::parse(info["checkpointed_source_seq"]);
+    const QJsonValue info = entry[u"info"];
+    job.error = excerpt(info.isString() ? info.toString() : info[u"error"].toString(), 600);
+    job.through = Sequence::parse(info[u"through_seq"]);
+    job.checkpointed = Sequence::parse(info[u"checkpointed_source_seq"]);
     takeCounters(job, info);
     return job;
 }
 
 void addSchedulerEntry(Job& job, const QJsonObject& entry) {
-    const QJsonArray history = entry["history"].toArray();
+    const QJsonArray history = entry[u"history"].toArray();
     QString started;
     for (const auto& item : history) {
         const QJsonObject event = item.toObject();
-        if (event["type"] == "started" && started.isEmpty())
-            started = event["timestamp"].toString();
-        if (const auto time = parseRfc3339(event["timestamp"].toString()); time && event["type"] == "crashed")
-            job.crashes << Job::Crash{*time, excerpt(event["reason"].toString(), 600)};
+        if (event[u"type"] == "started" && started.isEmpty())
+            started = event[u"timestamp"].toString();
+        if (const auto time = parseRfc3339(event[u"timestamp"].toString()); time && event[u"type"] == "crashed")
+            job.crashes << Job::Crash{*time, excerpt(event[u"reason"].toString(), 600)};
     }
-    if (entry["pid"].isString())
-        job.run = entry["pid"].toString() + started;
+    if (entry[u"pid"].isString())
+        job.run = entry[u"pid"].toString() + started;
 
     if (job.phase == Job::Phase::Unknown && !job.run.isEmpty())
         job.phase = Job::Phase::Running;
@@ -80,11 +88,11 @@ void addSchedulerEntry(Job& job, const QJsonObject& entry) {
 void addTask(Job& job, const QJsonObject& task) {
     job.hasTask = true;
     takeCounters(job, task);
-    if (const auto interval = integerOf(task["checkpoint_interval"]))
+    if (const auto interval = integerOf(task[u"checkpoint_interval"]))
         job.checkpointInterval = Duration(std::clamp<qint64>(*interval, 0, Duration(24h).count()));
     // Until it has finished a batch, a task has only the sequence that it started from.
-    const auto startedFrom = Sequence::parse(task["checkpointed_source_seq"]);
-    job.taskThrough = task.contains("through_seq") ? Sequence::parse(task["through_seq"]) : startedFrom;
+    const auto startedFrom = Sequence::parse(task[u"checkpointed_source_seq"]);
+    job.taskThrough = task.contains("through_seq") ? Sequence::parse(task[u"through_seq"]) : startedFrom;
     if (!job.through)
         job.through = job.taskThrough;
     if (!job.checkpointed)
@@ -108,16 +116,17 @@ JobOptions JobOptions::parse(const QJsonObject& document) {
             .targetUrl = urlOf(document["target"])};
 }
 
-QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks) {
+QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks, PlainUrls& urls) {
+    urls.beginPoll();
     QMap<QString, Job> byKey;
     for (const auto& entry : docs) {
-        const Job job = jobFrom(entry.toObject());
+        const Job job = jobFrom(entry.toObject(), urls);
         // While a job moves, two nodes list it, and the one that runs it counts.
         if (byKey.value(job.key).phase != Job::Phase::Running)
             byKey.insert(job.key, job);
     }
     for (const auto& entry : jobs) {
-        const Job listed = jobFrom(entry.toObject());
+        const Job listed = jobFrom(entry.toObject(), urls);
         if (!byKey.contains(listed.key))
             byKey.insert(listed.key, listed);
         // The lists are read one after the other, so an edited job can be in one with its old id.
@@ -129,8 +138,8 @@ QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonA
 
     QHash<QString, QJsonObject> tasksById;
     for (const auto& entry : tasks) {
-        if (const QJsonObject task = entry.toObject(); task["type"] == "replication")
-            tasksById.insert(task["replication_id"].toString(), task);
+        if (const QJsonObject task = entry.toObject(); task[u"type"] == "replication")
+            tasksById.insert(task[u"replication_id"].toString(), task);
     }
     for (Job& job : byKey) {
         if (job.phase != Job::Phase::Running)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/clock.h"
+#include "models/core/memo.h"
 #include "models/systems/couchdb/sequence.h"
 
 #include <QJsonArray>
@@ -8,6 +9,9 @@
 #include <QMap>
 
 namespace hw::couchdb {
+
+/// Addresses as the server lists them, and as a Job holds them.
+using PlainUrls = Memo<QString, QString>;
 
 /// What a job's document says that its scheduler entry does not. It keeps no credentials, and stays in the poller,
 /// because a filter's parameters may be private too.
@@ -76,6 +80,6 @@ struct Job {
 
 /// Joins the three lists. `_scheduler/docs` alone has failed and completed jobs, and `_scheduler/jobs` alone has
 /// transient ones and the history.
-QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks);
+QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks, PlainUrls& urls);
 
 } // namespace hw::couchdb

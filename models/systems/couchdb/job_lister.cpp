@@ -196,7 +196,7 @@ QCoro::Task<Result<JobList>> JobLister::read() {
     if (!tasks || !tasks->isArray())
         co_return fail(tasks ? tasksReply->unexpected("a list of tasks") : tasks.error());
     QMap<QString, Job> byKey;
-    for (const Job& job : list.jobs + joinJobs(docs, *jobs, tasks->toArray()))
+    for (const Job& job : list.jobs + joinJobs(docs, *jobs, tasks->toArray(), m_urls))
         byKey.insert(job.key, job);
     list.jobs = byKey.values();
     for (Job& job : list.jobs) {

@@ -43,6 +43,7 @@ private:
     const Clock& m_clock;
     QMap<QString, ReplicatorDatabase> m_databases;
     std::optional<Instant> m_discovered;
+    PlainUrls m_urls;
 };
 
 } // namespace hw::couchdb

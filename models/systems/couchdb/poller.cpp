@@ -192,6 +192,10 @@ QCoro::Task<Result<Reading>> Poller::read() {
     reading.list = *list;
     reading.departures = co_await m_departures.explain(list->jobs);
     reading.serverUrl = m_reach.own().connection().url.toString(QUrl::FullyEncoded);
+    m_databases.beginPoll();
+    const auto databaseAt = [this](const QString& url) {
+        return m_databases.get(url, [&] { return m_reach.database(url); });
+    };
     QHash<QString, Known> stillKnown;
     for (const Job& job : list->jobs) {
         Known& known = stillKnown[job.key] = m_known.value(job.key);
@@ -203,8 +207,8 @@ QCoro::Task<Result<Reading>> Poller::read() {
             known.checkpointId = id;
             known.backlog = {};
         }
-        const Database source = m_reach.database(job.sourceUrl);
-        const Database target = m_reach.database(job.targetUrl);
+        const Database source = databaseAt(job.sourceUrl);
+        const Database target = databaseAt(job.targetUrl);
         reading.ends.insert(
             job.key, {source.label, target.label, source.url, target.url, source.serverName, target.serverName});
     }

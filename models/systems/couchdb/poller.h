@@ -43,6 +43,7 @@ private:
     Duration m_interval;
     bool m_probeAll;
     JobLister m_lister;
+    Memo<QString, Database> m_databases;
     Departures m_departures;
     QHash<QString, Known> m_known;
     QSet<QString> m_suspects;

@@ -22,7 +22,7 @@ struct ReplicationRow : PipelineRow {
         columnCount
     };
 
-    Replication detail;
+    Shared<Replication> detail;
 
     Cell cell(int column) const;
     bool operator==(const ReplicationRow&) const = default;

@@ -1,6 +1,7 @@
 #include "models/systems/couchdb/tracker.h"
 
 #include "models/systems/couchdb/job_rules.h"
+#include "models/systems/couchdb/rule_catalogue.h"
 #include "models/text/wording.h"
 
 namespace hw::couchdb {
@@ -219,6 +220,7 @@ void Tracker::noteUnreadEnds(Update& update) const {
 
 Update Tracker::track(const Reading& reading, Instant now) {
     Update update{.time = now, .remark = sweepRemark(reading), .listsAll = reading.list.unread.isEmpty()};
+    update.expect(reading.list.jobs.size(), rule::catalogue);
     for (const UnreadPart& part : reading.list.unread)
         update.addUnread(part);
     if (!m_memory.serverUuid.isEmpty() && m_memory.serverUuid != reading.list.serverUuid)

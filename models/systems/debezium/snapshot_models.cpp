@@ -5,30 +5,31 @@
 namespace hw::debezium {
 
 bool ConnectorRow::heldUp() const {
-    const double seconds = summary.values["behind_seconds"].toDouble();
-    return (summary.state == "stalled" || summary.state == "falling_behind") && seconds > 0 && seconds < 1e12;
+    const double seconds = summary->values["behind_seconds"].toDouble();
+    return (summary->state == "stalled" || summary->state == "falling_behind") && seconds > 0 && seconds < 1e12;
 }
 
 Cell ConnectorRow::cell(int column) const {
-    const StreamingMetrics metrics = stale() ? StreamingMetrics{} : detail.metrics.value_or(StreamingMetrics{});
-    const ConnectStatus status = detail.status.value_or(ConnectStatus{});
+    const StreamingMetrics metrics = stale() ? StreamingMetrics{} : detail->metrics.value_or(StreamingMetrics{});
+    const ConnectStatus status = detail->status.value_or(ConnectStatus{});
     const QList<ConnectUnit> tasks = status.units.mid(1);
     switch (column) {
-    case Mark: return summary.health;
-    case Name: return summary.name;
+    case Mark: return summary->health;
+    case Name: return summary->name;
     case Status: return state();
     case Tasks:
-        return detail.status ? Cell(Ratio{std::ranges::count(tasks, QStringLiteral("RUNNING"), &ConnectUnit::state),
-                                          tasks.size()})
-                             : Cell();
+        return detail->status
+                   ? Cell(Ratio{std::ranges::count(tasks, QStringLiteral("RUNNING"), &ConnectUnit::state),
+                                tasks.size()})
+                   : Cell();
     case Lag:
         // Debezium's own lag stays small while records wait behind its queue.
-        return heldUp() ? Cell(Duration(qRound64(1000 * summary.values["behind_seconds"].toDouble())))
+        return heldUp() ? Cell(Duration(qRound64(1000 * summary->values["behind_seconds"].toDouble())))
                         : cellOf(metrics.lag);
-    case LagTrend: return SeriesKey{source, summary.id, heldUp() ? "behind" : "lag"};
+    case LagTrend: return SeriesKey{source, summary->id, heldUp() ? "behind" : "lag"};
     case LastEvent: return cellOf(metrics.sinceLastEvent);
     case Delivered: {
-        const auto delivered = parseRfc3339(summary.values["last_delivered"].toString());
+        const auto delivered = parseRfc3339(summary->values["last_delivered"].toString());
         return delivered ? Cell(Age{*delivered}) : Cell();
     }
     case Queue: return metrics.queueUsed ? Cell(qRound64(std::clamp(*metrics.queueUsed, 0.0, 100.0))) : Cell();

@@ -21,7 +21,7 @@ struct ConnectorRow : PipelineRow {
         columnCount
     };
 
-    Connector detail;
+    Shared<Connector> detail;
 
     /// Its lag is the age of what it has yet to deliver, and not that of its last event.
     bool heldUp() const;

@@ -45,12 +45,12 @@ struct Broker {
 struct BrokerRow : PipelineRow {
     enum Column : std::uint8_t { Mark, Name, Status, columnCount };
 
-    Broker detail;
+    Shared<Broker> detail;
 
     Cell cell(int column) const {
         if (column == Mark)
-            return summary.health;
-        return column == Name ? Cell(summary.name) : Cell(state());
+            return summary->health;
+        return column == Name ? Cell(summary->name) : Cell(state());
     }
     bool operator==(const BrokerRow&) const = default;
 };

@@ -14,10 +14,11 @@ private slots:
         const Trace trace{
             {start, 5}, {start + 10min, 5}, {start + 30min, 5, true}, {start + 50min, 5, true}, {start + 60min, 5}};
         for (const bool dashed : {false, true}) {
-            ui::ChartPicture picture;
-            picture.draw({600, 300}, 2, {.lines = {{{"s", "p", "n"}, "n", ui::Ink::Red, dashed}}},
-                         {{start, start + 1h}, {trace}}, theme, Zone::Utc);
-            const QImage image = picture.pixmap().toImage();
+            ui::LinePainter lines;
+            ui::ChartPicture picture({{600, 300}, 2}, {.lines = {{{"s", "p", "n"}, "n", ui::Ink::Red, dashed}}},
+                                     {{start, start + 1h}, {trace}}, theme, Zone::Utc, lines);
+            picture.render();
+            const QImage& image = picture.image();
             const auto inked = [&](Duration from, Duration to) {
                 for (int x = static_cast<int>(picture.xOf(start + from) * 2); x < picture.xOf(start + to) * 2;
                      ++x) {

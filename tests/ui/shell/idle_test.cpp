@@ -28,7 +28,7 @@ class IdleTest : public Suite {
     QHash<ui::TimeChart*, qint64> pictures() {
         QHash<ui::TimeChart*, qint64> keys;
         for (ui::TimeChart* chart : charts())
-            keys.insert(chart, chart->picture().pixmap().cacheKey());
+            keys.insert(chart, chart->picture().image().cacheKey());
         return keys;
     }
     /// Polls and changes the range, either of which outdates every chart. A chart takes its turn within a frame for

@@ -21,7 +21,7 @@ class ClusterJobsTest : public Suite {
             {"name", "crdb"}, {"type", "cockroachdb"}, {"url", server.url().replace("//", "//" + login)}}};
     }
     cockroach::Changefeed detail(Rig& rig) const {
-        return rig.board().models<cockroach::ChangefeedTable>("cockroachdb").find("crdb", id)->detail;
+        return *rig.board().models<cockroach::ChangefeedTable>("cockroachdb").find("crdb", id)->detail;
     }
 
 private slots:

@@ -59,13 +59,16 @@ private slots:
         const QAbstractItemModelTester tester(&model);
         const QSignalSpy resets(&model, &QAbstractItemModel::modelReset);
         QRandomGenerator random(7);
-        model.replace("other", {AnyPipelineRow{{"other", {"1"}}}});
+        const auto rowOf = [](const QString& source, const PipelineSummary& summary) {
+            return AnyPipelineRow{{source, Shared(std::make_shared<const PipelineSummary>(summary))}};
+        };
+        model.replace("other", {rowOf("other", {"1"})});
         QPersistentModelIndex kept;
         for (int round = 0; round < 60; ++round) {
             QList<AnyPipelineRow> rows;
             for (int id = 0; id < 12; ++id) {
                 if (id == 6 || random.bounded(2) == 0)
-                    rows << AnyPipelineRow{{"own", {QString::number(id), QString::number(random.bounded(3))}}};
+                    rows << rowOf("own", {QString::number(id), QString::number(random.bounded(3))});
             }
             model.replace("own", rows);
             QCOMPARE(model.rowCount(), rows.size() + 1);

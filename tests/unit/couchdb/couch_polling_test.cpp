@@ -134,8 +134,8 @@ private slots:
         rig.round();
         const auto& table = rig.board().models<couchdb::ReplicationTable>("couchdb");
         QCOMPARE(table.rowCount(), 1000);
-        QVERIFY(table.find("couch", "_replicator/job997")->detail.probed &&
-                table.find("couch", "_replicator/job900")->detail.probed);
+        QVERIFY(table.find("couch", "_replicator/job997")->detail->probed &&
+                table.find("couch", "_replicator/job900")->detail->probed);
         QCOMPARE(rig.pipeline("_replicator/job500").health, Health::Unknown);
         QVERIFY(couch.requests.size() < 120);
         HW_CONTAINS(rig.source().remark, "1,000 jobs, first sweep");

@@ -247,9 +247,9 @@ private slots:
         for (const Staged& each : std::as_const(staged)) {
             const QString name = each.source + ' ' + each.state;
             const AnyPipelineRow* row = station.board().pipelines().find(each.source, each.pipeline);
-            if (!row || row->summary.state != each.state) {
-                wrong << name +
-                             " was not staged: " + (row ? row->summary.state + ", " + row->summary.note : "absent");
+            if (!row || row->summary->state != each.state) {
+                wrong << name + " was not staged: " +
+                             (row ? row->summary->state + ", " + row->summary->note : "absent");
                 continue;
             }
             const bool paged = std::ranges::any_of(alerts, [&](const QJsonObject& alert) {
@@ -258,7 +258,8 @@ private slots:
             });
             if (paged == (row->health() == Health::Ok))
                 wrong << name + " is " + healthName(row->health()) + (paged ? ", and paged" : ", and paged nobody");
-            if (row->health() == Health::Ok && row->summary.evidence.isEmpty() && row->summary.blindSpots.isEmpty())
+            if (row->health() == Health::Ok && row->summary->evidence.isEmpty() &&
+                row->summary->blindSpots.isEmpty())
                 wrong << name + " is ok on no evidence";
         }
         for (const char* system : {"cockroachdb", "couchdb", "debezium", "kafka"}) {

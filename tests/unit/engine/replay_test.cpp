@@ -32,23 +32,23 @@ class ReplayTest : public Suite {
         for (const Finding& finding : board.findings().rows())
             add("finding", finding);
         for (const AnyPipelineRow& row : board.pipelines().rows()) {
-            add("pipeline", row.summary);
-            for (const Marker& marker : board.markers(row.source, row.summary.id, {{}, board.time()}))
-                lines << "marker " + row.summary.id + ' ' + sortableTime(marker.time) + ' ' + marker.label;
+            add("pipeline", *row.summary);
+            for (const Marker& marker : board.markers(row.source, row.summary->id, {{}, board.time()}))
+                lines << "marker " + row.summary->id + ' ' + sortableTime(marker.time) + ' ' + marker.label;
         }
         auto& feeds = board.models<cockroach::ChangefeedTable>("cockroachdb");
         for (const auto& row : feeds.rows()) {
-            add("feed", row.detail);
+            add("feed", *row.detail);
             add("cluster", feeds.cluster(row.source));
         }
         auto& jobs = board.models<couchdb::ReplicationTable>("couchdb");
         for (const auto& row : jobs.rows()) {
-            add("replication", row.detail);
-            add("checkpoints", jobs.checkpoints(row.source, row.summary.id));
+            add("replication", *row.detail);
+            add("checkpoints", jobs.checkpoints(row.source, row.summary->id));
         }
         auto& snapshots = board.models<debezium::SnapshotModels>("debezium");
         for (const auto& row : snapshots.connectors().rows())
-            add("connector", row.detail);
+            add("connector", *row.detail);
         for (int row = 0; row < snapshots.operations().rowCount({}); ++row)
             add("operation", *snapshots.operations().item(snapshots.operations().index(row, 0, {})).operation);
         lines.sort();
