@@ -55,7 +55,7 @@ void checkUnder(const Flood& flood) {
     if (checked.size() != sources.size())
         abandon(flood.what + ": check gave no verdict");
     for (const auto& source : checked) {
-        const QString error = source["error"].toString();
+        const QString error = source.toObject()["error"].toString();
         if (flood.error.isEmpty() ? !error.isEmpty() : !error.contains(flood.error))
             abandon(QString("%1: check said \"%2\"").arg(flood.what, error));
     }
