@@ -4,6 +4,7 @@
 #include "app/platform/platform.h"
 #include "app/wiring/assembly.h"
 #include "app/wiring/waiting.h"
+#include "models/clients/http/connection.h"
 #include "models/source/needed_secrets.h"
 #include "models/text/wording.h"
 

@@ -2,6 +2,7 @@
 
 #include "models/core/annotation.h"
 
+#include <QHash>
 #include <QMap>
 
 namespace hw {

@@ -2,6 +2,8 @@
 
 #include "models/workspace/key_table.h"
 
+#include <QJsonArray>
+
 #include <numeric>
 
 namespace hw {

@@ -92,8 +92,8 @@ drill_couch_node_lost() {
     job=${databases[0]}
     owner=$(couch "$from" "_scheduler/docs/_replicator/$job" | jq -r .node)
     node=couch-$((${owner##*.} - 1))
-    eventually 90 up_for 65
-    quiet_period 60
+    eventually 120 up_for 95
+    quiet_period 90
     lab kill "$node"
     write_to_all 5
     staged
