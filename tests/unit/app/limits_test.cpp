@@ -1,3 +1,4 @@
+#include "models/text/json.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/flood_server.h"

@@ -3,6 +3,8 @@
 #include "tests/support/fake_cluster.h"
 #include "tests/support/rig.h"
 
+#include <QJsonArray>
+
 namespace hw::test {
 
 /// One changefeed, job 1, on a stand-in cluster and a held clock. With no lag it has no high-water yet.

@@ -1,4 +1,5 @@
 #include "app/wiring/waiting.h"
+#include "models/clients/http/connection.h"
 #include "models/report/board_report.h"
 #include "models/text/json.h"
 #include "tests/support/fake_brokers.h"
