@@ -59,8 +59,9 @@ Service::Service(const Systems& systems, const Clock& clock, std::shared_ptr<Sec
 
 Service::~Service() {
     m_thread.post([this] {
-        // The trackers' last memories go to the history, which must still be there.
+        // The last memories of the trackers and the alerts go to the history, which must still be there.
         m_parts->engine.supervisor().finish();
+        m_parts->alerts.stop();
         m_parts.reset();
     });
 }
@@ -92,8 +93,9 @@ void Service::joinAlerts() {
     QObject::connect(&engine, &Engine::startedOver, &alerts, &Dispatcher::stop);
     QObject::connect(&link, &HistoryLink::opened, &alerts, [&alerts](const OpenedHistory& history) {
         if (history.first && !history.plan.workspace.isEmpty())
-            alerts.start(history.alertsMemory);
+            alerts.start(history.alertsMemory, history.lastPoll());
     });
+    QObject::connect(&link, &HistoryLink::alertsRecalledLate, &alerts, &Dispatcher::adopt);
     QObject::connect(&link, &HistoryLink::standingBy, &alerts, [&alerts](bool standingBy) {
         if (standingBy)
             alerts.stop();

@@ -37,7 +37,12 @@ void Announcer::observe(const Verdict& verdict, Instant now, const Silenced& sil
 
 void Announcer::noteOpen(const Finding& finding, Instant now, bool silenced) {
     const QString key = topicOf(finding);
-    if (const auto topic = m_topics.find(key); topic != m_topics.end() && topic->firing)
+    const auto topic = m_topics.find(key);
+    // What was announced ended while another instance, or none, was alerting.
+    if (topic != m_topics.end() && topic->firing && !topic->flapping && topic->finding.since != finding.since)
+        end(*topic, now, Finding::Outcome::Withdrawn, now);
+
+    if (topic != m_topics.end() && topic->firing)
         noteChange(*topic, finding, now, silenced);
     else if (!silenced)
         noteOpening(m_topics[key], finding, now);
@@ -48,6 +53,7 @@ void Announcer::noteOpening(Topic& topic, const Finding& finding, Instant now) {
     topic.openings << now;
     topic.firing = true;
     topic.causeKnown = true;
+    topic.inDoubt = false;
     topic.clearSince.reset();
     topic.causes = {{finding.settledCause, now}};
 
@@ -93,14 +99,16 @@ void Announcer::noteChange(Topic& topic, const Finding& finding, Instant now, bo
         finding.diagnosis.severity == Health::Critical && told.diagnosis.severity != Health::Critical;
     const bool hasNewCause =
         finding.settledCause != told.settledCause && !topic.causes.contains(finding.settledCause);
-    if (silenced || (!worsened && !hasNewCause)) {
+    if (silenced || (!worsened && !hasNewCause && !topic.inDoubt)) {
         topic.finding.diagnosis.severity = told.diagnosis.severity;
         topic.finding.settledCause = told.settledCause;
         return;
     }
     topic.causes.insert(finding.settledCause, now);
+    topic.inDoubt = false;
+    const Alert::Change milderChange = hasNewCause ? Alert::Change::NewCause : Alert::Change::Opened;
     add(topic,
-        {.change = worsened ? Alert::Change::Worsened : Alert::Change::NewCause,
+        {.change = worsened ? Alert::Change::Worsened : milderChange,
          .finding = topic.finding,
          .before = told.diagnosis.severity,
          .causeBefore = told.settledCause},
@@ -150,6 +158,7 @@ void Announcer::add(Topic& topic, Alert alert, Instant now) {
         m_burstBegan = now;
     alert.number = ++topic.alerts;
     m_burst << alert;
+    m_changed = true;
 }
 
 bool Announcer::isWaiting(const Finding& finding, Alert::Change change) const {
@@ -167,6 +176,29 @@ void Announcer::resume(const QStringList& sources, Instant now) {
         const QString& source = topic.finding.source;
         if (topic.firing && !source.isEmpty() && !sources.contains(source))
             end(topic, now, Finding::Outcome::Withdrawn, now);
+    }
+}
+
+void Announcer::doubt(Instant now) {
+    for (Topic& topic : m_topics) {
+        if (!topic.firing)
+            continue;
+        topic.inDoubt = true;
+        // No finding has had an alert for each second of its life.
+        const auto age = std::chrono::floor<std::chrono::seconds>(now - topic.finding.since).count();
+        constexpr qint64 highest = 1'000'000'000;
+        topic.alerts = static_cast<int>(std::min(highest, std::max<qint64>(age, topic.alerts)));
+    }
+}
+
+void Announcer::adopt(const Announcer& earlier) {
+    for (const Alert& alert : earlier.m_burst) {
+        if (!hasSpokenOf(alert.finding))
+            m_burst << alert;
+    }
+    for (auto topic = earlier.m_topics.begin(); topic != earlier.m_topics.end(); ++topic) {
+        if (!m_topics.contains(topic.key()))
+            m_topics.insert(topic.key(), *topic);
     }
 }
 
@@ -216,6 +248,13 @@ QList<Finding> Announcer::firing() const {
             finding.diagnosis.summary += " (it is flapping)";
     }
     return findings;
+}
+
+QList<Alert> Announcer::restate() const {
+    QList<Alert> alerts;
+    for (const Finding& finding : firing())
+        alerts << Alert{.finding = finding, .number = m_topics.value(topicOf(finding)).alerts};
+    return alerts;
 }
 
 } // namespace hw

@@ -6,6 +6,7 @@
 #include <QMap>
 
 #include <functional>
+#include <utility>
 
 namespace hw {
 
@@ -26,11 +27,21 @@ public:
     /// To be called on one that was read from its memory. It withdraws what was announced of any source but these,
     /// since no Verdict will come for that.
     void resume(const QStringList& sources, Instant now);
+    /// For a memory that may lack the last alerts, such as an end. What is still open is announced once more, and
+    /// no id is used again.
+    void doubt(Instant now);
+    /// Carries on what an earlier run announced, of the rules and pipelines that this one has said nothing about.
+    void adopt(const Announcer& earlier);
+    bool hasSpokenOf(const Finding& finding) const { return m_topics.contains(topicOf(finding)); }
+    /// Whether an alert has begun to wait since this was last asked.
+    bool takeChanged() { return std::exchange(m_changed, false); }
     /// The alerts of a burst that has waited long enough, or with `hurry` all that are waiting.
     QList<Alert> takeDue(Instant now, bool hurry = false);
     /// The open findings whose alerts have been taken, as they are now but with the severity and the cause that
     /// were announced.
     QList<Finding> firing() const;
+    /// The same as alerts, for a receiver that has not heard of them. Each has the id of its finding's last alert.
+    QList<Alert> restate() const;
 
     void fields(auto& field) {
         field("told", m_toldByEarlierRelease)("topics", m_topics)("burst", m_burst)("burst_began", m_burstBegan);
@@ -45,6 +56,8 @@ private:
         bool flapping = false;
         /// False if an earlier release, which knew no causes, announced it.
         bool causeKnown = true;
+        /// People may have been told since that it ended.
+        bool inDoubt = false;
         int alerts = 0;
         /// When it opened, within the last `calmAfter` twice over.
         QList<Instant> openings;
@@ -56,6 +69,7 @@ private:
         void fields(auto& field) {
             field("finding", finding)("firing", firing)("flapping", flapping)("cause_known", causeKnown);
             field("alerts", alerts)("openings", openings)("clear_since", clearSince)("causes", causes);
+            field("in_doubt", inDoubt);
         }
     };
 
@@ -72,6 +86,7 @@ private:
     QMap<QString, Finding> m_toldByEarlierRelease;
     QList<Alert> m_burst;
     Instant m_burstBegan;
+    bool m_changed = false;
 };
 
 } // namespace hw

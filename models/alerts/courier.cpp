@@ -3,6 +3,7 @@
 #include "models/clients/http/connection.h"
 #include "models/clients/http/session.h"
 #include "models/text/address.h"
+#include "models/text/wording.h"
 
 #include <QRegularExpression>
 
@@ -83,6 +84,8 @@ QCoro::Task<Result<void>> Courier::postToAlertmanager(Parcel parcel) {
                        reply->failure().message);
     if (reply->body.trimmed().startsWith('<'))
         co_return badReply(reply->server + " answered with a web page, as a proxy's sign-in page would");
+    if (const auto date = parseHttpDate(reply->headers.value("date")); date && !parcel.isTest)
+        m_alertmanagerAhead = *date - m_clock.now();
     co_return {};
 }
 

@@ -31,6 +31,8 @@ public:
 
     /// A failure of the kind Rejected means that this body will never be taken.
     QFuture<Result<void>> send(const Parcel& parcel);
+    /// By how much the date on Alertmanager's last answer was ahead of our clock.
+    Duration alertmanagerAhead() const { return m_alertmanagerAhead; }
 
 private:
     /// A channel's session is kept while its settings stay the same, so that it remembers a refused login.
@@ -45,6 +47,7 @@ private:
     std::shared_ptr<Session> sessionFor(const Parcel& parcel, const Connection& connection);
 
     const Clock& m_clock;
+    std::atomic<Duration> m_alertmanagerAhead{0ms};
     /// These four belong to the thread.
     QMap<AlertChannel, Login> m_logins;
     HttpClient* m_http = nullptr;

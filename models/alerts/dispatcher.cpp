@@ -25,15 +25,46 @@ void logDelivery(AlertChannel channel, qsizetype alerts, const Result<void>& res
 Dispatcher::Dispatcher(const Clock& clock, std::shared_ptr<Secrets> secrets, Announcer::Silenced silenced)
     : m_clock(clock), m_secrets(std::move(secrets)), m_silenced(std::move(silenced)), m_courier(clock) {}
 
-void Dispatcher::start(const QByteArray& memory) {
-    m_memory = codec::decode<Memory>(memory).value_or(Memory{});
-    for (const QList<Alert>& burst : std::exchange(m_memory.bursts, {}))
-        m_memory.queue << burst;
-    m_memory.announcer.resume(m_settings.sourceIds, m_clock.now());
+Dispatcher::Memory Dispatcher::recall(const QByteArray& memory) const {
+    Memory recalled = codec::decode<Memory>(memory).value_or(Memory{});
+    for (const QList<Alert>& burst : std::exchange(recalled.bursts, {}))
+        recalled.queue << burst;
+    recalled.announcer.resume(m_settings.sourceIds, m_clock.now());
+    return recalled;
+}
+
+void Dispatcher::start(const QByteArray& memory, std::optional<Instant> lastStored) {
+    // A run whose disk had failed went on alerting after its last poll was saved. One that was killed and started
+    // again at once had no time to.
+    constexpr Duration quickRestart = 30s;
+    const Instant now = m_clock.now();
+    m_memory = recall(memory);
+    if (m_memory.running && lastStored && now - *lastStored > quickRestart)
+        m_memory.announcer.doubt(now);
+    m_memory.running = true;
     m_started = true;
+    if (!memory.isEmpty())
+        remember();
+}
+
+void Dispatcher::adopt(const QByteArray& memory) {
+    if (!m_started || memory.isEmpty())
+        return;
+    Memory earlier = recall(memory);
+    // What this run has said is newer, and must stay the last word.
+    earlier.queue.removeIf([this](const Alert& alert) { return m_memory.announcer.hasSpokenOf(alert.finding); });
+    m_memory.queue << earlier.queue;
+    m_memory.resolved << earlier.resolved;
+    m_memory.announcer.adopt(earlier.announcer);
+    m_refreshed.reset();
+    remember();
 }
 
 void Dispatcher::stop() {
+    if (m_started) {
+        m_memory.running = false;
+        remember();
+    }
     m_started = false;
     ++m_generation;
     m_memory = {};
@@ -60,6 +91,8 @@ void Dispatcher::observe(const Verdict& verdict) {
 void Dispatcher::enqueue(const QList<Alert>& alerts) {
     if (m_settings.has(AlertChannel::Webhook))
         enqueueForWebhook(alerts);
+    else
+        m_memory.webhookMissedSome = true;
     if (m_settings.has(AlertChannel::Alertmanager))
         enqueueForAlertmanager(alerts);
     remember();
@@ -105,8 +138,17 @@ void Dispatcher::remember() {
 void Dispatcher::tick(bool hurry) {
     if (!m_started)
         return;
-    if (const QList<Alert> due = m_memory.announcer.takeDue(m_clock.now(), hurry); !due.isEmpty())
+    Announcer& announcer = m_memory.announcer;
+    if (m_memory.webhookMissedSome && m_settings.has(AlertChannel::Webhook)) {
+        m_memory.webhookMissedSome = false;
+        enqueueForWebhook(announcer.restate());
+        remember();
+    }
+    const bool changed = announcer.takeChanged();
+    if (const QList<Alert> due = announcer.takeDue(m_clock.now(), hurry); !due.isEmpty())
         enqueue(due);
+    else if (changed)
+        remember();
     postToWebhook();
     postToAlertmanager();
 }
@@ -163,16 +205,19 @@ void Dispatcher::postToAlertmanager() {
         return;
 
     // What has ended goes first, since an alert with the same labels may have begun since.
+    // Whichever clock is right, an open finding's end is then in the future, and every other time in the past.
+    const Instant leaseEnd = now + std::max(0ms, m_alertmanagerAhead) + lease;
+    const Instant surelyPast = now + std::min(0ms, m_alertmanagerAhead);
     const auto alertAt = [&](qsizetype place) {
         if (place >= ended) {
-            QJsonObject alert =
-                alertmanagerPayload(m_toRefresh.at(place - ended), now + lease, m_settings.workspaceName);
-            alert["startsAt"] = rfc3339(std::min(now, m_toRefresh.at(place - ended).since));
+            const Finding& finding = m_toRefresh.at(place - ended);
+            QJsonObject alert = alertmanagerPayload(finding, leaseEnd, m_settings.workspaceName);
+            alert["startsAt"] = rfc3339(std::min(surelyPast, finding.since));
             return alert;
         }
         const Finding& finding = m_memory.resolved.at(place);
-        // An end that a wrong clock put in the future would keep the alert firing until then.
-        return alertmanagerPayload(finding, std::min(now, finding.ended.value_or(now)), m_settings.workspaceName);
+        return alertmanagerPayload(finding, std::min(surelyPast, finding.ended.value_or(now)),
+                                   m_settings.workspaceName);
     };
     const qsizetype batch = m_alertmanager.batchSize(
         ended + m_toRefresh.size(), [&](qsizetype place) { return compactJson(alertAt(place)).size(); });
@@ -187,7 +232,17 @@ void Dispatcher::postToAlertmanager() {
         m_toRefresh.remove(0, batch - endedSent);
         if (endedSent > 0)
             remember();
+        noteAlertmanagersClock();
     });
+}
+
+/// Alertmanager ends an alert by its own clock, so a lease that a slow clock wrote can be over on arrival.
+void Dispatcher::noteAlertmanagersClock() {
+    const Duration ahead = m_courier.alertmanagerAhead();
+    if (std::chrono::abs(ahead - m_alertmanagerAhead) < 1min)
+        return;
+    m_alertmanagerAhead = ahead;
+    m_refreshed.reset();
 }
 
 void Dispatcher::post(AlertChannel channel, const QJsonValue& body, qsizetype batch,

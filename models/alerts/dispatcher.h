@@ -20,8 +20,12 @@ public:
 
     Dispatcher(const Clock& clock, std::shared_ptr<Secrets> secrets, Announcer::Silenced silenced);
 
-    /// Nothing is announced or sent until this, nor after `stop`.
-    void start(const QByteArray& memory);
+    /// Nothing is announced or sent until this, nor after `stop`. `lastStored` is when the run that left the memory
+    /// was last able to save a poll.
+    void start(const QByteArray& memory, std::optional<Instant> lastStored = {});
+    /// Takes up a memory that could not be read in time for `start`.
+    void adopt(const QByteArray& memory);
+    /// Gives out its last memory, and forgets it.
     void stop();
     bool started() const { return m_started; }
     void configure(const AlertSettings& settings);
@@ -53,18 +57,25 @@ private:
         QList<QList<Alert>> bursts;
         /// What Alertmanager has yet to hear has stopped firing.
         QList<Finding> resolved;
+        /// Findings were announced while there was no webhook.
+        bool webhookMissedSome = false;
+        /// It is not the last memory of its run, so more may have been sent than it says.
+        bool running = false;
 
         void fields(auto& field) {
             field("announcer", announcer)("queue", queue)("bursts", bursts)("resolved", resolved);
+            field("webhook_missed_some", webhookMissedSome)("running", running);
         }
     };
 
+    Memory recall(const QByteArray& memory) const;
     void enqueue(const QList<Alert>& alerts);
     void enqueueForWebhook(const QList<Alert>& alerts);
     void enqueueForAlertmanager(const QList<Alert>& alerts);
     void postToWebhook();
     void setAsideRefused();
     void postToAlertmanager();
+    void noteAlertmanagersClock();
     /// `done` is called once the batch has been delivered, or is to make way.
     void post(AlertChannel channel, const QJsonValue& body, qsizetype batch, const std::function<void()>& done);
     void remember();
@@ -83,6 +94,8 @@ private:
     /// The open findings that Alertmanager has yet to get in this round, and when the round began.
     QList<Finding> m_toRefresh;
     std::optional<Instant> m_refreshed;
+    /// By how much its clock, or that of a proxy in front of it, is ahead of ours.
+    Duration m_alertmanagerAhead = 0ms;
     bool m_started = false;
     /// Answers to posts from before a `stop` are not for this queue.
     int m_generation = 0;

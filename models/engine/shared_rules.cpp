@@ -22,11 +22,11 @@ Blame blameFor(std::optional<Failure::Kind> failure) {
     case Failure::Kind::NotFound: return {"address", "Check the source's address and its kind."};
     case Failure::Kind::BadReply: return {"server", "Read the server's log, and check any proxy in front of it."};
     case Failure::Kind::Waiting: return {"keychain", "Unlock this machine's keychain."};
+    case Failure::Kind::Storage: return {"disk", "Check the disk that holds that file."};
     case Failure::Kind::Unreachable:
     case Failure::Kind::Stopped:
     case Failure::Kind::Rejected:
     case Failure::Kind::Damaged:
-    case Failure::Kind::Storage:
     case Failure::Kind::UnderWay: break;
     }
     return {"server", checkTheServer};

@@ -146,7 +146,7 @@ std::function<void(const QByteArray&)> Supervisor::memoryKeeperFor(const QString
 
 void Supervisor::hear(const QString& id, const Update& update) {
     Running& running = m_running[id];
-    running.overdue = false;
+    running.silenceReported.reset();
     running.lastHeard = m_clock.now();
     emit updated(id, update, running.context.source.rules);
     leaveRound(id);
@@ -192,16 +192,23 @@ void Supervisor::request(const QString& id, const Request& request) {
 void Supervisor::reportSilences() {
     const Instant now = m_clock.now();
     for (auto running = m_running.begin(); running != m_running.end(); ++running) {
-        const Rules& rules = running->context.source.rules;
+        const SourceConfig& source = running->context.source;
         // A one-off check examines everything in a single poll, however long that takes.
-        if (running->held || running->overdue || rules.oneOff)
+        if (running->held || source.rules.oneOff)
             continue;
         running->lastHeard = std::min(running->lastHeard, now);
         const Duration silence = now - running->lastHeard;
         if (silence <= running->listing.freshFor)
             continue;
-        running->overdue = true;
-        emit updated(running.key(), Update::unreadable(now, "no poll has finished for " + roughly(silence)), rules);
+        const Duration sinceReported = std::chrono::abs(now - running->silenceReported.value_or(now));
+        if (running->silenceReported && sinceReported < source.pollInterval)
+            continue;
+
+        Update update = Update::unreadable(now, "no poll has finished for " + roughly(silence));
+        // Ticks come every second, so the machine has slept.
+        update.afterGap = sinceReported > running->listing.freshFor;
+        running->silenceReported = now;
+        emit updated(running.key(), update, source.rules);
     }
 }
 

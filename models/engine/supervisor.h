@@ -33,7 +33,7 @@ public:
     QFuture<void> pollRound(const QStringList& ids);
     void goLive();
     void request(const QString& id, const Request& request);
-    /// Gives each source that has been silent for too long an Update that says so.
+    /// Gives each source that has been silent for too long an Update that says so, once in each poll interval.
     void reportSilences();
 
     /// Polls a source once, apart from all that is watched. Cancelling the future abandons the poll.
@@ -54,8 +54,8 @@ private:
         int number = 0;
         bool held = true;
         Instant lastHeard;
-        /// Its silence has been reported.
-        bool overdue = false;
+        /// When its present silence was last reported.
+        std::optional<Instant> silenceReported;
     };
 
     WatchContext contextFor(const SourceConfig& source) const;

@@ -33,8 +33,9 @@ public:
     virtual QFuture<Recalled> recall(const Recall& wanted) = 0;
     /// A Trace for each key. Each bucket keeps its first, least, greatest and last sample.
     virtual QFuture<QList<Trace>> trace(const QList<SeriesKey>& keys, TimeRange range, int buckets) = 0;
-    /// Sentences on what is missing from the answers about that range. Ask for them last.
-    virtual QFuture<QStringList> omissions(TimeRange range) = 0;
+    /// Sentences on what is missing from the answers about that range, such as any time longer than
+    /// `longestPause` without a poll. Ask for them last.
+    virtual QFuture<QStringList> omissions(TimeRange range, Duration longestPause) = 0;
     /// Writes that range as an incident file.
     virtual QFuture<Result<void>> exportTo(const QString& path, TimeRange range) = 0;
 

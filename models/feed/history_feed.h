@@ -15,7 +15,9 @@ public:
     QFuture<QList<Trace>> trace(const QList<SeriesKey>& keys, TimeRange range, int buckets) override {
         return m_history.trace(keys, range, buckets);
     }
-    QFuture<QStringList> omissions(TimeRange range) override { return m_history.omissions(range); }
+    QFuture<QStringList> omissions(TimeRange range, Duration longestPause) override {
+        return m_history.omissions(range, longestPause);
+    }
     QFuture<Result<void>> exportTo(const QString& path, TimeRange range) override {
         return m_history.exportTo(path, range);
     }

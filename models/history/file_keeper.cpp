@@ -194,12 +194,23 @@ void FileKeeper::setLimits(HistoryLimits limits) {
     m_history->setLimits(limits);
 }
 
+void FileKeeper::renewLocks() {
+    for (QLockFile* lock : {m_workspaceLock.get(), m_fileLock.get()}) {
+        if (!lock || QFileInfo::exists(lock->fileName()))
+            continue;
+        if (lock == m_workspaceLock.get())
+            makePrivateFolderFor(lock->fileName());
+        lock->unlock();
+        lock->tryLock();
+    }
+}
+
 bool FileKeeper::needsRepair() const {
     if (m_plan.kind == HistoryPlan::Kind::Incident)
         return false;
     if (m_history->database().damaged())
         return true;
-    return m_onDisk ? !QFileInfo::exists(m_path) : !m_fault.isEmpty() && m_nextTry.hasExpired();
+    return m_onDisk ? QFileInfo(m_path).size() == 0 : !m_fault.isEmpty() && m_nextTry.hasExpired();
 }
 
 bool FileKeeper::repair() {
@@ -213,13 +224,6 @@ bool FileKeeper::repair() {
     if (wasOnDisk) {
         m_history->database().stopWriting();
         m_history.reset();
-        // If the folder was emptied, the locks went with the file.
-        for (QLockFile* lock : {m_workspaceLock.get(), m_fileLock.get()}) {
-            if (lock && !QFileInfo::exists(lock->fileName())) {
-                lock->unlock();
-                lock->tryLock();
-            }
-        }
     }
     QElapsedTimer trying;
     trying.start();

@@ -51,7 +51,9 @@ public:
     const QString& setAsideAs() const { return m_setAsideAs; }
 
     void setLimits(HistoryLimits limits);
-    /// Whether its file is damaged, has gone, or could not be had and is due to be tried again.
+    /// Takes the locks that a full disk had no room for, or that were deleted with their folder.
+    void renewLocks();
+    /// Whether its file is damaged, has gone or been emptied, or could not be had and is due to be tried again.
     bool needsRepair() const;
     /// Tries to put that right. True if `history` is another since.
     bool repair();

@@ -53,6 +53,8 @@ QFuture<T> History::ask(const std::function<T(Recorder&)>& work) {
 }
 
 void History::report() {
+    if (const QByteArray memory = m_recorder->takeFoundAlerts(); !memory.isEmpty())
+        postTo(this, [this, memory] { emit foundAlerts(memory); });
     if (m_recorder->takeWantsAll())
         postTo(this, [this] { emit wantsAll(); });
     const HistoryTrouble trouble = m_recorder->trouble();
@@ -127,8 +129,9 @@ QFuture<QList<Trace>> History::trace(const QList<SeriesKey>& keys, TimeRange ran
     });
 }
 
-QFuture<QStringList> History::omissions(TimeRange range) {
-    return ask<QStringList>([range](Recorder& recorder) { return recorder.omissions(range); });
+QFuture<QStringList> History::omissions(TimeRange range, Duration longestPause) {
+    return ask<QStringList>(
+        [range, longestPause](Recorder& recorder) { return recorder.omissions(range, longestPause); });
 }
 
 QFuture<Happenings> History::happenings() {

@@ -44,7 +44,7 @@ public:
     QFuture<Result<QList<Verdict>>> stateAt(Instant time);
     QFuture<Recalled> recall(const Recall& wanted);
     QFuture<QList<Trace>> trace(const QList<SeriesKey>& keys, TimeRange range, int buckets);
-    QFuture<QStringList> omissions(TimeRange range);
+    QFuture<QStringList> omissions(TimeRange range, Duration longestPause);
     QFuture<Result<void>> exportTo(const QString& path, TimeRange range);
     QFuture<Happenings> happenings();
 
@@ -56,6 +56,8 @@ signals:
     void troubleChanged(const hw::HistoryTrouble& trouble);
     /// The file is another since, or has lost writes, and works again. It lacks some of what has happened.
     void wantsAll();
+    /// A file that would not open at first has done so, and holds this memory of an earlier run's alerts.
+    void foundAlerts(const QByteArray& memory);
 
 private:
     QFuture<void> perform(const std::function<void(Recorder&)>& work);

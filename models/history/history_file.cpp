@@ -74,6 +74,18 @@ std::optional<TimeRange> HistoryFile::extent() {
     return range;
 }
 
+void HistoryFile::gaps(TimeRange range, Duration longestPause, const std::function<void(TimeRange)>& visit) {
+    std::optional<Instant> reached;
+    std::ignore = m_database->commit();
+    m_database->selectWhile("SELECT first, last FROM segments ORDER BY first", {}, [&](const QSqlQuery& row) {
+        const Instant first = timeIn(row.value(0));
+        if (reached && first - *reached > longestPause && first > range.from)
+            visit({*reached, first});
+        reached = std::max(timeIn(row.value(1)), reached.value_or(first));
+        return *reached < range.to;
+    });
+}
+
 void HistoryFile::setLimits(HistoryLimits limits) {
     // Only finished blocks and segments can be deleted, so a small limit needs small ones.
     const qint64 piece = std::min(limits.bytes / 32, qint64{32} * 1024 * 1024);

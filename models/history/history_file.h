@@ -44,6 +44,9 @@ public:
     /// From the earliest state to the one that was written last, which a wrong clock can make differ from the
     /// latest; nothing if there is none.
     std::optional<TimeRange> extent();
+    /// Visits, in order, the times between two states of any source that are longer than `longestPause` and reach
+    /// into `range`.
+    void gaps(TimeRange range, Duration longestPause, const std::function<void(TimeRange)>& visit);
 
     void setLimits(HistoryLimits limits);
     /// Makes the next flushes look for damage in the large tables, before they tidy again. Nothing may have been

@@ -17,6 +17,7 @@ HistoryLink::HistoryLink(Engine& engine, History& history, const Clock& clock, D
             [this](const Annotation& annotation) { m_history.annotate(annotation); });
     connect(&engine, &Engine::ownFindingAdded, this, [this](const Finding& finding) { m_history.record(finding); });
 
+    connect(&history, &History::foundAlerts, this, &HistoryLink::alertsRecalledLate);
     connect(&history, &History::wantsAll, this, &HistoryLink::reconcile);
     connect(&history, &History::troubleChanged, this, [this](const HistoryTrouble& trouble) {
         m_troubleOnDisk = trouble;
@@ -85,6 +86,7 @@ void HistoryLink::takeUpLate(const Result<OpenedHistory>& history) {
         return;
     }
     standBy(!history->first);
+    emit alertsRecalledLate(history->alertsMemory);
     reconcile();
 }
 

@@ -38,6 +38,8 @@ signals:
     /// It comes just before the Engine resumes. A history that takes too long counts as empty and as this
     /// instance's.
     void opened(const hw::OpenedHistory& history);
+    /// What an earlier run left of its alerts, from a file that could be read only after `opened`.
+    void alertsRecalledLate(const QByteArray& memory);
     /// Whether another instance has the workspace.
     void standingBy(bool standingBy, hw::HistoryPlan::Kind kind);
     void troubleChanged(const hw::HistoryTrouble& trouble);

@@ -17,6 +17,14 @@ struct OpenedHistory {
     QMap<QString, Verdict> verdicts;
     QHash<QString, QByteArray> memories;
     QByteArray alertsMemory;
+
+    /// The time of the newest of those Verdicts.
+    std::optional<Instant> lastPoll() const {
+        std::optional<Instant> last;
+        for (const Verdict& verdict : verdicts)
+            last = std::max(verdict.update.time, last.value_or(Instant()));
+        return last;
+    }
 };
 
 } // namespace hw

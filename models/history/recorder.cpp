@@ -14,6 +14,25 @@ QString ownerOf(const QString& source) {
     return "source " + source;
 }
 
+/// Empty if there is no gap.
+QString sentenceOnGaps(HistoryFile& file, TimeRange range, Duration longestPause) {
+    constexpr qsizetype mostNamed = 5;
+    QStringList named;
+    qsizetype others = 0;
+    file.gaps(range, longestPause, [&](TimeRange gap) {
+        if (named.size() < mostNamed)
+            named << QString("from %1 to %2 UTC").arg(typedTime(gap.from, Zone::Utc), typedTime(gap.to, Zone::Utc));
+        else
+            ++others;
+    });
+    if (named.isEmpty())
+        return {};
+    if (others > 0)
+        named << "at " + counted(others, "later time");
+    return "No poll is recorded " + named.join(", nor ") +
+           ". Highwater was not running or could not save, so trouble in that time may be missing.";
+}
+
 } // namespace
 
 Recorder::Recorder(QList<RecordReader> readers)
@@ -26,6 +45,7 @@ Result<OpenedHistory> Recorder::open(const HistoryPlan& plan) {
     if (!keeper)
         return fail(keeper.error());
     m_keeper = std::move(*keeper);
+    m_hasBeenOnDisk = m_keeper->onDisk();
 
     OpenedHistory opened{.plan = plan, .first = m_keeper->first(), .happenings = past().happenings()};
     if (plan.kind == HistoryPlan::Kind::Incident)
@@ -176,7 +196,7 @@ Result<QList<Verdict>> Recorder::stateAt(Instant time) {
     return verdicts;
 }
 
-QStringList Recorder::omissions(TimeRange range) {
+QStringList Recorder::omissions(TimeRange range, Duration longestPause) {
     QStringList omissions;
     const QString setAsideAs = file().meta("set_aside").toString();
     const std::optional<TimeRange> extent = file().extent();
@@ -184,6 +204,8 @@ QStringList Recorder::omissions(TimeRange range) {
         omissions << QString("The earlier history was damaged and set aside as %1, so states and charts begin at "
                              "%2, and earlier findings may be missing.")
                          .arg(setAsideAs, typedTime(extent->from, Zone::Utc));
+    if (const QString gaps = sentenceOnGaps(file(), range, longestPause); !gaps.isEmpty())
+        omissions << gaps;
     const SqliteFile& database = file().database();
     if (database.damaged() || database.failedReads() != m_failedReadsReported)
         omissions << sentence(database.lastFailure().message) +
@@ -208,6 +230,7 @@ void Recorder::flush() {
     noteWrite(m_tidying ? file().flush(m_latest) : file().database().commit());
     if (file().takeLostWrites())
         m_wantsAll = true;
+    m_keeper->renewLocks();
     // An excerpt would go on to copy from another HistoryFile.
     if (m_tidying && m_keeper->needsRepair())
         repair();
@@ -219,6 +242,8 @@ void Recorder::repair() {
         held.insert(source, file().states().held(source));
     if (!m_keeper->repair())
         return;
+    if (m_keeper->onDisk() && !std::exchange(m_hasBeenOnDisk, true))
+        m_foundAlerts = file().memoryOf(alertsOwner);
     for (auto source = held.cbegin(); source != held.cend(); ++source)
         file().states().append(source.key(), m_latest, source->values());
     noteSetAside();

@@ -36,7 +36,7 @@ public:
     /// As the PastReader's, but a failure is also `trouble` until the next call.
     Result<QList<Verdict>> stateAt(Instant time);
     /// Sentences on what the file lacks of that range, and on reads that have failed since this was last asked.
-    QStringList omissions(TimeRange range);
+    QStringList omissions(TimeRange range, Duration longestPause);
 
     /// Thinning and deleting would move what an excerpt has yet to copy.
     void setTidying(bool tidying) { m_tidying = tidying; }
@@ -47,6 +47,8 @@ public:
     HistoryTrouble trouble() const;
     /// Whether, since this was last asked, a file that lacks findings, events or annotations has begun to work.
     bool takeWantsAll();
+    /// Once: an earlier run's memory of its alerts, from a file that opened only at a later try.
+    QByteArray takeFoundAlerts() { return std::exchange(m_foundAlerts, {}); }
 
 private:
     Result<void> describeIncident(OpenedHistory& opened);
@@ -69,6 +71,8 @@ private:
     bool m_onlyBusy = false;
     QString m_readFailure;
     qint64 m_failedReadsReported = 0;
+    bool m_hasBeenOnDisk = false;
+    QByteArray m_foundAlerts;
     bool m_wantsAll = false;
     bool m_tidying = true;
 };

@@ -75,13 +75,14 @@ private:
     }
 
     void addOmissions() {
-        whenReady(m_feed.omissions(m_story.range), this, [this](const QStringList& omissions) {
-            m_story.omissions << omissions;
-            startInBackground([story = m_story, format = m_format, report = m_report] {
-                report.fulfil(inFormat(story, format));
-            });
-            deleteLater();
-        });
+        whenReady(m_feed.omissions(m_story.range, m_story.longestPause), this,
+                  [this](const QStringList& omissions) {
+                      m_story.omissions << omissions;
+                      startInBackground([story = m_story, format = m_format, report = m_report] {
+                          report.fulfil(inFormat(story, format));
+                      });
+                      deleteLater();
+                  });
     }
 
     Story m_story;

@@ -60,8 +60,10 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
     // At the end of the history all that it has is in the past, even what a wrong clock dated later.
     story.m_learnedUpTo = board.time() >= board.present() ? endOfTime : board.time();
     story.m_annotations = happenings.annotations();
-    for (const SourceRow& source : board.sources().rows())
+    for (const SourceRow& source : board.sources().rows()) {
         story.m_names.insert({source.source, {}}, source.name());
+        story.longestPause = std::max(story.longestPause, source.listing.freshFor);
+    }
     for (const AnyPipelineRow& row : board.pipelines().rows())
         story.m_names.insert({row.source, row.summary->id}, row.title().left(longestTitle));
 

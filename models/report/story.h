@@ -34,6 +34,8 @@ struct Story {
     QSet<QString> charted;
     /// Sentences on what it leaves out, and why.
     QStringList omissions;
+    /// The longest time between two polls that is no gap in the history.
+    Duration longestPause = 30s;
     /// The history has findings or events that the Board had not, for `add` to bring.
     bool wantsOlder = false;
 

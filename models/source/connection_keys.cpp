@@ -1,11 +1,10 @@
 #include "models/source/connection_keys.h"
 
+#include "models/core/key_file.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
-
-#include <QFile>
 
 namespace hw {
 namespace {
@@ -22,10 +21,11 @@ Secret fromEnvironment(const QString& variable) {
 Secret fromFile(const QString& path) {
     return [path]() -> Result<QString> {
         constexpr qint64 largest = 65536;
-        QFile file(path);
-        if (!file.open(QIODevice::ReadOnly))
-            return invalid(QString("cannot read the secret from %1: %2").arg(path, file.errorString()));
-        auto text = decodeText(file.read(largest));
+        const auto bytes = readKeyFile(path);
+        if (!bytes)
+            return fail(bytes.error().kind,
+                        QString("cannot read the secret from %1: %2").arg(path, bytes.error().message));
+        auto text = decodeText(bytes->left(largest));
         if (!text)
             return invalid(path + ": " + text.error().message);
         if (text->endsWith('\n'))

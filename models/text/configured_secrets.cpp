@@ -139,7 +139,7 @@ void ConfiguredSecrets::addSetting(const QString& key, const QJsonValue& value, 
     const QString plain = plainKey(key);
     if (plain.endsWith("userinfo"))
         addLogin(text);
-    else if (namesASecret(key) ||
+    else if (namesASecret(key) || key.endsWith(".salt") ||
              (plain.endsWith("key") && text.size() >= shortestToken && !text.contains('.') && !text.contains('_')))
         addSecret(text);
     else if (namesAThing(plain) && !text.contains("://"))

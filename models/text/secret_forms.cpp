@@ -52,6 +52,18 @@ bool isWrittenAsProse(QStringView word) {
     return word.toString().contains(prose);
 }
 
+/// Kafka lists topics with their errors, and a topic may be named like a secret.
+bool isKafkasErrorOnATopic(QStringView word) {
+    return endsWithAny(word, {u"UNKNOWN_TOPIC_OR_PARTITION", u"LEADER_NOT_AVAILABLE", u"TOPIC_AUTHORIZATION_FAILED",
+                              u"INVALID_TOPIC_EXCEPTION", u"INVALID_REPLICATION_FACTOR"});
+}
+
+/// "/etc/kafka/creds.properties"
+bool isWrittenAsAFile(QStringView word) {
+    static const QRegularExpression file(R"(^(?:/[\w-]++){2,}+\.[a-z]{2,10}\W?$)");
+    return word.toString().contains(file);
+}
+
 /// Reads one text from left to right, for values that follow a key.
 class KeyedValueScanner {
 public:
@@ -270,6 +282,9 @@ private:
         const bool ordinaryNoun = plain == u"token" || plain == u"credentials" || plain == u"authorization";
         const bool plainWord = ordinaryNoun && word.size() <= longestWord &&
                                std::ranges::all_of(word, [](QChar each) { return each.isLower(); });
+        if (ordinaryNoun && at(value) == '/')
+            return isWrittenAsAFile(
+                m_text.sliced(value, skip(value, [](QChar each) { return !each.isSpace(); }) - value));
         return !word.isEmpty() && ends && (port || plainWord);
     }
 
@@ -339,6 +354,8 @@ private:
         if (!bare)
             return MaskedSpan{value, endOfValue(value, equals)};
 
+        if (isKafkasErrorOnATopic(m_text.sliced(value, skip(value, isKeyCharacter) - value)))
+            return std::nullopt;
         const QString plain = plainKey(key);
         // A quoted name before a colon is JSON only if a number follows: "table 'user_token': not found" is prose.
         if (!arrow && !equals && quotedKey && !at(value).isDigit() && !namesAPassword(key, plain))

@@ -39,6 +39,14 @@ void findLogins(QStringView text, QList<MaskedSpan>& found) {
     }
 }
 
+void findCaptures(const QRegularExpression& pattern, const QString& text, QList<MaskedSpan>& found) {
+    for (auto matches = pattern.globalMatch(text); matches.hasNext();) {
+        const QRegularExpressionMatch match = matches.next();
+        const int group = match.lastCapturedIndex();
+        found << MaskedSpan{match.capturedStart(group), match.capturedEnd(group)};
+    }
+}
+
 /// Forms that no key marks. In each the one group that captures is the secret. Every repeat either is bounded or
 /// ends the match, so that no stretch of text is read more than a fixed number of times.
 void findMarkedValues(QStringView text, QList<MaskedSpan>& found) {
@@ -46,7 +54,10 @@ void findMarkedValues(QStringView text, QList<MaskedSpan>& found) {
         R"(\b(?i:Basic|Bearer) {1,8}(?=[a-z]{0,64}[A-Z0-9=])([\w.~+/=-]{6,}+))",
         R"(jdbc:oracle:\w{1,8}:[^\s/@:]{1,128}/("[^"]{1,256}"|\S{1,256})@)",
         R"(\b[\w.-]{1,64}+:(\S{1,256})@(?:tcp|unix)\()",
-        R"((?i:\bidentified by) ('[^']{1,256}'|"[^"]{1,256}"|[^\s;]++))",
+        R"((?i:\bidentified (?:by|with \S{1,64} (?:by|as))) ('[^']{1,256}'|"[^"]{1,256}"|[^\s;]++))",
+        R"((?i:\bset password for) \S{1,128} ?= ?(?i:password\()?('[^']{1,256}'))",
+        // A pair as Scala prints it, but not two columns.
+        R"(\([\w.]{1,128}[pP]assword,(?![a-z_.]{1,64}[,)])([^\s)]{1,256})\))",
         R"(\s(?:-u|--user) ['"]?[^\s:]{1,128}:([^\s'"]++))",
         // A JDBC address ends a value only at a semicolon.
         R"(;(?i:password|pwd)=([^;\n{"' ]{1,64} [^;\n"'=]{1,64});)",
@@ -55,7 +66,8 @@ void findMarkedValues(QStringView text, QList<MaskedSpan>& found) {
         R"~((?i:password|secret|token)\\?"[,\s]{1,8}(?:\\?")?value(?:\\?")?\s?[:=]\s?\\?"([^"]{0,255}[^"\\]))~",
         // Quotes and signs that HTML, JSON, a URL or a properties file has escaped.
         R"((?i:password|secret)(?:&quot;|\\u0022)\s?:\s?(?:&quot;|\\u0022)(.{1,256}?)(?:&quot;|\\u0022))",
-        R"((?i:password|pwd|secret)(?:%3[Dd]|\\=)((?:(?!%26|%3[Bb])[^\s&;"']){1,256}))",
+        R"((?i:password|pwd|secret)(?:%3[Dd]|\\=|\\u003[Dd])((?:(?!%26|%3[Bb])[^\s&;"']){1,256}))",
+        R"(:\\/\\/[^\s:@"]{1,128}:([^\s"]{1,256})@)",
         // Kafka quotes the piece of a JAAS line that it cannot parse, and any setting that it refuses.
         R"(Value not specified for key '(.{1,256}?)' in JAAS)",
         R"(Invalid value (.{1,256}?) for configuration [\w.-]{0,128}(?:password|secret|token|user\.info)\b)",
@@ -64,15 +76,15 @@ void findMarkedValues(QStringView text, QList<MaskedSpan>& found) {
         R"(hooks\.slack\.com/(?:services|workflows|triggers)/([\w/-]++))",
     }
                                                .join('|'));
+    // A broker's JAAS line gives each user's password under the user's name.
+    static const QRegularExpression jaasUser(R"~(\buser_[\w-]{1,64}=\\*+"([^"]{0,255}[^"\\]))~");
     // The matcher refuses a text that has half of a surrogate pair, as one that was cut short may.
     QString whole = text.toString();
     if (!whole.isValidUtf16())
         std::ranges::replace_if(whole, [](QChar each) { return each.isSurrogate(); }, QChar('?'));
-    for (auto matches = marked.globalMatch(whole); matches.hasNext();) {
-        const QRegularExpressionMatch match = matches.next();
-        const int group = match.lastCapturedIndex();
-        found << MaskedSpan{match.capturedStart(group), match.capturedEnd(group)};
-    }
+    findCaptures(marked, whole, found);
+    if (whole.contains(u"LoginModule"))
+        findCaptures(jaasUser, whole, found);
 }
 
 } // namespace

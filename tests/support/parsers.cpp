@@ -298,8 +298,8 @@ QList<Parser> allParsers() {
           R"x({"config": "{\"jaas\": \"M required password=\\\"a b\\\";\"}", "credentials": {"a": ["}"]}})x",
           "#{<<\"password\">> => <<\"x\">>} {api_key,<<1,2>>} <password>x</password> --token y",
           R"({a=1, db.password=it's <a> b} db.password x9 Unexpected token: y pwd='A''b<c' A\u0027b\\u003cc)",
-          "x\n  ssl.key.password = a b\nCookie: a=1; b=2\nAuthorization: Basic dTpw "
-          "http://h:1/?sig=x&topic=t"}},
+          "x\n  ssl.key.password = a b\nCookie: a=1; b=2\nAuthorization: Basic dTpw http://h:1/?sig=x&topic=t",
+          R"(M.PlainLoginModule user_a="x"; https:\/\/a:b@c (db.password,x) SET PASSWORD FOR 'a' = 'b')"}},
         {"outlines", outlines, {"{\"a\": [1, {\"b\\\"\": \"x\"}],\n \"c\": {}, \"a\": null}"}}};
     return parsers + replyParsers();
 }

@@ -1,17 +1,15 @@
 #include "models/clients/http/connection.h"
 
-#include <QFile>
+#include "models/core/key_file.h"
+
 #include <QSslKey>
 
 namespace hw {
 namespace {
 
 Result<QByteArray> readKeyMaterial(const QString& path) {
-    constexpr qint64 largest = qint64{4} * 1024 * 1024;
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        return invalid(QString("cannot read %1: %2").arg(path, file.errorString()));
-    return file.read(largest);
+    const auto bytes = readKeyFile(path);
+    return bytes ? bytes : fail(bytes.error().kind, QString("cannot read %1: %2").arg(path, bytes.error().message));
 }
 
 Result<QList<QSslCertificate>> readCertificates(const QString& path) {

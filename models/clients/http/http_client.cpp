@@ -4,6 +4,7 @@
 #include "models/clients/http/download.h"
 #include "models/clients/http/gzip.h"
 #include "models/core/logging.h"
+#include "models/core/worker.h"
 #include "models/text/address.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
@@ -223,6 +224,18 @@ QCoro::Task<bool> HttpClient::pause(Duration duration) {
         co_await timer;
     }
     co_return !m_stopped;
+}
+
+QCoro::Task<> HttpClient::waitFor(QFuture<void> work, Duration patience) {
+    if (m_stopped)
+        co_return;
+    QTimer timer;
+    timer.setSingleShot(true);
+    timer.start(patience);
+    const auto endWait = [&timer] { timer.start(0); };
+    connect(this, &HttpClient::stopped, &timer, endWait);
+    whenFinished(work, &timer, endWait);
+    co_await timer;
 }
 
 void HttpClient::stop() {

@@ -4,6 +4,7 @@
 
 #include <QCoroTask>
 #include <QDeadlineTimer>
+#include <QFuture>
 #include <QObject>
 
 #include <memory>
@@ -25,6 +26,8 @@ public:
     QCoro::Task<Result<HttpReply>> send(HttpRequest request);
     /// False if the client was stopped meanwhile.
     QCoro::Task<bool> pause(Duration duration);
+    /// Waits until `work` has finished, `patience` has run out or the client is stopped.
+    QCoro::Task<> waitFor(QFuture<void> work, Duration patience);
 
     /// The time that those who use this client go by. It is the system's until a clock is given.
     void setClock(const Clock& clock) { m_clock = &clock; }

@@ -89,8 +89,11 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
             return fail(connection.error());
         poller->m_connect = std::make_unique<Session>(http, *connection);
     }
-    if (const QString path = source.path(source.keys[key::logFile]); !path.isEmpty())
-        poller->m_log = std::make_unique<LogFollower>(path);
+    if (const QString path = source.path(source.keys[key::logFile]); !path.isEmpty()) {
+        // One read may go through 64 MB.
+        const Duration patience = 3 * readLimits(source).value_or(HttpLimits()).deadline;
+        poller->m_log = std::make_unique<LogChannel>(http, path, patience);
+    }
     if (!poller->m_sink && poller->m_workers.empty() && !poller->m_log && !poller->m_connect)
         return invalid("give at least one of kafka, jolokia_url, log_file and connect_url");
     return poller;
@@ -180,26 +183,28 @@ QCoro::Task<> Poller::readJmx(Reading* reading) {
     reading->notificationsCurrent = all.hasNotificationBean && reading->unreadWorkers.isEmpty();
 }
 
-void Poller::readLog(Reading& reading) {
-    const auto harvest = m_log->read();
-    if (harvest)
-        gather(*harvest, Notification::Log, "log", reading);
-    if (harvest && m_log->caughtUp()) {
-        reading.notificationsCurrent = true;
-        reading.log = m_log->takeClues();
-        return;
+QCoro::Task<> Poller::readLog(Reading* reading) {
+    const auto piece = co_await m_log->read();
+    if (piece)
+        gather(piece->harvest, Notification::Log, "log", *reading);
+    if (piece && piece->clues) {
+        reading->notificationsCurrent = true;
+        reading->log = piece->clues;
+        co_return;
     }
     UnreadPart part{.id = "log",
                     .summary = "The worker's log " + m_log->path() + " has not been read to its end",
                     .cause = "the log is still being read",
                     .hides = hidesSnapshots,
                     .nextStep = "Wait, or rotate the log."};
-    if (!harvest) {
+    if (!piece) {
         part.summary = "The worker's log " + m_log->path() + " cannot be read";
-        part.cause = harvest.error().message;
-        part.nextStep = "Check the source's log_file, and that Highwater's user may read that file.";
+        part.cause = piece.error().message;
+        part.nextStep = piece.error().kind == Failure::Kind::Storage
+                            ? "Check the disk or the mount that holds the log."
+                            : "Check the source's log_file, and that Highwater's user may read that file.";
     }
-    reading.unread << part;
+    reading->unread << part;
 }
 
 QCoro::Task<> Poller::readSignals(Reading* reading) {
@@ -230,7 +235,7 @@ QCoro::Task<Result<Reading>> Poller::read() {
     if (!m_workers.empty())
         co_await readJmx(&reading);
     if (m_log)
-        readLog(reading);
+        co_await readLog(&reading);
     if (m_sink)
         co_await readSink(&reading);
     const bool anythingRead = !reading.channels.isEmpty() || reading.connect || reading.metrics;

@@ -3,7 +3,7 @@
 #include "models/systems/debezium/committed_offsets.h"
 #include "models/systems/debezium/jmx_channel.h"
 #include "models/systems/debezium/kafka_keys.h"
-#include "models/systems/debezium/log_follower.h"
+#include "models/systems/debezium/log_channel.h"
 #include "models/systems/debezium/snapshot_signal.h"
 #include "models/systems/debezium/worker_metrics.h"
 
@@ -60,7 +60,7 @@ private:
     QCoro::Task<> readJmx(Reading* reading);
     QCoro::Task<> readWorker(JmxChannel* worker, JmxReading* all, Reading* reading);
     QCoro::Task<> readSignals(Reading* reading);
-    void readLog(Reading& reading);
+    QCoro::Task<> readLog(Reading* reading);
 
     const Clock* m_clock = nullptr;
     Topics m_topics;
@@ -68,7 +68,7 @@ private:
     std::unique_ptr<TopicReader> m_sink;
     std::unique_ptr<TopicReader> m_signals;
     std::vector<std::unique_ptr<JmxChannel>> m_workers;
-    std::unique_ptr<LogFollower> m_log;
+    std::unique_ptr<LogChannel> m_log;
     std::unique_ptr<Session> m_connect;
     OffsetsReader m_offsets;
     bool m_oneOff = false;

@@ -15,7 +15,6 @@ public:
     /// The notifications written since the last read, up to a bounded amount of log.
     Result<Harvest> read();
     bool caughtUp() const { return m_caughtUp; }
-    QString path() const { return m_file.fileName(); }
     /// The clues in what has been read since the last call, with their ages counted from the present.
     LogClues takeClues();
 

@@ -21,13 +21,14 @@ class ReceiversTest : public Suite {
         Dispatcher dispatcher{clock, std::make_shared<TypedSecrets>(), [](const Finding&) { return false; }};
         Verdict verdict{.source = "s"};
         QString trouble;
+        QByteArray memory;
         /// What was answered with 200.
         QList<QJsonObject> hooked;
         QList<QJsonObject> managed;
         std::function<int(const QByteArray&)> hookStatus = [](const QByteArray&) { return 200; };
         std::function<int(const QByteArray&)> managerStatus = hookStatus;
 
-        explicit Office(const QByteArray& memory = {}, const QString& login = {}) {
+        explicit Office(const QByteArray& earlier = {}, const QString& login = {}) {
             clock.hold(fromUnixMs(1'790'000'000'000));
             hook.answer = [this](const FakeServer::Request& request) {
                 return take(hookStatus(request.body), parseJson(request.body).value()["findings"], hooked);
@@ -41,7 +42,16 @@ class ReceiversTest : public Suite {
                                            {"alertmanager_url", manager.url().replace("//", "//" + login)}},
                                   .workspaceName = "prod",
                                   .sourceIds = {"s"}});
-            dispatcher.start(memory);
+            QObject::connect(&dispatcher, &Dispatcher::memoryChanged,
+                             [this](const QByteArray& bytes) { memory = bytes; });
+            dispatcher.start(earlier);
+        }
+        /// Another run begins `later`, from a memory that was stored now.
+        void restart(QByteArray stored, Duration later) {
+            const Instant lastStored = clock.now();
+            dispatcher.stop();
+            clock.advance(later);
+            dispatcher.start(stored, lastStored);
         }
         /// A status of 0 closes the connection with no answer.
         static Reply take(int status, const QJsonValue& entries, QList<QJsonObject>& taken) {
@@ -260,6 +270,103 @@ private slots:
         office.end(0);
         office.run(10s);
         QVERIFY(parseRfc3339(office.managed.last()["endsAt"].toString()) <= office.clock.now());
+    }
+
+    void aClockThatIsSlowStillPagesThroughAlertmanager() {
+        Office office;
+        const auto theirTime = [&] { return office.clock.now() + 15min; };
+        office.manager.answer = [&, take = office.manager.answer](const FakeServer::Request& request) {
+            Reply reply = take(request);
+            reply.headers << "Date: " +
+                                 timeText(theirTime(), Zone::Utc, "ddd, dd MMM yyyy HH:mm:ss 'GMT'").toUtf8();
+            return reply;
+        };
+        office.open("p");
+        office.run(10s);
+        QVERIFY(parseRfc3339(office.managed.last()["endsAt"].toString()) > theirTime() + 5min);
+        office.end(0);
+        office.run(10s);
+        QVERIFY(parseRfc3339(office.managed.last()["endsAt"].toString()) <= office.clock.now());
+    }
+
+    void aFindingThatTookTheAnnouncedOnesPlaceMeanwhileIsAnnounced() {
+        Office office;
+        office.open("p");
+        office.run(10s);
+        office.restart(office.memory, 10s);
+        office.verdict.findings.clear();
+        office.open("p");
+        office.run(10s);
+        QCOMPARE(office.said("status"), QStringList({"firing", "resolved", "firing"}));
+    }
+
+    void anEndThatTheDiskNeverTookDoesNotHideTheTroublesReturn() {
+        Office office;
+        const Finding finding = office.open("p");
+        office.run(10s);
+        const QByteArray lastStored = office.memory;
+        office.end(0);
+        office.run(10s);
+        office.restart(lastStored, 1min);
+        office.verdict.findings << finding;
+        office.run(10s);
+        office.end(0);
+        office.run(10s);
+        QCOMPARE(office.said("status"), QStringList({"firing", "resolved", "firing", "resolved"}));
+        QCOMPARE(office.said("id").removeDuplicates(), 0);
+    }
+
+    void neitherACrashWithAQuickRestartNorALongStopRepeatsAnAlert() {
+        Office office;
+        office.open("p");
+        office.run(10s);
+        office.restart(office.memory, 10s);
+        office.run(10s);
+        office.dispatcher.stop();
+        office.restart(office.memory, 24h);
+        office.run(10s);
+        QCOMPARE(office.said("status"), QStringList{"firing"});
+    }
+
+    void anAlertThatIsStillHeldSurvivesACrash() {
+        Office office;
+        office.open("p");
+        office.run(2s);
+        office.end(0);
+        office.run(8s);
+        QCOMPARE(office.said("status"), QStringList());
+        office.restart(office.memory, 5s);
+        office.run(20s);
+        QCOMPARE(office.said("outcome"), QStringList({"", "resolved"}));
+    }
+
+    void aMemoryThatIsReadLateIsSentWithoutContradictingThisRun() {
+        Office before;
+        before.hookStatus = [](const QByteArray&) { return 503; };
+        before.open("over");
+        before.open("still");
+        before.run(10s);
+
+        Office office;
+        office.clock.advance(1min);
+        office.open("still");
+        office.run(10s);
+        office.dispatcher.adopt(before.memory);
+        office.run(10s);
+        QCOMPARE(office.said("pipeline"), QStringList({"still", "over", "over"}));
+        QCOMPARE(office.said("outcome"), QStringList({"", "", "withdrawn"}));
+    }
+
+    void aWebhookThatIsAddedHearsOfWhatIsOpen() {
+        Office office;
+        office.dispatcher.configure({.sourceIds = {"s"}});
+        office.open("p");
+        office.run(10s);
+        for (int edit = 0; edit < 2; ++edit) {
+            office.dispatcher.configure({.keys = {{"webhook_url", office.hook.url()}}, .sourceIds = {"s"}});
+            office.run(10s);
+        }
+        QCOMPARE(office.said("status"), QStringList{"firing"});
     }
 
     void anEndSaysHowItCameAbout() {

@@ -61,6 +61,11 @@ private slots:
                                  R"(columns ["password","email"])",
                                  "table 'user_token': not found",
                                  "proxy.bypass=localhost",
+                                 "{shop.public.user_credentials=UNKNOWN_TOPIC_OR_PARTITION}",
+                                 "topic shop.auth.token: UNKNOWN_TOPIC_OR_PARTITION",
+                                 "Could not read credentials: /etc/kafka/creds.properties",
+                                 "index on (users.password,users.email)",
+                                 R"(no row with user_id="42")",
                                  "ssl.keystore.location = /etc/kafka/keystore.jks",
                                  "message.key.columns=public.orders:id",
                                  "TopicAuthorizationException: Not authorized to access topics: [shop.tokens]"})

@@ -141,6 +141,12 @@ private slots:
         rig.tick();
         QTRY_COMPARE(rig.board().health(), Health::Unknown);
         HW_CONTAINS(rig.source().problem, "no poll has finished for 10 min");
+        QCOMPARE(rig.rules({}), "");
+        for (int second = 0; second < 35; ++second) {
+            rig.clock.advance(1s);
+            rig.tick();
+        }
+        QTRY_COMPARE(rig.rules({}), "unreachable");
     }
 
     void backsOffWhileFailingButNotWithoutLimit() {

@@ -55,7 +55,7 @@ class FailingDiskTest : public Suite {
 
     QString workspaceFor(const Site& site) const {
         const QJsonObject alerts{{"webhook_url", site.hook.url()}, {"alertmanager_url", site.manager.url()}};
-        return write(QString(QTest::currentTestFunction()) + ".json",
+        return write(QString(QTest::currentTestFunction()) + QTest::currentDataTag() + ".json",
                      workspaceOf({site.kafka.source()}, {{"alerts", alerts}}));
     }
     static void steps(Station& station, int count, Duration by = 5s) {
@@ -193,7 +193,13 @@ private slots:
         QCOMPARE(site.told(), QStringList());
     }
 
-    void aStoreThatIsDeletedIsMadeAgain() {
+    void aStoreThatIsDeletedOrEmptiedIsMadeAgain_data() {
+        QTest::addColumn<bool>("deleted");
+        QTest::newRow("deleted") << true;
+        QTest::newRow("emptied") << false;
+    }
+    void aStoreThatIsDeletedOrEmptiedIsMadeAgain() {
+        QFETCH(bool, deleted);
         Site site;
         const QString file = workspaceFor(site);
         site.kafka.brokers[0].deadFetchers = 1;
@@ -201,7 +207,8 @@ private slots:
             Station station(file);
             station.step();
             station.flush();
-            QVERIFY(QFile::remove(HistoryPlan::pathFor(file)));
+            QVERIFY(deleted ? QFile::remove(HistoryPlan::pathFor(file))
+                            : QFile::resize(HistoryPlan::pathFor(file), 0));
             station.step();
             QTRY_VERIFY_WITH_TIMEOUT(storesAgain(station), 60'000);
         }

@@ -62,6 +62,20 @@ class WholeHistoryTest : public Suite {
     }
 
 private slots:
+    void aReportNamesATimeThatWasNotRecordedButNoQuickRestart() {
+        FakeBrokers kafka(1);
+        const QString file = workspaceFor({kafka.source()});
+        for (const Duration later : {0s, 30s, 600s}) {
+            Station station(file, start + later);
+            pollAndFlush(station, 2);
+        }
+        const QJsonArray leftOut = jsonOn(HistoryPlan::pathFor(file))["left_out"].toArray();
+        QCOMPARE(leftOut.size(), 1);
+        HW_CONTAINS(leftOut[0].toString(),
+                    QString("No poll is recorded from %1 to %2 UTC. Highwater")
+                        .arg(typedTime(start + 40s, Zone::Utc), typedTime(start + 600s, Zone::Utc)));
+    }
+
     void aReportEndsAtTheLastPollThatWasWrittenWhateverTheClockSaidBefore() {
         FakeBrokers kafka(2);
         const QString file = workspaceFor({kafka.source()});
