@@ -119,14 +119,14 @@ postgres_connector() {
         "database.port": "'"$(port postgres)"'", "database.dbname": "'"$1"'", "slot.name": "'"$1"'"}' "${2:-}"
 }
 
-# mariadb_connector DATABASE
+# mariadb_connector DATABASE [SETTINGS_JSON]
 mariadb_connector() {
     engine_of[$1]=mariadb
     mariadb_sql "CREATE DATABASE $1; CREATE TABLE $1.orders (id int AUTO_INCREMENT PRIMARY KEY, item text)"
     debezium_start "$1" '{"connector.class": "io.debezium.connector.mariadb.MariaDbConnector",
         "database.port": "'"$(port mariadb)"'", "database.include.list": "'"$1"'", "database.server.id": "'$((RANDOM + 2))'",
         "schema.history.internal.kafka.bootstrap.servers": "'"$(address kafka)"'",
-        "schema.history.internal.kafka.topic": "'"$1"'-history", "include.schema.changes": "false"}'
+        "schema.history.internal.kafka.topic": "'"$1"'-history", "include.schema.changes": "false"}' "${2:-}"
 }
 
 # sink_connector DATABASE makes DATABASE-sink, which appends the keys of its topic to sunk.keys by way of the link `disk`.

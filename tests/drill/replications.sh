@@ -87,9 +87,10 @@ watch_couches() {
         username: \"admin\", password_file: \"couch.pass\", requests_per_second: 100}]" "$@"
 }
 
-# run_offered_repair RULE runs the first command of that rule's finding, as an operator would.
+# run_offered_repair RULE runs the first command of that rule's finding on the drill's job, as an operator would.
 run_offered_repair() {
-    reported --arg rule "$1" 'first(.findings[] | select(.rule == $rule)).commands[0].text' >"$out/repair.sh"
+    reported --arg rule "$1" --arg job "_replicator/$name" \
+        'first(.findings[] | select(.rule == $rule and .pipeline == $job)).commands[0].text' >"$out/repair.sh"
     HOME=$out COUCH_AUTH=admin:$password TARGET_AUTH=admin:$password sh "$out/repair.sh"
 }
 

@@ -40,18 +40,18 @@ QJsonObject FakeConnect::beansOf(const QString& worker) const {
         const QString task = ",connector=" + each.key() + ",task=0";
         beans["kafka.connect:type=connector-task-metrics" + task] =
             QJsonObject{{"status", each->taskState.toLower()}};
-        if (each->sink)
-            continue;
-        beans["kafka.connect:type=connector-metrics,connector=" + each.key()] =
-            QJsonObject{{"connector-class", "io.debezium.connector.postgresql.PostgresConnector"}};
-        beans["kafka.connect:type=source-task-metrics" + task] =
-            QJsonObject{{"source-record-poll-total", each->written + each->inFlight + each->failures},
-                        {"source-record-write-total", each->written},
-                        {"source-record-active-count", each->inFlight}};
         beans["kafka.connect:type=task-error-metrics" + task] =
             QJsonObject{{"total-record-failures", each->failures},
                         {"total-records-skipped", 0},
                         {"last-error-timestamp", each->lastFailureMs}};
+        if (each->sink)
+            continue;
+        beans["kafka.connect:type=connector-metrics,connector=" + each.key()] =
+            QJsonObject{{"connector-class", "io.debezium.connector.postgresql.PostgresConnector"}};
+        beans["kafka.connect:type=source-task-metrics" + task] = QJsonObject{
+            {"source-record-poll-total", each->written + each->inFlight + each->failures + each->discarded},
+            {"source-record-write-total", each->written},
+            {"source-record-active-count", each->inFlight}};
         beans["kafka.producer:type=producer-metrics,client-id=connector-producer-" + each.key() + "-0"] =
             QJsonObject{{"response-total", each->responses},
                         {"record-send-total", each->sent},
@@ -65,6 +65,7 @@ QJsonObject FakeConnect::beansOf(const QString& worker) const {
             QJsonObject{{"Connected", each->connected},
                         {"TotalNumberOfEventsSeen", each->changes + each->filtered},
                         {"TotalNumberOfCreateEventsSeen", each->changes + each->filtered},
+                        {"NumberOfErroneousEvents", each->erroneous},
                         {"NumberOfEventsFiltered", each->filtered},
                         {"MilliSecondsBehindSource", each->lagMs},
                         {"MilliSecondsSinceLastEvent", each->sinceEventMs},

@@ -36,6 +36,9 @@ public:
         qint64 written = 0;
         qint64 failures = 0;
         qint64 lastFailureMs = 0;
+        /// Records that a transform discarded, and events that Debezium could not read.
+        qint64 discarded = 0;
+        qint64 erroneous = 0;
         qint64 responses = 0;
         qint64 sent = 0;
         qint64 throttleMs = 0;

@@ -5,6 +5,10 @@
 namespace hw::couchdb {
 namespace {
 
+bool startsFromNow(const JobView& view) {
+    return !view.memory.log.versions.isEmpty() && view.memory.log.versions.last().startsFromNow();
+}
+
 QString repairInWords(const JobView& view, Advice::Repair repair) {
     const bool reset = repair == Advice::Repair::Reset;
     if (view.job.transient()) {
@@ -13,7 +17,10 @@ QString repairInWords(const JobView& view, Advice::Repair repair) {
                            .arg(view.memory.checkpointId)
                      : "cancel the job, and repeat the POST to /_replicate that started it.";
     }
-    return reset ? "reset the job, so that it re-scans from 0." : "restart the job.";
+    if (reset)
+        return "reset the job, so that it re-scans from 0.";
+    return startsFromNow(view) ? "restart the job without its since_seq, which would skip the changes that wait."
+                               : "restart the job.";
 }
 
 } // namespace
@@ -25,6 +32,8 @@ Advice adviceOnLoss(const JobView& view) {
     const auto point = versions.isEmpty() ? std::nullopt : versions.last().restart();
     if (point && point->resume.isStart())
         return {{}, Advice::Repair::Restart, "It then starts from 0, and copies what is missing."};
+    if (startsFromNow(view))
+        return {{}, Advice::Repair::Reset, "That also copies what since_seq left out when the job was new."};
     return {{}, Advice::Repair::Reset};
 }
 
@@ -35,7 +44,7 @@ void advise(const JobView& view, const Advice& advice, Diagnosis& diagnosis) {
         const QString words = repairInWords(view, advice.repair);
         sentences << (advice.first.isEmpty() ? words.left(1).toUpper() + words.mid(1) : "Then " + words);
         repair = advice.repair == Advice::Repair::Restart
-                     ? restartCommand(view.job, view.serverUrl)
+                     ? restartCommand(view.job, view.serverUrl, startsFromNow(view))
                      : resetCommand(view.job, view.serverUrl, view.memory.ends.targetUrl, view.memory.checkpointId);
     }
     sentences << advice.afterwards;

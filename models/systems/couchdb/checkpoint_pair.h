@@ -21,6 +21,8 @@ struct CheckpointPair {
             return std::nullopt;
         return restartPoint(source.checkpoint, target.checkpoint, since);
     }
+    /// Every start of the job passes over all that is waiting.
+    bool startsFromNow() const { return since && since->sequence.isNow() && !since->onlyAsFallback; }
     bool neverCheckpointed() const {
         return source.outcome == CheckpointEnd::Outcome::NoCheckpoint && target.outcome == source.outcome;
     }

@@ -47,6 +47,8 @@ QString signOf(const Loss& loss) {
         return QString("The %1 went back from sequence %2 to %3, as in a restore, and the job carried on from "
                        "where it was.")
             .arg(loss.cause == Loss::Cause::SourceWentBack ? "source" : "target", expected, found);
+    case Loss::Cause::StartedFromNow:
+        return "The job has restarted, and its since_seq of \"now\" made it skip the changes that were waiting.";
     case Loss::Cause::Verified: break;
     }
     return {};
@@ -54,7 +56,7 @@ QString signOf(const Loss& loss) {
 
 Found missingData(const JobView& view) {
     static const QStringList causes{"target_restored", "source_restored", "source_recreated", "target_recreated",
-                                    "source_restored", "target_restored", "verified"};
+                                    "source_restored", "target_restored", "verified",         "since_seq"};
     const auto& loss = view.memory.lossWatch.loss();
     if (!loss)
         return std::nullopt;
@@ -283,6 +285,12 @@ Found drift(const JobView& view, const CheckpointPair& pair, const RestartPoint&
                        .evidence = signOf(*overrun),
                        .advice = adviceOnLoss(view),
                        .cause = "source_restored"};
+    if (pair.startsFromNow() && !pair.neverCheckpointed() && !view.job.ended())
+        return Trouble{.predicate = "would skip changes if it restarted",
+                       .evidence = "Its since_seq of \"now\" overrides the checkpoints at every start, so changes "
+                                   "that are waiting then are never copied.",
+                       .advice = Advice{"Remove since_seq from the job. It then goes on from its checkpoint."},
+                       .cause = "since_seq"};
     // A job that is already re-reading will write over the drift at its next checkpoint.
     if (point.verdict == Clean || point.verdict == SkipsChanges || pair.neverCheckpointed() ||
         view.job.phase == Job::Phase::Completed || view.memory.progress.rewind)
@@ -328,7 +336,7 @@ QList<Judgement> judgementsOf(const JobView& view) {
     if (point && !memory.lossWatch.inDoubt())
         all << Judgement{rule::checkpointDrift.heldIf(memory.progress.clustered),
                          drift(view, memory.log.versions.last(), *point)};
-    if (scheduled)
+    if (view.running() || view.job.ended())
         all << Judgement{rule::checkpointFrozen, frozen(view)};
     all << Judgement{rule::idChanged, idChanged(view)} << Judgement{rule::rewound, rewound(view)};
     if (scheduled && (backlogKnown || !view.running())) {

@@ -94,6 +94,16 @@ std::optional<Loss> LossWatch::inCheckpoints(const Job& job, const Probe& probe,
                 target.number.value_or(0)};
 }
 
+/// The first session was meant to begin at "now". Each later one has passed over what was written since the last.
+std::optional<Loss> LossWatch::inStartFromNow(const CheckpointPair& pair) {
+    const Checkpoint& checkpoint = pair.source.checkpoint;
+    if (!pair.startsFromNow() || !pair.restart() || checkpoint.history.size() < 2 ||
+        checkpoint.sessionId == m_sessionFromNow)
+        return std::nullopt;
+    m_sessionFromNow = checkpoint.sessionId;
+    return Loss{Loss::Cause::StartedFromNow, pair.readAt};
+}
+
 std::optional<Loss> LossWatch::inChange(const Sighting& before, const std::optional<DatabaseInfo>& now,
                                         bool atSource, const Job& job, const Probe& probe) {
     using enum Loss::Cause;
@@ -129,7 +139,8 @@ void LossWatch::observe(const Job& job, const Probe& probe, bool hurry) {
     const auto inPair = inCheckpoints(job, probe, hurry);
     const auto present = beyondHead ? beyondHead : inPair;
     const auto atTarget = inChange(m_target, probe.target, false, job, probe);
-    const auto changed = atTarget ? atTarget : inChange(m_source, probe.source, true, job, probe);
+    const auto inDatabase = atTarget ? atTarget : inChange(m_source, probe.source, true, job, probe);
+    const auto changed = inDatabase ? inDatabase : inStartFromNow(pair);
     const bool recreated = changed && isRecreation(*changed);
     // After a recreation the job may already have started again from 0, which is the very re-scan that repairs it.
     const QString runAtRecreation = atTarget ? m_target.run : m_source.run;

@@ -14,6 +14,7 @@ struct Loss {
         SourceWentBack,
         TargetWentBack,
         Verified,
+        StartedFromNow,
     };
 
     Cause cause = Cause::Verified;
@@ -61,7 +62,7 @@ public:
         field("pair", m_pairMark)("excused", m_excusedMark)("doubted", m_doubtedTarget)("last_target",
                                                                                         m_lastTarget);
         field("suspicion", m_suspicion)("verify_from", m_verifyFrom)("missed_once", m_missedOnce);
-        field("overrun", m_overrun)("last_sign", m_lastSign);
+        field("overrun", m_overrun)("last_sign", m_lastSign)("session_from_now", m_sessionFromNow);
     }
 
 private:
@@ -80,6 +81,7 @@ private:
 
     std::optional<Loss> inCheckpoints(const Job& job, const Probe& probe, bool hurry);
     std::optional<Loss> inSourceHead(const Job& job, const Probe& probe);
+    std::optional<Loss> inStartFromNow(const CheckpointPair& pair);
     static std::optional<Loss> inChange(const Sighting& before, const std::optional<DatabaseInfo>& now,
                                         bool atSource, const Job& job, const Probe& probe);
     void suspect(const Loss& sign, const Probe& probe);
@@ -99,6 +101,8 @@ private:
     Sighting m_source;
     Sighting m_target;
     QStringList m_sessions;
+    /// The last session that was suspected for having begun at since_seq "now".
+    QString m_sessionFromNow;
     /// The sessions and the run from before the loss; a re-scan that repairs it must be none of them.
     QStringList m_oldSessions;
     QString m_lossRun;

@@ -155,10 +155,16 @@ QCoro::Task<> Poller::verify(QList<Job> jobs, QDeadlineTimer until) {
         // The first turn is short, so that the user soon sees that it has begun.
         if (asked)
             until = std::min(until, QDeadlineTimer(250ms));
-        const Sequence position = positionOf(job, m_known[job.key].pair).value_or(Sequence{});
+        const CheckpointPair pair = m_known[job.key].pair;
+        const Sequence position = positionOf(job, pair).value_or(Sequence{});
+        std::optional<JobOptions> options = m_lister.options(job);
+        // Nothing records where "now" first was, but all that follows the oldest session's end was to be copied.
+        const auto& sessions = pair.source.checkpoint.history;
+        if (options && options->sinceSeq && options->sinceSeq->isNow() && !sessions.isEmpty())
+            options->sinceSeq = sessions.last().recorded;
         m_verifiers.insert_or_assign(job.key,
                                      Verifier(m_reach.database(job.sourceUrl), m_reach.database(job.targetUrl),
-                                              position, m_lister.options(job), m_clock.now(), asked));
+                                              position, options, m_clock.now(), asked));
     }
     m_toVerify.clear();
     for (auto& [key, verifier] : m_verifiers) {

@@ -104,11 +104,12 @@ Command inspectCommand(const Job& job, const QString& serverUrl) {
                                 shellQuoted(schedulerUrl(job, serverUrl))};
 }
 
-std::optional<Command> restartCommand(const Job& job, const QString& serverUrl) {
+std::optional<Command> restartCommand(const Job& job, const QString& serverUrl, bool dropsSinceSeq) {
     if (job.transient())
         return std::nullopt;
-    return Command{"Restart the job",
-                   inSubshell({variablesFor(job, serverUrl), "edit=.", checkAdmin, readJob, stopJob, rerunEnded})};
+    const QString edit = dropsSinceSeq ? "edit='del(.since_seq)'" : "edit=.";
+    return Command{dropsSinceSeq ? "Restart the job without since_seq" : "Restart the job",
+                   inSubshell({variablesFor(job, serverUrl), edit, checkAdmin, readJob, stopJob, rerunEnded})};
 }
 
 std::optional<Command> resetCommand(const Job& job, const QString& serverUrl, const QString& targetUrl,

@@ -14,7 +14,7 @@ namespace hw::couchdb {
 Command inspectCommand(const Job& job, const QString& serverUrl);
 
 /// Stops the job and starts it again from its checkpoint.
-std::optional<Command> restartCommand(const Job& job, const QString& serverUrl);
+std::optional<Command> restartCommand(const Job& job, const QString& serverUrl, bool dropsSinceSeq = false);
 
 /// Stops the job, deletes its checkpoint once it has really stopped, and starts it again from 0. In any other order
 /// the running job writes the checkpoint back. Nothing, unless the target and the checkpoint's id are known.

@@ -34,6 +34,8 @@ RestartPoint compareCheckpoints(const Checkpoint& source, const Checkpoint& targ
 RestartPoint::Verdict verdictOn(const RestartPoint& point) {
     using enum RestartPoint::Verdict;
     constexpr qint64 largeRescan = 5000;
+    if (point.resume.isNow())
+        return SkipsChanges;
     // Where distances cannot be measured, equal sessions with unequal tokens may be a skip, so they count as one.
     if (point.skipped ? *point.skipped > 0 : point.rule == RestartPoint::Rule::SameSession)
         return SkipsChanges;

@@ -18,6 +18,8 @@ struct Sequence {
     static std::optional<Sequence> parse(const QJsonValue& value);
 
     bool isStart() const { return number == 0; }
+    /// A job's since_seq may be "now": wherever the source has got to when the job starts.
+    bool isNow() const { return token == u"now"; }
     /// The grouped number, or the start of the token if it has none.
     QString text() const;
     /// Whether both mean one place. Tokens for the same place can differ.

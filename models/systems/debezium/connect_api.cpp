@@ -21,10 +21,24 @@ QString withFewFrames(const QString& trace) {
     return lines.join('\n');
 }
 
+/// Redacted, and short enough to keep. The exception and each of its deepest causes get a share of the length.
+QString keptOf(const QString& trace) {
+    constexpr qsizetype longestTrace = 8000;
+    constexpr qsizetype mostParts = 8;
+    constexpr auto nextCause = "\nCaused by: ";
+    if (trace.size() <= longestTrace)
+        return redacted(trace);
+    QStringList parts = trace.split(nextCause);
+    if (parts.size() > mostParts)
+        parts.remove(1, parts.size() - mostParts);
+    for (QString& part : parts)
+        part = redacted(part.left(longestTrace / parts.size()));
+    return parts.join(nextCause);
+}
+
 ConnectUnit unitFrom(const QString& name, const QJsonValue& status) {
-    constexpr int longestTrace = 8000;
-    const QString trace = withFewFrames(status["trace"].toString());
-    return {name, status["state"].toString(), status["worker_id"].toString(), redacted(trace.left(longestTrace))};
+    const QString trace = keptOf(withFewFrames(status["trace"].toString()));
+    return {name, status["state"].toString(), status["worker_id"].toString(), trace};
 }
 
 ConnectStatus statusFrom(const QString& name, const QJsonValue& status, const QJsonObject& config) {
@@ -50,19 +64,26 @@ void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
     constexpr qint64 longestHeartbeat = Duration(24h).count();
     if (const qint64 interval = integerOf(config["heartbeat.interval.ms"]).value_or(0); interval > 0)
         connector.heartbeat = Duration(std::min(interval, longestHeartbeat));
+    connector.heartbeatWrites = connector.heartbeat && !config["heartbeat.action.query"].toString().isEmpty();
+    for (const char* key : {"event.processing.failure.handling.mode", "event.deserialization.failure.handling.mode",
+                            "inconsistent.schema.handling.mode"})
+        connector.skipsEvents = connector.skipsEvents || config[key].toString("fail").toLower() != "fail";
 }
 
-/// Two connectors should never share a prefix. If they do, a failing one must not be hidden, nor a running one by
-/// its stopped predecessor.
-void insertByPrefix(const QString& prefix, ConnectStatus connector, ConnectStatuses& connectors) {
-    if (connectors.contains(prefix)) {
-        ConnectStatus other = connectors.value(prefix);
-        const auto rank = [](const ConnectStatus& each) { return std::pair(each.any("FAILED"), each.tasksRun()); };
-        if (rank(other) >= rank(connector))
-            std::swap(other, connector);
-        connector.twins << other.name << other.twins;
+/// Two connectors should never share a prefix. If they do, it goes to one that runs, and the others keep their
+/// names.
+void insertByPrefix(const QString& prefix, QList<ConnectStatus> sharing, ConnectStatuses& connectors) {
+    std::ranges::stable_partition(sharing, &ConnectStatus::tasksRun);
+    for (ConnectStatus connector : std::as_const(sharing)) {
+        for (const ConnectStatus& other : std::as_const(sharing)) {
+            constexpr qsizetype mostNamed = 3;
+            if (connector.twins.size() == mostNamed)
+                break;
+            if (other.name != connector.name)
+                connector.twins << other.name;
+        }
+        connectors.insert(connectors.contains(prefix) ? keyWithoutPrefix(connector.name) : prefix, connector);
     }
-    connectors.insert(prefix, connector);
 }
 
 } // namespace
@@ -73,6 +94,7 @@ std::optional<ConnectStatuses> parseConnectors(const QJsonValue& reply) {
     static const QRegularExpression debeziumClass(
         "debezium|^(MongoDb|Postgres|MySql|MariaDb|Oracle|SqlServer|Db2|Vitess|Spanner|Informix)(Connector)?$");
     ConnectStatuses connectors;
+    QMap<QString, QList<ConnectStatus>> byPrefix;
     const QJsonObject byName = reply.toObject();
     // A driver's exception can quote a password, even another connector's, with nothing around it to say so.
     for (const auto& connector : byName)
@@ -84,6 +106,7 @@ std::optional<ConnectStatuses> parseConnectors(const QJsonValue& reply) {
         const QJsonObject config = value["info"]["config"].toObject();
         ConnectStatus connector = statusFrom(entry.key(), value["status"], config);
         if (value["status"]["type"] == "sink" || value["info"]["type"] == "sink") {
+            connector.keepsDeadLetters = !config["errors.deadletterqueue.topic.name"].toString().isEmpty();
             connector.group = config["consumer.override.group.id"].toString();
             if (connector.group.isEmpty())
                 connector.group = "connect-" + connector.name;
@@ -97,8 +120,10 @@ std::optional<ConnectStatuses> parseConnectors(const QJsonValue& reply) {
         if (prefix.isEmpty() || (!type.contains(debeziumClass) && !config.contains("database.hostname")))
             continue;
         addDebeziumSettings(config, connector);
-        insertByPrefix(prefix.contains("${") ? keyWithoutPrefix(connector.name) : prefix, connector, connectors);
+        byPrefix[prefix.contains("${") ? keyWithoutPrefix(connector.name) : prefix] << connector;
     }
+    for (auto sharing = byPrefix.cbegin(); sharing != byPrefix.cend(); ++sharing)
+        insertByPrefix(sharing.key(), *sharing, connectors);
     return connectors;
 }
 

@@ -45,6 +45,12 @@ struct ConnectStatus {
     QStringList twins;
     QString connectorClass;
     QString signalChannels;
+    /// Its `heartbeat.action.query` writes to the database, so that its offset moves while its tables are idle.
+    bool heartbeatWrites = false;
+    /// A handling mode has Debezium skip an event that it cannot read, instead of failing.
+    bool skipsEvents = false;
+    /// A sink keeps the records that it skips in a dead letter queue.
+    bool keepsDeadLetters = false;
 
     bool isSink() const { return !group.isEmpty(); }
     bool any(const char* state) const {
@@ -61,11 +67,12 @@ struct ConnectStatus {
         field("signal_topic", signalTopic)("group", group)("database", database)("slot", slot);
         field("drops", dropsRecords)("snapshot_only", snapshotOnly)("heartbeat", heartbeat)("twins", twins);
         field("class", connectorClass)("signal_channels", signalChannels);
+        field("heartbeat_writes", heartbeatWrites)("skips_events", skipsEvents)("dead_letters", keepsDeadLetters);
     }
 };
 
-/// By topic prefix. A sink, and a connector whose prefix is a placeholder such as `${env:PREFIX}`, are under
-/// `keyWithoutPrefix`.
+/// By topic prefix. A sink, and a connector whose prefix is taken or is a placeholder such as `${env:PREFIX}`, are
+/// under `keyWithoutPrefix`.
 using ConnectStatuses = QMap<QString, ConnectStatus>;
 
 /// No topic prefix can hold a colon.

@@ -312,18 +312,25 @@ std::optional<Diagnosis> droppedRecords(const ConnectorView& view) {
     const DroppedRecords& dropped = view.dropped;
     if (dropped.bouts == 0 || !dropped.last)
         return std::nullopt;
-    QString evidence =
-        "With errors.tolerance=all, Kafka Connect skips a record that it cannot convert or send, and "
-        "does not read it again. The last was at " +
-        rfc3339(*dropped.last) + '.';
+    QString evidence = dropped.lastWasAnEvent ? "Its handling mode has Debezium skip an event that it cannot read "
+                                                "or has no schema for, and one event "
+                                                "can hold many rows. Highwater last saw the count rise at "
+                                              : "With errors.tolerance=all, Kafka Connect skips a record that it "
+                                                "cannot convert or send, and does not "
+                                                "read it again. The last was at ";
+    evidence += rfc3339(*dropped.last) + '.';
     if (!dropped.topic.isEmpty())
         evidence += " The worker's log names the topic " + dropped.topic + '.';
+    const QString repair = view.seen.connector.isSink()
+                               ? "stop the sink, set its offsets back to before the first error, resume it,"
+                               : "snapshot the affected tables again";
     return Diagnosis{
         .severity = rule::droppedRecords.severity,
-        .summary = view.subject() + " has dropped " + counted(dropped.count.value_or(0), "record"),
+        .summary = view.subject() + (dropped.lastWasAnEvent ? " has dropped at least " : " has dropped ") +
+                   counted(dropped.count.value_or(0), "record"),
         .evidence = evidence,
-        .nextStep = "Find the errors in the worker's log and remove their cause, then snapshot the affected tables "
-                    "again and dismiss this finding.",
+        .nextStep = "Find the errors in the worker's log and remove their cause, then " + repair +
+                    " and dismiss this finding.",
         .cause = dropped.bouts == 1 ? "dropped records" : QString("dropped records, bout %1").arg(dropped.bouts),
         .dismissible = true};
 }

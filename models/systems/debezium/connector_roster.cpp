@@ -84,11 +84,11 @@ void Roster::addFromConnect(const Reading& reading, const QStringList& notified,
         else
             add(entry.key(), *entry);
     }
-    QList<ConnectStatus> sinks;
+    QList<ConnectStatus> byNameAlone;
     QList<ConnectStatus> unpaired;
     for (const ConnectStatus& connector : std::as_const(withoutPrefix)) {
-        if (connector.isSink())
-            sinks << connector;
+        if (connector.isSink() || !connector.twins.isEmpty())
+            byNameAlone << connector;
         else if (const QString prefix = prefixOf(connector.name, reading);
                  !prefix.isEmpty() && !sightings.contains(prefix))
             add(prefix, connector);
@@ -98,7 +98,7 @@ void Roster::addFromConnect(const Reading& reading, const QStringList& notified,
     if (const QString prefix = lastPrefixLeft(reading, notified, sightings);
         unpaired.size() == 1 && !prefix.isEmpty())
         add(prefix, unpaired.takeFirst());
-    for (const ConnectStatus& connector : unpaired + sinks) {
+    for (const ConnectStatus& connector : unpaired + byNameAlone) {
         // Connect's names and topic prefixes are chosen apart, so they can clash.
         const QString suffix = connector.isSink() ? " (sink)" : " (connector)";
         add(sightings.contains(connector.name) ? connector.name + suffix : connector.name, connector)

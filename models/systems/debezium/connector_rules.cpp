@@ -66,11 +66,10 @@ void judgeConnector(const ConnectorView& view, const Assessment& assessment, Rai
     const qsizetype first = update.conditions.size();
     for (const Fault::Kind kind : {Failed, Paused, NotRunning, Stalled, FallingBehind})
         judgeFault(kind, view, assessment, raised, update);
-    if (!view.seen.connector.isSink()) {
-        if (view.dropped.count)
-            update.judge(rule::droppedRecords, view.seen.id, droppedRecords(view), view.dropped.last);
+    if (view.dropped.count)
+        update.judge(rule::droppedRecords, view.seen.id, droppedRecords(view), view.dropped.last);
+    if (!view.seen.connector.isSink())
         judgeSnapshots(view.snapshots, update);
-    }
 
     const auto& fault = assessment.fault;
     if (!fault || !fault->due || fault->kind == FallingBehind)

@@ -9,6 +9,8 @@ namespace {
 
 using Coverage = Sighting::Jmx;
 
+constexpr auto dropsUnnoticed = "It has errors.tolerance=all, and records that it drops are not noticed. ";
+
 void setShown(PipelineSummary& summary, const char* state, const QString& evidence) {
     summary.state = state;
     summary.health = Health::Ok;
@@ -53,6 +55,8 @@ QString howToSeeItsWorker(const ConnectorView& view) {
     const QString worker = view.seen.connector.units.value(1).worker;
     if (view.seen.jmx == Coverage::NotConfigured)
         return "Give the source its worker's jolokia_url.";
+    if (view.seen.prefixUnknown && !view.seen.connector.twins.isEmpty())
+        return "Give each connector a topic prefix of its own.";
     if (view.seen.prefixUnknown)
         return "Write topic.prefix out in the connector's configuration.";
     if (view.seen.jmx == Coverage::Covered && view.seen.connector.name.isEmpty())
@@ -71,14 +75,18 @@ bool jmxShowsAll(const Sighting& seen) {
 
 QStringList blindSpotsOf(const ConnectorView& view) {
     const Sighting& seen = view.seen;
-    if (seen.connector.isSink())
-        return {"Only its state in Kafka Connect is read, not whether it consumes. Watch the lag of the consumer "
-                "group " +
-                seen.connector.group + '.'};
     QStringList spots;
+    if (seen.connector.isSink()) {
+        spots << "Only its state in Kafka Connect is read, not whether it consumes. Watch the lag of the consumer "
+                 "group " +
+                     seen.connector.group + '.';
+        if (seen.connector.dropsRecords && !view.dropped.count)
+            spots << dropsUnnoticed + howToSeeItsWorker(view);
+        return spots;
+    }
     if (!seen.connector.twins.isEmpty())
-        spots << QString(
-                     "%1 has the same topic prefix, and is not judged. Give each connector a prefix of its own.")
+        spots << QString("It shares its topic prefix with %1, so Debezium's figures may be either's. Give each "
+                         "connector a prefix of its own.")
                      .arg(seen.connector.twins.join(" and "));
     if (jmxShowsAll(seen) || seen.jmx == Coverage::Unread || seen.jmx == Coverage::NoTask || !seen.shouldRun())
         return spots;
@@ -97,8 +105,7 @@ QStringList blindSpotsOf(const ConnectorView& view) {
     else
         spots << "Whether Kafka takes its records is not checked. " + howToSeeItsWorker(view);
     if (seen.connector.dropsRecords && !view.dropped.count)
-        spots << "It has errors.tolerance=all, and records that it drops are not noticed. " +
-                     howToSeeItsWorker(view);
+        spots << dropsUnnoticed + howToSeeItsWorker(view);
     return spots;
 }
 
@@ -141,6 +148,35 @@ bool setSilent(const ConnectorView& view, PipelineSummary& summary) {
     return false;
 }
 
+/// For a connector that has nothing to deliver. On PostgreSQL a connection that hangs looks just the same,
+/// heartbeats included, unless they write to the database.
+void setQuiet(const ConnectorView& view, PipelineSummary& summary) {
+    const ConnectStatus& connector = view.seen.connector;
+    const Delivery& delivery = view.delivery;
+    setShown(summary, "quiet",
+             "It is connected to its database, has read no change lately, and has nothing queued or in flight.");
+    if (connector.slot.isEmpty())
+        return;
+    const Duration standing = view.now - delivery.offsetStandsSince.value_or(view.now);
+    if (!connector.heartbeatWrites) {
+        summary.note += " Its slot keeps WAL while other tables change, unless heartbeat.action.query is set.";
+        if (standing > view.doubtLimit())
+            summary.blindSpots << "Idle tables and a hung connection to PostgreSQL look alike. Set "
+                                  "heartbeat.interval.ms, and a heartbeat.action.query that writes to a published "
+                                  "table.";
+        return;
+    }
+    const Duration betweenCommits = std::max(delivery.commitGap.value_or(0ms), flushAllowance(delivery));
+    if (standing > std::max(view.doubtLimit(), 2 * (betweenCommits + connector.heartbeat.value_or(0ms)))) {
+        setInDoubt(summary,
+                   "it says that it is connected, but its offset has stood for " + roughly(standing) +
+                       ", though its heartbeat.action.query should move it",
+                   "Check that the query writes to a table in the connector's publication. If it does, and the "
+                   "database is sending no large transaction, the connection hangs: restart the task.",
+                   view.rules.openAfter);
+    }
+}
+
 /// True if it is unknown because of an unread channel.
 bool setDelivering(const ConnectorView& view, PipelineSummary& summary) {
     const Sighting& seen = view.seen;
@@ -163,18 +199,13 @@ bool setDelivering(const ConnectorView& view, PipelineSummary& summary) {
                        roughly(view.now - *delivery.pulseLostSince),
                    "Check the database for a large transaction. If there is none, restart the task.",
                    view.rules.openAfter);
+    } else if (delivery.empty && !delivers && within(delivery.lastChange)) {
+        setShown(summary, "quiet",
+                 "It reads changes, but passes none on to Kafka. Nothing is queued or in flight.");
+        summary.blindSpots << "Highwater cannot tell whether its transforms are meant to discard every change. "
+                              "Check its transforms and their predicates.";
     } else if (delivery.empty && (onlyHeartbeats || !delivers)) {
-        setShown(
-            summary, "quiet",
-            "It is connected to its database, has read no change lately, and has nothing queued or in flight.");
-        if (within(delivery.lastChange) && !delivers) {
-            setShown(summary, "quiet",
-                     "It reads changes, but passes none on to Kafka. Nothing is queued or in flight.");
-            summary.blindSpots << "Highwater cannot tell whether its transforms are meant to discard every change. "
-                                  "Check its transforms and their predicates.";
-        } else if (!seen.connector.slot.isEmpty()) {
-            summary.note += " Its slot keeps WAL while other tables change, unless heartbeat.action.query is set.";
-        }
+        setQuiet(view, summary);
     } else if (delivers) {
         setShown(summary, "streaming",
                  commitsOnly ? "Its committed offset moves." : "Kafka acknowledges its records.");
@@ -240,7 +271,9 @@ QJsonValue secondsOrNull(const std::optional<Duration>& duration) {
 
 QJsonObject valuesOf(const ConnectorView& view) {
     if (view.seen.connector.isSink())
-        return {{"kind", "sink"}, {"group", view.seen.connector.group}};
+        return {{"kind", "sink"},
+                {"group", view.seen.connector.group},
+                {"dropped_records", orNull(view.dropped.count)}};
     QJsonArray operations;
     for (const Operation& operation : view.snapshots.operations)
         operations << operation.toJson();

@@ -21,6 +21,12 @@ bool hasWritten(const Sighting& sighting) {
     return std::ranges::any_of(sighting.tasks, [](const TaskMetrics& task) { return task.written > 0; });
 }
 
+bool discardsSome(const Sighting& sighting) {
+    return std::ranges::any_of(sighting.tasks, [](const TaskMetrics& task) {
+        return task.polled > task.written + task.inFlight + task.failed;
+    });
+}
+
 bool isConnected(const Sighting& sighting) {
     const auto& metrics = sighting.metrics;
     return metrics && metrics->connected.value_or(false) && metrics->streamingTasks >= sighting.tasks.size();
@@ -165,6 +171,11 @@ void DeliveryCourse::followQueueAlone(const Sighting& sighting, Instant now) {
 }
 
 void DeliveryCourse::followCommits(const Sighting& sighting, bool changed, bool committed, Instant now) {
+    if (!sighting.offsets || !isConnected(sighting) || isSnapshotting(sighting) || !sighting.shouldRun())
+        m_delivery.offsetStandsSince.reset();
+    else
+        m_delivery.offsetStandsSince = committed ? now : startedBy(m_delivery.offsetStandsSince, now);
+
     // One partition that takes nothing holds the offset back, while records for the others go on. The count in
     // flight then never falls below what it was.
     const bool drained =
@@ -219,7 +230,9 @@ void DeliveryCourse::followPulse(const Sighting& sighting, bool changed, Instant
     const bool alone = !changed && (!m_delivery.lastChange || now - *m_delivery.lastChange > *heartbeat + 5s);
     if (*polled > *before && (alone || m_lastPulse))
         m_lastPulse = now;
-    if (m_lastPulse && now - *m_lastPulse > 3 * *heartbeat)
+    // From an idle binlog they come only with the server's own heartbeats, which are most of a minute apart.
+    const Duration apart = std::max<Duration>(*heartbeat, sighting.metrics->readsBinlog ? 1min : 0min);
+    if (m_lastPulse && now - *m_lastPulse > 3 * apart)
         m_delivery.pulseLostSince = m_lastPulse;
 }
 
@@ -295,7 +308,9 @@ const Delivery& DeliveryCourse::follow(const Sighting& sighting, Instant now) {
     delivery.empty = sighting.jmx == Sighting::Jmx::Covered && isConnected(sighting) && delivery.waiting == 0 &&
                      nothingInFlight && !delivery.cutOffSince;
     if (delivery.empty) {
-        if (delivery.lastChange && sighting.hasTaskCounts() && hasWritten(sighting))
+        // Past the first poll, Connect's counts show whether a change got through the transforms.
+        const bool gotThrough = hasWritten(sighting) && (!m_metrics || !discardsSome(sighting));
+        if (delivery.lastChange && sighting.hasTaskCounts() && gotThrough)
             delivered(std::min(*delivery.lastChange, now));
         delivery.silentSince = now;
         delivery.everSound = true;

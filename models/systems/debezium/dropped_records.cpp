@@ -8,22 +8,40 @@ void DroppedRecords::add(qint64 records, Instant time, Instant now) {
     if (now - time < 24h && (bouts == 0 || !last || time - *last > lull))
         ++bouts;
     last = time;
+    lastWasAnEvent = false;
+}
+
+void DroppedRecords::followEvents(const Sighting& sighting, Instant now) {
+    if (!sighting.metrics || sighting.metrics->streamingTasks == 0)
+        return;
+    const qint64 events = sighting.metrics->erroneousEvents;
+    const qint64 before = std::exchange(countedEvents, events);
+    const qint64 more = events < before ? events : events - before;
+    // Under the default mode such an event fails the task, and is read again.
+    if (more == 0 || !sighting.connector.skipsEvents)
+        return;
+    add(more, now, now);
+    lastWasAnEvent = true;
 }
 
 void DroppedRecords::follow(const Sighting& sighting, bool logRead, Instant now) {
     // Without that tolerance the record fails its task instead, and is read again after a restart.
     const bool tolerated = !sighting.settingsKnown || sighting.connector.dropsRecords;
-    const bool byLog = logRead && sighting.settingsKnown && sighting.jmx == Sighting::Jmx::NotConfigured;
-    if (!tolerated || byLog || sighting.hasTaskCounts())
+    const bool isSink = sighting.connector.isSink();
+    const bool byLog = logRead && sighting.settingsKnown && sighting.jmx == Sighting::Jmx::NotConfigured && !isSink;
+    if (!tolerated || byLog || sighting.hasTaskCounts() || (isSink && !sighting.tasks.isEmpty()))
         count = count.value_or(0);
+    followEvents(sighting, now);
 
     for (auto task = sighting.tasks.begin(); task != sighting.tasks.end(); ++task) {
-        if (!task->polled)
+        if (!task->polled && !isSink)
             continue;
-        const qint64 before = std::exchange(counted[task.key()], task->failed);
-        const bool newer = task->lastFailure && last && *task->lastFailure > *last + 1s;
-        const bool restarted = task->failed < before || (task->failed == before && newer);
-        const qint64 more = restarted ? task->failed : task->failed - before;
+        const qint64 lost = sighting.connector.keepsDeadLetters ? task->deadLetterFailures : task->failed;
+        const qint64 before = std::exchange(counted[task.key()], lost);
+        const bool newer =
+            task->lastFailure && last && *task->lastFailure > *last + 1s && !sighting.connector.keepsDeadLetters;
+        const bool restarted = lost < before || (lost == before && newer);
+        const qint64 more = restarted ? lost : lost - before;
         if (more > 0 && tolerated && (sighting.settingsKnown || task->state != "FAILED"))
             add(more, task->lastFailure.value_or(now), now);
     }

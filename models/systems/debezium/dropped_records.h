@@ -4,8 +4,9 @@
 
 namespace hw::debezium {
 
-/// The records that Connect has dropped under `errors.tolerance=all`. A restart resets Connect's count, but brings
-/// no record back, so the count is carried over it.
+/// The records that Connect has dropped under `errors.tolerance=all`, and the events that Debezium has skipped
+/// under a handling mode. A restart resets their counts, but brings no record back, so the count is carried over
+/// it.
 struct DroppedRecords {
     /// Nothing if no channel tells.
     std::optional<qint64> count;
@@ -16,15 +17,21 @@ struct DroppedRecords {
     QString topic;
     /// Connect's count for each task at the last poll.
     QMap<QString, qint64> counted;
+    /// Debezium's count at the last poll.
+    qint64 countedEvents = 0;
+    /// The last drop was Debezium's, of an event that may have held many rows.
+    bool lastWasAnEvent = false;
 
     void follow(const Sighting& sighting, bool logRead, Instant now);
 
     void fields(auto& field) {
         field("count", count)("last", last)("bouts", bouts)("topic", topic)("counted", counted);
+        field("counted_events", countedEvents)("last_was_event", lastWasAnEvent);
     }
 
 private:
     void add(qint64 records, Instant time, Instant now);
+    void followEvents(const Sighting& sighting, Instant now);
 };
 
 } // namespace hw::debezium

@@ -40,6 +40,8 @@ struct StreamingMetrics {
     /// MySQL and MariaDB measure their lag at every event of the binlog, captured or not.
     bool readsBinlog = false;
     bool snapshotRunning = false;
+    /// Events that it could not read or had no schema for, since the tasks started.
+    qint64 erroneousEvents = 0;
 
     bool lagFrozen() const { return EventLag{lag, sinceLastEvent}.frozen(); }
     bool operator==(const StreamingMetrics&) const = default;
@@ -47,7 +49,7 @@ struct StreamingMetrics {
         field("lag", lag)("since_event", sinceLastEvent)("queue", queueUsed)("connected", connected);
         field("rows", snapshotRows)("databases", databases)("queued", queued)("tasks", streamingTasks);
         field("changes", changes)("other_tables", seesOtherTables)("binlog", readsBinlog);
-        field("snapshot_running", snapshotRunning);
+        field("snapshot_running", snapshotRunning)("erroneous", erroneousEvents);
     }
 };
 

@@ -23,7 +23,7 @@ const QList<TroubleSign>& troubleSigns() {
         sign(TroubleKind::PositionLost,
              "no longer available on the server|Could not find first log file name in binary log index|"
              "has purged binary logs|has already been removed|resume point may no longer be in the oplog|"
-             "None of (?:the )?log files contains? offset SCN"),
+             "None of (?:the )?log files contains? offset SCN|Could not find GTID state requested"),
         sign(TroubleKind::SlotLost,
              "(?:can no longer (?:get changes from|access)|cannot read from logical) replication slot|"
              "slot has (?:never previously reserved WAL, or (?:it )?has )?been invalidated"),
@@ -94,6 +94,13 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
     const QString then = failed ? ", then restart the failed task." : ". The connector goes on by itself.";
     switch (trouble.kind) {
     case TroubleKind::PositionLost:
+        // Debezium takes MariaDB's position for a good one, and so never finds a snapshot needed.
+        if (trouble.quote.contains("Could not find GTID state"))
+            return {
+                "log", "the database no longer has its log from the last delivered change",
+                "To fill the gap, take a new snapshot: stop the connector, delete its offsets in Kafka Connect, "
+                "and resume it with snapshot.mode=initial. A restart does not help, and rows that were deleted "
+                "meanwhile stay in the topics."};
         if (connector.slot.isEmpty() && !trouble.quote.contains("Postgres"))
             return {"log", "the database no longer has its log from the last delivered change",
                     "To fill the gap, " + newSnapshot};

@@ -63,6 +63,7 @@ void addDebeziumBean(const jolokia::Bean& bean, StreamingMetrics& metrics) {
 
     metrics.readsBinlog = bean.domain == "debezium.mysql" || bean.domain == "debezium.mariadb";
     addChanges(values, metrics);
+    metrics.erroneousEvents += figureOf(values["NumberOfErroneousEvents"]).value_or(0);
     const EventLag own{elapsed(values["MilliSecondsBehindSource"]), elapsed(values["MilliSecondsSinceLastEvent"])};
     addLag(own, metrics);
     if (bean.keys.contains("database"))
@@ -89,6 +90,7 @@ void addTaskBean(const jolokia::Bean& bean, TaskMetrics& task) {
         // A record that the producer refuses counts as a failure, but not as skipped.
         task.failed =
             std::max(figure("total-records-skipped"), figure("total-record-failures") - figure("total-retries"));
+        task.deadLetterFailures = figure("deadletterqueue-produce-failures");
         if (const qint64 time = figure("last-error-timestamp"); time > 0)
             task.lastFailure = fromUnixMs(time);
     } else if (type == "producer-metrics") {

@@ -19,6 +19,8 @@ struct TaskMetrics {
     qint64 inFlight = 0;
     /// Records that failed and were not tried again.
     qint64 failed = 0;
+    /// Those of a sink's that its dead letter queue did not take either.
+    qint64 deadLetterFailures = 0;
     std::optional<Instant> lastFailure;
     /// From the task's producer: answers from Kafka of any kind, and records that it sent and did not get back.
     std::optional<qint64> responses;

@@ -104,3 +104,29 @@ drill_sink_failed() {
     expect_finding --pipeline drained-sink --rule connector.task_failed --severity critical --says 'Cannot write|NoSuchFile' \
         --spares drained -- sunk drained
 }
+
+incident sink-drops "A sink cannot convert any record, with errors.tolerance=all"
+drill_sink_drops() {
+    postgres_connector spilled
+    sink_connector spilled
+    watch_connect
+    configure spilled-sink "$(rest connectors/spilled-sink/config | jq '. + {"errors.tolerance": "all",
+        "value.converter": "org.apache.kafka.connect.json.JsonConverter", "value.converter.schemas.enable": "true"}')"
+    sleep 5
+    keep_writing spilled
+    staged
+    expect_finding --pipeline spilled-sink --rule connector.dropped_records --says 'set its offsets back' \
+        --never snapshot --spares spilled -- sunk spilled
+}
+
+incident twin-paused "One of two connectors with the same topic prefix is paused"
+drill_twin_paused() {
+    postgres_connector twin
+    afterwards eventually 90 is_deleted other-twin
+    configure other-twin "$(rest connectors/twin-source/config | jq 'del(.name) + {"slot.name": "other_twin",
+        "table.include.list": "public.returns"}')"
+    keep_writing twin
+    watch_connect
+    rest connectors/twin-source/pause -X PUT
+    expect_finding --rule connector.paused --says connectors/twin-source/resume -- delivered twin
+}

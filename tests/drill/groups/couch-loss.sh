@@ -83,3 +83,55 @@ drill_couch_since_seq() {
     expect_finding --pipeline "_replicator/$name" --rule replication.rewound --cause since_seq \
         --says 'Remove since_seq' --never restore --for 4 -- resumed_in_place
 }
+
+from_now='{"since_seq": "now"}'
+
+# A job that began at "now" on an empty database, and has copied ten documents since.
+job_from_now() {
+    make_databases
+    start_job "$1"
+    eventually 60 job_is running
+    sleep 2
+    write_documents 10
+    eventually 60 is_checkpointed
+}
+
+incident couch-since-now "A job with since_seq \"now\" restarts, and skips what was waiting"
+drill_couch_since_now() {
+    watch_couches_before_jobs
+    job_from_now "$from_now"
+    delete_job "$name"
+    write_documents 7
+    start_job "$from_now"
+    eventually 60 job_is running
+    sleep 2
+    write_documents 1
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --cause since_seq \
+        --says 'lacks 7 revisions' --never rewind -- all_copied
+    run_offered_repair replication.missing_data
+    await_soundness all_copied
+}
+
+# `watch_couches` wants a sound pipeline to begin with, and a job from "now" is warned of at once.
+watch_couches_before_jobs() {
+    make_databases "$name-neighbour"
+    start_job null "$name-neighbour"
+    watch_couches
+}
+
+incident couch-since-now-crash "The target of a job with since_seq \"now\" is killed, and the offered restart is run"
+drill_couch_since_now_crash() {
+    watch_couches_before_jobs
+    job_from_now "$(jq '. + {retries_per_request: 2}' <<<"$from_now")"
+    sleep 3
+    afterwards make_sure_up "$to"
+    lab kill "$to"
+    write_documents 25
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.crashing --says 'without its since_seq' \
+        --never rewind --for 2 -- all_copied
+    lab up "$to"
+    run_offered_repair replication.crashing
+    expect_recovery all_copied
+}

@@ -89,3 +89,19 @@ drill_couch_transient_lost() {
     staged
     expect_finding --pipeline "$id" --rule pipeline.gone --for 4 --check skip -- all_copied
 }
+
+incident couch-filter-throws "A job's filter function throws on a document"
+drill_couch_filter_throws() {
+    make_databases
+    couch "$from" "$name/_design/only" -X PUT \
+        --data '{"filters": {"kind": "function (doc) { return doc._id[0] != \"_\" && doc.kind.length > 0; }"}}' >/dev/null
+    write_documents 10
+    start_job '{"filter": "only/kind", "retries_per_request": 1}'
+    eventually 60 is_checkpointed
+    watch_couches
+    couch "$from" "$name/kindless" -X PUT --data '{}' >/dev/null
+    write_documents 5
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.crashing --cause filter_error --within 150 \
+        --never connection_timeout --for 2 -- all_copied
+}

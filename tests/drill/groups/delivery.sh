@@ -5,6 +5,33 @@ prepare() {
     HIGHWATER_LAB_BROKER=auto.create.topics.enable=false lab start postgres kafka connect
 }
 
+# Its heartbeats write to a table that is published, but not captured.
+writing_heartbeats='{"heartbeat.interval.ms": "2000", "table.include.list": "public.orders",
+    "heartbeat.action.query": "INSERT INTO returns (item) VALUES (now())"}'
+
+control heartbeat-idle "Its tables are idle, and its heartbeats write to the database"
+drill_heartbeat_idle() {
+    postgres_connector beating "$writing_heartbeats"
+    watch_connect
+    expect_calm --for 45 --pipeline beating --state 'quiet|streaming' -- delivered beating
+}
+
+incident database-hung "The process that sends it changes freezes, while its heartbeats go on"
+drill_database_hung() {
+    local sender
+    postgres_connector hung "$writing_heartbeats"
+    keep_writing hung
+    watch_connect
+    sleep 10
+    sender=$(postgres_sql "SELECT active_pid FROM pg_replication_slots WHERE slot_name = 'hung'")
+    afterwards kill -CONT "$sender"
+    kill -STOP "$sender"
+    staged
+    expect_finding --pipeline hung --rule pipeline.unknown --says 'offset has stood' --check 30s -- delivered hung
+    kill -CONT "$sender"
+    expect_recovery delivered hung
+}
+
 incident database-refusing "PostgreSQL refuses one connector's database"
 drill_database_refusing() {
     postgres_connector refused

@@ -35,6 +35,48 @@ drill_mariadb_idle() {
     expect_calm --for 35 --pipeline idle --state quiet -- delivered idle
 }
 
+incident mariadb-skipped "A table is made outside the binlog, and its changes are skipped with a warning"
+drill_mariadb_skipped() {
+    mariadb_connector skipping '{"inconsistent.schema.handling.mode": "warn"}'
+    watch_workers 2
+    sql skipping "SET sql_log_bin = 0; CREATE TABLE refunds (id int AUTO_INCREMENT PRIMARY KEY, item text)"
+    insert skipping 9 refunds
+    expect_finding --pipeline skipping --rule connector.dropped_records --cause 'at least' -- delivered skipping refunds
+}
+
+has_stopped() {
+    rest "connectors/$1/status" | jq -e '.connector.state == "STOPPED" and .tasks == []'
+}
+
+stop_connector() {
+    eventually 60 rest "connectors/$1/stop" -X PUT
+    eventually 60 has_stopped "$1"
+}
+
+purge_binlogs() {
+    mariadb_sql "PURGE BINARY LOGS BEFORE now() + INTERVAL 1 DAY"
+    (($(mariadb_sql 'SHOW BINARY LOGS' | wc -l) == 1))
+}
+
+incident mariadb-purged "The binlog is purged while the connector is stopped"
+drill_mariadb_purged() {
+    mariadb_connector purged
+    watch_workers 2 "$time_to_move"
+    stop_connector purged-source
+    insert purged 5
+    mariadb_sql 'FLUSH LOGS'
+    eventually 60 purge_binlogs
+    rest connectors/purged-source/resume -X PUT
+    staged
+    expect_finding --pipeline purged --rule connector.task_failed --cause 'no longer has its log' \
+        --says 'delete its offsets' --never 'restart the failed' -- delivered purged
+    # The advice, step by step.
+    stop_connector purged-source
+    eventually 60 rest connectors/purged-source/offsets -X DELETE
+    rest connectors/purged-source/resume -X PUT
+    expect_recovery delivered purged
+}
+
 incident mariadb-down "MariaDB is killed"
 drill_mariadb_down() {
     mariadb_connector cutoff

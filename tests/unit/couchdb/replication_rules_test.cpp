@@ -171,6 +171,14 @@ private slots:
         QCOMPARE(explainCrash(job).what, "the target refused the job's login");
         job.error = "db_not_found: could not open http://hq:5984/db/";
         QCOMPARE(explainCrash(job).what, "the source's database does not exist");
+        const QString feed =
+            R"({changes_reader_died, {http_request_failed,"GET", "http://hq:5984/db/_changes?%1", %2}})";
+        job.error = feed.arg("filter=***&feed=***&timeout=***", "{code,500}");
+        QCOMPARE(explainCrash(job).cause, "filter_error");
+        job.error = feed.arg("feed=***&timeout=***", "{code,500}");
+        QCOMPARE(explainCrash(job).cause, "connection");
+        job.error = feed.arg("filter=***&timeout=***", "{error,req_timedout}");
+        QCOMPARE(explainCrash(job).cause, "timeout");
     }
 };
 

@@ -56,6 +56,12 @@ private slots:
         QCOMPARE(outcome("A@opaque", "A@other"), "skips_changes opaque 0 -1");
     }
 
+    void aSinceSeqOfNowSkipsAndDoesNotRewind() {
+        const couchdb::Sequence now = couchdb::Sequence::parse("now").value();
+        QCOMPARE(outcome("A@30", "A@30", couchdb::SinceSeq{now}).section(' ', 0, 0), "skips_changes");
+        QCOMPARE(outcome("A@30", "A@30", couchdb::SinceSeq{now, true}).section(' ', 0, 0), "clean");
+    }
+
     void sinceSeqOverridesUntil352() {
         const couchdb::Sequence ten{"10", 10};
         QCOMPARE(outcome("A@30", "A@30", couchdb::SinceSeq{ten, couchdb::sinceSeqIsFallbackIn("3.5.1")}),

@@ -89,6 +89,33 @@ private slots:
         QCOMPARE(site.rig.finding("shop", "stalled").nextStep, failed.nextStep);
     }
 
+    void aPurgedBinlogIsNamedHoweverLongTheMessageBeforeIt() {
+        Site site;
+        site.shop().taskState = "FAILED";
+        site.shop().trace = "ConnectException: " + QString("row, ").repeated(4000) +
+                            "\nCaused by: DebeziumException: Could not find GTID state requested by slave in any "
+                            "binlog files. Error code: 1236";
+        site.watch();
+        site.play(20s);
+        const Diagnosis failed = site.rig.finding("shop", "task_failed");
+        QCOMPARE(failed.cause, "log");
+        HW_CONTAINS(failed.nextStep, "delete its offsets");
+        QCOMPARE(failed.commands.size(), 0);
+    }
+
+    void aConnectorThatSharesItsPrefixIsJudgedUnderItsName() {
+        Site site;
+        site.connect.connectors["twin"].beans = false;
+        site.watch();
+        site.play(1min, site.busy());
+        QCOMPARE(site.opened, QStringList());
+        HW_CONTAINS(site.rig.pipeline("shop").blindSpots.join(' '), "shares its topic prefix with twin");
+        site.shop().state = site.shop().taskState = "PAUSED";
+        site.play(16min);
+        QCOMPARE(site.verdict("pg"), "paused paused");
+        QCOMPARE(site.rig.pipeline("twin").state, "absent");
+    }
+
     void aTaskThatMovesBetweenWorkersRaisesNothing() {
         Site site;
         site.watch("'connect_url': '%1', 'workers': [{'jolokia_url': '%1/one'}, {'jolokia_url': '%1/two'}]");

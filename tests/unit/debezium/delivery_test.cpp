@@ -50,6 +50,44 @@ private slots:
         HW_CONTAINS(shop.blindSpots.join(' '), "discard every change");
     }
 
+    void norIsItAfterASnapshotThatItLetThrough() {
+        Site site;
+        site.watch();
+        site.play(20s, site.busy());
+        const QJsonValue delivered = site.rig.pipeline("shop").values.value("last_delivered");
+        site.play(3min, [&] {
+            site.read(100);
+            site.shop().discarded += 100;
+        });
+        QCOMPARE(site.verdict(), "quiet");
+        QCOMPARE(site.rig.pipeline("shop").values.value("last_delivered"), delivered);
+        HW_CONTAINS(site.rig.pipeline("shop").blindSpots.join(' '), "discard every change");
+    }
+
+    void aLongQuietSpellOnPostgresIsABlindSpot() {
+        Site site;
+        site.shop().config = object("{'heartbeat.interval.ms': '10000'}");
+        site.watch();
+        site.play(7min, [&] { site.acknowledge(1); });
+        QCOMPARE(site.states, {"quiet"});
+        HW_CONTAINS(site.rig.pipeline("shop").blindSpots.join(' '), "hung connection");
+    }
+
+    void heartbeatsThatWriteTellAHungConnectionFromIdleTables() {
+        Site site;
+        site.shop().config = object("{'heartbeat.interval.ms': '10000', 'heartbeat.action.query': 'INSERT'}");
+        site.watch();
+        site.play(7min, [&] {
+            site.acknowledge(1);
+            site.commit();
+        });
+        QCOMPARE(site.states, {"quiet"});
+        QCOMPARE(site.rig.pipeline("shop").blindSpots, QStringList());
+        site.play(7min, [&] { site.acknowledge(1); });
+        QCOMPARE(site.verdict(), "unknown unknown");
+        HW_CONTAINS(site.rig.pipeline("shop").note, "offset has stood");
+    }
+
     void aConnectorThatDeliversWithoutItsBeansHasNotLostItsDatabase() {
         Site site;
         site.shop().beans = false;
@@ -239,6 +277,35 @@ private slots:
         site.play(10s, site.busy());
         QCOMPARE(site.rig.pipeline("shop").values["dropped_records"], 4);
         QVERIFY(site.rig.finding("shop", "dropped_records").cause != first.cause);
+    }
+
+    void anEventThatDebeziumSkipsIsADropUnlessItsModeIsToFail() {
+        for (const QString mode : {"warn", "fail"}) {
+            Site site;
+            site.shop().config = {{"inconsistent.schema.handling.mode", mode}};
+            site.watch();
+            site.play(20s, site.busy());
+            site.shop().erroneous = 2;
+            site.play(20s, site.busy());
+            QCOMPARE(site.rig.finding("shop", "dropped_records").summary,
+                     mode == "warn" ? "Connector shop has dropped at least 2 records" : "");
+        }
+    }
+
+    void aSinkDropsWhatItSkipsUnlessItKeepsDeadLetters() {
+        for (const QString queue : {"", "dead-letters"}) {
+            Site site;
+            Site::Connector& sink = site.connect.connectors["out"];
+            sink.sink = true;
+            sink.config = {{"errors.tolerance", "all"}, {"errors.deadletterqueue.topic.name", queue}};
+            site.watch();
+            site.play(20s, site.busy());
+            sink.failures = 4;
+            sink.lastFailureMs = unixMs(site.rig.clock.now());
+            site.play(20s, site.busy());
+            QCOMPARE(site.verdict("out"), queue.isEmpty() ? "running dropped_records" : "running");
+            QCOMPARE(site.rig.pipeline("out").values.value("dropped_records"), queue.isEmpty() ? 4 : 0);
+        }
     }
 
     void aFailureThatIsNotToleratedDropsNothing() {
