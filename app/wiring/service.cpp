@@ -93,7 +93,8 @@ void Service::joinAlerts() {
     QObject::connect(&engine, &Engine::startedOver, &alerts, &Dispatcher::stop);
     QObject::connect(&link, &HistoryLink::opened, &alerts, [&alerts](const OpenedHistory& history) {
         if (history.first && !history.plan.workspace.isEmpty())
-            alerts.start(history.alertsMemory, history.lastPoll());
+            alerts.start(history.alertsMemory,
+                         {.lastStored = history.lastPoll(), .endWasLost = history.endWasLost});
     });
     QObject::connect(&link, &HistoryLink::alertsRecalledLate, &alerts, &Dispatcher::adopt);
     QObject::connect(&link, &HistoryLink::standingBy, &alerts, [&alerts](bool standingBy) {

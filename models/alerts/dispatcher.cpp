@@ -33,13 +33,14 @@ Dispatcher::Memory Dispatcher::recall(const QByteArray& memory) const {
     return recalled;
 }
 
-void Dispatcher::start(const QByteArray& memory, std::optional<Instant> lastStored) {
-    // A run whose disk had failed went on alerting after its last poll was saved. One that was killed and started
-    // again at once had no time to.
+void Dispatcher::start(const QByteArray& memory, const LastRun& lastRun) {
+    // A run whose disk had failed went on alerting after its last poll was saved, and may not have been able to
+    // mark that. One that was killed and started again at once had no time to.
     constexpr Duration quickRestart = 30s;
     const Instant now = m_clock.now();
     m_memory = recall(memory);
-    if (m_memory.running && lastStored && now - *lastStored > quickRestart)
+    const bool fellSilent = m_memory.running && now - lastRun.lastStored.value_or(now) > quickRestart;
+    if (fellSilent || lastRun.endWasLost)
         m_memory.announcer.doubt(now);
     m_memory.running = true;
     m_started = true;

@@ -20,9 +20,15 @@ public:
 
     Dispatcher(const Clock& clock, std::shared_ptr<Secrets> secrets, Announcer::Silenced silenced);
 
-    /// Nothing is announced or sent until this, nor after `stop`. `lastStored` is when the run that left the memory
-    /// was last able to save a poll.
-    void start(const QByteArray& memory, std::optional<Instant> lastStored = {});
+    /// How the run that left a memory ended.
+    struct LastRun {
+        /// When it was last able to save a poll.
+        std::optional<Instant> lastStored;
+        bool endWasLost = false;
+    };
+
+    /// Nothing is announced or sent until this, nor after `stop`.
+    void start(const QByteArray& memory, const LastRun& lastRun);
     /// Takes up a memory that could not be read in time for `start`.
     void adopt(const QByteArray& memory);
     /// Gives out its last memory, and forgets it.

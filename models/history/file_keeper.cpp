@@ -28,6 +28,10 @@ std::unique_ptr<QLockFile> takeLock(const QString& path) {
     return held ? nullptr : std::move(lock);
 }
 
+QString unsavedMarkOf(const QString& path) {
+    return path + ".unsaved";
+}
+
 void makePrivateFolderFor(const QString& path) {
     if (const QString folder = QFileInfo(path).absolutePath(); !QFileInfo::exists(folder) && QDir().mkpath(folder))
         QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
@@ -93,6 +97,7 @@ Result<std::unique_ptr<FileKeeper>> FileKeeper::open(const HistoryPlan& plan) {
     }
     if (plan.kind == Recording && !QFileInfo(store->m_path).dir().exists())
         return invalid("cannot write " + plan.path + ": its folder does not exist");
+    store->m_markedUnsaved = QFileInfo::exists(unsavedMarkOf(store->m_path));
     const auto opened = plan.kind == Incident ? store->openFile() : store->openForWriting();
     if (opened)
         return store;
@@ -192,6 +197,15 @@ void FileKeeper::setLimits(HistoryLimits limits) {
     if (!m_onDisk)
         limits.bytes = std::min(limits.bytes, mostInMemory);
     m_history->setLimits(limits);
+}
+
+void FileKeeper::markUnsaved(bool unsaved) {
+    if (unsaved == m_markedUnsaved || m_plan.kind == HistoryPlan::Kind::Incident || m_path.isEmpty())
+        return;
+    QFile mark(unsavedMarkOf(m_path));
+    m_markedUnsaved = unsaved && mark.open(QIODevice::WriteOnly);
+    if (!unsaved)
+        mark.remove();
 }
 
 void FileKeeper::renewLocks() {

@@ -51,6 +51,10 @@ public:
     const QString& setAsideAs() const { return m_setAsideAs; }
 
     void setLimits(HistoryLimits limits);
+    /// While writes fail, an empty file beside the history says so, for which even a full disk has room. One that
+    /// is there at the start shows that the last run's end was lost.
+    void markUnsaved(bool unsaved);
+    bool markedUnsaved() const { return m_markedUnsaved; }
     /// Takes the locks that a full disk had no room for, or that were deleted with their folder.
     void renewLocks();
     /// Whether its file is damaged, has gone or been emptied, or could not be had and is due to be tried again.
@@ -77,6 +81,7 @@ private:
     HistoryLimits m_limits;
     bool m_first = true;
     bool m_onDisk = false;
+    bool m_markedUnsaved = false;
     QString m_fault;
     QString m_setAsideAs;
     QDeadlineTimer m_nextTry;

@@ -36,6 +36,16 @@ Verdict HistoryAlarm::judge(const HistoryTrouble& trouble, Instant now) {
     return verdict;
 }
 
+Finding HistoryAlarm::lostEnd(Instant lastStored, Instant now) {
+    Finding finding = ownFinding(shared_rules::notStored, lastStored, now);
+    finding.diagnosis = {.severity = shared_rules::notStored.severity,
+                         .summary = "Highwater stopped while it was not saving its history",
+                         .evidence = "What it found and announced after its last saved poll is lost.",
+                         .nextStep = "Look for that time's alerts at their receivers."};
+    endOwnFinding(finding, now, now);
+    return finding;
+}
+
 void HistoryAlarm::judgeStoring(const HistoryTrouble& trouble, Instant now) {
     if (trouble.kind != HistoryTrouble::Kind::NotStored) {
         m_failingSince.reset();

@@ -16,6 +16,8 @@ public:
 
     /// The open findings, and those that have just ended.
     Verdict judge(const HistoryTrouble& trouble, Instant now);
+    /// For a report: the finding, already over, of an earlier run that ended while it could not save.
+    static Finding lostEnd(Instant lastStored, Instant now);
 
 private:
     void judgeStoring(const HistoryTrouble& trouble, Instant now);

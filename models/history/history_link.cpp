@@ -8,6 +8,7 @@ namespace hw {
 HistoryLink::HistoryLink(Engine& engine, History& history, const Clock& clock, DiskTolerance tolerance)
     : m_engine(engine),
       m_history(history),
+      m_clock(clock),
       m_tolerance(tolerance),
       m_backlog(history, engine, clock, tolerance.backlogBytes) {
     connect(&engine, &Engine::polled, &m_backlog, &Backlog::recordPoll);
@@ -76,6 +77,8 @@ void HistoryLink::endWait(const Result<OpenedHistory>& history) {
     standBy(!history->first);
     m_engine.resume(
         {.happenings = history->happenings, .verdicts = history->verdicts, .memories = history->memories});
+    if (const auto lastStored = history->lastPoll(); lastStored && history->endWasLost)
+        m_engine.addOwnFinding(HistoryAlarm::lostEnd(*lastStored, m_clock.now()));
     awaited.fulfil(Result<void>());
 }
 

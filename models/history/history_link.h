@@ -57,6 +57,7 @@ private:
 
     Engine& m_engine;
     History& m_history;
+    const Clock& m_clock;
     DiskTolerance m_tolerance;
     Backlog m_backlog;
     HistoryAlarm m_alarm;

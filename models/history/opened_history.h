@@ -17,6 +17,8 @@ struct OpenedHistory {
     QMap<QString, Verdict> verdicts;
     QHash<QString, QByteArray> memories;
     QByteArray alertsMemory;
+    /// The last run ended while it could not save.
+    bool endWasLost = false;
 
     /// The time of the newest of those Verdicts.
     std::optional<Instant> lastPoll() const {

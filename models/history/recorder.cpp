@@ -51,6 +51,7 @@ Result<OpenedHistory> Recorder::open(const HistoryPlan& plan) {
     if (plan.kind == HistoryPlan::Kind::Incident)
         return describeIncident(opened).map([&opened] { return opened; });
 
+    opened.endWasLost = m_keeper->markedUnsaved();
     opened.alertsMemory = file().memoryOf(alertsOwner);
     for (const Verdict& last : past().lastVerdicts()) {
         opened.verdicts.insert(last.source, last);
@@ -223,6 +224,7 @@ void Recorder::noteSetAside() {
 void Recorder::noteWrite(const Result<void>& written) {
     m_writeFailure = written ? QString() : written.error().message;
     m_onlyBusy = !written && file().database().busy();
+    m_keeper->markUnsaved(!written || !m_keeper->fault().isEmpty());
 }
 
 void Recorder::flush() {
@@ -267,7 +269,9 @@ Result<void> Recorder::finish() {
     if (!m_keeper->onDisk())
         return invalid("the file was refused, so nothing was saved");
     file().series().sealAll();
-    return file().database().commit();
+    Result<void> written = file().database().commit();
+    m_keeper->markUnsaved(!written);
+    return written;
 }
 
 HistoryTrouble Recorder::trouble() const {

@@ -166,6 +166,9 @@ void setQuiet(const ConnectorView& view, PipelineSummary& summary) {
                                   "table.";
         return;
     }
+    if (view.rules.oneOff && !delivery.commitGap)
+        summary.blindSpots << "Idle tables and a hung connection to PostgreSQL look alike for some minutes. Check "
+                              "with --for 6m.";
     const Duration betweenCommits = std::max(delivery.commitGap.value_or(0ms), flushAllowance(delivery));
     if (standing > std::max(view.doubtLimit(), 2 * (betweenCommits + connector.heartbeat.value_or(0ms)))) {
         setInDoubt(summary,

@@ -124,8 +124,10 @@ drill_twin_paused() {
     postgres_connector twin
     afterwards eventually 90 is_deleted other-twin
     configure other-twin "$(rest connectors/twin-source/config | jq 'del(.name) + {"slot.name": "other_twin",
-        "table.include.list": "public.returns"}')"
+        "table.include.list": "public.returns", "custom.metric.tags": "copy=2", "notification.enabled.channels": "log"}')"
     keep_writing twin
+    keep_doing returns 1 insert twin 5 returns
+    eventually 120 delivered twin returns
     watch_connect
     rest connectors/twin-source/pause -X PUT
     expect_finding --rule connector.paused --says connectors/twin-source/resume -- delivered twin

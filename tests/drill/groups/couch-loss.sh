@@ -110,7 +110,7 @@ drill_couch_since_now() {
     expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --cause since_seq \
         --says 'lacks 7 revisions' --never rewind -- all_copied
     run_offered_repair replication.missing_data
-    await_soundness all_copied
+    expect_recovery all_copied
 }
 
 # `watch_couches` wants a sound pipeline to begin with, and a job from "now" is warned of at once.

@@ -44,14 +44,14 @@ class ReceiversTest : public Suite {
                                   .sourceIds = {"s"}});
             QObject::connect(&dispatcher, &Dispatcher::memoryChanged,
                              [this](const QByteArray& bytes) { memory = bytes; });
-            dispatcher.start(earlier);
+            dispatcher.start(earlier, {});
         }
         /// Another run begins `later`, from a memory that was stored now.
         void restart(QByteArray stored, Duration later) {
             const Instant lastStored = clock.now();
             dispatcher.stop();
             clock.advance(later);
-            dispatcher.start(stored, lastStored);
+            dispatcher.start(stored, {lastStored});
         }
         /// A status of 0 closes the connection with no answer.
         static Reply take(int status, const QJsonValue& entries, QList<QJsonObject>& taken) {

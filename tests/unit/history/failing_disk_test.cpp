@@ -215,6 +215,32 @@ private slots:
         QCOMPARE(Station(file, start + 1min).board().openFindings().value(0).since, start + 5s);
     }
 
+    void aRunThatEndsUnableToSaveIsNotTrustedToHaveNotedItsAlerts() {
+        Site site;
+        const QString file = workspaceFor(site);
+        site.kafka.brokers[0].deadFetchers = 1;
+        auto station = std::make_unique<Station>(file);
+        steps(*station, 3);
+        station->flush();
+        const auto reader = SqliteFile::open(HistoryPlan::pathFor(file), SqliteFile::Access::Read).value();
+        reader->readTogether([&] {
+            reader->value("SELECT count(*) FROM frames");
+            site.kafka.brokers[0].deadFetchers = 0;
+            steps(*station, 3);
+            station->flush();
+            station.reset();
+        });
+        QCOMPARE(site.told(), QStringList({"firing broker.dead_fetcher", "resolved broker.dead_fetcher"}));
+
+        site.hook.requests.clear();
+        site.kafka.brokers[0].deadFetchers = 1;
+        Station again(file, start + 35s);
+        steps(again, 3);
+        QCOMPARE(site.told(), QStringList{"firing broker.dead_fetcher"});
+        QCOMPARE(again.board().happenings().findings().last().rule, "history.not_stored");
+        QVERIFY(!QFile::exists(HistoryPlan::pathFor(file) + ".unsaved"));
+    }
+
     void aDamagedStoreIsOneAlertThatEndsByItself() {
         Site site;
         const QString file = workspaceFor(site);
