@@ -211,7 +211,8 @@ expect_recovery() {
     during=$(cat "$out/truth")
     await_soundness "$@"
     echo "$during; after the repair, $(cat "$out/truth")" >"$out/truth"
-    end=$((SECONDS + 60))
+    # A reset shows as a rewind for a minute.
+    end=$((SECONDS + 100))
     until look && reported '.health == "ok" and .findings == []' >/dev/null; do
         ((SECONDS < end)) || flunk "not ok after the repair: $(first_complaint)"
     done
