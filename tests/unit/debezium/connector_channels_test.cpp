@@ -99,7 +99,8 @@ private slots:
         site.watch();
         site.play(10s);
         QCOMPARE(site.verdict("to-s3"), "running");
-        QCOMPARE(site.rig.pipeline("to-s3").values, object("{'kind': 'sink', 'group': 'connect-to-s3'}"));
+        QCOMPARE(site.rig.pipeline("to-s3").values,
+                 object("{'kind': 'sink', 'group': 'connect-to-s3', 'dropped_records': 0}"));
         QCOMPARE(site.verdict("shop (sink)"), "failed task_failed");
         QCOMPARE(site.rig.pipeline("shop (sink)").values["group"], "search");
         QCOMPARE(site.verdict(), "quiet");

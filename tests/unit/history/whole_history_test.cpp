@@ -47,6 +47,10 @@ class WholeHistoryTest : public Suite {
         recorder.record(verdict);
         for (int number = 0; number < count; ++number) {
             const Instant since = start + number * 1s;
+            if (number % 20 == 0) {
+                verdict.update.time = since;
+                recorder.record(verdict);
+            }
             recorder.record(
                 Finding{.source = "s",
                         .rule = "x.failed",
