@@ -1,5 +1,6 @@
 #include "models/clients/http/download.h"
 
+#include "models/clients/http/flooded_sockets.h"
 #include "models/text/address.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
@@ -143,7 +144,7 @@ void Download::countTime() {
 }
 
 void Download::scheduleTick() {
-    constexpr Duration growthTick = 50ms;
+    constexpr Duration growthTick = 25ms;
     if (m_waitsForBudget)
         m_ticker.start(retryWaitAfter);
     else
@@ -156,8 +157,10 @@ void Download::tick() {
         read();
     if (m_reply->isFinished())
         return;
-    if (!m_begun && m_growth.exceeds(std::max(m_request.limits.replyBytes, HttpLimits().replyBytes))) {
+    const qint64 mostGrowth = std::max(m_request.limits.replyBytes, HttpLimits().replyBytes);
+    if (!m_begun && m_growth.exceeds(mostGrowth)) {
         m_suspected = true;
+        shutFloodedSockets(m_request.url.port(m_request.url.scheme() == "https" ? 443 : 80), mostGrowth / 2);
         abort(replyTooLarge(m_answer.server, m_request.limits));
     } else if (!m_waitsForBudget && m_timeLeft <= 0ms) {
         abort({Failure::Kind::Unreachable, QString("no complete answer from %1 within %2")

@@ -20,7 +20,7 @@ std::atomic<bool> trimIsDue = false;
 
 /// Zero where the system does not say. Many requests may ask at once, so an answer is kept for a moment.
 qint64 residentBytes() {
-    constexpr int freshForMs = 20;
+    constexpr int freshForMs = 10;
     thread_local QDeadlineTimer fresh;
     thread_local qint64 bytes = 0;
     if (!fresh.hasExpired())

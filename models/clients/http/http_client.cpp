@@ -188,6 +188,9 @@ QCoro::Task<Result<HttpReply>> HttpClient::exchange(HttpRequest request, Duratio
         connect(this, &HttpClient::stopped, download.get(), [&download] { download->abort(stoppedFailure()); });
         // QCoro resumes from the event loop, so this frame outlives the download's handlers even when they abort.
         co_await qCoro(download->reply(), &QNetworkReply::finished);
+        // Qt's thread has yet to free what it took in, and the next try would come on top of that.
+        if (download->isSuspected())
+            co_await pause(250ms);
     }
     if (!download)
         co_return fail(stoppedFailure());

@@ -1,3 +1,4 @@
+#include "models/clients/http/flooded_sockets.h"
 #include "models/clients/http/reply_budget.h"
 #include "models/clients/http/session.h"
 #include "models/source/connection_keys.h"
@@ -8,6 +9,7 @@
 #include "tests/support/suite.h"
 
 #include <QSslKey>
+#include <QTcpSocket>
 #include <QThread>
 
 namespace hw::test {
@@ -41,6 +43,27 @@ class HttpTest : public Suite {
     static FakeServer::Reply fine(const FakeServer::Request& /*request*/) { return {200, "{}"}; }
 
 private slots:
+#ifdef Q_OS_LINUX
+    void onlyAConnectionThatHasTakenInTooMuchIsShutDown() {
+        const FloodServer server({.size = 100'000'000});
+        const int port = QUrl(server.url()).port();
+        QTcpSocket socket;
+        socket.connectToHost(QHostAddress::LocalHost, static_cast<quint16>(port));
+        socket.write("GET / HTTP/1.1\r\n\r\n");
+        const auto takesIn = [&socket](qint64 bytes) {
+            while (bytes > 0 && socket.waitForReadyRead())
+                bytes -= socket.readAll().size();
+            return bytes <= 0;
+        };
+        QVERIFY(takesIn(2'000'000));
+        shutFloodedSockets(port + 1, 1'000'000);
+        shutFloodedSockets(port, 90'000'000);
+        QVERIFY(takesIn(40'000'000));
+        shutFloodedSockets(port, 1'000'000);
+        QVERIFY(!takesIn(40'000'000));
+    }
+#endif
+
     void readsAddressesAsPeopleTypeThem() {
         QCOMPARE(parseAddress(" couch.example.com:5984/ ")->url.toString(), "http://couch.example.com:5984");
         QCOMPARE(parseAddress("HTTPS://me:p@s+s%@host/base/")->password, "p@s+s%");
