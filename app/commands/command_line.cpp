@@ -39,6 +39,8 @@ void reportQtMessage(QtMsgType type, const QMessageLogContext& context, const QS
 
 int runWithoutWindow(const Options& options, int argc, char** argv) {
     const QCoreApplication application(argc, argv);
+    // Qt reads a bundle's qt.conf in a way that is not thread-safe, so it does that before there are threads.
+    std::ignore = QCoreApplication::libraryPaths();
     switch (options.command) {
     case Options::Command::Diff: return runDiff(options);
     case Options::Command::Timeline: return runTimeline(options);

@@ -18,12 +18,13 @@ ended() {
 
 # The workspace names no authority, so only the host's list can make the difference.
 trust_through_the_host() {
-    as_tester highwater check --workspace workspace.json --json >"$out/$label-untrusted.json" &&
-        fail "an unknown certificate authority was accepted"
+    local status=0
+    as_tester highwater check --workspace workspace.json --json >"$out/$label-untrusted.json" || status=$?
+    ((status == 3)) || fail "with an unknown certificate authority, check exited $status, not 3"
     contains "$out/$label-untrusted.json" certificate
     install -m 644 "$scratch/authority.crt" "$system/usr/local/share/ca-certificates"
     logged authority as_administrator update-ca-certificates
-    as_tester highwater check --workspace workspace.json --json >"$out/$label-check.json" || true
+    as_tester highwater check --workspace workspace.json --json >"$out/$label-check.json" || fail "check exited $?"
     healthy "$out/$label-check.json"
 }
 

@@ -65,7 +65,10 @@ drill_couch_node_returns() {
     lab up couch-3
     sleep 10
     eventually 120 all_run
-    expect_calm --for 20 -- all_copied "${databases[@]}"
+    # A job may crash once more as it moves back, and waits half a minute for its retry.
+    sleep 15
+    eventually 120 all_run
+    expect_calm --for 10 -- all_copied "${databases[@]}"
 }
 
 # set_on NODE KEY VALUE
