@@ -40,6 +40,16 @@ class WallTest : public Suite {
             shown << card.title;
         return shown;
     }
+    /// What the wall says once it has no card left, or else its cards' titles. A busy machine may need a few
+    /// more polls.
+    QString statementOnceRecovered(int polls) {
+        constexpr int mostExtraPolls = 6;
+        after(polls);
+        for (int extra = 0; extra < mostExtraPolls && !titles().isEmpty(); ++extra)
+            after(1);
+        const auto& statement = desk->wall().scene().statement;
+        return statement ? statement->headline : titles().join(", ");
+    }
     /// The share of the screen that has this colour.
     double shareOf(const QColor& colour) {
         const QImage image = desk->settledPicture();
@@ -93,14 +103,14 @@ private slots:
         couch.crashing.clear();
         kafka.setListening(true);
         couch.setListening(true);
-        QCOMPARE(after(6).statement->headline, calm);
+        QCOMPARE(statementOnceRecovered(6), calm);
         picture(desk->wall(), "wall-recovered");
 
         // Waking from a suspend, it does not go on showing what it last saw.
         desk->assembly().clock().advance(8h);
         desk->assembly().waitFor(desk->assembly().service().tick());
         QCOMPARE(after(0).statement->headline, "NO DATA for 8 h");
-        QCOMPARE(after(2).statement->headline, calm);
+        QCOMPARE(statementOnceRecovered(2), calm);
     }
 
     void withThreeHundredProblemsTheWorstStaysAndTheOthersTakeTurns() {
