@@ -28,6 +28,7 @@ find_package(Qt6Keychain REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RdKafka REQUIRED IMPORTED_TARGET rdkafka)
+pkg_check_modules(Pq REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
 
