@@ -5,7 +5,7 @@ packages_for() {
     case $1 in
     build)
         echo g++ cmake ninja-build ccache pkgconf ca-certificates openssl libgl-dev libexpected-dev librdkafka-dev libpq-dev \
-            qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-httpserver-dev qt6-websockets-dev qt6-qpa-plugins \
+            qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libboost-dev \
             qcoro-qt6-dev qtkeychain-qt6-dev libqt6sql6-sqlite libzstd-dev libdeflate-dev fonts-dejavu-core
         ;;
     bench) echo xvfb xauth ;;

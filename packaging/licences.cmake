@@ -40,11 +40,22 @@ macro(highwater_dependency name licence vcpkg_port debian_package)
     /usr/share/doc/${debian_package}/copyright)
 endmacro()
 
+# Debian's file for Boost runs to 2 MB, of which one paragraph applies to Beast.
+file(GLOB boost_notice /usr/share/doc/libboost1.*-dev/copyright)
+if(boost_notice)
+  list(GET boost_notice 0 boost_notice)
+  file(READ ${boost_notice} boost_notice)
+  if(boost_notice MATCHES "( Boost Software License - Version 1.0[^\n]*\n( [^\n]*\n)+)")
+    file(WRITE ${PROJECT_BINARY_DIR}/boost-licence.txt "${CMAKE_MATCH_1}")
+  endif()
+endif()
+
 highwater_licence(Highwater GPL-3.0-or-later ${PROJECT_SOURCE_DIR}/LICENSE)
 highwater_dependency(Qt LGPL-3.0-only qtbase qt6-base-dev)
 highwater_dependency("Qt Charts" GPL-3.0-only qtcharts qt6-charts-dev)
-highwater_dependency("Qt HTTP Server" GPL-3.0-only qthttpserver qt6-httpserver-dev)
 highwater_dependency("Qt SVG" LGPL-3.0-only qtsvg qt6-svg-dev)
+highwater_licence(Boost.Beast BSL-1.0 ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/boost-beast/copyright
+  ${PROJECT_BINARY_DIR}/boost-licence.txt)
 highwater_dependency(QCoro MIT qcoro qcoro-qt6-dev)
 highwater_dependency(QtKeychain BSD-2-Clause qtkeychain-qt6 qtkeychain-qt6-dev)
 highwater_dependency(libdeflate MIT libdeflate libdeflate-dev)

@@ -5,43 +5,22 @@
 #include "app/demo/connect_story.h"
 #include "app/demo/couch_story.h"
 
-#include <QHttpServer>
-#include <QTcpServer>
-#include <QTcpSocket>
-
 namespace hw::demo {
 namespace {
 
 /// Longer than a live poll's, so that the hour takes a moment.
 constexpr Duration storyStep = 36s;
 
-/// Qt's server writes a reply in pieces, and without this the last can wait 40 ms for an acknowledgement.
-class PromptListener : public QTcpServer {
-public:
-    using QTcpServer::QTcpServer;
-
-    QTcpSocket* nextPendingConnection() override {
-        QTcpSocket* socket = QTcpServer::nextPendingConnection();
-        if (socket)
-            socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
-        return socket;
-    }
-};
-
 } // namespace
 
 Demo::Demo(Clock& clock) : m_clock(clock), m_present(clock.now()) {
     m_clock.hold(m_present - 1h - storyStep);
-    const auto startServers = [this] {
-        using enum CouchStory::Site;
-        m_cluster = serve(std::make_shared<ClusterStory>(m_present));
-        m_connect = serve(std::make_shared<ConnectStory>(m_present));
-        m_brokers = serve(std::make_shared<BrokerStory>(m_present));
-        for (const auto site : {Headquarters, Recovery, Edge})
-            m_couches << serve(std::make_shared<CouchStory>(m_present, site, m_couches));
-        return true;
-    };
-    m_servers.ask<bool>(startServers).result();
+    m_cluster = serve(std::make_shared<ClusterStory>(m_present));
+    m_connect = serve(std::make_shared<ConnectStory>(m_present));
+    m_brokers = serve(std::make_shared<BrokerStory>(m_present));
+    using enum CouchStory::Site;
+    for (const auto site : {Headquarters, Recovery, Edge})
+        m_couches << serve(std::make_shared<CouchStory>(m_present, site, m_couches));
 }
 
 Demo::~Demo() {
@@ -49,21 +28,12 @@ Demo::~Demo() {
 }
 
 QString Demo::serve(const std::shared_ptr<StandIn>& standIn) {
-    auto* server = new QHttpServer(m_servers.context());
-    const auto answer = [this, standIn](const QHttpServerRequest& request) {
+    const auto port = m_server.listenOnLoopback([this, standIn](const HttpServer::Request& request) {
         const StandIn::Reply reply =
-            standIn->answerAt({request.url().path(), request.query(), request.body()}, m_clock.now());
-        return QHttpServerResponse(reply.contentType, reply.body,
-                                   static_cast<QHttpServerResponse::StatusCode>(reply.status));
-    };
-    server->route("/", [answer](const QHttpServerRequest& request) { return answer(request); });
-    server->route("/<arg>",
-                  [answer](const QUrl& /*rest*/, const QHttpServerRequest& request) { return answer(request); });
-    auto* listener = new PromptListener(server);
-    if (!listener->listen(QHostAddress::LocalHost))
-        return {};
-    server->bind(listener);
-    return "http://127.0.0.1:" + QString::number(listener->serverPort());
+            standIn->answerAt({request.url.path(), QUrlQuery(request.url), request.body}, m_clock.now());
+        return HttpServer::Reply{.status = reply.status, .contentType = reply.contentType, .body = reply.body};
+    });
+    return port ? "http://127.0.0.1:" + QString::number(*port) : QString();
 }
 
 Result<Workspace> Demo::workspace() const {

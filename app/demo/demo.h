@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/demo/stand_in.h"
-#include "models/core/worker.h"
+#include "models/hub/http_server.h"
 #include "models/workspace/workspace.h"
 
 namespace hw::demo {
@@ -20,7 +20,7 @@ public:
     bool step();
 
 private:
-    /// On the servers' thread. Returns the address, or nothing.
+    /// Returns the address, or nothing.
     QString serve(const std::shared_ptr<StandIn>& standIn);
 
     Clock& m_clock;
@@ -29,7 +29,8 @@ private:
     QStringList m_couches;
     QString m_connect;
     QString m_brokers;
-    Worker m_servers{"demo"};
+    /// Last, so that it has stopped answering before the rest goes.
+    HttpServer m_server{HttpServer::Limits()};
 };
 
 } // namespace hw::demo

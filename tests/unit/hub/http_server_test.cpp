@@ -1,0 +1,81 @@
+#include "models/hub/http_server.h"
+#include "tests/support/suite.h"
+
+#include <QTcpSocket>
+
+namespace hw::test {
+
+class HttpServerTest : public Suite {
+    Q_OBJECT
+
+    static HttpServer::Reply echo(const HttpServer::Request& request) {
+        const QString said = request.url.path() + '|' + request.url.query();
+        return {.contentType = "text/plain", .body = request.method + '|' + said.toUtf8() + '|' + request.body};
+    }
+    static void send(QTcpSocket& socket, quint16 port, const QByteArray& bytes) {
+        socket.connectToHost(QHostAddress::LocalHost, port);
+        socket.write(bytes);
+        socket.waitForBytesWritten();
+    }
+    /// All that the server says before it closes the connection.
+    static QByteArray replyTo(quint16 port, const QByteArray& bytes) {
+        QTcpSocket socket;
+        send(socket, port, bytes);
+        if (!QTest::qWaitFor([&socket] { return socket.state() == QTcpSocket::UnconnectedState; }, 20'000))
+            return "the connection was left open";
+        return socket.readAll();
+    }
+
+private slots:
+    void oneConnectionCarriesSeveralRequests() {
+        HttpServer server({});
+        const QByteArray replies = replyTo(server.listenOnLoopback(echo).value(),
+                                           "POST //a%2Fb?c=d HTTP/1.1\r\nContent-Length: 4\r\n\r\nbody"
+                                           "HEAD /unsent HTTP/1.1\r\n\r\n"
+                                           "GET /last HTTP/1.1\r\nConnection: close\r\n\r\n");
+        QCOMPARE(replies.count("HTTP/1.1 200 OK\r\n"), 3);
+        HW_CONTAINS(replies, "\r\n\r\nPOST|//a/b|c=d|body");
+        QVERIFY(!replies.contains("unsent"));
+        QVERIFY(replies.endsWith("\r\n\r\nGET|/last||"));
+    }
+
+    void aRequestThatIsMalformedOrTooLargeReachesNoHandler() {
+        std::atomic<int> handled = 0;
+        HttpServer server({.headerBytes = 200, .bodyBytes = 10});
+        const auto count = [&handled](const HttpServer::Request& request) {
+            ++handled;
+            return echo(request);
+        };
+        const quint16 port = server.listenOnLoopback(count).value();
+        const QList<std::pair<QByteArray, QString>> cases{
+            {"nonsense\r\n\r\n", "HTTP/1.1 400 "},
+            {"GET elsewhere HTTP/1.1\r\n\r\n", "HTTP/1.1 400 "},
+            {"GET / HTTP/1.1\r\nLong: " + QByteArray(185, 'a'), "HTTP/1.1 431 "},
+            {"POST / HTTP/1.1\r\nContent-Length: 11\r\n\r\n0123456789a", "HTTP/1.1 413 "},
+            {"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nb\r\n0123456789a\r\n0\r\n\r\n",
+             "HTTP/1.1 413 "}};
+        for (const auto& [request, status] : cases) {
+            const QByteArray reply = replyTo(port, request);
+            HW_CONTAINS(reply, status);
+        }
+        QCOMPARE(handled.load(), 0);
+    }
+
+    void slowClientsHoldUpNobodyAndAreDropped() {
+        HttpServer server({.patience = 3s});
+        const quint16 port = server.listenOnLoopback(echo).value();
+        std::array<QTcpSocket, 50> slow;
+        for (QTcpSocket& socket : slow)
+            send(socket, port, "GET / HT");
+        QVERIFY(replyTo(port, "GET /prompt HTTP/1.0\r\n\r\n").endsWith("GET|/prompt||"));
+        QCOMPARE(slow.back().state(), QTcpSocket::ConnectedState);
+        for (const QTcpSocket& socket : slow)
+            QTRY_COMPARE_WITH_TIMEOUT(socket.state(), QTcpSocket::UnconnectedState, 20'000);
+    }
+};
+
+HW_SUITE(HttpServerTest)
+
+} // namespace hw::test
+
+#include "http_server_test.moc"
