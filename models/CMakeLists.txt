@@ -3,10 +3,11 @@ highwater_headers(hw_model_headers
   HEADERS <QCoreApplication> <QCoroTask> <QCryptographicHash> <QDateTime> <QFileInfo> <QFutureWatcher> <QJsonArray>
     <QJsonDocument> <QNetworkReply> <QRegularExpression> <QTimer> <QUrlQuery> core/worker.h source/system.h)
 
-highwater_library(hw_core core text clients/http clients/jolokia clients/kafka clients/prometheus source HOT
-  HEADERS hw_model_headers USES PkgConfig::RdKafka PkgConfig::Deflate)
+highwater_library(hw_core core text clients/http clients/jolokia clients/kafka clients/pgwire clients/prometheus
+  source HOT
+  HEADERS hw_model_headers USES PkgConfig::RdKafka PkgConfig::Pq PkgConfig::Deflate)
 highwater_library(hw_services alerts workspace HEADERS hw_model_headers USES hw_core qt6keychain)
-highwater_library(hw_engine engine history feed board HOT
+highwater_library(hw_engine engine flows history feed board HOT
   HEADERS hw_model_headers USES hw_services Qt6::Sql PkgConfig::Zstd)
 highwater_library(hw_report report HEADERS hw_model_headers USES hw_engine)
 

@@ -25,6 +25,17 @@ void pollTwice(Assembly& assembly, Duration interval) {
     assembly.waitFor(assembly.service().pollRound(true));
 }
 
+/// A flow's times, and which groups belong to it, can take a few polls more than a verdict does.
+void pollUntilSettled(Assembly& assembly, Duration interval) {
+    constexpr int mostRounds = 5;
+    for (int round = 0; round < mostRounds; ++round) {
+        if (std::ranges::none_of(assembly.board().sources().rows(), &SourceRow::provisional))
+            return;
+        runFor(std::min<Duration>(interval, 2s));
+        assembly.waitFor(assembly.service().pollRound(true));
+    }
+}
+
 } // namespace
 
 Result<Workspace> loadWorkspace(const Options& options) {
@@ -60,6 +71,8 @@ int runCheck(const Options& options) {
     } else if (!options.demo) {
         pollTwice(assembly, workspace->pollInterval());
     }
+    if (!options.demo)
+        pollUntilSettled(assembly, workspace->pollInterval());
     assembly.waitFor(service.tick());
 
     if (options.json)

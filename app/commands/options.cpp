@@ -188,7 +188,7 @@ QString Options::usage() {
       Prints what happened, up to the end of the recording or to TIME.
 
 With --verbose, any command logs each request, finding and delivery to standard error.
-PAGE is overview, changefeeds, replications, snapshots, brokers or findings.
+PAGE is overview, flows, changefeeds, replications, slots, connectors, snapshots, brokers or findings.
 A DURATION is like 500ms, 30s, 5m, 4h or 7d, and a TIME like 2026-12-25T14:20:05Z.
 check and diff exit 0 for ok, 1 for warning, 2 for critical, and 3 for unknown or bad usage.
 )";

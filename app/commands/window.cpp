@@ -88,8 +88,8 @@ int runWindow(const Options& options) {
     if (!options.theme.isEmpty())
         desk.theme().apply(options.theme == "dark");
     if (!options.page.isEmpty() && !desk.window().showPage(options.page))
-        return failWith(QString("there is no page \"%1\"; the pages are overview, changefeeds, replications, "
-                                "snapshots, brokers and findings")
+        return failWith(QString("there is no page \"%1\"; the pages are overview, flows, changefeeds, "
+                                "replications, slots, connectors, snapshots, brokers and findings")
                             .arg(options.page));
     if (const auto opened = openWhatWasAsked(desk, options); !opened)
         return refuse(opened.error(), options);

@@ -1,5 +1,7 @@
 #include "app/demo/connect_story.h"
 
+#include "app/demo/flow_story.h"
+
 #include <QJsonDocument>
 #include <QUuid>
 
@@ -8,9 +10,15 @@
 namespace hw::demo {
 namespace {
 
+bool hasFailed(const QString& connector, StandIn::Seconds now) {
+    return connector == "shop" && now > shopFails && now < shopReturns;
+}
+
 /// Nothing has been written to shipping's database for a while, so its figures stand still.
 StandIn::Seconds lastEventOf(const QString& connector, StandIn::Seconds now) {
-    return connector == "shipping" ? std::min(now, -1100.0) : now;
+    if (hasFailed(connector, now))
+        return shopFails;
+    return connector == "shipping" ? std::min(now, shippingRests) : now;
 }
 
 qint64 changesBy(StandIn::Seconds time) {
@@ -21,6 +29,7 @@ qint64 changesBy(StandIn::Seconds time) {
 
 ConnectStory::ConnectStory(Instant present) : StandIn(present) {
     notify("shipping", {}, -3480, "SKIPPED");
+    notify("shop", {}, -3470, "SKIPPED");
     initialSnapshot();
 
     notify("inventory", "test-1", -2050, "STARTED", {{"data_collections", "public.stock"}});
@@ -92,6 +101,8 @@ QJsonObject ConnectStory::beans(Seconds now) const {
     QJsonObject beans;
     for (auto connector = m_notifications.begin(); connector != m_notifications.end(); ++connector) {
         const QString& prefix = connector.key();
+        if (hasFailed(prefix, now))
+            continue;
         QJsonArray sent;
         for (const auto& [time, notification] : *connector) {
             if (time <= now)
@@ -137,6 +148,8 @@ QJsonArray ConnectStory::jolokiaReply(const QByteArray& queries, Seconds now) co
 StandIn::Reply ConnectStory::answer(const Request& request, Seconds now) {
     if (request.path.startsWith("/jolokia"))
         return json(jolokiaReply(request.body, now));
+    if (request.path == "/")
+        return json(QJsonObject{{"kafka_cluster_id", kafkaClusterId}});
     const QJsonObject running{{"id", 0}, {"state", "RUNNING"}, {"worker_id", "connect-1:8083"}};
     QJsonObject connectors;
     for (const QString& name : m_notifications.keys()) {
@@ -149,12 +162,20 @@ StandIn::Reply ConnectStory::answer(const Request& request, Seconds now) {
         }
         const QJsonObject config{{"connector.class", "io.debezium.connector.postgresql.PostgresConnector"},
                                  {"topic.prefix", name},
+                                 {"database.hostname", postgresAddress},
+                                 {"slot.name", name},
                                  {"signal.enabled.channels", "source,kafka"},
                                  {"notification.enabled.channels", "sink,jmx"},
                                  {"notification.sink.topic.name", "cdc-notifications"}};
+        QJsonObject task = running;
+        if (hasFailed(name, now)) {
+            task["state"] = "FAILED";
+            task["trace"] = "org.apache.kafka.common.errors.RecordTooLargeException: The message is 1873102 bytes "
+                            "when serialized which is larger than 1048576";
+        }
         connectors[name + "-connector"] =
             QJsonObject{{"info", QJsonObject{{"config", config}}},
-                        {"status", QJsonObject{{"connector", running}, {"tasks", QJsonArray{running}}}}};
+                        {"status", QJsonObject{{"connector", running}, {"tasks", QJsonArray{task}}}}};
     }
     return request.path == "/connectors" ? json(connectors) : notFound();
 }

@@ -13,7 +13,8 @@ constexpr Duration storyStep = 36s;
 
 } // namespace
 
-Demo::Demo(Clock& clock) : m_clock(clock), m_present(clock.now()) {
+Demo::Demo(Clock& clock, StoryClock& story) : m_clock(clock), m_present(clock.now()) {
+    story.begin(m_present);
     m_clock.hold(m_present - 1h - storyStep);
     m_cluster = serve(std::make_shared<ClusterStory>(m_present));
     m_connect = serve(std::make_shared<ConnectStory>(m_present));
@@ -45,19 +46,22 @@ Result<Workspace> Demo::workspace() const {
     QJsonArray brokers;
     for (const char* name : {"1", "2", "3"})
         brokers << QJsonObject{{"name", name}, {"jolokia_url", m_brokers + '/' + name + "/jolokia"}};
-    const QJsonArray sources{source("crdb-prod", "cockroachdb", m_cluster),
-                             source("couch-hq", "couchdb", m_couches[0]),
-                             source("couch-dr", "couchdb", m_couches[1]),
-                             source("couch-edge", "couchdb", m_couches[2]),
-                             QJsonObject{{"name", "cdc"},
-                                         {"type", "debezium"},
-                                         {"connect_url", m_connect},
-                                         {"jolokia_url", m_connect + "/jolokia"}},
-                             QJsonObject{{"name", "kafka-main"},
-                                         {"type", "kafka"},
-                                         {"bootstrap", "broker-1:9092"},
-                                         {"cleaner_threads", 2},
-                                         {"brokers", brokers}}};
+    const QJsonArray sources{
+        source("crdb-prod", "cockroachdb", m_cluster),
+        source("couch-hq", "couchdb", m_couches[0]),
+        source("couch-dr", "couchdb", m_couches[1]),
+        source("couch-edge", "couchdb", m_couches[2]),
+        source("pg-main", "postgres", QString("postgres://monitor:demo-login@") + postgresAddress),
+        QJsonObject{{"name", "cdc"},
+                    {"type", "debezium"},
+                    {"connect_url", m_connect},
+                    {"jolokia_url", m_connect + "/jolokia"}},
+        QJsonObject{{"name", "kafka-main"},
+                    {"type", "kafka"},
+                    {"bootstrap", "broker-1:9092"},
+                    {"kafka", QJsonObject{{"bootstrap", kafkaAddress}}},
+                    {"cleaner_threads", 2},
+                    {"brokers", brokers}}};
     return Workspace::fromJson({{"version", 1}, {"name", "demo"}, {"sources", sources}});
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/demo/flow_story.h"
 #include "app/demo/stand_in.h"
 #include "models/hub/http_server.h"
 #include "models/workspace/workspace.h"
@@ -10,7 +11,7 @@ namespace hw::demo {
 /// hour back until `step` has brought it to the present.
 class Demo {
 public:
-    explicit Demo(Clock& clock);
+    Demo(Clock& clock, StoryClock& story);
     ~Demo();
     Q_DISABLE_COPY_MOVE(Demo)
 

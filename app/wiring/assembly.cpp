@@ -14,7 +14,7 @@ namespace hw::app {
 
 Assembly::Assembly(Purpose purpose)
     : m_purpose(std::move(purpose)),
-      m_workspace(allSystems(), *m_keychain),
+      m_workspace(allSystems(&m_story), *m_keychain),
       m_service(m_workspace.systems(), m_clock, m_purpose.secrets ? m_purpose.secrets : m_keychain,
                 m_purpose.tolerance) {
     if (!m_purpose.incidentFile.isEmpty()) {
@@ -75,7 +75,7 @@ void Assembly::adoptWorkspace(bool isAnother) {
 }
 
 Result<Workspace> Assembly::startDemo() {
-    m_demo = std::make_unique<demo::Demo>(m_clock);
+    m_demo = std::make_unique<demo::Demo>(m_clock, m_story);
     return m_demo->workspace();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/demo/flow_story.h"
 #include "app/wiring/service.h"
 #include "models/board/replay.h"
 #include "models/workspace/open_workspace.h"
@@ -36,6 +37,7 @@ public:
     Q_DISABLE_COPY_MOVE(Assembly)
 
     Clock& clock() { return m_clock; }
+    demo::StoryClock& story() { return m_story; }
     const std::shared_ptr<Keychain>& keychain() const { return m_keychain; }
     OpenWorkspace& workspace() { return m_workspace; }
     Service& service() { return m_service; }
@@ -68,6 +70,7 @@ private:
 
     Purpose m_purpose;
     Clock m_clock;
+    demo::StoryClock m_story{m_clock};
     std::unique_ptr<demo::Demo> m_demo;
     std::shared_ptr<Keychain> m_keychain = std::make_shared<Keychain>();
     OpenWorkspace m_workspace;

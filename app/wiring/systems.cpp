@@ -1,14 +1,27 @@
 #include "app/wiring/systems.h"
 
+#include "app/demo/flow_story.h"
 #include "models/systems/cockroach/cockroach_system.h"
 #include "models/systems/couchdb/couchdb_system.h"
 #include "models/systems/debezium/debezium_system.h"
 #include "models/systems/kafka/kafka_system.h"
+#include "models/systems/postgres/postgres_system.h"
 
 namespace hw::app {
 
-Systems allSystems() {
-    return {cockroach::system(), couchdb::system(), debezium::system(), kafka::system()};
+Systems allSystems(const demo::StoryClock* story) {
+    const auto toPostgres = [story](HttpClient& waits, const SqlConnection& connection) {
+        const bool isStory = story && story->hasBegun() && connection.server() == demo::postgresAddress;
+        return isStory ? demo::makePostgresStory(*story) : connectWithLibpq(waits, connection);
+    };
+    const auto toKafka = [story](const KafkaConnection& connection, const QString& password,
+                                 const std::atomic<bool>& stopped) -> Result<std::unique_ptr<ClusterClient>> {
+        if (story && story->hasBegun() && connection.bootstrap == demo::kafkaAddress)
+            return demo::makeKafkaStory(*story);
+        return connectToCluster(connection, password, stopped);
+    };
+    return {cockroach::system(), couchdb::system(), postgres::system(toPostgres), debezium::system(),
+            kafka::system(toKafka)};
 }
 
 } // namespace hw::app

@@ -16,18 +16,18 @@ struct Alert {
     QString causeBefore;
     /// 1 for the first alert about the finding, 2 for the next.
     int number = 0;
+    /// People have been told of its incident, so it is only for a receiver that keeps every finding.
+    bool covered = false;
 
     /// The same in every delivery of this alert, and in no other alert.
     QString id() const;
 
     void fields(auto& field) {
         field("change", change)("finding", finding)("before", before)("cause_before", causeBefore);
-        field("number", number);
+        field("number", number)("covered", covered);
     }
 };
 
-/// The same in every alert about one finding.
-QString findingId(const Finding& finding);
 /// The source, pipeline and rule: what findings that follow one another have in common.
 QString topicOf(const Finding& finding);
 

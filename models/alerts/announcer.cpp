@@ -54,6 +54,7 @@ void Announcer::noteOpening(Topic& topic, const Finding& finding, Instant now) {
     topic.firing = true;
     topic.causeKnown = true;
     topic.inDoubt = false;
+    topic.covered = false;
     topic.clearSince.reset();
     topic.causes = {{finding.settledCause, now}};
 
@@ -87,6 +88,7 @@ void Announcer::noteOpening(Topic& topic, const Finding& finding, Instant now) {
 
 void Announcer::noteChange(Topic& topic, const Finding& finding, Instant now, bool silenced) {
     topic.clearSince.reset();
+    topic.silenced = silenced;
     if (!topic.causeKnown && !finding.settledCause.isEmpty()) {
         topic.finding.settledCause = finding.settledCause;
         topic.causeKnown = true;
@@ -149,7 +151,8 @@ void Announcer::end(Topic& topic, Instant ended, Finding::Outcome outcome, Insta
         {.change = Alert::Change::Ended,
          .finding = finding,
          .before = finding.diagnosis.severity,
-         .causeBefore = finding.settledCause},
+         .causeBefore = finding.settledCause,
+         .covered = topic.covered},
         now);
 }
 
@@ -207,8 +210,12 @@ QList<Alert> Announcer::takeDue(Instant now, bool hurry) {
         const Topic& topic = each.value();
         return !topic.firing && !isRecent(topic.finding.closed.value_or(now), now);
     });
-    if (hurry)
-        return std::exchange(m_burst, {});
+    uncover(now);
+    if (hurry) {
+        QList<Alert> all = std::exchange(m_burst, {});
+        cover(all, now);
+        return all;
+    }
     if (std::chrono::abs(now - m_burstBegan) < burst)
         return {};
 
@@ -230,7 +237,68 @@ QList<Alert> Announcer::takeDue(Instant now, bool hurry) {
             due << alert;
     }
     m_burstBegan = now;
+    cover(due, now);
     return due;
+}
+
+QHash<QString, Health> Announcer::toldOfIncidents() const {
+    QHash<QString, Health> told;
+    for (const Topic& topic : m_topics) {
+        const Finding& finding = topic.finding;
+        if (topic.firing && !topic.covered && !topic.clearSince && !finding.incident.isEmpty())
+            told[finding.incident] = worst(told.value(finding.incident), finding.diagnosis.severity);
+    }
+    return told;
+}
+
+void Announcer::cover(QList<Alert>& due, Instant now) {
+    // Nobody has heard of these yet, so they cover nothing.
+    for (const Alert& alert : std::as_const(due)) {
+        const auto topic = m_topics.find(topicOf(alert.finding));
+        if (topic != m_topics.end() && alert.change == Alert::Change::Opened && alert.before == Health::Ok)
+            topic->covered = true;
+    }
+    if (due.isEmpty())
+        return;
+    const QHash<QString, Health> told = toldOfIncidents();
+    for (Alert& alert : due) {
+        const auto topic = m_topics.find(topicOf(alert.finding));
+        if (topic == m_topics.end())
+            continue;
+        if (alert.change == Alert::Change::Ended) {
+            alert.covered = alert.covered && topic->covered;
+            continue;
+        }
+        // Its cause may have come to light while the alert waited.
+        alert.finding.incident = topic->finding.incident;
+        alert.finding.follows = topic->finding.follows;
+        const Diagnosis& diagnosis = alert.finding.diagnosis;
+        const bool isNewHarm =
+            diagnosis.losesData || (diagnosis.role == Role::Backlog && diagnosis.severity == Health::Critical);
+        const bool wasTold = told.value(alert.finding.incident, Health::Ok) >= diagnosis.severity;
+        alert.covered = topic->covered = topic->covered && wasTold && !isNewHarm && !topic->flapping;
+        topic->lastCovered = now;
+    }
+}
+
+void Announcer::uncover(Instant now) {
+    const auto isCovered = [](const Topic& topic) { return topic.firing && topic.covered; };
+    if (std::ranges::none_of(std::as_const(m_topics), isCovered))
+        return;
+    const QHash<QString, Health> told = toldOfIncidents();
+    for (Topic& topic : m_topics) {
+        if (!isCovered(topic))
+            continue;
+        const Finding& finding = topic.finding;
+        if (topic.silenced || told.value(finding.incident, Health::Ok) >= finding.diagnosis.severity) {
+            topic.lastCovered = now;
+        } else if (std::chrono::abs(now - topic.lastCovered) >= uncoveredFor) {
+            topic.covered = false;
+            add(topic,
+                {.finding = finding, .before = finding.diagnosis.severity, .causeBefore = finding.settledCause},
+                now);
+        }
+    }
 }
 
 QList<Finding> Announcer::firing() const {
@@ -252,8 +320,10 @@ QList<Finding> Announcer::firing() const {
 
 QList<Alert> Announcer::restate() const {
     QList<Alert> alerts;
-    for (const Finding& finding : firing())
-        alerts << Alert{.finding = finding, .number = m_topics.value(topicOf(finding)).alerts};
+    for (const Finding& finding : firing()) {
+        if (const Topic topic = m_topics.value(topicOf(finding)); !topic.covered)
+            alerts << Alert{.finding = finding, .number = topic.alerts};
+    }
     return alerts;
 }
 

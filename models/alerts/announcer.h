@@ -14,6 +14,8 @@ namespace hw {
 ///
 /// - A finding is announced when it opens and when it ends, and in between if it turns critical or changes its
 /// cause.
+/// - A finding that joins an incident which people have heard of is covered by that alert, unless it is worse or
+///   loses data. If it outlasts that cover by `uncoveredFor`, it is announced after all.
 /// - A silenced finding waits for its silence to end.
 /// - Findings of one rule and pipeline that keep coming back are announced once, as flapping. From then on they
 ///   count as one finding, which ends when the rule has stayed clear for `calmAfter`.
@@ -21,6 +23,7 @@ class Announcer {
 public:
     static constexpr Duration burst = 5s;
     static constexpr Duration calmAfter = 5min;
+    static constexpr Duration uncoveredFor = 2min;
     using Silenced = std::function<bool(const Finding&)>;
 
     void observe(const Verdict& verdict, Instant now, const Silenced& silenced);
@@ -65,11 +68,16 @@ private:
         std::optional<Instant> clearSince;
         /// When each cause was announced, within the same time.
         QMap<QString, Instant> causes;
+        /// Its alerts are `covered`, and when it last had something to cover it.
+        bool covered = false;
+        Instant lastCovered;
+        /// It is silenced at present. This is not remembered.
+        bool silenced = false;
 
         void fields(auto& field) {
             field("finding", finding)("firing", firing)("flapping", flapping)("cause_known", causeKnown);
             field("alerts", alerts)("openings", openings)("clear_since", clearSince)("causes", causes);
-            field("in_doubt", inDoubt);
+            field("in_doubt", inDoubt)("covered", covered)("last_covered", lastCovered);
         }
     };
 
@@ -80,6 +88,10 @@ private:
     void noteAbsence(Topic& topic, const Verdict& verdict, Instant now);
     void end(Topic& topic, Instant ended, Finding::Outcome outcome, Instant now);
     void add(Topic& topic, Alert alert, Instant now);
+    /// By incident, the worst that people have been told of it and that is still open.
+    QHash<QString, Health> toldOfIncidents() const;
+    void cover(QList<Alert>& due, Instant now);
+    void uncover(Instant now);
     bool isWaiting(const Finding& finding, Alert::Change change) const;
 
     QMap<QString, Topic> m_topics;

@@ -90,14 +90,17 @@ void Dispatcher::observe(const Verdict& verdict) {
 }
 
 void Dispatcher::enqueue(const QList<Alert>& alerts) {
+    QList<Alert> news = alerts;
+    news.removeIf([](const Alert& alert) { return alert.covered; });
     if (m_settings.has(AlertChannel::Webhook))
-        enqueueForWebhook(alerts);
+        enqueueForWebhook(news);
     else
         m_memory.webhookMissedSome = true;
     if (m_settings.has(AlertChannel::Alertmanager))
         enqueueForAlertmanager(alerts);
     remember();
-    emit announced(alerts);
+    if (!news.isEmpty())
+        emit announced(news);
 }
 
 void Dispatcher::enqueueForWebhook(const QList<Alert>& alerts) {

@@ -41,6 +41,10 @@ QStringList linesFor(const Alert& alert, const Alert* previous, qsizetype longes
                       shortened(plainLine(finding.sourceName), longestHeadline) + ')'};
     if (alert.change == Alert::Change::Ended)
         return lines;
+    // An incident has one explanation and one next step, which are its first finding's.
+    if (previous && previous->change != Alert::Change::Ended && finding.follows &&
+        previous->finding.incident == finding.incident && !finding.diagnosis.losesData)
+        return {(finding.follows->isCause ? "    Because of this: " : "    With the same cause: ") + lines.first()};
     if (previous && previous->change != Alert::Change::Ended &&
         previous->finding.evidence() == finding.evidence() &&
         previous->finding.diagnosis.nextStep == finding.diagnosis.nextStep)
@@ -96,7 +100,23 @@ QList<Alert> worstFirst(QList<Alert> alerts) {
     for (const Alert& alert : std::as_const(alerts))
         ranks[topicOf(alert.finding)] = {alert.change == Alert::Change::Ended,
                                          urgency(alert.finding.diagnosis.severity)};
-    std::ranges::stable_sort(alerts, {}, [&](const Alert& alert) { return ranks.value(topicOf(alert.finding)); });
+    // An incident's alerts stay together, at the rank of its worst and with its cause first.
+    QHash<QString, std::tuple<std::pair<bool, int>, qsizetype>> incidentRanks;
+    QHash<QString, const Finding*> latest;
+    const QList<Alert> unsorted = alerts;
+    for (const Alert& alert : unsorted)
+        latest[topicOf(alert.finding)] = &alert.finding;
+    for (const Alert& alert : unsorted) {
+        const QString topic = topicOf(alert.finding);
+        const QString incident = latest.value(topic)->incidentId();
+        const std::tuple rank{ranks.value(topic), incidentRanks.size()};
+        incidentRanks[incident] = std::min(rank, incidentRanks.value(incident, rank));
+    }
+    std::ranges::stable_sort(alerts, {}, [&](const Alert& alert) {
+        const QString topic = topicOf(alert.finding);
+        const Finding& last = *latest.value(topic);
+        return std::tuple(incidentRanks.value(last.incidentId()), last.follows.has_value(), ranks.value(topic));
+    });
     return alerts;
 }
 
@@ -104,7 +124,8 @@ QJsonObject webhookEntry(const Alert& alert) {
     const Finding& finding = alert.finding;
     const auto outcome = finding.outcome();
     return {{"id", alert.id()},
-            {"finding_id", findingId(finding)},
+            {"finding_id", finding.id()},
+            {"incident", finding.incidentId()},
             {"status", alert.change == Alert::Change::Ended ? "resolved" : "firing"},
             {"outcome", stringOrNull(outcome ? outcomeName(*outcome) : QString())},
             {"flapping", alert.change == Alert::Change::Flapping},
@@ -149,7 +170,8 @@ QJsonObject alertmanagerPayload(const Finding& finding, Instant endsAt, const QS
                             {"description", shortened(finding.evidence(), longestField)},
                             {"next_step", shortened(finding.diagnosis.nextStep, longestField)},
                             {"name", shortened(finding.subject, longestField)},
-                            {"finding_id", findingId(finding)}};
+                            {"finding_id", finding.id()},
+                            {"incident", finding.incidentId()}};
     if (const auto outcome = finding.outcome())
         annotations["outcome"] = outcomeName(*outcome);
     return {{"labels", labels},

@@ -4,7 +4,8 @@
 
 namespace hw {
 
-Board::Board(Systems systems, Feed& feed) : m_systems(std::move(systems)), m_present(feed.now()) {
+Board::Board(Systems systems, Feed& feed)
+    : m_systems(std::move(systems)), m_present(feed.now()), m_flows(m_systems) {
     for (const System& system : std::as_const(m_systems))
         m_models[system.type] = system.makeModels();
     connect(&feed, &Feed::startedOver, this, &Board::startOver);
@@ -42,7 +43,9 @@ void Board::list(const QString& id, const SourceStatus::Listing& listing) {
     m_live.list(id, listing);
     if (m_past)
         return;
-    m_sources.replace(id, {SourceRow{m_live.sources().constFind(id)->status}});
+    const SourceStatus& status = m_live.sources().constFind(id)->status;
+    m_sources.replace(id, {SourceRow{status}});
+    m_flows.describe(status);
     emit changed(id);
 }
 
@@ -57,6 +60,7 @@ void Board::remove(const QString& source) {
         models->forget(source);
     displayFindings(source, {});
     m_pipelines.replace(source, {});
+    m_flows.forget(source);
     m_sources.replace(source, {});
     emit changed(source);
 }
@@ -89,6 +93,7 @@ void Board::display(const Verdict& verdict) {
             pipelines << AnyPipelineRow{row, system->pipelineKind, status.name()};
         m_pipelines.replace(verdict.source, std::move(pipelines));
         m_models.at(system->type)->apply(verdict);
+        m_flows.apply(verdict);
     }
     emit changed(verdict.source);
 }
@@ -187,6 +192,51 @@ QList<FindingRow> Board::openFindings(const QString& source, const QString& pipe
     return open;
 }
 
+FlowTable& Board::flows() const {
+    m_flows.refresh();
+    return m_flows;
+}
+
+Health Incident::health() const {
+    if (others.isEmpty() || urgency(head.health()) <= urgency(others.first().health()))
+        return head.health();
+    return others.first().health();
+}
+
+QList<Incident> Board::openIncidents() const {
+    QList<Incident> incidents;
+    QHash<QString, qsizetype> places;
+    for (const FindingRow& finding : openFindings()) {
+        const qsizetype place = places.value(finding.incident, incidents.size());
+        if (place == incidents.size())
+            incidents.emplaceBack();
+        // Findings in older files have no incident.
+        if (!finding.incident.isEmpty())
+            places.insert(finding.incident, place);
+        incidents[place].others << finding;
+    }
+    for (Incident& incident : incidents) {
+        QSet<QString> keys;
+        for (qsizetype at = 0; incident.others.size() > 1 && at < incident.others.size(); ++at)
+            keys << incident.others.at(at).key();
+        const auto head =
+            std::ranges::min_element(std::as_const(incident.others), {}, [&keys](const FindingRow& each) {
+                return each.follows && keys.contains(each.follows->key);
+            });
+        incident.head = incident.others.takeAt(head - incident.others.cbegin());
+    }
+    return incidents;
+}
+
+Incident Board::incidentOf(const FindingRow& finding) const {
+    for (const Incident& incident :
+         finding.ended || finding.incident.isEmpty() ? QList<Incident>() : openIncidents()) {
+        if (incident.head.incident == finding.incident)
+            return incident;
+    }
+    return {.head = finding};
+}
+
 QList<Marker> Board::markers(const QString& source, const QString& pipeline, TimeRange range) const {
     QList<Marker> markers;
     const auto concerns = [&](const QString& other) { return other.isEmpty() || other == pipeline; };
@@ -200,7 +250,10 @@ QList<Marker> Board::markers(const QString& source, const QString& pipeline, Tim
         if (!concerns(finding.pipeline) || finding.source != source)
             continue;
         markers << Marker{finding.since, finding.title(), finding.diagnosis.summary, finding.diagnosis.severity};
-        if (finding.coincidence)
+        if (const auto cause = m_happenings.findings().constFind(finding.follows.value_or(Finding::Link()).key);
+            cause != m_happenings.findings().cend())
+            markers << Marker{cause->since, cause->label(), cause->diagnosis.summary};
+        else if (finding.coincidence)
             markers << Marker{finding.coincidence->since, finding.coincidence->label, finding.coincidence->text};
     }
     for (const Annotation& note : m_happenings.annotations().notes(time()))
@@ -238,6 +291,7 @@ QList<BlindSpot> Board::blindSpots() const {
     QList<BlindSpot> spots;
     for (const SourceRow& source : m_sources.rows()) {
         QMap<QString, QStringList>& namesByText = namesBySourceAndText[source.source];
+        namesByText.insert(flows().gapsOf(source.source));
         for (const QString& text : source.blindSpots)
             namesByText.insert(text, {});
         for (auto spot = namesByText.cbegin(); spot != namesByText.cend(); ++spot)

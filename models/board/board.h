@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/board/board_rows.h"
+#include "models/board/flow_table.h"
 #include "models/core/happenings.h"
 #include "models/core/situation.h"
 #include "models/feed/feed.h"
@@ -30,6 +31,17 @@ struct BlindSpot {
 
     /// "cdc", "orders on cdc" or "12 pipelines on cdc"
     QString where() const;
+};
+
+/// Open findings with one cause.
+struct Incident {
+    /// The one that the others follow from.
+    FindingRow head;
+    /// By rank.
+    QList<FindingRow> others;
+
+    Health health() const;
+    QList<FindingRow> findings() const { return QList{head} + others; }
 };
 
 /// Everything that a view can show, as item models, with the time that they show: the present, or a time in the
@@ -62,6 +74,8 @@ public:
     const KeyedTableModel<SourceRow>& sources() const { return m_sources; }
     const KeyedTableModel<AnyPipelineRow>& pipelines() const { return m_pipelines; }
     const KeyedTableModel<FindingRow>& findings() const { return m_findings; }
+    /// Brought up to date by this call.
+    FlowTable& flows() const;
     /// The models that the system of this type made.
     template <class Models>
     Models& models(const QString& type) {
@@ -72,6 +86,10 @@ public:
     /// By rank.
     QList<FindingRow> openFindings() const;
     QList<FindingRow> openFindings(const QString& source, const QString& pipeline) const;
+    /// By the rank of each one's worst finding.
+    QList<Incident> openIncidents() const;
+    /// The one that the finding is part of. If it is not open, it is alone.
+    Incident incidentOf(const FindingRow& finding) const;
     /// The events and findings of the pipeline and of its source, and the notes, oldest first.
     QList<Marker> markers(const QString& source, const QString& pipeline, TimeRange range) const;
     /// The overall health at the time shown, and now.
@@ -115,6 +133,7 @@ private:
     KeyedTableModel<SourceRow> m_sources;
     KeyedTableModel<AnyPipelineRow> m_pipelines;
     KeyedTableModel<FindingRow> m_findings;
+    mutable FlowTable m_flows;
     std::map<QString, std::unique_ptr<SystemModels>> m_models;
 };
 

@@ -28,6 +28,9 @@ struct Annotation {
     QString pipeline;
     QString rule;
     Instant until;
+    /// An acknowledgement's: it holds for the rest of this incident too, up to this severity.
+    QString incident;
+    Health severity = Health::Ok;
 
     QString key() const {
         return QStringList{
@@ -38,7 +41,8 @@ struct Annotation {
     bool operator==(const Annotation&) const = default;
     void fields(auto& field) {
         field("type", type)("time", time)("author", author)("text", text)("subject", subject)("finding", finding);
-        field("source", source)("pipeline", pipeline)("rule", rule)("until", until);
+        field("source", source)("pipeline", pipeline)("rule", rule)("until", until)("incident", incident);
+        field("severity", severity);
     }
 };
 

@@ -18,13 +18,17 @@ void Annotations::add(const Annotation& annotation) {
     m_all.insert(annotation.key(), annotation);
     if (annotation.type == Annotation::Type::Note || annotation.type == Annotation::Type::Dismissal)
         return;
-    QList<Annotation>& list =
-        annotation.type == Annotation::Type::Silence
-            ? m_silences[silenceTarget(annotation.source, annotation.pipeline, annotation.rule)]
-            : m_acknowledgements[annotation.finding];
-    list.insert(std::ranges::upper_bound(std::as_const(list), annotation.time, {}, &Annotation::time) -
-                    list.cbegin(),
-                annotation);
+    const auto insertInto = [&annotation](QList<Annotation>& list) {
+        const auto later = std::ranges::upper_bound(std::as_const(list), annotation.time, {}, &Annotation::time);
+        list.insert(later - list.cbegin(), annotation);
+    };
+    if (annotation.type == Annotation::Type::Silence) {
+        insertInto(m_silences[silenceTarget(annotation.source, annotation.pipeline, annotation.rule)]);
+        return;
+    }
+    insertInto(m_acknowledgements[annotation.finding]);
+    if (!annotation.incident.isEmpty())
+        insertInto(m_acknowledgements[annotation.incident]);
 }
 
 QList<Annotation> Annotations::notes(Instant upTo) const {
@@ -36,7 +40,16 @@ QList<Annotation> Annotations::notes(Instant upTo) const {
 }
 
 std::optional<Annotation> Annotations::acknowledgementOf(const Finding& finding, Instant at) const {
-    return m_acknowledgements.isEmpty() ? std::nullopt : latestOf(m_acknowledgements.value(finding.key()), at);
+    if (m_acknowledgements.isEmpty())
+        return std::nullopt;
+    if (auto own = latestOf(m_acknowledgements.value(finding.key()), at))
+        return own;
+    auto ofIncident = latestOf(m_acknowledgements.value(finding.incident), at);
+    if (!ofIncident)
+        return std::nullopt;
+    // Whoever took the incident in hand has not seen what has got worse, or been lost, since.
+    const bool isNewLoss = finding.diagnosis.losesData && finding.opened > ofIncident->time;
+    return finding.diagnosis.severity > ofIncident->severity || isNewLoss ? std::nullopt : ofIncident;
 }
 
 QList<Annotation> Annotations::silences(Instant at) const {

@@ -23,7 +23,7 @@ public:
 
 private:
     QMap<QString, Annotation> m_all;
-    /// Each list is oldest first: by finding, and by what is silenced.
+    /// Each list is oldest first: by finding or incident, and by what is silenced.
     QHash<QString, QList<Annotation>> m_acknowledgements;
     QHash<QString, QList<Annotation>> m_silences;
 };

@@ -1,5 +1,7 @@
 #include "models/core/finding.h"
 
+#include <QCryptographicHash>
+
 #include <algorithm>
 
 namespace hw {
@@ -29,6 +31,11 @@ QString Finding::key() const {
     return QStringList{sortableTime(since), source, pipeline, rule}.join('\n');
 }
 
+QString Finding::idForKey(const QString& key) {
+    const QByteArray digest = QCryptographicHash::hash(key.toUtf8(), QCryptographicHash::Sha256);
+    return QString::fromLatin1(digest.toHex().left(16));
+}
+
 QString Finding::ruleInKey(const QString& key) {
     return key.mid(key.lastIndexOf('\n') + 1);
 }
@@ -41,9 +48,16 @@ QString Finding::label() const {
 }
 
 QString Finding::evidence() const {
-    QStringList parts{outOfSight && !ended ? "This cannot be checked at present; it is the last that was known."
-                                           : "",
-                      diagnosis.evidence, coincidence ? coincidence->text : QString()};
+    QStringList parts;
+    if (outOfSight && !ended)
+        parts << "This cannot be checked at present; it is the last that was known.";
+    parts << diagnosis.evidence;
+    if (follows && follows->isCause)
+        parts << "This is because of “" + follows->label + "”.";
+    else if (follows)
+        parts << "It has the same cause as “" + follows->label + "”.";
+    else if (coincidence)
+        parts << coincidence->text;
     parts.removeAll(QString());
     return parts.join(' ');
 }

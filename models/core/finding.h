@@ -18,6 +18,19 @@ struct Command {
     void fields(auto& field) { field("title", title)("text", text); }
 };
 
+/// The part that a finding plays in an incident. It is stored by number.
+enum class Role : std::uint8_t {
+    Aside,       ///< It says nothing of whether data moves.
+    Stop,        ///< The pipeline holds data up, for a reason of its own or one that is not known.
+    InputFails,  ///< It does so because of the server that it reads from, by its own evidence.
+    OutputFails, ///< The same, for the server that it writes to.
+    Unread,      ///< A slot or a group is not being read. That is its reader's doing, if it has one.
+    Backlog,     ///< What piles up, or is lost, because this pipeline or its reader has stopped.
+    Late,        ///< It follows from whichever stage holds the flow up.
+    Outage,      ///< A server is down.
+    Symptom,     ///< What an Outage of that server would also show.
+};
+
 /// What is wrong, how we know and what to do, in plain text.
 struct Diagnosis {
     Health severity = Health::Warning;
@@ -31,11 +44,18 @@ struct Diagnosis {
     /// It is about something that is over and that a person may accept, such as dropped records. A dismissed
     /// finding comes back only with another cause, or after it has cleared.
     bool dismissible = false;
+    /// If it is left Aside, the rule's role counts.
+    Role role = Role::Aside;
+    /// For a Symptom: the server's "host:port", unless it is the source's own.
+    QString server;
+    /// Data is missing downstream, so nothing after it can be called complete.
+    bool losesData = false;
 
     bool operator==(const Diagnosis&) const = default;
     void fields(auto& field) {
         field("severity", severity)("summary", summary)("evidence", evidence)("next_step", nextStep);
-        field("commands", commands)("cause", cause)("dismissible", dismissible);
+        field("commands", commands)("cause", cause)("dismissible", dismissible)("role", role);
+        field("server", server)("loses_data", losesData);
     }
 };
 
@@ -79,6 +99,17 @@ struct Finding {
         Dismissed, ///< A person accepted it.
     };
 
+    /// To another finding of the same incident.
+    struct Link {
+        QString key;
+        QString label;
+        /// That finding is the cause of this one. Otherwise the two only have one cause.
+        bool isCause = false;
+
+        bool operator==(const Link&) const = default;
+        void fields(auto& field) { field("key", key)("label", label)("is_cause", isCause); }
+    };
+
     QString source;
     /// Empty if it is about the whole source.
     QString pipeline;
@@ -108,17 +139,24 @@ struct Finding {
     QString settledCause;
     /// From the rule's catalogue. Older files lack it: see `readFinding`.
     QString ruleTitle;
+    /// Shared by findings with one cause. Older files lack it: see `incidentId`.
+    QString incident;
+    std::optional<Link> follows;
 
     /// Nothing while it is open.
     std::optional<Outcome> outcome() const;
     /// Its identity. Keys sort by start.
     QString key() const;
+    /// A short digest of that, for alerts.
+    QString id() const { return idForKey(key()); }
+    static QString idForKey(const QString& key);
+    QString incidentId() const { return incident.isEmpty() ? id() : incident; }
     static QString ruleInKey(const QString& key);
     /// "falling behind", or the rule's id if no catalogue has it.
     QString title() const { return ruleTitle.isEmpty() ? rule : ruleTitle; }
     /// "orders: falling behind"
     QString label() const;
-    /// The evidence, with any coincidence, and a warning if it is out of sight.
+    /// The evidence, with its cause or else any coincidence, and a warning if it is out of sight.
     QString evidence() const;
 
     bool operator==(const Finding&) const = default;
@@ -128,6 +166,7 @@ struct Finding {
         field("closed", closed)("abandoned", abandoned)("system", system)("source_name", sourceName);
         field("subject", subject)("coincidence", coincidence)("series", series)("series_title", seriesTitle);
         field("dismissed", dismissed)("settled_cause", settledCause)("rule_title", ruleTitle);
+        field("incident", incident)("follows", follows);
     }
 };
 

@@ -37,6 +37,9 @@ struct Rule {
     Health severity = Health::Warning;
     /// Where its system's page shows the trouble best.
     ChartId chart;
+    /// The usual one. A diagnosis may give another.
+    Role role = Role::Aside;
+    bool losesData = false;
 
     /// `id`, without making a new string for each pipeline.
     QString idText() const;

@@ -15,6 +15,7 @@ struct Thresholds {
     std::optional<Duration> openAfter;
     std::optional<Duration> clearAfter;
     std::optional<Duration> pausedAfter;
+    std::optional<Duration> maxBehind;
 
     bool operator==(const Thresholds&) const = default;
 };
@@ -30,14 +31,17 @@ struct Rules {
     bool oneOff = false;
     /// By a pipeline's id or name.
     QMap<QString, Thresholds> pipelines;
+    /// The promise of freshness, if one is made.
+    std::optional<Duration> maxBehind;
 
     Rules with(const Thresholds& set) const {
-        return {set.stalledAfter ? set.stalledAfter : stalledAfter,
-                set.openAfter.value_or(openAfter),
-                set.clearAfter.value_or(clearAfter),
-                set.pausedAfter.value_or(pausedAfter),
-                oneOff,
-                pipelines};
+        return {.stalledAfter = set.stalledAfter ? set.stalledAfter : stalledAfter,
+                .openAfter = set.openAfter.value_or(openAfter),
+                .clearAfter = set.clearAfter.value_or(clearAfter),
+                .pausedAfter = set.pausedAfter.value_or(pausedAfter),
+                .oneOff = oneOff,
+                .pipelines = pipelines,
+                .maxBehind = set.maxBehind ? set.maxBehind : maxBehind};
     }
     /// One pipeline's. What is set for its id wins over what is set for its name.
     Rules of(const QString& id, const QString& name = {}) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/clock.h"
+#include "models/core/endpoint.h"
 #include "models/core/health.h"
 
 #include <QMap>
@@ -30,11 +31,18 @@ struct SourceStatus {
         QStringList reliesOn;
         /// A digest of each address, by the key that gives it. Empty in files that have only `place`.
         QMap<QString, QStringList> addresses;
+        /// By the id or name of one of its pipelines, the "source/pipeline" of each that is stated to come before.
+        QMap<QString, QStringList> links;
+        /// What its pipelines may write for others to read.
+        std::optional<Endpoint::Kind> writes;
+        /// It wants to be told which of its server's endpoints are in use.
+        bool follows = false;
 
         bool operator==(const Listing&) const = default;
         void fields(auto& field) {
             field("name", name)("type", type)("order", order)("place", place)("fresh_for", freshFor);
-            field("servers", servers)("relies_on", reliesOn)("addresses", addresses);
+            field("servers", servers)("relies_on", reliesOn)("addresses", addresses)("links", links);
+            field("writes", writes)("follows", follows);
         }
     };
 
@@ -59,6 +67,10 @@ struct SourceStatus {
     /// What the configuration gives no way to check, for the source as a whole.
     QStringList blindSpots;
     QList<Dismissed> dismissed;
+    /// As in the last Update that had them.
+    QString identity;
+    QStringList addresses;
+    bool provisional = false;
 
     const QString& name() const { return listing.name; }
     const QString& type() const { return listing.type; }
@@ -67,6 +79,7 @@ struct SourceStatus {
     void fields(auto& field) {
         field("source", source)("listing", listing)("readable", readable)("problem", problem)("remark", remark);
         field("last_poll", lastPoll)("last_good", lastGood)("blind_spots", blindSpots)("dismissed", dismissed);
+        field("identity", identity)("addresses", addresses)("provisional", provisional);
     }
 };
 

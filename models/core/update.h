@@ -7,13 +7,18 @@
 #include "models/core/rules.h"
 #include "models/core/series.h"
 #include "models/core/source_status.h"
+#include "models/core/transit.h"
 
 #include <QJsonObject>
+
+#include <functional>
 
 namespace hw {
 
 /// A pipeline in a few words, for the overview and the wall. What is not known is empty.
 struct Glance {
+    enum class Unit : std::uint8_t { Count, Seconds, Bytes };
+
     QString headline; ///< "27 min behind"
     QString behind;   ///< "27 min 04 s"
     QString outlook;  ///< "caught up in 3 h 33 min"
@@ -23,11 +28,15 @@ struct Glance {
     double calmBelow = 1;
     /// When things get worse if nothing is done, which is what `outlook` then says.
     std::optional<Instant> deadline;
+    /// The unit of `series`, and the series that it must stay under, if there is one.
+    Unit unit = Unit::Count;
+    QString limitSeries;
 
     bool operator==(const Glance&) const = default;
     void fields(auto& field) {
         field("headline", headline)("behind", behind)("outlook", outlook);
         field("series", series)("series_title", seriesTitle)("calm_below", calmBelow)("deadline", deadline);
+        field("unit", unit)("limit_series", limitSeries);
     }
 };
 
@@ -65,6 +74,7 @@ struct PipelineSummary {
     QString nextStep;
     /// The state as it is written in the middle of a sentence, if its identifier does not spell that.
     QString stateTitle;
+    Transit transit;
 
     /// What to put into words to name the state.
     const QString& stateName() const { return stateTitle.isEmpty() ? state : stateTitle; }
@@ -74,6 +84,7 @@ struct PipelineSummary {
         field("id", id)("name", name)("state", state)("health", health)("note", note)("values", values);
         field("out_of_sight", outOfSight)("glance", glance)("relies_on", reliesOn);
         field("evidence", evidence)("blind_spots", blindSpots)("finished", finished)("state_title", stateTitle);
+        field("transit", transit);
     }
 };
 
@@ -118,6 +129,18 @@ struct UnreadPart {
     QString nextStep; ///< One instruction.
     /// The pipelines that are unknown because of it, and so need no finding of their own.
     QStringList pipelines;
+    /// The "host:port" of the server that does not answer, if that is the trouble.
+    QString server;
+};
+
+/// What a stage is next to in its flow, as each was last judged. Any of them may be null.
+struct Neighbours {
+    /// The slot or group that it reads through.
+    const PipelineSummary* holder = nullptr;
+    /// For a slot or a group, the pipeline that reads through it.
+    const PipelineSummary* reader = nullptr;
+    /// The stage itself, at the poll before.
+    const PipelineSummary* last = nullptr;
 };
 
 /// All that a tracker made of one poll.
@@ -149,6 +172,14 @@ struct Update {
     QStringList blindSpots;
     /// What kind of failure made the source unreadable, if that is known.
     std::optional<Failure::Kind> failure;
+    /// What the server calls itself, and the addresses that it gives as its own.
+    QString identity;
+    QStringList addresses;
+    /// A few more polls would tell something that this one cannot yet. A one-off check waits for them.
+    bool provisional = false;
+    /// The system's second look at each stage, once the engine knows its neighbours. It may change the summary and
+    /// add conditions, which replace earlier ones. It runs on the engine's thread, so it holds only copies.
+    std::function<void(PipelineSummary&, const Neighbours&, Update&)> sharpen;
 
     static Update unreadable(Instant time, QString cause) {
         return {.time = time, .health = Health::Unknown, .problem = std::move(cause), .listsAll = false};
@@ -191,6 +222,10 @@ struct Update {
                                 .since = since,
                                 .diagnosis = diagnosis.value_or(Diagnosis{}),
                                 .ruleTitle = rule.title};
+        Diagnosis& added = conditions.last().diagnosis;
+        added.losesData = diagnosis && rule.losesData;
+        if (diagnosis && added.role == Role::Aside)
+            added.role = rule.role;
     }
 };
 
@@ -206,17 +241,19 @@ struct Verdict {
     bool retired = false;
 };
 
-/// The one thing that flows back from a view to a source.
+/// The one thing that flows back to a source.
 struct Request {
     enum class Kind : std::uint8_t {
         Refresh, ///< Poll now, and try a refused password once more.
         Focus,   ///< The user is looking at this pipeline: read it first.
         Verify,
         CancelVerify,
+        Follow, ///< From the engine: watched pipelines use these `endpoints` of the source's server.
     };
 
     Kind kind = Kind::Refresh;
     QString pipeline;
+    QList<Endpoint> endpoints;
 };
 
 } // namespace hw

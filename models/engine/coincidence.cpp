@@ -28,7 +28,7 @@ std::optional<Coincidence> coincidenceAmong(const QList<const Finding*>& others,
         return std::nullopt;
 
     const Duration lead = finding.since - first->since;
-    const QString when = lead > sameMoment ? roughly(lead) + " after" : QString("together with");
+    const QString when = lead > sameMoment ? roughly(lead) + " after" : QString("at the same time as");
     return Coincidence{
         .since = first->since,
         .label = first->label(),

@@ -16,6 +16,7 @@ void Engine::startOver(Keep keep, bool remembering) {
     m_carried = keeps ? m_happenings.annotations().all().values() : QList<Annotation>();
     m_supervisor.watch({});
     m_live = {};
+    m_followed.clear();
     m_happenings = {};
     m_waiting = true;
     m_remembering = remembering;
@@ -62,6 +63,8 @@ void Engine::admitSources(QHash<QString, QByteArray> memories) {
     }
     for (const Annotation& annotation : carried)
         carryOver(annotation);
+    m_followed.clear();
+    tellFollowers();
     m_supervisor.release(memories, m_remembering);
     noteFirstPolls();
 }
@@ -85,7 +88,28 @@ void Engine::judge(const QString& source, const Update& update, const Rules& rul
     const Verdict verdict = m_live.judge(source, update, rules);
     publish(verdict);
     emit polled(verdict);
+    for (const Verdict& regrouped : m_live.regroup(m_clock.now())) {
+        publish(regrouped);
+        emit amended(regrouped);
+    }
+    tellFollowers();
     noteFirstPolls();
+}
+
+void Engine::tellFollowers() {
+    const FlowJudge& flows = m_live.flows();
+    for (const Situation::Source& source : situation().sources()) {
+        if (!source.status.listing.follows)
+            continue;
+        const QString& id = source.status.source;
+        Followed& told = m_followed[id];
+        if (told.endpoints && told.shape == flows.map().shape())
+            continue;
+        const std::optional<QList<Endpoint>> endpoints = flows.endpointsAt(id, situation());
+        if (endpoints && endpoints != told.endpoints)
+            m_supervisor.request(id, {.kind = Request::Kind::Follow, .endpoints = *endpoints});
+        told = {.endpoints = endpoints, .shape = flows.map().shape()};
+    }
 }
 
 void Engine::publish(const Verdict& verdict) {

@@ -63,22 +63,30 @@ signals:
     /// Every Verdict, whatever caused it. `polled` or `amended` follows.
     void judged(const hw::Verdict& verdict);
     void polled(const hw::Verdict& verdict);
-    /// A source came or went, or a finding was dismissed.
+    /// A source came or went, or a finding was dismissed or joined another incident.
     void amended(const hw::Verdict& verdict);
     void ownFindingAdded(const hw::Finding& finding);
     void annotated(const hw::Annotation& annotation);
     void ticked(hw::Instant now);
 
 private:
+    /// What a source was last told to follow, and the shape of the flows then.
+    struct Followed {
+        std::optional<QList<Endpoint>> endpoints;
+        quint64 shape = 0;
+    };
+
     void admitSources(QHash<QString, QByteArray> memories);
     void carryOver(Annotation annotation);
     void judge(const QString& source, const Update& update, const Rules& rules);
     void publish(const Verdict& verdict);
+    void tellFollowers();
     void noteFirstPolls();
 
     const Clock& m_clock;
     LiveState m_live;
     Happenings m_happenings;
+    QHash<QString, Followed> m_followed;
     bool m_waiting = false;
     bool m_remembering = false;
     /// What people had added before `startOver`.

@@ -1,8 +1,19 @@
 #include "models/engine/live_state.h"
 
+#include "models/engine/incidents.h"
 #include "models/engine/source_identity.h"
 
 namespace hw {
+namespace {
+
+bool playTheSameRoles(const QList<Finding>& some, const QList<Finding>& others) {
+    return std::ranges::equal(some, others, [](const Finding& a, const Finding& b) {
+        return a.since == b.since && a.ended == b.ended && a.incident == b.incident &&
+               a.diagnosis.role == b.diagnosis.role && a.diagnosis.cause == b.diagnosis.cause;
+    });
+}
+
+} // namespace
 
 QList<Verdict> LiveState::list(const QMap<QString, SourceStatus::Listing>& listings, Instant now) {
     const auto stays = [&listings](const QString& id, const SourceStatus& status) {
@@ -12,9 +23,11 @@ QList<Verdict> LiveState::list(const QMap<QString, SourceStatus::Listing>& listi
     for (const QString& id : m_situation.sources().keys()) {
         if (stays(id, m_situation.sources().constFind(id)->status))
             continue;
+        Verdict& last = verdicts.emplaceBack(m_ledger.retire(id, now));
+        if (!last.findings.isEmpty())
+            Incidents(m_flows.map(), m_situation).join(last.findings);
         m_situation.remove(id);
         m_inherited.remove(id);
-        verdicts << m_ledger.retire(id, now);
     }
     for (const QString& id : m_left.keys()) {
         if (stays(id, m_left[id].status))
@@ -29,6 +42,7 @@ QList<Verdict> LiveState::list(const QMap<QString, SourceStatus::Listing>& listi
         m_ledger.list(listing.key(), *listing);
         m_situation.list(listing.key(), *listing);
     }
+    m_flows.list(m_situation);
     return verdicts;
 }
 
@@ -46,17 +60,54 @@ Verdict LiveState::admit(const QString& id, const SourceStatus::Listing& listing
 }
 
 Verdict LiveState::judge(const QString& source, const Update& update, const Rules& rules) {
-    Verdict verdict = m_ledger.judge(source, update, rules);
+    Update inItsFlows = update;
+    m_flows.judge(source, m_situation, rules, inItsFlows);
+    Verdict verdict = m_ledger.judge(source, inItsFlows, rules);
     dropInherited(verdict);
-    m_situation.apply(verdict);
+    settle(verdict);
     return verdict;
 }
 
 std::optional<Verdict> LiveState::dismiss(const QString& findingKey, Instant now) {
     std::optional<Verdict> verdict = m_ledger.dismiss(findingKey, now);
     if (verdict)
-        m_situation.apply(*verdict);
+        settle(*verdict);
     return verdict;
+}
+
+void LiveState::settle(Verdict& verdict) {
+    m_flows.settle(verdict);
+    if (!verdict.findings.isEmpty()) {
+        QList<Finding> joined = verdict.findings;
+        Incidents(m_flows.map(), m_situation, &verdict).join(joined);
+        verdict.findings = joined;
+        if (!playTheSameRoles(joined, m_situation.sources().value(verdict.source).open))
+            m_findingsChanged = true;
+    }
+    m_situation.apply(verdict);
+}
+
+QList<Verdict> LiveState::regroup(Instant now) {
+    if (!m_findingsChanged)
+        return {};
+    m_findingsChanged = false;
+    QList<Verdict> verdicts;
+    const Incidents incidents(m_flows.map(), m_situation);
+    for (const Situation::Source& source : m_situation.sources()) {
+        QList<Finding> findings = source.open;
+        if (!incidents.join(findings))
+            continue;
+        const SourceStatus& status = source.status;
+        const Update unchanged{.time = now,
+                               .health = status.readable,
+                               .problem = status.problem,
+                               .listsAll = false,
+                               .pipelines = source.pipelines};
+        verdicts << Verdict{.source = status.source, .update = unchanged, .findings = findings, .status = status};
+    }
+    for (const Verdict& verdict : std::as_const(verdicts))
+        m_situation.apply(verdict);
+    return verdicts;
 }
 
 /// A new tracker does not know what the last one sent, and so cannot say that it has gone.

@@ -78,14 +78,23 @@ Diagnosis diagnoseUnreachable(const SourceStatus& status, const Update& update) 
         diagnosis.evidence = joined({sentence(update.unread.first().summary), diagnosis.evidence});
     }
     diagnosis.summary = status.name() + " cannot be read";
+    const bool silent = !update.unread.isEmpty() && !update.unread.first().server.isEmpty();
+    if (silent || update.failure == Failure::Kind::Unreachable)
+        diagnosis.role = Role::Outage;
     if (!update.pipelines.isEmpty())
         diagnosis.evidence += " That leaves " + counted(update.pipelines.size(), "pipeline") + " unknown.";
     return diagnosis;
 }
 
 Diagnosis diagnosePartlyReadable(const SourceStatus& status, const Update& update) {
-    if (!update.unread.isEmpty())
-        return diagnoseParts(update.unread, partlyReadable.severity);
+    if (!update.unread.isEmpty()) {
+        Diagnosis diagnosis = diagnoseParts(update.unread, partlyReadable.severity);
+        diagnosis.server = update.unread.first().server;
+        if (std::ranges::all_of(update.unread,
+                                [&](const UnreadPart& part) { return part.server == diagnosis.server; }))
+            diagnosis.role = Role::Symptom;
+        return diagnosis;
+    }
     return {.severity = partlyReadable.severity,
             .summary = status.name() + " can be read only in part",
             .evidence = sentence(update.problem),
@@ -124,6 +133,7 @@ Diagnosis diagnoseUnexplained(const PipelineSummary& pipeline) {
         diagnosis.summary = QString("Pipeline %1 stays in the state “%2”")
                                 .arg(pipeline.name, inWords(pipeline.stateName()).toLower());
         diagnosis.cause = pipeline.state;
+        diagnosis.role = Role::Stop;
     }
     if (diagnosis.nextStep.isEmpty())
         diagnosis.nextStep = "Check on the server that new data arrives at the other end.";
@@ -143,6 +153,14 @@ PipelineSummary lostFromSight(PipelineSummary pipeline, const QString& cause) {
     pipeline.outOfSight = true;
     pipeline.glance.headline = pipeline.glance.behind = pipeline.glance.outlook = {};
     pipeline.glance.deadline.reset();
+    // How far it had got, and when data is lost, stay true while it cannot be seen.
+    Transit& transit = pipeline.transit;
+    transit.headline = transit.detail = {};
+    transit.rate.reset();
+    transit.holding = {};
+    transit.mayBeCurrent = transit.failsItsReader = transit.blamesInput = false;
+    transit.hold = Transit::Hold::Unseen;
+    transit.caveat = "It cannot be read at present.";
     for (auto value = pipeline.values.begin(); value != pipeline.values.end(); ++value) {
         if (value.key() != "kind")
             *value = QJsonValue::Null;
@@ -156,6 +174,10 @@ PipelineSummary vanished(PipelineSummary pipeline) {
     pipeline.health = Health::Warning;
     pipeline.glance.headline = "Gone";
     pipeline.blindSpots.clear();
+    pipeline.transit.hold = Transit::Hold::Stopped;
+    pipeline.transit.failsItsReader = true;
+    pipeline.transit.deadline.reset();
+    pipeline.transit.caveat = "The server no longer lists it.";
     return pipeline;
 }
 

@@ -19,8 +19,8 @@ QString digestOf(const QByteArray& bytes) {
 
 /// A login in an address is no part of where it leads, and must not be in a digest.
 QString withoutLogin(const QString& written) {
-    const auto address = parseAddress(written);
-    return address ? address->url.toString() : QString();
+    const auto address = parseAnyAddress(written);
+    return address ? address->url.toString(QUrl::RemoveQuery) : QString();
 }
 
 QStringList urlsInEntries(const QJsonArray& entries) {

@@ -80,6 +80,11 @@ void SourceLedger::noteReading(Update& update) {
     m_status.problem = update.problem;
     m_status.remark = update.remark;
     m_status.lastPoll = update.time;
+    m_status.provisional = update.provisional;
+    if (!update.identity.isEmpty()) {
+        m_status.identity = update.identity;
+        m_status.addresses = update.addresses;
+    }
     if (update.health != Health::Unknown) {
         m_status.lastGood = update.time;
         m_status.blindSpots = update.blindSpots;

@@ -5,6 +5,7 @@
 #include "models/source/connection_keys.h"
 #include "models/source/poll_loop.h"
 #include "models/text/wording.h"
+#include "models/workspace/settings.h"
 
 #include <QCoreApplication>
 #include <QFutureWatcher>
@@ -61,6 +62,10 @@ SourceStatus::Listing Supervisor::listingOf(const SourceConfig& source, int orde
     identify(listing, source, *system);
     if (system->servers)
         listing.servers = system->servers(source);
+    listing.servers << serversIn(source.keys[key::aliases]);
+    listing.links = linksIn(source.keys).value_or(QMap<QString, QStringList>());
+    listing.writes = system->writes;
+    listing.follows = system->follows && system->follows(source);
     if (system->reliesOn)
         listing.reliesOn = system->reliesOn(source);
     return listing;

@@ -2,6 +2,7 @@
 
 #include "models/core/annotation.h"
 #include "models/core/shared_catalogue.h"
+#include "models/core/topic_state.h"
 
 #include <QSet>
 
@@ -67,7 +68,8 @@ std::optional<Record> withType(const Record& stored, const QList<RecordReader>& 
     static const QList<RecordReader> sharedReaders{
         readRecord<PipelineSummary>, readFindingOf<shared_rules::catalogue>,
         readRecord<Finding>,         readRecord<Event>,
-        readRecord<SourceStatus>,    readRecord<Annotation>};
+        readRecord<SourceStatus>,    readRecord<Annotation>,
+        readRecord<TopicState>};
     // The systems come first, since each adds its own titles to the shared records of older files.
     for (const QList<RecordReader>* readers : {&systemReaders, &sharedReaders}) {
         for (const RecordReader reader : *readers) {

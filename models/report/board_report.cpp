@@ -1,6 +1,7 @@
 #include "models/report/board_report.h"
 
-#include "models/text/wording.h"
+#include "models/flows/flow_gaps.h"
+#include "models/flows/flow_words.h"
 
 #include <QJsonArray>
 
@@ -28,10 +29,50 @@ QList<AnyPipelineRow> pipelinesOf(const Board& board) {
     return rows;
 }
 
-QJsonObject pipelineAsJson(const AnyPipelineRow& row) {
+QJsonValue timeOrNull(const std::optional<Instant>& time) {
+    return time ? QJsonValue(rfc3339(*time)) : QJsonValue();
+}
+
+QJsonValue deadlineAsJson(const std::optional<Expiry>& deadline) {
+    if (!deadline)
+        return {};
+    return QJsonObject{{"time", rfc3339(deadline->time)}, {"what", deadline->what}};
+}
+
+QJsonObject stageAsJson(const Board& board, const StageName& stage) {
+    return {{"source", nameOf(board, stage.source)}, {"kind", stage.kind}, {"id", stage.id}};
+}
+
+QJsonObject flowAsJson(const Board& board, const Flow& flow) {
+    QJsonArray stages;
+    for (const StageName& stage : flow.stages)
+        stages << stageAsJson(board, stage);
+    return {{"name", flow.origin.name},
+            {"health", healthName(flow.health)},
+            {"complete_up_to", timeOrNull(flow.completeUpTo)},
+            {"complete_up_to_note", textOrNull(flow.caveat)},
+            {"deadline", deadlineAsJson(flow.deadline)},
+            {"stages", stages},
+            {"held_up_by", flow.heldUpBy ? QJsonValue(stageAsJson(board, *flow.heldUpBy)) : QJsonValue()},
+            {"partly_checked", flow.partlyChecked}};
+}
+
+QStringList flowLines(const Board& board) {
+    QStringList lines;
+    for (const Flow& flow : notableFlows(board)) {
+        lines << "  " + healthName(flow.health).leftJustified(10) + flowHeadline(flow, Zone::Utc, board.time());
+        if (flow.deadline || !flow.completeUpTo)
+            lines << QString(12, ' ') + flowOutlook(flow, board.time());
+    }
+    return lines.isEmpty() ? lines : QStringList{"", "Flows, with times in UTC:"} + lines;
+}
+
+QJsonObject pipelineAsJson(const AnyPipelineRow& row, const FlowMap& map) {
     const PipelineSummary& summary = *row.summary;
     QJsonObject values = summary.values;
     values.remove("kind");
+    const Stage* stage = map.find(row.source, summary.id);
+    const QStringList gaps = stage ? gapTexts(map, *stage) : QStringList();
     return {{"source", row.sourceName},
             {"kind", row.kind()},
             {"id", summary.id},
@@ -40,7 +81,10 @@ QJsonObject pipelineAsJson(const AnyPipelineRow& row) {
             {"state", summary.state},
             {"note", textOrNull(sentence(summary.note))},
             {"evidence", textOrNull(sentence(summary.evidence))},
-            {"blind_spots", QJsonArray::fromStringList(summary.blindSpots)},
+            {"blind_spots", QJsonArray::fromStringList(summary.blindSpots + gaps)},
+            {"complete_up_to", timeOrNull(summary.transit.completeUpTo)},
+            {"complete_up_to_note", textOrNull(summary.transit.caveat)},
+            {"deadline", deadlineAsJson(summary.transit.deadline)},
             {"values", values}};
 }
 
@@ -55,28 +99,50 @@ QStringList blindSpotLines(const QList<BlindSpot>& spots) {
 
 } // namespace
 
+QList<Flow> flowsOf(const Board& board) {
+    QList<Flow> flows;
+    for (const FlowRow& row : board.flows().rows())
+        flows << row.flow;
+    std::ranges::sort(flows, {}, [](const Flow& flow) {
+        return std::tuple<int, const QString&, const QString&, const QString&>(
+            urgency(flow.health), flow.origin.name, flow.origin.source, flow.origin.id);
+    });
+    return flows;
+}
+
+QList<Flow> notableFlows(const Board& board) {
+    QList<Flow> flows = flowsOf(board);
+    flows.removeIf([](const Flow& flow) { return flow.stages.size() == 1 && !flow.heldUpBy && !flow.deadline; });
+    return flows;
+}
+
 QJsonObject findingAsJson(const FindingRow& finding) {
     const Diagnosis& diagnosis = finding.diagnosis;
     QJsonArray commands;
     for (const Command& command : diagnosis.commands)
         commands << QJsonObject{{"title", command.title}, {"text", command.text}};
-    return {{"rule", finding.rule},
-            {"severity", healthName(diagnosis.severity)},
-            {"source", finding.sourceName},
-            {"pipeline", textOrNull(finding.pipeline)},
-            {"since", rfc3339(finding.since)},
-            {"ended", textOrNull(finding.ended ? rfc3339(*finding.ended) : QString())},
-            {"outcome", textOrNull(finding.ended ? outcomeName(*finding.outcome()) : QString())},
-            {"cause", textOrNull(diagnosis.cause)},
-            {"summary", diagnosis.summary},
-            {"evidence", diagnosis.evidence},
-            {"coincidence", textOrNull(finding.coincidence.value_or(Coincidence{}).text)},
-            {"next_step", diagnosis.nextStep},
-            {"commands", commands},
-            {"dismissible", diagnosis.dismissible},
-            {"out_of_sight", finding.outOfSight},
-            {"acknowledged", finding.acknowledgement.has_value()},
-            {"silenced", finding.silence.has_value()}};
+    const bool hasCause = finding.follows && finding.follows->isCause;
+    return {
+        {"id", finding.id()},
+        {"incident", finding.incidentId()},
+        {"caused_by", textOrNull(hasCause ? Finding::idForKey(finding.follows->key) : QString())},
+        {"rule", finding.rule},
+        {"severity", healthName(diagnosis.severity)},
+        {"source", finding.sourceName},
+        {"pipeline", textOrNull(finding.pipeline)},
+        {"since", rfc3339(finding.since)},
+        {"ended", textOrNull(finding.ended ? rfc3339(*finding.ended) : QString())},
+        {"outcome", textOrNull(finding.ended ? outcomeName(*finding.outcome()) : QString())},
+        {"cause", textOrNull(diagnosis.cause)},
+        {"summary", diagnosis.summary},
+        {"evidence", diagnosis.evidence},
+        {"coincidence", textOrNull(finding.follows ? QString() : finding.coincidence.value_or(Coincidence{}).text)},
+        {"next_step", diagnosis.nextStep},
+        {"commands", commands},
+        {"dismissible", diagnosis.dismissible},
+        {"out_of_sight", finding.outOfSight},
+        {"acknowledged", finding.acknowledgement.has_value()},
+        {"silenced", finding.silence.has_value()}};
 }
 
 QJsonObject reportAsJson(const Board& board, bool simulated) {
@@ -89,13 +155,20 @@ QJsonObject reportAsJson(const Board& board, bool simulated) {
                                {"blind_spots", QJsonArray::fromStringList(source.blindSpots)}};
     QJsonArray pipelines;
     for (const AnyPipelineRow& row : pipelinesOf(board))
-        pipelines << pipelineAsJson(row);
+        pipelines << pipelineAsJson(row, board.flows().map());
+    QJsonArray flows;
+    for (const Flow& flow : flowsOf(board))
+        flows << flowAsJson(board, flow);
     QJsonArray findings;
     for (const FindingRow& finding : board.openFindings())
         findings << findingAsJson(finding);
-    return {{"time", rfc3339(board.time())}, {"health", healthName(board.health())},
-            {"simulated", simulated},        {"sources", sources},
-            {"pipelines", pipelines},        {"findings", findings}};
+    return {{"time", rfc3339(board.time())},
+            {"health", healthName(board.health())},
+            {"simulated", simulated},
+            {"sources", sources},
+            {"pipelines", pipelines},
+            {"findings", findings},
+            {"flows", flows}};
 }
 
 QString reportAsText(const Board& board, bool simulated) {
@@ -110,15 +183,18 @@ QString reportAsText(const Board& board, bool simulated) {
                           .arg(healthName(board.health()).toUpper(), simulated ? " (simulated demo data)" : "",
                                counted(pipelines.size(), "pipeline"),
                                counted(board.sources().rows().size(), "source"), counts, rfc3339(board.time()))};
-    for (const Finding& finding : findings) {
+    for (const Incident& incident : board.openIncidents()) {
         const QString indent(10, ' ');
-        lines << ""
-              << level(finding.diagnosis.severity) + finding.diagnosis.summary.simplified() + " (" +
-                     nameOf(board, finding.source) + ')';
-        if (!finding.evidence().isEmpty())
-            lines << indent + finding.evidence().simplified();
-        lines << indent + "Next: " + finding.diagnosis.nextStep.simplified();
+        lines << "";
+        for (const Finding& finding : incident.findings()) {
+            lines << level(finding.diagnosis.severity) + finding.diagnosis.summary.simplified() + " (" +
+                         nameOf(board, finding.source) + ')';
+            if (!finding.evidence().isEmpty())
+                lines << indent + finding.evidence().simplified();
+            lines << indent + "Next: " + finding.diagnosis.nextStep.simplified();
+        }
     }
+    lines << flowLines(board);
     for (const SourceRow& source : board.sources().rows()) {
         const QString problem = problemOf(source);
         lines << ""

@@ -93,7 +93,14 @@ QString asHtml(const Story& story) {
     QString page = htmlHead + QString("<title>%1</title>\n<h1>%1</h1>\n").arg(htmlText(story.title()));
     for (const QString& omission : story.omissions)
         page += "<section><b>This report is not whole.</b> " + htmlText(omission) + "</section>\n";
-    page += "<p>" + htmlText(story.introduction()) + "\n<h2>What happened</h2>\n<section><table>\n";
+    page += "<p>" + htmlText(story.introduction()) + '\n';
+    if (!story.flows.isEmpty()) {
+        page += "<h2>Flows at the end</h2>\n<section><table>\n";
+        for (const auto& [health, text] : story.flows)
+            page += "<tr><th>" + inWords(healthName(health)) + "<td>" + htmlText(text) + '\n';
+        page += "</table></section>\n";
+    }
+    page += "<h2>What happened</h2>\n<section><table>\n";
     for (const Story::Entry& each : story.entries)
         page += htmlRow({reportTime(each.time), each.source}, each.text);
     page += story.entries.isEmpty() ? "</table>Nothing.</section>\n" : "</table></section>\n";

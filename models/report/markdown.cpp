@@ -25,7 +25,14 @@ QString asMarkdown(const Story& story) {
     QStringList lines{"# " + markdownText(story.title()), ""};
     for (const QString& omission : story.omissions)
         lines << "> **This report is not whole.** " + markdownText(omission) << "";
-    lines << markdownText(story.introduction()) << "" << "## What happened" << "";
+    lines << markdownText(story.introduction()) << "";
+    if (!story.flows.isEmpty())
+        lines << "## Flows at the end" << "";
+    for (const auto& [health, text] : story.flows)
+        lines << "- **" + inWords(healthName(health)) + ":** " + markdownText(text);
+    if (!story.flows.isEmpty())
+        lines << "";
+    lines << "## What happened" << "";
     if (story.entries.isEmpty())
         lines << "Nothing.";
     else

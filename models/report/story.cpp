@@ -1,6 +1,7 @@
 #include "models/report/story.h"
 
 #include "models/core/shared_catalogue.h"
+#include "models/flows/flow_words.h"
 #include "models/report/board_report.h"
 #include "models/text/wording.h"
 
@@ -56,6 +57,10 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
     story.standing = tallyText(board.tally());
     story.health = board.health();
     story.state = reportAsJson(board, simulated);
+    constexpr qsizetype mostFlows = 100;
+    for (const Flow& flow : notableFlows(board).mid(0, mostFlows))
+        story.flows.emplaceBack(flow.health, flowHeadline(flow, Zone::Utc, board.time()) + ". " +
+                                                 flowOutlook(flow, board.time()));
     story.wantsOlder = happenings.partial();
     // At the end of the history all that it has is in the past, even what a wrong clock dated later.
     story.m_learnedUpTo = board.time() >= board.present() ? endOfTime : board.time();

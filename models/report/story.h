@@ -22,6 +22,8 @@ struct Story {
     /// At the end of the range: "2 critical, 1 warning, 41 healthy".
     QString standing;
     Health health = Health::Unknown;
+    /// A sentence or two on each flow that is worth telling of, as it stood at the end.
+    QList<std::pair<Health, QString>> flows;
     QList<Entry> entries;
     /// By when they began.
     QList<FindingRow> findings;

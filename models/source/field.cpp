@@ -1,6 +1,27 @@
 #include "models/source/field.h"
 
+#include "models/source/key_names.h"
+
+#include <QJsonArray>
+
 namespace hw {
+
+Field listField(Field field) {
+    field.toText = [](const QJsonValue& list) { return list.toVariant().toStringList().join(", "); };
+    field.fromText = [](const QString& typed, const QJsonValue& /*before*/) {
+        QJsonArray list;
+        for (const QString& word : typed.split(',')) {
+            if (!word.trimmed().isEmpty())
+                list << word.trimmed();
+        }
+        return QJsonValue(list);
+    };
+    return field;
+}
+
+Field aliasesField(const QString& hint) {
+    return listField({.key = key::aliases, .label = "Also known as", .hint = hint, .advanced = true});
+}
 
 QList<Field> fileOnly(const QStringList& keys) {
     QList<Field> fields;

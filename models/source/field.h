@@ -42,11 +42,17 @@ struct Field {
     std::function<QString(const QJsonValue&)> toText;
     std::function<QJsonValue(const QString& typed, const QJsonValue& before)> fromText;
     Identity identity = Identity::Server;
+    /// For a Password: a user name does not mean that there is one.
+    bool mayBeAbsent = false;
 
     bool inDialog() const { return !label.isEmpty(); }
     bool inFile() const { return kind != Kind::Password; }
 };
 
+/// A row for a list of words, which the dialog shows with commas between them.
+Field listField(Field field);
+/// The row for the other addresses that a source's server goes by.
+Field aliasesField(const QString& hint);
 /// Rows for keys that the dialog does not offer.
 QList<Field> fileOnly(const QStringList& keys);
 /// The rows as keys of the object under `block`.

@@ -13,6 +13,8 @@ inline constexpr auto id = "id";
 inline constexpr auto name = "name";
 inline constexpr auto type = "type";
 inline constexpr auto pollInterval = "poll_interval";
+inline constexpr auto aliases = "aliases";
+inline constexpr auto links = "links";
 
 // Thresholds.
 inline constexpr auto rules = "rules";
@@ -21,6 +23,7 @@ inline constexpr auto stalledAfter = "stalled_after";
 inline constexpr auto pausedAfter = "paused_after";
 inline constexpr auto openAfter = "open_after";
 inline constexpr auto clearAfter = "clear_after";
+inline constexpr auto maxBehind = "max_behind";
 
 // The history.
 inline constexpr auto history = "history";
@@ -52,6 +55,13 @@ inline constexpr auto certFile = "cert_file";
 inline constexpr auto keyFile = "key_file";
 inline constexpr auto timeout = "timeout";
 inline constexpr auto maxReplyMb = "max_reply_mb";
+
+// The block with which a source logs in to Kafka.
+inline constexpr auto kafka = "kafka";
+inline constexpr auto bootstrap = "bootstrap";
+inline constexpr auto securityProtocol = "security_protocol";
+inline constexpr auto saslMechanism = "sasl_mechanism";
+inline constexpr auto properties = "properties";
 
 // Metrics from Prometheus.
 inline constexpr auto prometheus = "prometheus";

@@ -17,7 +17,7 @@ QString keychainAccount(const QString& sourceId, const QJsonObject& block, const
         server = QString::fromLatin1(digest.toHex().left(16));
     }
     QString userInAddress;
-    if (const auto address = parseAddress(server)) {
+    if (const auto address = parseAnyAddress(server)) {
         userInAddress = address->username;
         server = originOf(address->url);
     }

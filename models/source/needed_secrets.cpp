@@ -8,13 +8,14 @@
 namespace hw {
 namespace {
 
+bool namesASecret(const QJsonObject& block) {
+    return std::ranges::any_of(key::secretOrigins,
+                               [&](const char* key) { return !block[key].toString().isEmpty(); });
+}
+
 /// Whether logging in to `address` with the keys of `block` takes a secret from outside the workspace.
 bool needsSecret(const QJsonObject& block, const QString& address) {
-    for (const char* key : key::secretOrigins) {
-        if (!block[key].toString().isEmpty())
-            return true;
-    }
-    if (block[key::auth].toString().toLower() == "bearer")
+    if (namesASecret(block) || block[key::auth].toString().toLower() == "bearer")
         return true;
     const auto parsed = parseAddress(address);
     if (parsed && !parsed->password.isEmpty())
@@ -45,8 +46,10 @@ QList<std::pair<QJsonObject, QString>> loginsIn(const QJsonObject& block, const 
 QList<NeededSecret> secretsNeededBy(const SourceConfig& source, const System& system,
                                     const std::shared_ptr<Secrets>& secrets) {
     QStringList addressKeys;
-    for (const Field& field : system.fields)
-        addressKeys << field.addressKeys;
+    for (const Field& field : system.fields) {
+        if (!field.mayBeAbsent || namesASecret(source.keys))
+            addressKeys << field.addressKeys;
+    }
 
     QList<NeededSecret> needed;
     for (const QString& key : std::as_const(addressKeys)) {

@@ -77,9 +77,13 @@ void PollLoop::poll() {
 void PollLoop::handle(const Request& request) {
     if (request.kind == Request::Kind::Focus)
         m_focus = request;
+    if (request.kind == Request::Kind::Follow)
+        m_follow = request;
     if (m_watcher)
         m_watcher->handle(request);
-    if (request.kind != Request::Kind::Focus)
+    const bool waitsForNextPoll =
+        request.kind == Request::Kind::Focus || (request.kind == Request::Kind::Follow && !m_live);
+    if (!waitsForNextPoll)
         poll();
 }
 
@@ -131,8 +135,10 @@ QCoro::Task<Update> PollLoop::pollOnce() {
                 co_return Update::unreadable(m_clock.now(), made.error());
             m_watcher = std::move(*made);
             m_watcher->restore(std::exchange(m_memory, {}));
-            if (m_focus)
-                m_watcher->handle(*m_focus);
+            for (const std::optional<Request>& standing : {m_focus, m_follow}) {
+                if (standing)
+                    m_watcher->handle(*standing);
+            }
         }
         co_return co_await m_watcher->poll();
     } catch (const std::exception& error) {

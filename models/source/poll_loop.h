@@ -55,7 +55,9 @@ private:
     QByteArray m_memory;
     std::function<void(const QByteArray&)> m_keep;
     TimeRange m_memoryFresh;
+    /// These hold for every Watcher.
     std::optional<Request> m_focus;
+    std::optional<Request> m_follow;
     QTimer m_timer{this};
     std::optional<Instant> m_due;
     int m_failures = 0;

@@ -40,6 +40,14 @@ struct System {
     /// "host:port".
     std::function<QStringList(const SourceConfig&)> servers;
     std::function<QStringList(const SourceConfig&)> reliesOn;
+
+    /// What its pipelines may write for others to read.
+    std::optional<Endpoint::Kind> writes;
+    /// Optional: whether a source wants `Request::Kind::Follow`.
+    std::function<bool(const SourceConfig&)> follows;
+    /// Optional: the keys of a new source that would watch the endpoint's server. Nothing if that is not this
+    /// system.
+    std::function<std::optional<QJsonObject>(const Endpoint&)> draftFor;
 };
 
 /// A System's `watch`, for a Poller that makes itself from the settings and a Tracker that needs only the rules.

@@ -4,11 +4,14 @@
 
 #include <QHostAddress>
 #include <QRegularExpression>
+#include <QUrlQuery>
 
 namespace hw {
 namespace {
 
 int portOf(const QUrl& url) {
+    if (isPostgres(url))
+        return url.port(5432);
     return url.port(url.scheme() == "https" ? 443 : 80);
 }
 
@@ -46,6 +49,34 @@ Result<Address> parseAddress(const QString& typed) {
     if (address.url.path() == "/")
         address.url.setPath({});
     return address;
+}
+
+Result<Address> parseAnyAddress(const QString& typed) {
+    static const QRegularExpression postgres("^(?:jdbc:)?postgres(?:ql)?://",
+                                             QRegularExpression::CaseInsensitiveOption);
+    const QRegularExpressionMatch scheme = postgres.match(typed.trimmed());
+    if (!scheme.hasMatch())
+        return parseAddress(typed);
+    const QString rest = typed.trimmed().mid(scheme.capturedEnd());
+    const qsizetype queryStart = rest.indexOf('?', rest.indexOf('@') + 1);
+    Result<Address> address = parseAddress("http://" + rest.left(queryStart));
+    if (!address)
+        return address;
+    QUrlQuery query(queryStart < 0 ? QString() : rest.mid(queryStart + 1));
+    for (const auto& [name, value] :
+         {std::pair("user", &address->username), std::pair("password", &address->password)}) {
+        if (query.hasQueryItem(name))
+            *value = query.queryItemValue(name, QUrl::FullyDecoded);
+        query.removeAllQueryItems(name);
+    }
+    address->url.setScheme("postgres");
+    if (!query.isEmpty())
+        address->url.setQuery(query);
+    return address;
+}
+
+bool isPostgres(const QUrl& url) {
+    return url.scheme() == "postgres";
 }
 
 QString serverOf(const QUrl& url) {

@@ -7,7 +7,7 @@
 /// URLs as people type them and as servers need them.
 namespace hw {
 
-/// An HTTP address with any credentials taken out of it.
+/// An address with any credentials taken out of it.
 struct Address {
     QUrl url; ///< No user-info, query or trailing slash.
     QString username;
@@ -16,6 +16,10 @@ struct Address {
 
 /// Accepts a missing scheme (http), a trailing slash, and a password typed with a bare '@', '+' or '%'.
 Result<Address> parseAddress(const QString& typed);
+
+/// The same, and also "postgres://host:port/database?sslmode=…", which keeps its query but for any login in it.
+Result<Address> parseAnyAddress(const QString& typed);
+bool isPostgres(const QUrl& url);
 
 /// "http://host:port", always with the port.
 QString originOf(const QUrl& url);

@@ -58,6 +58,16 @@ QString measured(double number) {
     return QString::number(std::abs(number) < 0.001 ? 0 : number, 'g', 3);
 }
 
+QString inBytes(double bytes) {
+    constexpr double step = 1024;
+    static const QStringList units{"bytes", "kB", "MB", "GB", "TB"};
+    qsizetype unit = 0;
+    for (; bytes >= step && unit < units.size() - 1; ++unit)
+        bytes /= step;
+    const QString number = bytes < 10 ? QString::number(std::round(bytes * 10) / 10) : grouped(qRound64(bytes));
+    return number + ' ' + units[unit];
+}
+
 QString counted(qint64 count, const QString& noun) {
     return grouped(count) + ' ' + noun + (count == 1 ? "" : "s");
 }

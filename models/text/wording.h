@@ -16,6 +16,7 @@ QString spelled(Duration duration);                 ///< "27 min 04 s"
 QString roughly(Duration duration);                 ///< "27 min"
 QString grouped(qint64 number);                     ///< "31,004"
 QString measured(double number);                    ///< "31,004" or "0.25": three significant digits below 100
+QString inBytes(double bytes);                      ///< "81 MB" or "6.1 GB", in powers of 1,024
 QString counted(qint64 count, const QString& noun); ///< "1 change", "17,206 changes"
 QString capitalised(const QString& text);           ///< The rest keeps its spelling.
 QString inWords(const QString& identifier);         ///< "keeping_up" and "KEEPING_UP" become "Keeping up"

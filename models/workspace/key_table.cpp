@@ -27,7 +27,8 @@ QStringList workspaceKeys() {
 }
 
 QStringList sourceKeys(const System& system) {
-    return keysInFile(fileOnly({key::id, key::name, key::type, key::pollInterval}) + rulesBlock() + system.fields);
+    return keysInFile(fileOnly({key::id, key::name, key::type, key::pollInterval, key::aliases, key::links}) +
+                      rulesBlock() + system.fields);
 }
 
 QStringList pipelineKeys() {

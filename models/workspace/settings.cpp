@@ -64,6 +64,22 @@ Result<Rules> readRules(const QJsonObject& keys, const Rules& inherited) {
     return rules;
 }
 
+Result<QMap<QString, QStringList>> linksIn(const QJsonObject& keys) {
+    if (const auto checked = checkBlock(keys[key::links], key::links); !checked)
+        return fail(checked.error());
+    const QJsonObject block = keys[key::links].toObject();
+    QMap<QString, QStringList> links;
+    for (auto link = block.begin(); link != block.end(); ++link) {
+        const QStringList before = link->toVariant().toStringList();
+        const auto namesAPipeline = [](const QString& each) { return each.contains('/'); };
+        if (before.isEmpty() || !std::ranges::all_of(before, namesAPipeline))
+            return invalidSetting(dotted(key::links, link.key()),
+                                  R"(must name what comes before that pipeline, such as ["cdc/shop"])");
+        links.insert(link.key(), before);
+    }
+    return links;
+}
+
 Result<HistoryLimits> readHistoryLimits(const QJsonObject& workspace, HistoryLimits limits) {
     constexpr Duration longest = HistoryLimits::forEver;
     const auto keep = checkBlock(workspace[key::history], key::history).and_then([&] {

@@ -115,10 +115,9 @@ std::optional<Workspace::Flaw> Workspace::checkSources() const {
             return Flaw{place + key::id, "an id must not be empty"};
         if (ids.contains(source.id()))
             return Flaw{place + key::id, QString("two sources have the id \"%1\"").arg(source.id())};
-        const auto settings =
-            durationAt(source.keys, key::pollInterval, shortestInterval).and_then([&](auto /*interval*/) {
-                return readRules(source.keys, m_rules);
-            });
+        const auto settings = durationAt(source.keys, key::pollInterval, shortestInterval)
+                                  .and_then([&](auto /*interval*/) { return readRules(source.keys, m_rules); })
+                                  .and_then([&](const Rules& /*rules*/) { return linksIn(source.keys); });
         if (!settings)
             return Flaw{place + settings.error().setting,
                         QString("the source \"%1\": %2").arg(source.name(), settings.error().message)};

@@ -87,13 +87,38 @@ FactSheet::Facts deathFacts(const kafka::Broker& broker, Zone zone) {
 } // namespace
 
 BrokersPage::BrokersPage(const ViewContext& context)
-    : Page(context,
-           {"brokers", "Brokers", "kafka", "Kafka",
-            "Add a cluster's brokers to see a dead replica fetcher or log cleaner the moment that it dies.",
-            "The source lists no brokers."}) {}
+    : Page(context, {"brokers", "Kafka", "kafka", "Kafka",
+                     "Add a cluster to see how far each consumer group has read, and a broker or one of its "
+                     "threads the moment that it dies.",
+                     "The source lists no brokers."}),
+      m_models(context.board.models<kafka::KafkaModels>("kafka")) {}
 
 QWidget* BrokersPage::makeContent() {
-    m_grid = new BrokerGrid(context(), context().board.models<kafka::BrokerTable>("kafka"));
+    m_tabs = new Segments("View", {"Brokers", "Consumer groups", "Topics"});
+    m_consumers = new GroupsView(context(), m_models.groups);
+    m_topics = makeTopicTable(context(), m_models.topics);
+    m_views = new QStackedWidget;
+    for (QWidget* view : std::initializer_list<QWidget*>{makeBrokers(), m_consumers, cardAround(m_topics)})
+        m_views->addWidget(view);
+    chooseWorstTab();
+    connect(m_tabs, &Segments::chosen, this, &BrokersPage::refresh);
+    QVBoxLayout* column = columnOf({m_tabs});
+    column->addWidget(m_views, 1);
+    return widgetAround(column);
+}
+
+void BrokersPage::chooseWorstTab() {
+    const auto mostUrgent = [](const auto& model) {
+        int most = urgency(Health::Ok);
+        for (const PipelineRow& row : model.rows())
+            most = std::min(most, urgency(row.health()));
+        return most;
+    };
+    m_tabs->choose(mostUrgent(m_models.groups) < mostUrgent(m_models.brokers) ? Groups : Brokers);
+}
+
+QWidget* BrokersPage::makeBrokers() {
+    m_grid = new BrokerGrid(context(), m_models.brokers);
     m_detail = new QWidget;
     m_finding = new FindingBanner(context(), "Copy");
     m_groups = new Segments("Charts", {"Threads", "Replication", "Cleaning", "Deaths"});
@@ -110,10 +135,20 @@ QWidget* BrokersPage::makeContent() {
 
 void BrokersPage::searchContent(const QString& text) {
     m_grid->rows().setSearch(text);
+    m_consumers->setSearch(text);
+    m_topics->rows().setSearch(text);
     refresh();
 }
 
 void BrokersPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
+    if (rule == Navigator::topics) {
+        m_tabs->choose(Topics);
+    } else if (m_models.groups.find(source, pipeline)) {
+        m_tabs->choose(Groups);
+        m_consumers->reveal(source, pipeline, rule);
+    } else {
+        m_tabs->choose(Brokers);
+    }
     m_finding->choose(pipeline, rule);
     m_grid->reveal(source, pipeline);
     using enum kafka::ChartGroup;
@@ -123,6 +158,17 @@ void BrokersPage::revealInContent(const QString& source, const QString& pipeline
 }
 
 void BrokersPage::refresh() {
+    const bool hasCluster = !m_models.groups.rows().isEmpty() || !m_models.topics.rows().isEmpty();
+    const int tab = hasCluster ? m_tabs->current() : Brokers;
+    m_tabs->setVisible(hasCluster);
+    m_views->setCurrentIndex(tab);
+    if (tab == Brokers)
+        refreshBrokers();
+    else if (tab == Groups)
+        m_consumers->refresh();
+}
+
+void BrokersPage::refreshBrokers() {
     const kafka::BrokerRow* row = m_grid->settleSelection();
     m_detail->setVisible(row != nullptr);
     if (!row)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/brokers/broker_grid.h"
+#include "ui/brokers/groups_view.h"
 #include "ui/charts/chart_grid.h"
 #include "ui/frame/page.h"
 #include "ui/widgets/fact_sheet.h"
@@ -11,7 +12,8 @@ class QStackedWidget;
 
 namespace hw::ui {
 
-/// Kafka brokers: the grid, and the selected one's findings, threads, consequences and record of deaths.
+/// Kafka: the grid of brokers, with the selected one's findings, threads, consequences and record of deaths; and
+/// beside them the consumer groups and the topics.
 class BrokersPage : public Page {
     Q_OBJECT
 
@@ -25,6 +27,17 @@ protected:
     void refresh() override;
 
 private:
+    enum Tab : std::uint8_t { Brokers, Groups, Topics };
+
+    QWidget* makeBrokers();
+    void refreshBrokers();
+    void chooseWorstTab();
+
+    kafka::KafkaModels& m_models;
+    Segments* m_tabs = nullptr;
+    QStackedWidget* m_views = nullptr;
+    GroupsView* m_consumers = nullptr;
+    DataTable* m_topics = nullptr;
     BrokerGrid* m_grid = nullptr;
     QWidget* m_detail = nullptr;
     FindingBanner* m_finding = nullptr;

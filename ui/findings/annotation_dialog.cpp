@@ -43,6 +43,7 @@ AnnotationDialog::AnnotationDialog(const ViewContext& context, Said type, const 
     : FormDialog(context, verbFor(type), explanationFor(type, finding), verbFor(type), parent),
       m_type(type),
       m_finding(finding),
+      m_incident(context.board.incidentOf({finding}).findings()),
       m_text(addLine(type == Said::Note ? "Note" : "Comment", {},
                      type == Said::Note ? "What was done or seen" : "Optional")) {
     if (type == Said::Note) {
@@ -50,8 +51,12 @@ AnnotationDialog::AnnotationDialog(const ViewContext& context, Said type, const 
             "At", context.board.showsPast() ? typedTime(context.board.time(), context.time.zone()) : QString(),
             "Now, or a time such as 14:05");
     } else if (type == Said::Silence) {
-        m_scope = new Segments(
-            {}, {finding.pipeline.isEmpty() ? "This source" : "This pipeline", "The rule " + finding.rule});
+        QStringList scopes{finding.pipeline.isEmpty() ? "This source" : "This pipeline",
+                           "The rule " + finding.rule};
+        if (m_incident.size() > 1)
+            scopes << "The whole incident";
+        m_scope = new Segments({}, scopes);
+        m_scope->choose(m_incident.size() > 1 ? WholeIncident : OnePipeline);
         m_length = new QComboBox;
         m_length->setEditable(true);
         m_length->addItems({"1h", "30m", "4h", "12h", "1d", "7d"});
@@ -76,22 +81,39 @@ Result<void> AnnotationDialog::submit() {
     } else if (m_type == Said::Acknowledgement || m_type == Said::Dismissal) {
         annotation.finding = m_finding.key();
         annotation.subject = m_finding.label();
+        if (m_type == Said::Acknowledgement) {
+            annotation.incident = m_finding.incident;
+            for (const Finding& each : std::as_const(m_incident))
+                annotation.severity = worst(annotation.severity, each.diagnosis.severity);
+        }
     } else {
         const auto length = parseDuration(m_length->currentText());
         if (!length || length <= 0ms || length > Annotation::longestSilence)
             return invalid("give a length with its unit, such as 45m or 2h, of up to 90d");
         annotation.until = now + *length;
-        if (m_scope->current() == 0) {
-            annotation.source = m_finding.source;
-            annotation.pipeline = m_finding.pipeline;
-            annotation.subject = m_finding.pipeline.isEmpty() ? m_finding.subject
-                                                              : m_finding.subject + " on " + m_finding.sourceName;
-        } else {
-            annotation.rule = annotation.subject = m_finding.rule;
+        if (m_scope->current() != WholeRule) {
+            silencePipelines(annotation,
+                             m_scope->current() == WholeIncident ? m_incident : QList{FindingRow{m_finding}});
+            return {};
         }
+        annotation.rule = annotation.subject = m_finding.rule;
     }
     context().feed.annotate(annotation);
     return {};
+}
+
+void AnnotationDialog::silencePipelines(Annotation silence, const QList<FindingRow>& findings) const {
+    QSet<std::pair<QString, QString>> silenced;
+    for (const Finding& finding : findings) {
+        if (silenced.contains({finding.source, finding.pipeline}))
+            continue;
+        silenced.insert({finding.source, finding.pipeline});
+        silence.source = finding.source;
+        silence.pipeline = finding.pipeline;
+        silence.subject =
+            finding.pipeline.isEmpty() ? finding.subject : finding.subject + " on " + finding.sourceName;
+        context().feed.annotate(silence);
+    }
 }
 
 void liftSilence(const ViewContext& context, Annotation silence) {

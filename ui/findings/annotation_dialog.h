@@ -19,8 +19,15 @@ protected:
     Result<void> submit() override;
 
 private:
+    /// What a silence covers, in the order in which it is offered.
+    enum Scope : std::uint8_t { OnePipeline, WholeRule, WholeIncident };
+
+    void silencePipelines(Annotation silence, const QList<FindingRow>& findings) const;
+
     Annotation::Type m_type;
     Finding m_finding;
+    /// With the others of its incident.
+    QList<FindingRow> m_incident;
     Segments* m_scope = nullptr;
     QComboBox* m_length = nullptr;
     QLineEdit* m_time = nullptr;

@@ -13,7 +13,9 @@ FindingCard::FindingCard(const ViewContext& context, int detailLines)
       m_open(linkButton("Open")),
       m_acknowledge(linkButton("Acknowledge")),
       m_silence(linkButton("Silence")),
-      m_dismiss(linkButton("Dismiss")) {
+      m_dismiss(linkButton("Dismiss")),
+      m_consequences(new ConsequenceList(context)) {
+    addBelow(m_consequences);
     m_since->setContentsMargins(0, 0, Theme::gap, 0);
     m_open->setToolTip("Go to the chart that shows it");
     for (QWidget* link : std::initializer_list<QWidget*>{m_since, m_open, m_acknowledge, m_silence, m_dismiss})
@@ -26,15 +28,22 @@ FindingCard::FindingCard(const ViewContext& context, int detailLines)
         (new AnnotationDialog(m_context, Annotation::Type::Dismissal, m_finding, window()))->open();
     });
     connect(m_silence, &QPushButton::clicked, this, [this] {
-        if (m_finding.silence)
-            liftSilence(m_context, *m_finding.silence);
-        else
+        if (!m_finding.silence) {
             (new AnnotationDialog(m_context, Annotation::Type::Silence, m_finding, window()))->open();
+            return;
+        }
+        // The silences that were set together are lifted together.
+        const Instant set = m_finding.silence->time;
+        for (const FindingRow& each : m_context.board.incidentOf(m_finding).findings()) {
+            if (each.silence && each.silence->time == set)
+                liftSilence(m_context, *each.silence);
+        }
     });
 }
 
-void FindingCard::showFinding(const FindingRow& finding) {
-    m_finding = finding;
+void FindingCard::showIncident(const Incident& incident) {
+    const FindingRow& finding = m_finding = incident.head;
+    m_consequences->showFindings(incident.others);
     const auto when = [this](Instant time) {
         return datedText(time, m_context.time.zone(), m_context.board.time());
     };
@@ -45,13 +54,15 @@ void FindingCard::showFinding(const FindingRow& finding) {
     if (finding.silence)
         detail << sentence("Silenced until " + when(finding.silence->until) + " by " +
                            signedText(*finding.silence));
-    say(finding.diagnosis.severity, finding.diagnosis.summary, (detail << finding.evidence()).join(' '),
+    say(incident.health(), finding.diagnosis.summary, (detail << finding.evidence()).join(' '),
         finding.ended ? QString() : finding.diagnosis.nextStep);
     m_since->setText(finding.ended ? when(finding.since) + " to " + when(*finding.ended)
                                    : "since " + when(finding.since));
 
     const bool actionable = !finding.ended && !m_context.board.showsPast();
-    m_acknowledge->setVisible(actionable && !finding.acknowledgement);
+    m_acknowledge->setVisible(actionable && !std::ranges::all_of(incident.findings(), [](const FindingRow& each) {
+                                  return each.acknowledgement.has_value();
+                              }));
     m_silence->setVisible(actionable);
     m_dismiss->setVisible(actionable && finding.diagnosis.dismissible);
     m_silence->setText(finding.silence ? "Lift silence" : "Silence");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/frame/view_context.h"
+#include "ui/findings/consequence_list.h"
 #include "ui/widgets/banner.h"
 
 class QLabel;
@@ -8,14 +8,16 @@ class QPushButton;
 
 namespace hw::ui {
 
-/// One finding with its evidence and next step, and what can be done about it.
+/// One finding with its evidence and next step, and what can be done about it. For an incident, the
+/// findings that follow from it are beneath.
 class FindingCard : public Banner {
     Q_OBJECT
 
 public:
     FindingCard(const ViewContext& context, int detailLines);
 
-    void showFinding(const FindingRow& finding);
+    void showFinding(const FindingRow& finding) { showIncident({.head = finding}); }
+    void showIncident(const Incident& incident);
     const FindingRow& finding() const { return m_finding; }
 
 private:
@@ -28,6 +30,7 @@ private:
     QPushButton* m_acknowledge;
     QPushButton* m_silence;
     QPushButton* m_dismiss;
+    ConsequenceList* m_consequences;
 };
 
 } // namespace hw::ui

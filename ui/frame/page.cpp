@@ -86,7 +86,10 @@ QString Page::remarks() const {
 }
 
 std::pair<Health, int> Page::badge() const {
-    const Tally tally = m_identity.sourceType.isEmpty() ? Tally() : m_context.board.tally(m_identity.sourceType);
+    return badgeFor(m_identity.sourceType.isEmpty() ? Tally() : m_context.board.tally(m_identity.sourceType));
+}
+
+std::pair<Health, int> Page::badgeFor(const Tally& tally) {
     // A known warning says more here than an unknown does, which the list of sources shows.
     for (const Health health : {Health::Critical, Health::Warning, Health::Unknown}) {
         if (tally[health] > 0)
@@ -98,7 +101,8 @@ std::pair<Health, int> Page::badge() const {
 void Page::showPlaceholder(const QList<SourceRow>& sources, const QList<SourceRow>& troubled) {
     using enum Placeholder::Mood;
     const auto loading = std::ranges::find_if(sources, [](const SourceRow& source) { return !source.lastPoll; });
-    const QString things = m_identity.sourceType.isEmpty() ? "pipelines" : m_identity.title.toLower();
+    const bool isNamedForThings = !m_identity.sourceType.isEmpty() && m_identity.title != m_identity.systemTitle;
+    const QString things = isNamedForThings ? m_identity.title.toLower() : "pipelines";
     const bool past = m_context.board.showsPast();
     if (sources.isEmpty() && past)
         m_placeholder->say(Empty, "No " + things + " were recorded at this time",
@@ -122,7 +126,7 @@ bool Page::hasContent() const {
     const auto& pipelines = m_context.board.pipelines().rows();
     if (!system)
         return !pipelines.isEmpty() || !m_context.board.findings().rows().isEmpty();
-    return std::ranges::find(pipelines, system->pipelineKind, &AnyPipelineRow::kind) != pipelines.end();
+    return std::ranges::find(pipelines, system->pipelineKind, &AnyPipelineRow::usualKind) != pipelines.end();
 }
 
 void Page::showState() {

@@ -32,7 +32,9 @@ public:
 
     const Identity& identity() const { return m_identity; }
     /// The worst health among its sources and pipelines, and how many have it.
-    std::pair<Health, int> badge() const;
+    virtual std::pair<Health, int> badge() const;
+    /// Whether it is the page of its system to show that rule on. The rule may be empty.
+    virtual bool shows(const QString& /*rule*/) const { return true; }
 
     void setSearch(const QString& text);
     /// Selects the pipeline, with the charts that best show the rule if one is given.
@@ -59,6 +61,7 @@ protected:
     virtual void refresh() = 0;
     /// Whether there is anything to show in place of the placeholder.
     virtual bool hasContent() const;
+    static std::pair<Health, int> badgeFor(const Tally& tally);
     /// What its sources say of how they are being read.
     QString remarks() const;
     const ViewContext& context() const { return m_context; }

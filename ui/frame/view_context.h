@@ -10,10 +10,18 @@ namespace hw::ui {
 class Navigator : public QObject {
     Q_OBJECT
 
+public:
+    /// In place of a rule: the source's topics.
+    static constexpr auto topics = "topics";
+
 signals:
     void pageWanted(const QString& id);
     /// The pipeline's page, with it selected, and with the charts that show `rule` if one is given.
     void pipelineWanted(const QString& source, const QString& pipeline, const QString& rule);
+    /// The Flows page, with the flow of that origin selected if one is given.
+    void flowWanted(const QString& source, const QString& pipeline);
+    /// The dialog for a new source, filled in with these keys.
+    void sourceWanted(const QJsonObject& keys);
     void noticeWanted(hw::Health health, const QString& headline, const QString& detail);
     /// A pipeline's, a source's, or with neither the workspace's.
     void thresholdsWanted(const QString& source, const QString& pipeline);

@@ -1,5 +1,6 @@
 #include "ui/overview/overview_page.h"
 
+#include "ui/flows/flow_columns.h"
 #include "ui/widgets/parts.h"
 
 #include <QSet>
@@ -42,73 +43,117 @@ OverviewPage::OverviewPage(const ViewContext& context, LaneTitles lanes)
                      {},
                      invitationToAdd(context.board.systems()),
                      "The sources answer, but none of them runs a pipeline."}),
-      m_lanes(std::move(lanes)) {}
+      m_lanes(std::move(lanes)),
+      m_tableChoice(new Segments("List", {"Flows", "Pipelines"})) {}
 
 QWidget* OverviewPage::makeContent() {
     m_verdict = new VerdictLine(context());
     m_blindSpots = new BlindSpotLine(context());
     m_more = linkButton({});
     m_timeline = new LaneTimeline(context(), m_lanes);
-    m_table = new DataTable(context(), context().board.pipelines(), pipelineColumns(context().board));
-    m_table->setAccessibleName("Pipelines");
-    m_table->makeSortable();
+    m_tiles = new FlowTiles(context());
     QWidget* cards = widgetAround(columnOf({}, 8));
     for (int card = 0; card < mostCards; ++card)
         cards->layout()->addWidget(m_cards.emplaceBack(new FindingCard(context(), 2)));
     qobject_cast<QBoxLayout*>(cards->layout())->addWidget(m_more, 0, Qt::AlignRight);
     cards->layout()->setAlignment(Qt::AlignTop);
-    QVBoxLayout* column = columnOf({m_verdict, m_blindSpots, cards, m_timeline}, 8);
+    QVBoxLayout* column = columnOf({m_tiles, m_verdict, m_blindSpots, cards, m_timeline}, 8);
     // Findings come and go during a drag, and must not move the timeline from under the pointer.
     connect(m_timeline, &LaneTimeline::draggingChanged, cards, [cards](bool dragging) {
         const int height = cards->height();
         cards->setMinimumHeight(dragging ? height : 0);
         cards->setMaximumHeight(dragging ? height : QWIDGETSIZE_MAX);
     });
-    column->addWidget(cardAround(m_table), 1);
-    // Scrolling keeps a tall stack of findings from making the window grow.
-    m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    m_table->setMinimumHeight(100);
-
+    column->addWidget(makeTables(), 1);
     connect(m_more, &QPushButton::clicked, this, [this] { emit context().navigator.pageWanted("findings"); });
-    connect(m_table, &DataTable::activated, this, [this](const QModelIndex& row) {
-        emit context().navigator.pipelineWanted(row.data(SourceRole).toString(), row.data(KeyRole).toString(), {});
-    });
     return scrollAround(widgetAround(column));
+}
+
+QWidget* OverviewPage::makeTables() {
+    m_flows = makeFlowTable(context());
+    m_tables = columnOf({m_flows});
+    connect(m_flows, &DataTable::activated, this, [this](const QModelIndex& row) {
+        emit context().navigator.flowWanted(row.data(SourceRole).toString(), row.data(KeyRole).toString());
+    });
+    connect(m_tableChoice, &Segments::chosen, this, &OverviewPage::showTable);
+    QWidget* card = cardAround(widgetAround(m_tables));
+    // Scrolling keeps a tall stack of findings from making the window grow.
+    card->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    card->setMinimumHeight(112);
+    return card;
+}
+
+void OverviewPage::showTable() {
+    const bool hasFlows = !context().board.flows().rows().isEmpty();
+    const bool showsFlows = hasFlows && m_tableChoice->current() == 0;
+    if (!showsFlows && !m_pipelines) {
+        m_pipelines = new DataTable(context(), context().board.pipelines(), pipelineColumns(context().board));
+        m_pipelines->setAccessibleName("Pipelines");
+        m_pipelines->makeSortable();
+        m_pipelines->rows().setSearch(m_search);
+        m_tables->addWidget(m_pipelines);
+        connect(m_pipelines, &DataTable::activated, this, [this](const QModelIndex& row) {
+            emit context().navigator.pipelineWanted(row.data(SourceRole).toString(), row.data(KeyRole).toString(),
+                                                    {});
+        });
+    }
+    m_tableChoice->setEnabled(hasFlows);
+    m_flows->setVisible(showsFlows);
+    if (m_pipelines)
+        m_pipelines->setVisible(!showsFlows);
+}
+
+void OverviewPage::searchContent(const QString& text) {
+    m_search = text;
+    for (const DataTable* table : {m_flows, m_pipelines}) {
+        if (table)
+            table->rows().setSearch(text);
+    }
 }
 
 void OverviewPage::resizeEvent(QResizeEvent* /*event*/) {
     if (!m_cards.isEmpty())
-        showCards(context().board.openFindings());
+        showCards();
 }
 
-void OverviewPage::showCards(const QList<FindingRow>& open) {
+void OverviewPage::showCards() {
     // By the window's height, so that a banner coming or going moves nothing.
-    const qsizetype room = std::clamp((window()->height() - 520) / 115, 1, mostCards);
+    constexpr int cardHeight = 100;
+    constexpr int lineHeight = 22;
+    qsizetype room = window()->height() - 610;
+    qsizetype shown = 0;
+    qsizetype left = 0;
     // One pipeline's many findings must not crowd out another's only one.
-    QList<const FindingRow*> chosen;
     QSet<std::pair<QString, QString>> pipelines;
-    for (const FindingRow& finding : open) {
-        if (chosen.size() < room && !pipelines.contains({finding.source, finding.pipeline}))
-            chosen << &finding;
-        pipelines.insert({finding.source, finding.pipeline});
-        if (chosen.size() == room)
-            break;
+    for (const Incident& incident : context().board.openIncidents()) {
+        const qsizetype height = cardHeight + lineHeight * std::min<qsizetype>(incident.others.size(), 4);
+        const bool fits = shown == 0 || (shown < m_cards.size() && height <= room);
+        const bool isRepeat = pipelines.contains({incident.head.source, incident.head.pipeline});
+        if (!fits || isRepeat) {
+            left += 1 + incident.others.size();
+            room = isRepeat ? room : 0;
+            continue;
+        }
+        pipelines.insert({incident.head.source, incident.head.pipeline});
+        room -= height;
+        m_cards[shown++]->showIncident(incident);
     }
-    for (qsizetype card = 0; card < m_cards.size(); ++card) {
-        m_cards[card]->setVisible(card < chosen.size());
-        if (card < chosen.size())
-            m_cards[card]->showFinding(*chosen[card]);
-    }
-    m_more->setVisible(open.size() > chosen.size());
-    m_more->setText(counted(open.size() - chosen.size(), "more open finding") + "  ›");
+    for (qsizetype card = 0; card < m_cards.size(); ++card)
+        m_cards[card]->setVisible(card < shown);
+    m_more->setVisible(left > 0);
+    m_more->setText(counted(left, "more open finding") + "  ›");
 }
 
 void OverviewPage::refresh() {
-    const QList<FindingRow> open = context().board.openFindings();
-    m_verdict->showFindings(open);
+    m_tiles->refresh();
+    // Without flows, as in a file from before there were any, the counts lead.
+    m_verdict->setVisible(m_tiles->isHidden());
+    if (m_tiles->isHidden())
+        m_verdict->showFindings(context().board.openFindings());
     m_blindSpots->refresh();
-    showCards(open);
+    showCards();
     m_timeline->refresh();
+    showTable();
 }
 
 } // namespace hw::ui

@@ -3,27 +3,35 @@
 #include "ui/findings/finding_card.h"
 #include "ui/frame/page.h"
 #include "ui/overview/blind_spot_line.h"
+#include "ui/overview/flow_tiles.h"
 #include "ui/overview/lane_timeline.h"
 #include "ui/overview/verdict_line.h"
 #include "ui/table/data_table.h"
+#include "ui/widgets/segments.h"
+
+class QBoxLayout;
 
 namespace hw::ui {
 
-/// Every system at once: what is broken, what broke first, and how long there is to fix it.
+/// Every system at once: when data is next lost, what is broken and why, and how far each flow has got.
 class OverviewPage : public Page {
     Q_OBJECT
 
 public:
     OverviewPage(const ViewContext& context, LaneTitles lanes);
 
+    QWidget* tools() override { return m_tableChoice; }
+
 protected:
     QWidget* makeContent() override;
-    void searchContent(const QString& text) override { m_table->rows().setSearch(text); }
+    void searchContent(const QString& text) override;
     void refresh() override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void showCards(const QList<FindingRow>& open);
+    QWidget* makeTables();
+    void showCards();
+    void showTable();
 
     LaneTitles m_lanes;
     BlindSpotLine* m_blindSpots = nullptr;
@@ -31,7 +39,13 @@ private:
     QList<FindingCard*> m_cards;
     QPushButton* m_more = nullptr;
     LaneTimeline* m_timeline = nullptr;
-    DataTable* m_table = nullptr;
+    FlowTiles* m_tiles = nullptr;
+    Segments* m_tableChoice;
+    DataTable* m_flows = nullptr;
+    /// Made when it is first shown.
+    DataTable* m_pipelines = nullptr;
+    QBoxLayout* m_tables = nullptr;
+    QString m_search;
 };
 
 } // namespace hw::ui

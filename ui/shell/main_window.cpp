@@ -67,6 +67,12 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
     connect(m_sidebar, &Sidebar::findWanted, this, &MainWindow::find);
     connect(&context.navigator, &Navigator::pageWanted, this, &MainWindow::showPage);
     connect(&context.navigator, &Navigator::pipelineWanted, this, &MainWindow::reveal);
+    connect(&context.navigator, &Navigator::flowWanted, this,
+            [this](const QString& source, const QString& pipeline) {
+                if (showPage("flows"))
+                    currentPage().reveal(source, pipeline, {});
+            });
+    connect(&context.navigator, &Navigator::sourceWanted, this, &MainWindow::addSourceWith);
     connect(&context.navigator, &Navigator::noticeWanted, this, &MainWindow::notify);
     connect(&context.navigator, &Navigator::thresholdsWanted, this,
             [this](const QString& source, const QString& pipeline) {
@@ -123,7 +129,7 @@ void MainWindow::showPageWithSources() {
 void MainWindow::reveal(const QString& source, const QString& pipeline, const QString& rule) {
     const SourceRow* row = m_context.board.source(source);
     for (Page* page : std::as_const(m_pages)) {
-        if (row && page->identity().sourceType == row->type() && showPage(page->identity().id))
+        if (row && page->identity().sourceType == row->type() && page->shows(rule) && showPage(page->identity().id))
             page->reveal(source, pipeline, rule);
     }
 }
@@ -192,7 +198,11 @@ bool MainWindow::changeable(const QString& id) {
 }
 
 void MainWindow::addSource(const QString& type) {
-    auto* dialog = new SourceDialog(m_context.theme, m_workspace, m_trials, {{"type", type}}, {}, this);
+    addSourceWith({{"type", type}});
+}
+
+void MainWindow::addSourceWith(const QJsonObject& keys) {
+    auto* dialog = new SourceDialog(m_context.theme, m_workspace, m_trials, keys, {}, this);
     connect(dialog, &SourceDialog::accepted, this, &MainWindow::showPageWithSources);
     dialog->open();
 }

@@ -53,6 +53,7 @@ private:
     void openWorkspace(const QString& path);
     void open(const QMimeData& data);
     void addSource(const QString& type);
+    void addSourceWith(const QJsonObject& keys);
     void editSource(const QString& id);
     void removeSource(const QString& id);
     /// Tells the user if `id` is no source that can be changed.

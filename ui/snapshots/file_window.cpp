@@ -64,7 +64,7 @@ void FileWindow::showTimeline(const Result<debezium::SavedTimeline>& timeline) {
         m_time.setZoom(TimeRange{span->from - margin, span->to + margin});
     }
     m_models.apply(timeline->asVerdict());
-    auto* view = new TimelineView(m_context, m_models, nullptr);
+    auto* view = new TimelineView(m_context, m_models, false);
     auto* search = new QLineEdit;
     search->setPlaceholderText("Search");
     search->setFixedWidth(200);

@@ -15,8 +15,7 @@ SnapshotsPage::SnapshotsPage(const ViewContext& context)
 
 QWidget* SnapshotsPage::makeContent() {
     m_findings = new FindingBanner(context(), "Copy command");
-    m_connectors = new ConnectorsView(context(), m_models);
-    m_timeline = new TimelineView(context(), m_models, m_connectors);
+    m_timeline = new TimelineView(context(), m_models, true);
     auto* updates = new Segments("Live updates", {"Live", "Hold"});
     updates->setToolTip("Hold keeps the timeline still while you read it. Reading goes on meanwhile.");
     m_timeline->addTool(updates);
@@ -35,24 +34,33 @@ QWidget* SnapshotsPage::makeContent() {
 void SnapshotsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
     m_findings->choose(pipeline, rule);
     using debezium::TroubleView;
-    switch (chartFor(debezium::rule::catalogue, rule, TroubleView::Connectors)) {
-    case TroubleView::Timeline: m_timeline->revealTrouble(source, pipeline); break;
-    case TroubleView::Signals: m_timeline->setTab(TimelineView::Signals); break;
-    case TroubleView::Connectors: m_timeline->setTab(TimelineView::Connectors); break;
+    if (chartFor(debezium::rule::catalogue, rule, TroubleView::Timeline) == TroubleView::Signals)
+        m_timeline->setTab(TimelineView::Signals);
+    else
+        m_timeline->revealTrouble(source, pipeline);
+}
+
+bool SnapshotsPage::shows(const QString& rule) const {
+    using debezium::TroubleView;
+    return chartFor(debezium::rule::catalogue, rule, TroubleView::Connectors) != TroubleView::Connectors;
+}
+
+std::pair<Health, int> SnapshotsPage::badge() const {
+    Tally tally;
+    for (const FindingRow& finding : context().board.findings().rows()) {
+        if (!finding.ended && finding.system == identity().sourceType && shows(finding.rule))
+            ++tally[finding.health()];
     }
-    if (m_timeline->tab() == TimelineView::Connectors)
-        m_connectors->reveal(source, pipeline, rule);
+    return badgeFor(tally);
 }
 
 void SnapshotsPage::refresh() {
     QList<FindingRow> findings = context().board.openFindings();
-    findings.removeIf(
-        [this](const Finding& finding) { return !m_models.connectors().find(finding.source, finding.pipeline); });
+    findings.removeIf([this](const Finding& finding) { return !shows(finding.rule); });
     m_findings->showFindings(findings);
-    m_findings->setVisible(!findings.isEmpty() && m_timeline->tab() != TimelineView::Connectors);
+    m_findings->setVisible(!findings.isEmpty());
     m_timeline->setRemark(remarks());
     m_timeline->refresh();
-    m_connectors->refresh();
 }
 
 bool SnapshotsPage::openFiles(const QStringList& paths) {

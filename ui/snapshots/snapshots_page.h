@@ -1,18 +1,20 @@
 #pragma once
 
 #include "ui/frame/page.h"
-#include "ui/snapshots/connectors_view.h"
 #include "ui/snapshots/timeline_view.h"
+#include "ui/widgets/finding_banner.h"
 
 namespace hw::ui {
 
-/// Debezium: the timeline of snapshots, the signals that asked for them, and the connectors that run them.
+/// Debezium: the timeline of snapshots, and the signals that asked for them.
 class SnapshotsPage : public Page {
     Q_OBJECT
 
 public:
     explicit SnapshotsPage(const ViewContext& context);
 
+    std::pair<Health, int> badge() const override;
+    bool shows(const QString& rule) const override;
     bool openFiles(const QStringList& paths) override;
 
 protected:
@@ -24,7 +26,6 @@ protected:
 private:
     debezium::SnapshotModels& m_models;
     FindingBanner* m_findings = nullptr;
-    ConnectorsView* m_connectors = nullptr;
     TimelineView* m_timeline = nullptr;
 };
 

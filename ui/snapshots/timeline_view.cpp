@@ -26,9 +26,9 @@ QList<ColumnStyle> notificationColumns(const ViewContext& context,
 
 } // namespace
 
-TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels& models, QWidget* connectors)
+TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels& models, bool hasSignals)
     : m_models(models),
-      m_tabs(new Segments("View", {"Grouped", "Ungrouped", "Signals", "Connectors", "Unreadable"})),
+      m_tabs(new Segments("View", {"Grouped", "Ungrouped", "Signals", "Unreadable"})),
       m_kinds(new Segments("Kind of snapshot", {"All", "Initial", "Incremental"})),
       m_remark(new TextBlock(context.theme, Theme::Face::Body, true, 1, Qt::AlignRight)),
       m_tools(rowOf({m_tabs, m_kinds, m_remark})),
@@ -55,9 +55,8 @@ TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels&
         "No signals to show. Give the source its signal topic to see what was asked for, and what followed.");
     m_signals->rows().sort(debezium::SignalRow::Time, Qt::DescendingOrder);
     m_unreadable->setAccessibleName("Unreadable records");
-    for (QWidget* tab : std::initializer_list<QWidget*>{
-             cardAround(m_operations), cardAround(m_notifications), cardAround(m_signals),
-             connectors ? connectors : new QWidget, cardAround(m_unreadable)})
+    for (QWidget* tab : std::initializer_list<QWidget*>{cardAround(m_operations), cardAround(m_notifications),
+                                                        cardAround(m_signals), cardAround(m_unreadable)})
         m_stack->addWidget(tab);
 
     auto* split = new QSplitter(Qt::Vertical);
@@ -70,8 +69,7 @@ TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels&
     column->addLayout(m_tools);
     column->addWidget(split, 1);
     setLayout(column);
-    m_tabs->button(Signals)->setVisible(connectors != nullptr);
-    m_tabs->button(Connectors)->setVisible(connectors != nullptr);
+    m_tabs->button(Signals)->setVisible(hasSignals);
 
     connect(m_tabs, &Segments::chosen, this, &TimelineView::showTab);
     connect(m_kinds, &Segments::chosen, this, &TimelineView::applyKind);
@@ -111,7 +109,7 @@ void TimelineView::showTab() {
     m_models.keepUngrouped(tab() == Ungrouped);
     m_stack->setCurrentIndex(tab());
     m_kinds->setVisible(tab() == Grouped || tab() == Ungrouped);
-    m_detail->setVisible(tab() != Connectors && tab() != Unreadable);
+    m_detail->setVisible(tab() != Unreadable);
     refresh();
     emit tabChanged();
 }

@@ -16,10 +16,10 @@ class TimelineView : public QWidget {
     Q_OBJECT
 
 public:
-    enum Tab : std::uint8_t { Grouped, Ungrouped, Signals, Connectors, Unreadable };
+    enum Tab : std::uint8_t { Grouped, Ungrouped, Signals, Unreadable };
 
-    /// `connectors` is the Connectors tab; a file has none, nor any signals.
-    TimelineView(const ViewContext& context, debezium::SnapshotModels& models, QWidget* connectors);
+    /// A file has no signals.
+    TimelineView(const ViewContext& context, debezium::SnapshotModels& models, bool hasSignals);
 
     void setSearch(const QString& text);
     void setRemark(const QString& remark) { m_remark->setText(remark); }

@@ -84,7 +84,7 @@ QWidget* SourceForm::makeEditor(Entry& entry, bool editing) {
         return line;
     }
     // A password that the file has in an address is not put on screen.
-    const auto address = parseAddress(entry.initial);
+    const auto address = parseAnyAddress(entry.initial);
     line->setText(field.kind == Field::Kind::Url && address && !address->username.isEmpty()
                       ? address->url.toString()
                       : entry.initial);
@@ -123,7 +123,7 @@ QJsonObject SourceForm::keys() const {
         if (entry.field.kind != Field::Kind::Url)
             continue;
         for (const QString& written : {entry.text(), entry.initial}) {
-            const auto address = parseAddress(written);
+            const auto address = parseAnyAddress(written);
             const QString userKey = siblingKey(entry.field.key, key::username);
             if (!address || address->username.isEmpty() || entry.text().isEmpty())
                 continue;
@@ -142,8 +142,8 @@ QString SourceForm::typedPassword(const Entry& entry) const {
     for (const Entry& other : m_entries) {
         if (!entry.field.addressKeys.contains(other.field.key))
             continue;
-        const auto typed = parseAddress(other.text());
-        const auto saved = parseAddress(other.initial);
+        const auto typed = parseAnyAddress(other.text());
+        const auto saved = parseAnyAddress(other.initial);
         if (typed && !typed->password.isEmpty())
             return typed->password;
         if (typed && saved && originOf(typed->url) == originOf(saved->url) && !saved->password.isEmpty())

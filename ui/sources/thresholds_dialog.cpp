@@ -88,13 +88,12 @@ void ThresholdsDialog::showScope() {
     const QJsonValue block =
         pipeline.isEmpty() ? config.keys["rules"] : valueAt(config.keys, "rules.pipelines")[pipeline];
     const Rules above = source.isEmpty() ? Rules() : pipeline.isEmpty() ? workspace.rules() : config.rules;
-    const Thresholds inherited{above.stalledAfter, above.openAfter, above.clearAfter, above.pausedAfter};
+    const Thresholds inherited{above.stalledAfter, above.openAfter, above.clearAfter, above.pausedAfter, above.maxBehind};
     for (qsizetype at = 0; at < m_lines.size(); ++at) {
         const ThresholdKey& threshold = thresholdKeys.at(at);
         const std::optional<Duration> otherwise = inherited.*threshold.member;
         m_lines[at]->setText(m_typed.value(scope()).value(threshold.key, block[threshold.key].toString()));
-        m_lines[at]->setPlaceholderText(otherwise ? compactly(*otherwise)
-                                                  : "Each system's own, such as 3m for a changefeed");
+        m_lines[at]->setPlaceholderText(otherwise ? compactly(*otherwise) : threshold.whenUnset);
     }
 }
 

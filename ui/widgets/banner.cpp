@@ -56,6 +56,11 @@ void Banner::makeLow() {
     m_top->insertWidget(1, m_detail, 100);
 }
 
+void Banner::addBelow(QWidget* widget) {
+    auto* lines = qobject_cast<QBoxLayout*>(layout());
+    lines->insertWidget(lines->indexOf(m_blindSpots) + 1, widget);
+}
+
 void Banner::addLink(QWidget* link) {
     m_links->layout()->addWidget(link);
 }

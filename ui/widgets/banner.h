@@ -16,6 +16,8 @@ public:
     void say(Health health, const QString& headline, const QString& detail = {}, const QString& nextStep = {});
     /// A line under the rest, for what the configuration gives no way to check.
     void setBlindSpots(const QStringList& spots);
+    /// Puts a widget under the text.
+    void addBelow(QWidget* widget);
     void addLink(QWidget* link);
     void setLinksVisible(bool visible) { m_links->setVisible(visible); }
     /// Puts the detail beside the headline, to take less height.

@@ -1,7 +1,6 @@
 #include "models/clients/kafka/topic_reader.h"
 
-#include "models/clients/http/session.h"
-#include "models/clients/kafka/blocking_call.h"
+#include "models/core/blocking_call.h"
 #include "models/core/logging.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
@@ -9,8 +8,6 @@
 #include <QElapsedTimer>
 
 #include <librdkafka/rdkafka.h>
-
-#include <array>
 
 namespace hw {
 
@@ -27,118 +24,48 @@ public:
             rd_kafka_queue_destroy(queue);
         if (topic)
             rd_kafka_topic_destroy(topic);
-        if (kafka)
-            rd_kafka_destroy(kafka);
     }
 
-    Result<void> open(const QMap<QString, QString>& properties, const QString& topicName) {
-        std::array<char, 512> error{};
-        rd_kafka_conf_t* conf = rd_kafka_conf_new();
-        rd_kafka_conf_set_opaque(conf, this);
-        rd_kafka_conf_set_log_cb(conf, nullptr);
-        rd_kafka_conf_set_error_cb(conf, &Client::onError);
-        bool ok = true;
-        for (auto each = properties.begin(); ok && each != properties.end(); ++each)
-            ok = rd_kafka_conf_set(conf, qUtf8Printable(each.key()), qUtf8Printable(each.value()), error.data(),
-                                   error.size()) == RD_KAFKA_CONF_OK;
-        kafka = ok ? rd_kafka_new(RD_KAFKA_CONSUMER, conf, error.data(), error.size()) : nullptr;
-        if (!kafka) {
-            rd_kafka_conf_destroy(conf);
-            return invalid("the Kafka settings are not usable: " + excerpt(error.data()));
-        }
-        topic = rd_kafka_topic_new(kafka, qUtf8Printable(topicName), nullptr);
+    Result<void> open(const KafkaConnection& connection, const QString& password, const QString& topicName) {
+        const QMap<QString, QString> own{{"enable.partition.eof", "true"},
+                                         {"auto.offset.reset", "earliest"},
+                                         {"fetch.wait.max.ms", "100"},
+                                         {"queued.max.messages.kbytes", "16384"}};
+        if (auto opened = handle.open(connection, password, own); !opened)
+            return opened;
+        topic = rd_kafka_topic_new(handle.get(), qUtf8Printable(topicName), nullptr);
         if (!topic)
             return invalid(QString("\"%1\" is not a valid topic name").arg(topicName));
-        queue = rd_kafka_queue_new(kafka);
+        queue = rd_kafka_queue_new(handle.get());
         return {};
     }
 
-    /// Explains `code` by what the brokers' connections last reported.
-    Failure explain(rd_kafka_resp_err_t code, const QString& bootstrap) const {
-        rd_kafka_poll(kafka, 0);
-        constexpr int scramFixedIn = 0x02060100;
-        if (refused && lastError.contains("SCRAM") && rd_kafka_version() < scramFixedIn)
-            return {
-                Failure::Kind::Refused,
-                QString(
-                    "Kafka at %1 refused the login. Either the password is wrong, or this is Kafka 4, whose SCRAM "
-                    "needs "
-                    "librdkafka 2.6.1 or later; this machine has %2. Install a newer one, or use PLAIN over TLS")
-                    .arg(bootstrap, rd_kafka_version_str())};
-        if (refused)
-            return {Failure::Kind::Refused,
-                    QString("Kafka at %1 refused the login (%2)").arg(bootstrap, lastError)};
-        return {Failure::Kind::Unreachable,
-                QString("no answer from Kafka at %1: %2")
-                    .arg(bootstrap, lastError.isEmpty() ? rd_kafka_err2str(code) : lastError)};
-    }
-
-    rd_kafka_t* kafka = nullptr;
+    KafkaHandle handle;
     rd_kafka_topic_t* topic = nullptr;
     rd_kafka_queue_t* queue = nullptr;
     QList<int> consuming;
-    QString lastError;
-    bool refused = false;
-    bool unreachable = false;
-
-private:
-    /// librdkafka reports a connection that is lost during the login with the same code as a refusal. Only the
-    /// inner error, which it quotes, tells them apart.
-    static bool isLostConnection(const QString& reason) {
-        return reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__TRANSPORT)) ||
-               reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__TIMED_OUT)) ||
-               reason.contains(rd_kafka_err2str(RD_KAFKA_RESP_ERR__DESTROY)) || reason.contains("Disconnected");
-    }
-
-    static void onError(rd_kafka_t* /*kafka*/, int code, const char* reason, void* opaque) {
-        auto* client = static_cast<Client*>(opaque);
-        if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) {
-            client->unreachable = true;
-            return;
-        }
-        if (code == RD_KAFKA_RESP_ERR__AUTHENTICATION && !isLostConnection(QString::fromUtf8(reason)))
-            client->refused = true;
-        client->lastError = excerpt(QString::fromUtf8(reason).section(": ", 1).section(" (after ", 0, 0));
-    }
 };
 
 TopicReader::TopicReader(HttpClient& waits, KafkaConnection connection, TopicSelection selection)
-    : m_waits(waits), m_connection(std::move(connection)), m_selection(std::move(selection)) {}
+    : m_waits(waits),
+      m_connection(std::move(connection)),
+      m_selection(std::move(selection)),
+      m_gate(waits, m_connection.password) {}
 
 TopicReader::~TopicReader() = default;
 
 QCoro::Task<Result<void>> TopicReader::connect() {
-    Result<QString> password;
-    if (m_connection.password)
-        password = co_await reveal(m_connection.password, &m_waits, m_connection.deadline);
+    const Result<QString> password = co_await m_gate.pass(m_connection.deadline);
     if (!password)
         co_return fail(password.error());
-    if (!m_policy.mayTry(*password, m_waits.now()))
-        co_return fail(standingRefusal());
     if (m_client && m_password == *password)
         co_return Result<void>();
 
-    QMap<QString, QString> properties = m_connection.properties;
-    properties["bootstrap.servers"] = m_connection.bootstrap;
-    properties["client.id"] = "highwater";
-    properties["allow.auto.create.topics"] = "false";
-    properties["enable.auto.commit"] = "false";
-    properties["enable.auto.offset.store"] = "false";
-    properties["enable.partition.eof"] = "true";
-    properties["auto.offset.reset"] = "earliest";
-    properties["fetch.wait.max.ms"] = "100";
-    properties["queued.max.messages.kbytes"] = "16384";
-    if (m_connection.password) {
-        properties["sasl.password"] = *password;
-        // Otherwise librdkafka sends a refused password several times before we hear of the first.
-        properties["reconnect.backoff.ms"] = "3000";
-        properties["reconnect.backoff.max.ms"] = "10000";
-    }
     m_password = *password;
     for (Partition& partition : m_partitions)
         partition.started = false;
     m_client = std::make_unique<Client>();
-    auto opened = m_client->open(properties, m_selection.topic);
+    auto opened = m_client->open(m_connection, m_password, m_selection.topic);
     if (!opened)
         m_client.reset();
     co_return opened;
@@ -147,8 +74,8 @@ QCoro::Task<Result<void>> TopicReader::connect() {
 Result<void> TopicReader::locateEnds(Duration timeout) {
     const int milliseconds = static_cast<int>(timeout.count());
     const rd_kafka_metadata_t* answer = nullptr;
-    if (const auto code = rd_kafka_metadata(m_client->kafka, 0, m_client->topic, &answer, milliseconds))
-        return fail(m_client->explain(code, m_connection.bootstrap));
+    if (const auto code = rd_kafka_metadata(m_client->handle.get(), 0, m_client->topic, &answer, milliseconds))
+        return fail(m_client->handle.explain(code));
     const std::unique_ptr<const rd_kafka_metadata_t, decltype(&rd_kafka_metadata_destroy)> metadata(
         answer, &rd_kafka_metadata_destroy);
     if (metadata->topic_cnt != 1 || metadata->topics->err == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART) {
@@ -179,9 +106,9 @@ Result<void> TopicReader::locateEnd(int id, qsizetype partitionCount, int millis
     const QByteArray name = m_selection.topic.toUtf8();
     int64_t low = 0;
     int64_t high = 0;
-    if (const auto code =
-            rd_kafka_query_watermark_offsets(m_client->kafka, name.constData(), id, &low, &high, milliseconds))
-        return fail(m_client->explain(code, m_connection.bootstrap));
+    if (const auto code = rd_kafka_query_watermark_offsets(m_client->handle.get(), name.constData(), id, &low,
+                                                           &high, milliseconds))
+        return fail(m_client->handle.explain(code));
 
     // An end before our place means that the topic was recreated or truncated.
     if (!m_partitions.contains(id) || m_partitions[id].next > high) {
@@ -193,8 +120,8 @@ Result<void> TopicReader::locateEnd(int id, qsizetype partitionCount, int millis
             rd_kafka_topic_partition_t* place =
                 rd_kafka_topic_partition_list_add(query.get(), name.constData(), id);
             place->offset = unixMs(*m_selection.startTime);
-            if (const auto code = rd_kafka_offsets_for_times(m_client->kafka, query.get(), milliseconds))
-                return fail(m_client->explain(code, m_connection.bootstrap));
+            if (const auto code = rd_kafka_offsets_for_times(m_client->handle.get(), query.get(), milliseconds))
+                return fail(m_client->handle.explain(code));
             start = place->offset < 0 ? high : place->offset;
         }
         m_partitions[id] = {.next = std::min<qint64>(start, high)};
@@ -209,10 +136,6 @@ Result<void> TopicReader::locateEnd(int id, qsizetype partitionCount, int millis
         m_client->consuming << id;
     }
     return {};
-}
-
-Failure TopicReader::standingRefusal() const {
-    return {Failure::Kind::Refused, m_lastRefusal.message + ". " + m_policy.outlook()};
 }
 
 bool TopicReader::caughtUp() const {
@@ -236,8 +159,7 @@ QCoro::Task<Result<KafkaBatch>> TopicReader::readBatch() {
 
     // librdkafka's queries block, so they get short turns, between which the source can be stopped.
     const QDeadlineTimer deadline(m_connection.deadline);
-    rd_kafka_poll(m_client->kafka, 0);
-    m_client->unreachable = false;
+    m_client->handle.beginAttempt();
     for (Duration turn = 500ms;; turn = std::min<Duration>(turn * 2, 2s)) {
         Result<void> located;
         const std::function<void()> locate = [&] {
@@ -245,18 +167,17 @@ QCoro::Task<Result<KafkaBatch>> TopicReader::readBatch() {
         };
         co_await runBlocking(locate);
         if (located) {
-            m_policy.accepted(m_password, m_waits.now());
+            m_gate.accepted();
             break;
         }
-        if (located.error().kind != Failure::Kind::Unreachable || m_client->unreachable || deadline.hasExpired()) {
+        if (located.error().kind != Failure::Kind::Unreachable || m_client->handle.foundAllDown() ||
+            deadline.hasExpired()) {
             // Left alive, the client would keep reconnecting, and logging in, by itself.
             const std::function<void()> disconnect = [this] { m_client.reset(); };
             co_await runBlocking(disconnect);
             if (located.error().kind != Failure::Kind::Refused)
                 co_return fail(located.error());
-            m_policy.refused(m_password, m_waits.now());
-            m_lastRefusal = located.error();
-            co_return fail(standingRefusal());
+            co_return fail(m_gate.refused(located.error()));
         }
         if (!co_await m_waits.pause(0ms))
             co_return fail(stoppedFailure());

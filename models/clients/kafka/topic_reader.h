@@ -1,22 +1,11 @@
 #pragma once
 
-#include "models/clients/http/http_client.h"
-#include "models/clients/http/login_policy.h"
-
-#include <QMap>
+#include "models/clients/http/password_gate.h"
+#include "models/clients/kafka/kafka_handle.h"
 
 #include <memory>
 
 namespace hw {
-
-/// How to reach a Kafka cluster.
-struct KafkaConnection {
-    QString bootstrap;
-    /// librdkafka properties, other than the password.
-    QMap<QString, QString> properties;
-    Secret password;
-    Duration deadline = 10s;
-};
 
 /// Which part of a topic to read.
 struct TopicSelection {
@@ -56,7 +45,7 @@ public:
     /// What has arrived since the last read. Each read asks the brokers where the partitions end, so a silent
     /// cluster is a failure rather than a quiet topic.
     QCoro::Task<Result<KafkaBatch>> read();
-    void retryRefusedPassword() { m_policy.allowNow(); }
+    void retryRefusedPassword() { m_gate.allowNow(); }
 
 private:
     class Client;
@@ -72,7 +61,6 @@ private:
     Result<void> locateEnd(int id, qsizetype partitionCount, int milliseconds);
     QCoro::Task<Result<KafkaBatch>> drain(QDeadlineTimer deadline);
     bool caughtUp() const;
-    Failure standingRefusal() const;
 
     HttpClient& m_waits;
     KafkaConnection m_connection;
@@ -81,8 +69,7 @@ private:
     std::unique_ptr<Client> m_client;
     QMap<int, Partition> m_partitions;
     QString m_password;
-    LoginPolicy m_policy;
-    Failure m_lastRefusal;
+    PasswordGate m_gate;
 };
 
 } // namespace hw

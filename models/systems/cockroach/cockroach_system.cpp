@@ -76,6 +76,7 @@ System system() {
     system.fields = keyTable();
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Changefeed>, readRecord<Cluster>, readFindingOf<rule::catalogue>};
+    system.writes = Endpoint::Kind::Topic;
     system.makeModels = [] { return std::make_unique<ChangefeedTable>(); };
     return system;
 }

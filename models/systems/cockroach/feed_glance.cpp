@@ -36,7 +36,7 @@ void addOutlook(const FeedView& view, Glance& glance) {
 
 Glance glanceAt(const FeedView& view) {
     const Changefeed& row = view.row;
-    Glance glance{.series = "lag", .seriesTitle = "lag, seconds", .calmBelow = 120};
+    Glance glance{.series = "lag", .seriesTitle = "lag, seconds", .calmBelow = 120, .unit = Glance::Unit::Seconds};
     addOutlook(view, glance);
     if (row.lag) {
         glance.behind = spelled(std::chrono::floor<std::chrono::seconds>(*row.lag));

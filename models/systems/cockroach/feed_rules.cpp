@@ -27,7 +27,8 @@ Diagnosis about(const FeedView& view, Health severity, const QString& predicate,
             .evidence = evidence.join(' '),
             .nextStep = nextStep,
             .commands = sqlFor(view.row),
-            .cause = cause};
+            .cause = cause,
+            .role = cause == "kafka" || cause == "network" ? Role::OutputFails : Role::Aside};
 }
 
 QString lagText(const FeedView& view) {

@@ -2,6 +2,7 @@
 
 #include "models/systems/cockroach/feed_deadlines.h"
 #include "models/systems/cockroach/feed_glance.h"
+#include "models/systems/cockroach/feed_transit.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 
@@ -106,7 +107,8 @@ PipelineSummary summaryOf(const FeedView& view, const QString& instruction) {
                             .health = Health::Ok,
                             .values = valuesOf(view),
                             .glance = glanceAt(view),
-                            .nextStep = instruction};
+                            .nextStep = instruction,
+                            .transit = transitOf(view)};
     if (const QString sink = row.job.statement.sinkServer(); sink.contains("kafka://"))
         summary.reliesOn = sink.section("://", 1).toLower().split(',');
     if (row.job.tablesHidden && !row.job.ended())

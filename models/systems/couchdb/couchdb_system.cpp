@@ -7,6 +7,7 @@
 #include "models/systems/couchdb/replication_table.h"
 #include "models/systems/couchdb/rule_catalogue.h"
 #include "models/systems/couchdb/tracker.h"
+#include "models/text/address.h"
 
 namespace hw::couchdb {
 namespace {
@@ -53,6 +54,18 @@ System system() {
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Replication>, readRecord<CheckpointLog>, readFindingOf<rule::catalogue>,
                             readTitledSummary};
+    system.writes = Endpoint::Kind::Database;
+    system.servers = [](const SourceConfig& source) {
+        const auto address = parseAddress(source.keys[key::url].toString());
+        return address ? QStringList{serverOf(address->url)} : QStringList();
+    };
+    system.draftFor = [](const Endpoint& endpoint) -> std::optional<QJsonObject> {
+        if (endpoint.kind != Endpoint::Kind::Database)
+            return std::nullopt;
+        const QString server = endpoint.addresses.value(0);
+        const bool usesTls = server.endsWith(":443") || server.endsWith(":6984");
+        return QJsonObject{{key::url, (usesTls ? "https://" : "http://") + server}};
+    };
     system.makeModels = [] { return std::make_unique<ReplicationTable>(); };
     system.watch = [shared = std::make_shared<Server::Shared>()](
                        const WatchContext& context, HttpClient& http) -> Result<std::unique_ptr<Watcher>> {

@@ -86,6 +86,14 @@ QCoro::Task<CheckpointEnd> readCheckpoint(Database database, QString id) {
     co_return end;
 }
 
+QCoro::Task<std::optional<Sequence>> readHeadAfter(Database database, Sequence since, qint64 limit) {
+    // With seq_interval the server works out a sequence only for the last change.
+    const QString query = QString("/_changes?limit=%1&seq_interval=%1&since=").arg(limit) + escaped(since.token);
+    const auto reply = co_await database.server->probe(database.path(query));
+    const QJsonValue json = jsonOf(reply).value_or(QJsonValue());
+    co_return integerOf(json["pending"]) == 0 ? Sequence::parse(json["last_seq"]) : std::nullopt;
+}
+
 QCoro::Task<std::optional<qint64>> readPending(Database database, Sequence since) {
     const auto reply =
         co_await database.server->probe(database.path("/_changes?limit=0&since=" + escaped(since.token)));

@@ -46,6 +46,8 @@ QCoro::Task<DatabaseReading> readDatabase(Database database);
 QCoro::Task<CheckpointEnd> readCheckpoint(Database database, QString id);
 /// A fresh count of the changes after `since`.
 QCoro::Task<std::optional<qint64>> readPending(Database database, Sequence since);
+/// The sequence after the last of them. Nothing if there are more than `limit`.
+QCoro::Task<std::optional<Sequence>> readHeadAfter(Database database, Sequence since, qint64 limit);
 /// Every replication checkpoint in the database, by id.
 QCoro::Task<QMap<QString, Checkpoint>> readAllCheckpoints(Database database);
 

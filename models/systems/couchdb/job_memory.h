@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/systems/couchdb/job_transit.h"
 #include "models/systems/couchdb/loss_watch.h"
 #include "models/systems/couchdb/progress.h"
 #include "models/systems/couchdb/replication.h"
@@ -42,6 +43,10 @@ struct JobMemory {
     Progress progress;
     LossWatch lossWatch;
     CheckpointLog log;
+    JobTransit transit;
+    /// What it reads and writes. They are kept so that each poll need not work them out again.
+    QList<Endpoint> reads;
+    QList<Endpoint> writes;
 
     /// The scheduler gives no figure for a job that is not running, but the source's checkpoint has it.
     std::optional<qint64> checkpointedBy(const Job& job) const {
@@ -57,7 +62,7 @@ struct JobMemory {
         field("filter_problem", filterProblem)("target_in_reach", targetInReach);
         field("shown", shown)("shown_since", shownSince)("may_leave", mayLeave)("transient", transient);
         field("write_failures", writeFailures)("excused_failures", excusedWriteFailures)("id_change", idChange);
-        field("progress", progress)("loss", lossWatch)("log", log);
+        field("progress", progress)("loss", lossWatch)("log", log)("transit", transit);
     }
 };
 

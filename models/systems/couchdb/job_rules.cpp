@@ -17,6 +17,7 @@ struct Trouble {
     QString cause;
     std::optional<Instant> since;
     bool dismissible = false;
+    Role role = Role::Aside;
 };
 
 using Found = std::optional<Trouble>;
@@ -87,6 +88,13 @@ QString retryText(const JobView& view) {
         .arg(crashes, *retry > view.now ? "in about " + roughly(*retry - view.now) : "now");
 }
 
+/// Highwater's own failure to reach one of the job's ends is evidence that the end is what stops the job.
+Role roleOf(const std::optional<EndFault>& fault) {
+    if (!fault || fault->outcome != CheckpointEnd::Outcome::Unreachable)
+        return Role::Aside;
+    return fault->atSource ? Role::InputFails : Role::OutputFails;
+}
+
 Found crashing(const JobView& view) {
     if (view.job.phase != Job::Phase::Crashing)
         return std::nullopt;
@@ -101,7 +109,8 @@ Found crashing(const JobView& view) {
     return Trouble{.predicate = "is crashing: " + reason.what,
                    .evidence = evidence.join(' '),
                    .advice = Advice{reason.nextStep, Repair::Restart},
-                   .cause = reason.cause};
+                   .cause = reason.cause,
+                   .role = reason.cause == "unreachable" ? roleOf(fault) : Role::Aside};
 }
 
 Found failed(const JobView& view) {
@@ -121,7 +130,8 @@ Found stalled(const JobView& view) {
     const auto& fault = view.memory.fault;
     Trouble trouble{.predicate = "has not moved for " + roughly(view.now - *progress.stalledSince),
                     .advice = {"Check the target and the network.", Repair::Restart},
-                    .since = progress.stalledSince};
+                    .since = progress.stalledSince,
+                    .role = roleOf(fault)};
     trouble.evidence = view.running() ? "It says that it is running, but " : "It is not running now, and ";
     trouble.evidence += progress.pending ? QString("has %1 waiting. ").arg(counted(*progress.pending, "change"))
                                          : QString("had changes waiting. ");
@@ -366,7 +376,8 @@ void judgeJob(const JobView& view, Update& update) {
                                   .summary = "Replication " + view.memory.name + ' ' + each.trouble->predicate,
                                   .evidence = each.trouble->evidence,
                                   .cause = each.trouble->cause,
-                                  .dismissible = each.trouble->dismissible};
+                                  .dismissible = each.trouble->dismissible,
+                                  .role = each.trouble->role};
             advise(view, advice, *diagnosis);
             // A job that returns gets a new finding, not the one that was withdrawn when it left.
             if (each.trouble->since)

@@ -188,6 +188,36 @@ Glance glanceAt(const JobView& view, const PipelineSummary& summary) {
     return glance;
 }
 
+Transit transitOf(const JobView& view, const PipelineSummary& summary) {
+    const JobMemory& memory = view.memory;
+    Transit transit{.isStage = true,
+                    .reads = memory.reads,
+                    .writes = memory.writes,
+                    .passedUpTo = memory.transit.passedUpTo,
+                    .waitingSince = memory.transit.waitingSince};
+    if (view.running())
+        transit.rate = memory.progress.writtenTrend.rate();
+    if (memory.progress.pending > 0 && summary.state != "keeping_up")
+        transit.detail = counted(*memory.progress.pending, "change") + " waiting";
+    // A source with many jobs comes to each only now and then.
+    const bool readLately = memory.probed && view.now - *memory.probed < 15s;
+    const bool unproved = !memory.sourceInReach || memory.transit.incomparable || !readLately;
+    transit.mayBeCurrent = summary.health == Health::Ok && unproved && !memory.progress.behind();
+    if (view.job.ended() && !transit.passedUpTo)
+        transit.caveat = "It has ended, and copies nothing more.";
+    else if (!memory.sourceInReach)
+        transit.caveat = "Its source is not in the workspace.";
+    else if (memory.lossWatch.inDoubt())
+        transit.caveat = "Its databases look as after a restore, and are being compared.";
+    else if (!readLately)
+        transit.caveat = "Its databases have not been read lately.";
+    else if (memory.transit.incomparable)
+        transit.caveat = "Its sequence proves a time only when it has nothing waiting.";
+    else if (!transit.passedUpTo)
+        transit.caveat = "It has not yet copied what was waiting when Highwater began to watch it.";
+    return transit;
+}
+
 } // namespace
 
 bool JobView::backlogMayBeRejected() const {
@@ -278,6 +308,7 @@ PipelineSummary summarise(const JobView& view) {
     summary.finished = view.job.phase == Job::Phase::Completed;
     summary.patience = standing.patience;
     summary.nextStep = standing.nextStep;
+    summary.transit = transitOf(view, summary);
     return summary;
 }
 

@@ -59,6 +59,7 @@ void Poller::handle(const Request& request) {
         m_reach.tryAgainNow();
         m_lister.rediscover();
         break;
+    case Request::Kind::Follow: break;
     case Request::Kind::Focus: m_focus = request.pipeline; break;
     case Request::Kind::Verify: m_toVerify << request.pipeline; break;
     case Request::Kind::CancelVerify:
@@ -89,7 +90,11 @@ QList<Job> Poller::inProbeOrder(const QList<Job>& jobs) const {
 
 QCoro::Task<> Poller::countPending(Job job, Sequence position, Probe* probe) {
     const Database source = m_reach.database(job.sourceUrl);
+    constexpr qint64 mostListed = 1000;
     probe->pending = co_await readPending(source, position);
+    if (probe->source->hasReplicas && job.phase == Job::Phase::Running && probe->pending > 0 &&
+        probe->pending < mostListed)
+        probe->headOfItsCopies = co_await readHeadAfter(source, position, 2 * mostListed);
     if (!job.filtered || probe->pending.value_or(0) == 0)
         co_return;
     const JobOptions options = m_lister.options(job).value_or(JobOptions{});
@@ -105,9 +110,10 @@ QCoro::Task<> Poller::countPending(Job job, Sequence position, Probe* probe) {
 QCoro::Task<Probe> Poller::probe(Job job, JobList list) {
     const Database source = m_reach.database(job.sourceUrl);
     const Database target = m_reach.database(job.targetUrl);
+    Probe probe;
+    probe.began = m_clock.now();
     const DatabaseReading atSource = co_await readDatabase(source);
     const DatabaseReading atTarget = co_await readDatabase(target);
-    Probe probe;
     probe.source = atSource.info;
     probe.target = atTarget.info;
     // A running job is counted first, so that its backlog is as close in time to its through sequence as can be.

@@ -20,6 +20,11 @@ struct Probe {
     std::optional<QList<Orphan>> orphans;
     /// Why the changes could not be counted through the job's filter.
     QString filterProblem;
+    /// From before any of it was read.
+    Instant began;
+    /// On a cluster, the source's head in the copies of its shards that the job reads. Each copy counts
+    /// differently.
+    std::optional<Sequence> headOfItsCopies;
 };
 
 /// An end that is in the workspace, and could not be read.

@@ -2,10 +2,18 @@
 
 #include "models/systems/couchdb/job_rules.h"
 #include "models/systems/couchdb/rule_catalogue.h"
+#include "models/text/address.h"
 #include "models/text/wording.h"
 
 namespace hw::couchdb {
 namespace {
+
+QList<Endpoint> databaseAt(const QString& address) {
+    const QUrl url(address);
+    if (url.host().isEmpty())
+        return {};
+    return {{.kind = Endpoint::Kind::Database, .name = url.path().mid(1), .addresses = {serverOf(url)}}};
+}
 
 std::optional<EndFault> faultIn(const CheckpointPair& pair) {
     for (const CheckpointEnd* end : {&pair.source, &pair.target}) {
@@ -108,9 +116,16 @@ void Tracker::followIdentity(const Job& job, const Ends& ends, JobMemory& memory
     if (job.ended() || !job.replicationId.isEmpty())
         memory.mayLeave = job.ended() || !job.replicationId.contains("+continuous");
     if (!job.sourceUrl.isEmpty()) {
-        if (ends.sourceUrl != memory.ends.sourceUrl || ends.targetUrl != memory.ends.targetUrl)
+        if (ends.sourceUrl != memory.ends.sourceUrl || ends.targetUrl != memory.ends.targetUrl) {
             memory.lossWatch.forgetDatabases();
+            memory.transit = {};
+            memory.reads.clear();
+        }
         memory.ends = ends;
+    }
+    if (memory.reads.isEmpty()) {
+        memory.reads = databaseAt(memory.ends.sourceUrl);
+        memory.writes = databaseAt(memory.ends.targetUrl);
     }
     if (memory.idChange && now - memory.idChange->time > announcedFor && !memory.progress.behind())
         memory.idChange.reset();
@@ -123,6 +138,7 @@ void Tracker::followIdentity(const Job& job, const Ends& ends, JobMemory& memory
         update.events << Event{now, job.key, "new id",
                                QString("The id went from %1 to %2").arg(memory.checkpointId, id)};
         memory.progress = {};
+        memory.transit = {};
         memory.probed.reset();
     }
     memory.checkpointId = id;
@@ -141,6 +157,12 @@ void Tracker::trackJob(const Job& job, const Reading& reading, Update& update, Q
         takeVerification(reading.verifications[job.key], update.time, memory);
     memory.log.hidesLoss = memory.lossWatch.loss().has_value();
     memory.progress.observe(job, probe, memory.sourceInReach, update.time, update.events);
+    // A job that starts again from further back may be doing so because its target has lost what it had.
+    if (memory.lossWatch.inDoubt() || memory.lossWatch.loss() ||
+        (memory.progress.rewind && memory.progress.rewind->time == update.time))
+        memory.transit = {};
+    else if (probe)
+        memory.transit.follow(job, *probe);
     noteCrashes(job, memory, update);
     addSamples(job, memory, probe != nullptr, update);
 
@@ -211,6 +233,9 @@ void Tracker::noteUnreadEnds(Update& update) const {
                          .cause = fault->cause,
                          .hides = "Whether its replications deliver is not known.",
                          .nextStep = fault->nextStep()};
+            if (!refused)
+                parts[id].server =
+                    serverOf(QUrl(fault->atSource ? memory->ends.sourceUrl : memory->ends.targetUrl));
         }
         parts[id].pipelines << summary.id;
     }

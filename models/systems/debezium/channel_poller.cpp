@@ -117,6 +117,8 @@ QCoro::Task<> Poller::readSink(Reading* reading) {
     if (!batch) {
         reading->kafkaSilent = batch.error().kind == Failure::Kind::Unreachable;
         reading->unread << unreadServer("kafka", "Kafka at " + m_topics.bootstrap, batch.error(), hidesSnapshots);
+        if (reading->kafkaSilent)
+            reading->unread.last().server = serversIn(m_topics.bootstrap).value(0);
         co_return;
     }
     gather(harvestRecords(batch->records), Notification::Sink, "sink topic " + m_topic, *reading);
@@ -147,6 +149,7 @@ QCoro::Task<> Poller::readRestApi(Reading* reading) {
     reading->connect = *connectors;
     reading->offsets = co_await m_offsets.read(m_connect.get(), *connectors, m_clock->now(), m_oneOff);
     addUnreadOffsets(server, *reading);
+    co_await m_connectTopics.read(m_connect.get(), *connectors, m_clock->now());
 }
 
 QCoro::Task<> Poller::readWorker(JmxChannel* worker, JmxReading* all, Reading* reading) {
@@ -232,6 +235,8 @@ QCoro::Task<Result<Reading>> Poller::read() {
     reading.readsTopicOrLog = m_sink || m_log;
     if (m_connect)
         co_await readRestApi(&reading);
+    reading.connectTopics = m_connectTopics.last();
+    reading.began = m_clock->now();
     if (!m_workers.empty())
         co_await readJmx(&reading);
     if (m_log)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/systems/debezium/committed_offsets.h"
+#include "models/systems/debezium/connect_topics.h"
 #include "models/systems/debezium/jmx_channel.h"
 #include "models/systems/debezium/kafka_keys.h"
 #include "models/systems/debezium/log_channel.h"
@@ -44,6 +45,10 @@ struct Reading {
     /// A channel that can carry notifications is configured, other than JMX.
     bool readsTopicOrLog = false;
     bool nothingRead = false;
+
+    /// From before the workers were read.
+    std::optional<Instant> began;
+    ConnectTopics connectTopics;
 };
 
 /// Reads whichever of a source's channels are configured. One that fails leaves the others readable.
@@ -71,6 +76,7 @@ private:
     std::unique_ptr<LogChannel> m_log;
     std::unique_ptr<Session> m_connect;
     OffsetsReader m_offsets;
+    TopicsReader m_connectTopics;
     bool m_oneOff = false;
 };
 

@@ -13,9 +13,9 @@ std::optional<Instant> changeTimeIn(const QJsonObject& offset) {
     constexpr qint64 earliestSecond = 1'000'000'000;
     constexpr qint64 latestSecond = 10 * earliestSecond;
     for (const auto& [key, perSecond] : {std::pair{"ts_usec", 1'000'000}, {"ts_sec", 1}, {"sec", 1}}) {
-        const qint64 second = integerOf(offset[key]).value_or(0) / perSecond;
-        if (second > earliestSecond && second < latestSecond)
-            return fromUnixMs(second * 1000);
+        const qint64 ticks = integerOf(offset[key]).value_or(0);
+        if (const qint64 second = ticks / perSecond; second > earliestSecond && second < latestSecond)
+            return fromUnixMs(second * 1000 + ticks % perSecond * 1000 / perSecond);
     }
     return std::nullopt;
 }
@@ -33,10 +33,18 @@ std::optional<CommittedOffsets> parseOffsets(const QJsonValue& reply) {
         if (offset.isEmpty())
             continue;
         entries << compactJson(entry);
-        if (const auto time = changeTimeIn(offset);
-            time && (!committed.changeTime || *time > *committed.changeTime))
-            committed.changeTime = time;
-        committed.ofSnapshot = committed.ofSnapshot || offset["snapshot"].toVariant().toBool();
+        const std::optional<Instant> time = changeTimeIn(offset);
+        if (time)
+            committed.changeTime = std::max(
+                committed.changeTime, std::optional<Instant>(std::chrono::floor<std::chrono::seconds>(*time)));
+        const bool ofSnapshot = offset["snapshot"].toVariant().toBool();
+        committed.ofSnapshot = committed.ofSnapshot || ofSnapshot;
+        // A snapshot's time is when a table was read, and not how far the log has been.
+        const std::optional<Instant> passed = ofSnapshot ? std::nullopt : time;
+        committed.passedUpTo = entries.size() == 1 ? passed : std::min(committed.passedUpTo, passed);
+        const bool finished = offset["snapshot_completed"].toBool() || offset["last_snapshot_record"].toBool();
+        if (ofSnapshot && !finished && offset["snapshot"] != "INCREMENTAL")
+            committed.snapshotUnfinished = true;
         const QJsonObject partition = entry["partition"].toObject();
         const QString prefix = partition["server"].toString(partition["server_id"].toString());
         if (!prefix.isEmpty() && !committed.prefixes.contains(prefix))

@@ -16,6 +16,9 @@ struct CommittedOffsets {
     bool ofSnapshot = false;
     /// The topic prefixes that the offsets were written under.
     QStringList prefixes;
+    /// Every change before then has been committed, in each of its databases.
+    std::optional<Instant> passedUpTo;
+    bool snapshotUnfinished = false;
 };
 
 /// Reads the reply to `/connectors/NAME/offsets`. Nothing if it has another shape.

@@ -60,6 +60,13 @@ void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
         connector.database += ':' + QString::number(*port);
     if (connector.connectorClass.contains("Postgres"))
         connector.slot = excerpt(config["slot.name"].toString("debezium"));
+    if (config["plugin.name"] == "pgoutput") {
+        connector.publication = excerpt(config["publication.name"].toString("dbz_publication"));
+        connector.filters = {.tables = config["table.include.list"].toString(),
+                             .notTables = config["table.exclude.list"].toString(),
+                             .schemas = config["schema.include.list"].toString(),
+                             .notSchemas = config["schema.exclude.list"].toString()};
+    }
     connector.snapshotOnly = config["snapshot.mode"].toString().toLower() == "initial_only";
     constexpr qint64 longestHeartbeat = Duration(24h).count();
     if (const qint64 interval = integerOf(config["heartbeat.interval.ms"]).value_or(0); interval > 0)
@@ -107,6 +114,7 @@ std::optional<ConnectStatuses> parseConnectors(const QJsonValue& reply) {
         ConnectStatus connector = statusFrom(entry.key(), value["status"], config);
         if (value["status"]["type"] == "sink" || value["info"]["type"] == "sink") {
             connector.keepsDeadLetters = !config["errors.deadletterqueue.topic.name"].toString().isEmpty();
+            connector.sinkTopics = config["topics"].toString().remove(' ').split(',', Qt::SkipEmptyParts);
             connector.group = config["consumer.override.group.id"].toString();
             if (connector.group.isEmpty())
                 connector.group = "connect-" + connector.name;

@@ -51,6 +51,21 @@ struct ConnectStatus {
     bool skipsEvents = false;
     /// A sink keeps the records that it skips in a dead letter queue.
     bool keepsDeadLetters = false;
+    /// The topics that a sink lists.
+    QStringList sinkTopics;
+    /// For PostgreSQL with pgoutput: its publication, and its lists of what it captures and what it leaves out.
+    QString publication;
+    struct Filters {
+        QString tables;
+        QString notTables;
+        QString schemas;
+        QString notSchemas;
+
+        bool operator==(const Filters&) const = default;
+        void fields(auto& field) {
+            field("tables", tables)("not_tables", notTables)("schemas", schemas)("not_schemas", notSchemas);
+        }
+    } filters;
 
     bool isSink() const { return !group.isEmpty(); }
     bool any(const char* state) const {
@@ -68,6 +83,7 @@ struct ConnectStatus {
         field("drops", dropsRecords)("snapshot_only", snapshotOnly)("heartbeat", heartbeat)("twins", twins);
         field("class", connectorClass)("signal_channels", signalChannels);
         field("heartbeat_writes", heartbeatWrites)("skips_events", skipsEvents)("dead_letters", keepsDeadLetters);
+        field("sink_topics", sinkTopics)("publication", publication)("filters", filters);
     }
 };
 

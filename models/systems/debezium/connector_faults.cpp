@@ -41,7 +41,10 @@ MaybeFault taskFailure(const ConnectorView& view) {
         trouble.kind = Trouble::Kind::Unexplained;
     const Advice advice = adviseOn(trouble, connector, true);
 
-    Diagnosis diagnosis{.severity = rule::taskFailed.severity, .nextStep = advice.nextStep, .cause = advice.cause};
+    Diagnosis diagnosis{.severity = rule::taskFailed.severity,
+                        .nextStep = advice.nextStep,
+                        .cause = advice.cause,
+                        .role = trouble.role()};
     diagnosis.summary = view.subject() + (failed.name == "connector" ? "" : ": " + failed.name) + " has failed";
     if (trouble.known())
         diagnosis.summary += " because " + advice.reason;
@@ -136,7 +139,8 @@ Fault stallOf(const ConnectorView& view, const Trouble& trouble, const QString& 
                               .summary = view.subject() + " is stalled: " + advice.reason,
                               .evidence = evidence + logQuote(trouble),
                               .nextStep = advice.nextStep,
-                              .cause = advice.cause};
+                              .cause = advice.cause,
+                              .role = trouble.role()};
     const Duration lasted = view.now - since;
     // Under a quota Kafka answers only every few seconds.
     const bool dueInCheck = view.rules.oneOff && trouble.kind != Trouble::Kind::Quota &&

@@ -77,9 +77,7 @@ QStringList blindSpotsOf(const ConnectorView& view) {
     const Sighting& seen = view.seen;
     QStringList spots;
     if (seen.connector.isSink()) {
-        spots << "Only its state in Kafka Connect is read, not whether it consumes. Watch the lag of the consumer "
-                 "group " +
-                     seen.connector.group + '.';
+        spots << unwatchedGroupSpot(seen.connector.group);
         if (seen.connector.dropsRecords && !view.dropped.count)
             spots << dropsUnnoticed + howToSeeItsWorker(view);
         return spots;
@@ -161,14 +159,11 @@ void setQuiet(const ConnectorView& view, PipelineSummary& summary) {
     if (!connector.heartbeatWrites) {
         summary.note += " Its slot keeps WAL while other tables change, unless heartbeat.action.query is set.";
         if (standing > view.doubtLimit())
-            summary.blindSpots << "Idle tables and a hung connection to PostgreSQL look alike. Set "
-                                  "heartbeat.interval.ms, and a heartbeat.action.query that writes to a published "
-                                  "table.";
+            summary.blindSpots << idleOrHungSpot;
         return;
     }
     if (view.rules.oneOff && !delivery.commitGap)
-        summary.blindSpots << "Idle tables and a hung connection to PostgreSQL look alike for some minutes. Check "
-                              "with --for 6m.";
+        summary.blindSpots << idleOrHungForNowSpot;
     const Duration betweenCommits = std::max(delivery.commitGap.value_or(0ms), flushAllowance(delivery));
     if (standing > std::max(view.doubtLimit(), 2 * (betweenCommits + connector.heartbeat.value_or(0ms)))) {
         setInDoubt(summary,
@@ -226,6 +221,7 @@ void addSnapshotState(const ConnectorView& view, Assessment& assessment) {
     const bool copiesByJmx = metrics && metrics->snapshotRunning;
     const bool inPlaceOfStreaming =
         (running && !running->incremental()) || (copiesByJmx && !metrics->connected.value_or(false));
+    assessment.inPlaceOfStreaming = inPlaceOfStreaming;
     // Where notifications are read, a snapshot that has gone silent has a rule of its own.
     const bool silentTooLong =
         !running && view.now - view.delivery.silentSince > view.rules.stalledAfter.value_or(1h);
@@ -265,6 +261,8 @@ Glance glanceAt(const ConnectorView& view, const std::optional<Fault>& fault) {
     }
     if (fault && view.delivery.catchesUpIn)
         glance.outlook = "caught up in " + roughly(*view.delivery.catchesUpIn);
+    if (glance.series == "lag" || glance.series == "behind")
+        glance.unit = Glance::Unit::Seconds;
     return glance;
 }
 
@@ -299,6 +297,12 @@ QJsonObject valuesOf(const ConnectorView& view) {
 }
 
 } // namespace
+
+QString unwatchedGroupSpot(const QString& group) {
+    return "Only its state in Kafka Connect is read, not whether it consumes. Add its Kafka cluster as a source, "
+           "to watch the consumer group " +
+           group + '.';
+}
 
 Assessment assess(const ConnectorView& view) {
     Assessment assessment{.summary = {view.seen.id, view.seen.id}, .fault = faultOf(view)};

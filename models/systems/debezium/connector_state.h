@@ -12,7 +12,17 @@ struct Assessment {
     bool sound = false;
     /// It is unknown because a part of the source could not be read.
     bool hidden = false;
+    /// It is taking a snapshot during which it does not stream.
+    bool inPlaceOfStreaming = false;
 };
+
+/// Blind spots that watching its slot or its consumer group removes.
+inline constexpr auto idleOrHungSpot =
+    "Idle tables and a hung connection to PostgreSQL look alike. Add that server as a source; or set "
+    "heartbeat.interval.ms, and a heartbeat.action.query that writes to a published table.";
+inline constexpr auto idleOrHungForNowSpot =
+    "Idle tables and a hung connection to PostgreSQL look alike for some minutes. Check with --for 6m.";
+QString unwatchedGroupSpot(const QString& group);
 
 Assessment assess(const ConnectorView& view);
 

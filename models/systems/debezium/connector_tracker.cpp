@@ -1,5 +1,7 @@
 #include "models/systems/debezium/connector_tracker.h"
 
+#include "models/source/connection_keys.h"
+#include "models/systems/debezium/connector_links.h"
 #include "models/text/wording.h"
 
 #include <QDataStream>
@@ -158,6 +160,9 @@ Update Tracker::track(const Reading& reading, Instant now) {
 
     QHash<QString, Connector> records;
     QStringList hidden;
+    QHash<QString, FirstLook> looks;
+    const Endpoint kafka{.identity = reading.connectTopics.kafkaClusterId,
+                         .addresses = serversIn(reading.topics.bootstrap)};
     for (const Sighting& sighting : sightings) {
         const Connector record = recordOf(sighting, reading);
         ConnectorView view = viewOf(sighting, reading, now);
@@ -172,6 +177,19 @@ Update Tracker::track(const Reading& reading, Instant now) {
         if (m_rules.oneOff)
             assessment.summary.patience.reset();
         judgeConnector(view, assessment, m_courses[sighting.id].raised, update);
+
+        Completion& completion = m_courses[sighting.id].completion;
+        completion.follow(sighting, view.delivery, reading.began.value_or(now));
+        const QStringList topics = reading.connectTopics.byConnector.value(sighting.connector.name);
+        assessment.summary.transit = transitOf(view, assessment, completion, topics, kafka);
+        looks.insert(sighting.id, {.connector = sighting.connector,
+                                   .topics = topics,
+                                   .clearedAt = completion.clearedAt,
+                                   .now = now,
+                                   .stallLimit = view.stallLimit(),
+                                   .runs = !assessment.fault && !assessment.hidden && sighting.shouldRun(),
+                                   .empty = view.delivery.empty,
+                                   .phaseKnown = sighting.offsets || sighting.metrics});
         update.pipelines << assessment.summary;
         if (assessment.hidden)
             hidden << sighting.id;
@@ -186,6 +204,9 @@ Update Tracker::track(const Reading& reading, Instant now) {
         return !ids.contains(course.key()) && !m_roster.knows(course.key());
     });
 
+    update.sharpen = [looks](PipelineSummary& summary, const Neighbours& neighbours, Update& sharpened) {
+        sharpenConnector(looks.value(summary.id), summary, neighbours, sharpened);
+    };
     addUnreadParts(reading, sightings, hidden, update);
     m_snapshots.report(update);
     m_connectorSender.send(records, update.records);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/systems/debezium/completion.h"
 #include "models/systems/debezium/connector_rules.h"
 #include "models/systems/debezium/snapshot_tracker.h"
 
@@ -25,6 +26,7 @@ private:
         /// Why it is not running, if it is not, and since when.
         QString halt;
         Instant haltedSince;
+        Completion completion;
 
         void fields(auto& field) {
             field("dropped", dropped)("raised", raised)("halt", halt)("halted", haltedSince);

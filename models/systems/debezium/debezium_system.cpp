@@ -39,6 +39,7 @@ System system() {
     system.recordReaders = {readRecord<Connector>, readRecord<Operation>, readRecord<Intake>,
                             readFindingOf<rule::catalogue>};
     system.reliesOn = [](const SourceConfig& source) { return serversIn(source.keys[key::kafka][key::bootstrap]); };
+    system.writes = Endpoint::Kind::Topic;
     system.makeModels = [] { return std::make_unique<SnapshotModels>(); };
     system.watch = watchWith<Poller, Tracker>;
     return system;

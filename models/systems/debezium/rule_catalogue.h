@@ -19,39 +19,52 @@ inline constexpr Rule taskFailed{.id = "connector.task_failed",
                                  .title = "task failed",
                                  .timing = Condition::Timing::AtOnce,
                                  .severity = Health::Critical,
-                                 .chart = TroubleView::Connectors};
+                                 .chart = TroubleView::Connectors,
+                                 .role = Role::Stop};
 /// This one, `paused` and `notRunning` are held in a one-off check, which has not waited.
 inline constexpr Rule stalled{.id = "connector.stalled",
                               .title = "stalled",
                               .timing = Condition::Timing::AtOnce,
                               .severity = Health::Critical,
-                              .chart = TroubleView::Connectors};
+                              .chart = TroubleView::Connectors,
+                              .role = Role::Stop};
 inline constexpr Rule fallingBehind{.id = "connector.falling_behind",
                                     .title = "falling behind",
                                     .timing = Condition::Timing::Held,
                                     .severity = Health::Warning,
-                                    .chart = TroubleView::Connectors};
+                                    .chart = TroubleView::Connectors,
+                                    .role = Role::Stop};
 inline constexpr Rule paused{.id = "connector.paused",
                              .title = "paused",
                              .timing = Condition::Timing::AtOnce,
                              .severity = Health::Warning,
-                             .chart = TroubleView::Connectors};
+                             .chart = TroubleView::Connectors,
+                             .role = Role::Stop};
 /// A warning if a person stopped the connector.
 inline constexpr Rule notRunning{.id = "connector.not_running",
                                  .title = "not running",
                                  .timing = Condition::Timing::AtOnce,
                                  .severity = Health::Critical,
-                                 .chart = TroubleView::Connectors};
+                                 .chart = TroubleView::Connectors,
+                                 .role = Role::Stop};
 inline constexpr Rule droppedRecords{.id = "connector.dropped_records",
                                      .title = "dropped records",
                                      .timing = Condition::Timing::AtOnce,
                                      .severity = Health::Critical,
-                                     .chart = TroubleView::Connectors};
+                                     .chart = TroubleView::Connectors,
+                                     .losesData = true};
+inline constexpr Rule tableNotPublished{.id = "connector.table_not_published",
+                                        .title = "table not published",
+                                        .timing = Condition::Timing::Held,
+                                        .severity = Health::Critical,
+                                        .chart = TroubleView::Connectors,
+                                        .losesData = true};
 inline constexpr Rule tableNotCopied{.id = "connector.table_not_copied",
                                      .title = "table not copied",
                                      .timing = Condition::Timing::AtOnce,
                                      .severity = Health::Warning,
-                                     .chart = TroubleView::Timeline};
+                                     .chart = TroubleView::Timeline,
+                                     .losesData = true};
 inline constexpr Rule snapshotAborted{.id = "connector.snapshot_aborted",
                                       .title = "snapshot aborted",
                                       .timing = Condition::Timing::AtOnce,
@@ -75,6 +88,6 @@ inline constexpr Rule signalIgnored{.id = "connector.signal_ignored",
 
 inline constexpr std::array catalogue{taskFailed,          stalled,        fallingBehind,  paused,
                                       notRunning,          droppedRecords, tableNotCopied, snapshotAborted,
-                                      snapshotInterrupted, snapshotSilent, signalIgnored};
+                                      snapshotInterrupted, snapshotSilent, signalIgnored,  tableNotPublished};
 
 } // namespace hw::debezium::rule

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/core/finding.h"
 #include "models/systems/debezium/connect_status.h"
 
 /// What keeps a connector from delivering, as its exceptions and its worker's log tell, and what to do about it.
@@ -29,6 +30,14 @@ struct Trouble {
     QString topic;
 
     bool atDatabase() const { return kind <= Kind::Database; }
+    /// Which side of the connector it blames for being out of service.
+    Role role() const {
+        if (kind == Kind::Kafka || kind == Kind::TopicUnwritable)
+            return Role::OutputFails;
+        const bool inputFails =
+            kind == Kind::SlotLost || kind == Kind::SlotInvalid || (kind == Kind::Database && topic.isEmpty());
+        return inputFails ? Role::InputFails : Role::Stop;
+    }
     bool known() const { return kind != Kind::Unexplained; }
 };
 

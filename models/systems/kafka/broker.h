@@ -55,7 +55,6 @@ struct BrokerRow : PipelineRow {
     bool operator==(const BrokerRow&) const = default;
 };
 
-/// Kafka's share of a Board.
 using BrokerTable = PipelineTable<BrokerRow>;
 
 } // namespace hw::kafka

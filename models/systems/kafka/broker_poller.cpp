@@ -1,6 +1,7 @@
 #include "models/systems/kafka/broker_poller.h"
 
 #include "models/source/connection_keys.h"
+#include "models/source/kafka_keys.h"
 #include "models/source/prometheus_keys.h"
 #include "models/systems/kafka/key_names.h"
 #include "models/text/address.h"
@@ -53,7 +54,7 @@ QJsonValue brokersFromText(const QString& text, const QJsonValue& before) {
 
 Field brokersField() {
     return {.key = key::brokers,
-            .label = "Brokers",
+            .label = "Brokers' metrics",
             .hint = "1=http://kafka-1:8778/jolokia, 2=http://kafka-2:9404/metrics",
             .toText = brokersAsText,
             .fromText = brokersFromText,
@@ -86,8 +87,16 @@ Result<Poller::Broker> Poller::readBroker(const QJsonObject& entry, const WatchC
                   std::make_unique<Session>(http, *connection)};
 }
 
-Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, HttpClient& http) {
+Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, HttpClient& http,
+                                                   const ClusterConnector& connector) {
     auto poller = std::make_unique<Poller>();
+    if (context.source.keys.contains(key::kafka)) {
+        const auto connection = readKafkaConnection(context.source, context.secrets);
+        const auto choice = GroupChoice::fromList(context.source.keys[key::kafka][key::groups]);
+        if (!connection || !choice)
+            return fail(connection ? choice.error() : connection.error());
+        poller->m_cluster = std::make_unique<ClusterPoller>(http, *connection, *choice, connector, *context.clock);
+    }
     const auto settings = readPrometheus(context);
     if (!settings)
         return fail(settings.error());
@@ -107,12 +116,20 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
             return invalid(QString("two brokers are named \"%1\"").arg(broker->name));
         poller->m_brokers.push_back(std::move(*broker));
     }
-    if (poller->m_brokers.empty())
-        return invalid("brokers is missing: list each broker's Jolokia or metrics address, or give a Prometheus");
+    if (poller->m_brokers.empty() && !poller->m_cluster)
+        return invalid("brokers is missing: list each broker's Jolokia or metrics address, give a Prometheus, or "
+                       "give kafka.bootstrap");
     return poller;
 }
 
+QCoro::Task<> Poller::leave() {
+    if (m_cluster)
+        co_await m_cluster->leave();
+}
+
 void Poller::handle(const Request& request) {
+    if (m_cluster)
+        m_cluster->handle(request);
     if (request.kind != Request::Kind::Refresh)
         return;
     for (const Broker& broker : m_brokers)
@@ -143,6 +160,18 @@ QCoro::Task<> Poller::readOne(const Broker* broker, BrokerReading* into) {
 }
 
 QCoro::Task<Result<Reading>> Poller::read() {
+    if (!m_cluster)
+        co_return co_await readMetrics();
+    QCoro::Task<Result<ClusterReading>> cluster = m_cluster->read();
+    const Result<Reading> metrics = co_await readMetrics();
+    Reading reading = metrics.value_or(Reading{.discovered = true});
+    if (!metrics)
+        reading.problems << metrics.error().message;
+    reading.cluster = co_await cluster;
+    co_return reading;
+}
+
+QCoro::Task<Result<Reading>> Poller::readMetrics() {
     constexpr int lanes = 128;
     if (m_prometheus)
         co_return co_await m_prometheus->read();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/systems/kafka/broker_metrics.h"
+#include "models/systems/kafka/cluster_reading.h"
 #include "models/systems/kafka/key_names.h"
 #include "models/text/json.h"
 
@@ -20,6 +21,8 @@ struct Reading {
     QStringList problems;
     /// The brokers were found rather than listed, so one that is absent may have crashed.
     bool discovered = false;
+    /// Nothing unless the source has a `kafka` block.
+    std::optional<Result<ClusterReading>> cluster;
 };
 
 /// The `cleaner_threads` of a source or of one of its brokers.

@@ -159,9 +159,16 @@ Update Tracker::track(const Reading& reading, Instant now) {
     m_memory.brokers.removeIf([&](const auto& known) { return !records.contains(known.key()); });
     m_sender.send(records, update.records);
 
-    addUnreadBrokers(brokers, reading.problems, update);
+    const bool hasMetrics = !reading.cluster || reading.discovered || !brokers.isEmpty();
+    if (hasMetrics)
+        addUnreadBrokers(brokers, reading.problems, update);
     if (reading.discovered)
         update.remark = "read through Prometheus";
+    if (reading.cluster) {
+        // The cluster's metadata shows offline partitions, which is all that the brokers' metrics can lack.
+        update.blindSpots.clear();
+        m_memory.cluster.track(*reading.cluster, hasMetrics, m_rules, update);
+    }
     return update;
 }
 

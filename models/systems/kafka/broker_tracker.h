@@ -2,6 +2,7 @@
 
 #include "models/systems/kafka/broker.h"
 #include "models/systems/kafka/broker_poller.h"
+#include "models/systems/kafka/cluster_tracker.h"
 
 namespace hw::kafka {
 
@@ -40,8 +41,9 @@ private:
         static constexpr int version = 1;
 
         QHash<QString, Known> brokers;
+        ClusterTracker cluster;
 
-        void fields(auto& field) { field("brokers", brokers); }
+        void fields(auto& field) { field("brokers", brokers)("cluster", cluster); }
     };
 
     static void followDeaths(const QString& name, Known& known, Update& update);

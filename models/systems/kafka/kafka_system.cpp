@@ -1,9 +1,11 @@
 #include "models/systems/kafka/kafka_system.h"
 
 #include "models/source/connection_keys.h"
+#include "models/source/kafka_keys.h"
 #include "models/source/prometheus_keys.h"
 #include "models/source/prometheus_watcher.h"
 #include "models/systems/kafka/broker_tracker.h"
+#include "models/systems/kafka/kafka_models.h"
 #include "models/systems/kafka/key_names.h"
 #include "models/systems/kafka/rule_catalogue.h"
 #include "models/text/address.h"
@@ -14,7 +16,8 @@ namespace {
 
 /// A broker's metrics are on its own host, though not on Kafka's port.
 QStringList serversOf(const SourceConfig& source) {
-    QStringList servers = serversIn(source.keys[key::bootstrap]);
+    QStringList servers =
+        serversIn(source.keys[key::bootstrap]) + serversIn(source.keys[key::kafka][key::bootstrap]);
     for (const auto& entry : source.keys[key::brokers].toArray()) {
         const QJsonObject broker = entry.toObject();
         if (const auto address = parseAddress(broker[key::jolokiaUrl].toString(broker[key::metricsUrl].toString())))
@@ -24,8 +27,18 @@ QStringList serversOf(const SourceConfig& source) {
     return servers;
 }
 
+class KafkaWatcher : public prometheus::BackfillingWatcher<Poller, Tracker> {
+public:
+    using BackfillingWatcher::BackfillingWatcher;
+
+    QCoro::Task<> leave(HttpClient* /*http*/) override { return poller().leave(); }
+};
+
 QList<Field> keyTable() {
-    QList<Field> fields;
+    const Field groups{.key = key::groups,
+                       .label = "Consumer groups",
+                       .hint = "Those that read watched pipelines, or patterns such as search-.*"};
+    QList<Field> fields = kafkaBlockFields({listField(groups)});
     fields << brokersField();
     fields << entryFields(key::brokers, {key::name, key::jolokiaUrl, key::metricsUrl, key::cleanerThreads});
     fields << Field{.key = key::cleanerThreads,
@@ -46,15 +59,26 @@ QList<Field> keyTable() {
 
 } // namespace
 
-System system() {
+System system(const Connector& connect) {
     System system{.type = "kafka", .title = "Kafka", .pipelineKind = "broker"};
-    system.sourceInWords = "Kafka brokers";
+    system.sourceInWords = "a Kafka cluster";
     system.fields = keyTable();
     system.rules = rule::catalogue;
-    system.recordReaders = {readRecord<Broker>, readFindingOf<rule::catalogue>};
+    system.recordReaders = {readRecord<Broker>, readRecord<Group>, readFindingOf<rule::catalogue>};
     system.servers = serversOf;
-    system.makeModels = [] { return std::make_unique<BrokerTable>(); };
-    system.watch = watchWith<Poller, Tracker, prometheus::BackfillingWatcher>;
+    system.makeModels = [] { return std::make_unique<KafkaModels>(); };
+    system.follows = [](const SourceConfig& source) { return source.keys.contains(key::kafka); };
+    system.draftFor = [](const Endpoint& endpoint) -> std::optional<QJsonObject> {
+        if (endpoint.kind != Endpoint::Kind::Topic && endpoint.kind != Endpoint::Kind::Group)
+            return std::nullopt;
+        return QJsonObject{{key::kafka, QJsonObject{{key::bootstrap, endpoint.addresses.join(',')}}}};
+    };
+    system.watch = [connect](const WatchContext& context, HttpClient& http) -> Result<std::unique_ptr<Watcher>> {
+        auto poller = Poller::fromConfig(context, http, connect);
+        if (!poller)
+            return fail(poller.error());
+        return std::make_unique<KafkaWatcher>(std::move(*poller), Tracker(context.source.rules), *context.clock);
+    };
     return system;
 }
 

@@ -11,7 +11,7 @@ inline constexpr auto brokers = "brokers";
 inline constexpr auto jolokiaUrl = "jolokia_url";
 inline constexpr auto metricsUrl = "metrics_url";
 inline constexpr auto cleanerThreads = "cleaner_threads";
-inline constexpr auto bootstrap = "bootstrap";
+inline constexpr auto groups = "groups";
 inline constexpr auto brokerLabel = "broker_label";
 
 } // namespace hw::kafka::key

@@ -12,7 +12,7 @@ enum class ChartGroup : std::uint8_t { Threads, Replication, Cleaning, Deaths };
 
 } // namespace hw::kafka
 
-/// The rules for a broker.
+/// The rules for a broker and for a consumer group.
 namespace hw::kafka::rule {
 
 inline constexpr Rule deadFetcher{.id = "broker.dead_fetcher",
@@ -44,19 +44,56 @@ inline constexpr Rule underReplicated{.id = "broker.under_replicated",
                                       .title = "under replicated",
                                       .timing = Condition::Timing::Held,
                                       .severity = Health::Warning,
-                                      .chart = ChartGroup::Replication};
+                                      .chart = ChartGroup::Replication,
+                                      .role = Role::Symptom};
 inline constexpr Rule offlinePartitions{.id = "broker.offline_partitions",
                                         .title = "offline partitions",
                                         .timing = Condition::Timing::Held,
                                         .severity = Health::Critical,
-                                        .chart = ChartGroup::Replication};
+                                        .chart = ChartGroup::Replication,
+                                        .role = Role::Outage};
 inline constexpr Rule offlineLogDirectory{.id = "broker.offline_log_directory",
                                           .title = "offline log directory",
                                           .timing = Condition::Timing::AtOnce,
                                           .severity = Health::Critical,
-                                          .chart = ChartGroup::Replication};
+                                          .chart = ChartGroup::Replication,
+                                          .role = Role::Outage};
 
-inline constexpr std::array catalogue{deadFetcher,      deadCleaner,     cleanerNotRunning, uncleanablePartitions,
-                                      failedPartitions, underReplicated, offlinePartitions, offlineLogDirectory};
+/// A warning while other brokers lead all of its partitions.
+inline constexpr Rule brokerDown{.id = "broker.down",
+                                 .title = "down",
+                                 .timing = Condition::Timing::Held,
+                                 .severity = Health::Critical,
+                                 .chart = ChartGroup::Replication,
+                                 .role = Role::Outage};
+
+/// Held in a one-off check, which has not waited.
+inline constexpr Rule groupStalled{.id = "group.stalled",
+                                   .title = "stalled",
+                                   .timing = Condition::Timing::AtOnce,
+                                   .severity = Health::Critical,
+                                   .role = Role::Unread};
+inline constexpr Rule groupFallingBehind{.id = "group.falling_behind",
+                                         .title = "falling behind",
+                                         .timing = Condition::Timing::Held,
+                                         .severity = Health::Warning,
+                                         .role = Role::Unread};
+/// A warning while more than an hour is left.
+inline constexpr Rule groupExpiring{.id = "group.expiring",
+                                    .title = "messages expiring",
+                                    .timing = Condition::Timing::Held,
+                                    .severity = Health::Critical,
+                                    .role = Role::Backlog};
+inline constexpr Rule groupLostMessages{.id = "group.lost_messages",
+                                        .title = "lost messages",
+                                        .timing = Condition::Timing::AtOnce,
+                                        .severity = Health::Critical,
+                                        .role = Role::Backlog,
+                                        .losesData = true};
+
+inline constexpr std::array catalogue{deadFetcher,      deadCleaner,     cleanerNotRunning,  uncleanablePartitions,
+                                      failedPartitions, underReplicated, offlinePartitions,  offlineLogDirectory,
+                                      brokerDown,       groupStalled,    groupFallingBehind, groupExpiring,
+                                      groupLostMessages};
 
 } // namespace hw::kafka::rule

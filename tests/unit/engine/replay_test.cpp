@@ -62,7 +62,7 @@ class ReplayTest : public Suite {
 
 private slots:
     void initTestCase() {
-        demo::Demo demo(rig.clock);
+        demo::Demo demo(rig.clock, rig.assembly.story());
         rig.assembly.workspace().openSimulated(demo.workspace().value(), {});
         while (demo.step()) {
             rig.round();

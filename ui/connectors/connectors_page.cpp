@@ -1,6 +1,8 @@
-#include "ui/snapshots/connectors_view.h"
+#include "ui/connectors/connectors_page.h"
 
 #include "models/systems/debezium/connect_commands.h"
+#include "models/systems/debezium/rule_catalogue.h"
+#include "models/systems/debezium/signal_commands.h"
 #include "models/text/wording.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"
@@ -50,8 +52,14 @@ FactSheet::Facts connectFacts(const std::optional<debezium::ConnectStatus>& stat
     return facts;
 }
 
-FactSheet::Facts deliveryFacts(const debezium::ConnectorRow& row) {
+FactSheet::Facts deliveryFacts(const debezium::ConnectorRow& row, const ViewContext& context) {
+    const Transit& transit = row.summary->transit;
+    const QString time = transit.completeUpTo
+                             ? datedText(*transit.completeUpTo, context.time.zone(), context.board.time())
+                             : "not known";
     FactSheet::Facts facts;
+    if (transit.isStage)
+        facts.emplaceBack("complete up to", transit.caveat.isEmpty() ? time : time + ". " + transit.caveat);
     if (const qint64 dropped = row.summary->values["dropped_records"].toInteger(); dropped > 0)
         facts.emplaceBack("dropped", counted(dropped, "record"));
     if (row.stale() || !row.detail->metrics)
@@ -66,14 +74,23 @@ FactSheet::Facts deliveryFacts(const debezium::ConnectorRow& row) {
 
 } // namespace
 
-ConnectorsView::ConnectorsView(const ViewContext& context, debezium::SnapshotModels& models)
-    : m_context(context),
-      m_connectors(models.connectors()),
-      m_table(new DataTable(context, m_connectors, connectorColumns(m_connectors))),
-      m_finding(new FindingBanner(context, "Copy command")),
-      m_lag(new TimeChart(context)),
-      m_queue(new TimeChart(context)),
-      m_tasks(new FactSheet(context.theme)) {
+ConnectorsPage::ConnectorsPage(const ViewContext& context)
+    : Page(context, {"connectors", "Connectors", "debezium", "Debezium",
+                     "Add a deployment to see whether each connector really delivers, whatever Kafka Connect says.",
+                     "The source answers, but no connector has reported anything yet."}),
+      m_connectors(context.board.models<debezium::SnapshotModels>("debezium").connectors()) {}
+
+bool ConnectorsPage::shows(const QString& rule) const {
+    using debezium::TroubleView;
+    return chartFor(debezium::rule::catalogue, rule, TroubleView::Connectors) == TroubleView::Connectors;
+}
+
+QWidget* ConnectorsPage::makeContent() {
+    m_table = new DataTable(context(), m_connectors, connectorColumns(m_connectors));
+    m_finding = new FindingBanner(context(), "Copy command");
+    m_lag = new TimeChart(context());
+    m_queue = new TimeChart(context());
+    m_tasks = new FactSheet(context().theme);
     m_table->setAccessibleName("Connectors");
     m_table->makeSortable();
     m_table->fitHeightToRows(10);
@@ -81,16 +98,16 @@ ConnectorsView::ConnectorsView(const ViewContext& context, debezium::SnapshotMod
     QVBoxLayout* below = columnOf({m_finding});
     below->addLayout(rowOf({m_lag, m_queue}), 3);
     below->addWidget(cardAround(m_tasks, Theme::padding), 2);
-    setLayout(columnOf({new SplitColumn(cardAround(m_table), widgetAround(below), 0.35)}));
-    connect(m_table, &DataTable::selectedChanged, this, &ConnectorsView::refresh);
+    connect(m_table, &DataTable::selectedChanged, this, &ConnectorsPage::refresh);
+    return new SplitColumn(cardAround(m_table), widgetAround(below), 0.35);
 }
 
-void ConnectorsView::reveal(const QString& source, const QString& connector, const QString& rule) {
-    m_finding->choose(connector, rule);
-    m_table->reveal(source, connector);
+void ConnectorsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
+    m_finding->choose(pipeline, rule);
+    m_table->reveal(source, pipeline);
 }
 
-void ConnectorsView::refresh() {
+void ConnectorsPage::refresh() {
     const auto* row = m_table->selectedIn(m_connectors);
     if (!row)
         return;
@@ -104,7 +121,7 @@ void ConnectorsView::refresh() {
     else if (!sink && (!status || status->tasksRun()))
         commands = signalCommands(name, {}, row->detail->topics);
     m_finding->showPipeline(*row, sink ? "Sink" : "Connector", commands);
-    m_tasks->setFacts(deliveryFacts(*row) + connectFacts(status));
+    m_tasks->setFacts(deliveryFacts(*row, context()) + connectFacts(status));
 
     ChartSpec spec{.title = "Streaming lag",
                    .unit = Unit::Seconds,
@@ -118,7 +135,7 @@ void ConnectorsView::refresh() {
                    .pipeline = name,
                    .labelsEvents = true};
     if (sink)
-        spec.whenEmpty = "A sink's lag is that of its consumer group, which is not read.";
+        spec.whenEmpty = "A sink's lag is that of its consumer group, on the Kafka page.";
     m_lag->setSpec(spec);
     spec.title = "Queue use";
     spec.unit = Unit::Percent;

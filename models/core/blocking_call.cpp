@@ -1,4 +1,4 @@
-#include "models/clients/kafka/blocking_call.h"
+#include "models/core/blocking_call.h"
 
 #include "models/core/worker.h"
 

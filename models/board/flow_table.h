@@ -1,0 +1,57 @@
+#pragma once
+
+#include "models/board/keyed_table_model.h"
+#include "models/core/situation.h"
+#include "models/flows/flow.h"
+
+namespace hw {
+
+struct FlowRow {
+    enum Column : std::uint8_t { Mark, Name, Path, CompleteUpTo, Behind, Trend, HeldUpBy, Deadline, columnCount };
+
+    /// That of its origin.
+    QString source;
+    Flow flow;
+
+    QString key() const { return flow.origin.id; }
+    Health health() const { return flow.health; }
+    bool stale() const { return false; }
+    Cell cell(int column) const;
+    bool leadsLike(const FlowRow& other) const {
+        return health() == other.health() && flow.origin == other.flow.origin;
+    }
+};
+
+/// A Board's flows. It takes every Verdict, but works the rows out only when they are wanted, and only those that
+/// a changed source has a part in.
+class FlowTable : public KeyedTableModel<FlowRow> {
+public:
+    explicit FlowTable(Systems systems = {}) : m_systems(std::move(systems)) {}
+
+    void describe(const SourceStatus& status);
+    void apply(const Verdict& verdict);
+    void forget(const QString& source);
+    void refresh();
+
+    const FlowMap& map() const { return m_map; }
+    const TopicIndex& topics() const { return m_topics; }
+    Tally tally() const;
+    /// By the text of each gap in the source's flows, the names of the pipelines that have it.
+    QMap<QString, QStringList> gapsOf(const QString& source) const { return m_gaps.value(source); }
+
+private:
+    QSet<QString> sourcesLinkedTo(const QString& source) const;
+
+    Systems m_systems;
+    FlowMap m_map;
+    TopicIndex m_topics;
+    QSet<QString> m_changed;
+    /// Those whose links may have changed too; or with `m_renamed`, all.
+    QSet<QString> m_reshaped;
+    bool m_renamed = false;
+    /// By source, the others that share a flow with it.
+    QHash<QString, QSet<QString>> m_linked;
+    QHash<QString, QMap<QString, QStringList>> m_gaps;
+};
+
+} // namespace hw

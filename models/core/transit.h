@@ -1,0 +1,103 @@
+#pragma once
+
+#include "models/core/endpoint.h"
+#include "models/core/marks.h"
+#include "models/core/shared.h"
+
+#include <QMap>
+
+namespace hw {
+
+/// When data is lost if nothing is done.
+struct Expiry {
+    Instant time;
+    /// A clause in the present tense: "PostgreSQL gives up the slot shop".
+    QString what;
+    /// Goes before "in 48 min": "slot lost".
+    QString brief;
+
+    bool operator==(const Expiry&) const = default;
+    void fields(auto& field) { field("time", time)("what", what)("brief", brief); }
+};
+
+/// What a pipeline that holds a reader's place knows of that reader. It is not stored.
+struct Holding {
+    /// The reader has confirmed every change up to then.
+    std::optional<Instant> confirmedUpTo;
+    /// The server shows what the reader has received, and not only what it has confirmed.
+    bool receiptIsSeen = false;
+    /// At each poll, the time in milliseconds up to which the reader had received every change.
+    Marks received;
+    /// Since when the reader has not been connected, or has been sent nothing although changes wait.
+    std::optional<Instant> inactiveSince;
+    std::optional<Instant> unsentSince;
+    /// How far the server's clock is ahead of this machine's.
+    Duration clockAhead{};
+    /// By publication, the tables that it lacks. Nothing if they could not be read.
+    std::optional<QMap<QString, QStringList>> unpublished;
+
+    bool operator==(const Holding&) const = default;
+};
+
+/// A pipeline's part in a flow: what it is linked by, and how far the data has got through it.
+struct Transit {
+    /// How much it holds the data up, from least to most.
+    enum class Hold : std::uint8_t { None, Slow, Unseen, Troubled, Stopped };
+
+    /// False for a pipeline that is no stage of any flow, such as a broker.
+    bool isStage = false;
+    QList<Endpoint> reads;
+    QList<Endpoint> writes;
+
+    /// All that was in its input by this time has passed it. It is never later than the truth.
+    std::optional<Instant> passedUpTo;
+    /// Something has been waiting for it at least since then.
+    std::optional<Instant> waitingSince;
+    /// A sentence on why `completeUpTo` is not known, or why it may be well before the truth.
+    QString caveat;
+    /// Nothing is known to be waiting, but that cannot be proved. An old `completeUpTo` then shows no delay.
+    bool mayBeCurrent = false;
+    /// It is copying what there was at the start, before which nothing is complete.
+    bool firstCopy = false;
+    /// It holds a reader's place, and is itself the reason that the reader gets nothing.
+    bool failsItsReader = false;
+    /// Its health is only that of the slot or group that it reads through.
+    bool mirrorsHolder = false;
+    std::optional<Expiry> deadline;
+    /// What it passes on, in records a second.
+    std::optional<double> rate;
+    /// For its box in a flow: "Holds 6.1 of 10 GB" over "Grows by 81 MB a minute". Without them the state is shown.
+    QString headline;
+    QString detail;
+    Shared<Holding> holding;
+
+    // The engine sets the rest, though a tracker may raise `hold`.
+
+    /// Every change made at the origin before this time has passed it.
+    std::optional<Instant> completeUpTo;
+    /// Data is known to be missing here or earlier in the flow.
+    bool afterLoss = false;
+    Hold hold = Hold::None;
+    /// Its own evidence puts the fault in what it reads.
+    bool blamesInput = false;
+    /// A digest of the stages that `completeUpTo` took into account.
+    qint64 basis = 0;
+
+    bool operator==(const Transit&) const = default;
+    void fields(auto& field) {
+        field("stage", isStage)("reads", reads)("writes", writes)("passed", passedUpTo)("waiting", waitingSince);
+        field("caveat", caveat)("may_be_current", mayBeCurrent)("first_copy", firstCopy);
+        field("fails_reader", failsItsReader)("deadline", deadline)("rate", rate)("headline", headline);
+        field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
+        field("blames_input", blamesInput)("basis", basis);
+    }
+};
+
+/// A stage's series: the seconds from its `completeUpTo` to the poll, and for a linked stage that time itself.
+inline constexpr auto behindOriginSeries = "behind_origin";
+inline constexpr auto completeUpToSeries = "complete_up_to";
+
+/// A change is stamped a moment before others can see it, so a time at the origin is taken to be this much earlier.
+inline constexpr Duration commitMargin = 200ms;
+
+} // namespace hw

@@ -1,0 +1,154 @@
+#include "models/flows/flow.h"
+
+#include "models/flows/flow_gaps.h"
+#include "models/flows/hold_up.h"
+#include "models/text/wording.h"
+
+namespace hw {
+namespace {
+
+/// A slot: it reads nothing, and its flow is named after its reader.
+bool leadsItsReader(const FlowMap& map, const Stage& stage) {
+    return stage.holdsAPlace && stage.transit().reads.isEmpty() && map.readerOf(stage);
+}
+
+/// `settled` gathers the stages that are known not to be the first of a cycle.
+bool isOrigin(const FlowMap& map, const Stage& stage, QSet<const Stage*>& settled) {
+    const Stages before = map.before(stage);
+    if (before.isEmpty())
+        return !leadsItsReader(map, stage);
+    if (leadsItsReader(map, *before.first()))
+        return true;
+    if (settled.contains(&stage) || map.after(stage).isEmpty())
+        return false;
+
+    const Stages upstream = withAllBefore(map, {&stage});
+    const Stages after = withAllAfter(map, {&stage});
+    const QSet<const Stage*> downstream(after.begin(), after.end());
+    if (!std::ranges::all_of(upstream, [&](const Stage* each) { return downstream.contains(each); }))
+        return false;
+    const Stage* first = std::ranges::min(upstream, {}, [](const Stage* each) {
+        return std::tie(each->summary->name, each->source, each->summary->id);
+    });
+    settled.unite({upstream.begin(), upstream.end()});
+    settled.remove(first);
+    return first == &stage;
+}
+
+bool writesKind(const Stage& stage, Endpoint::Kind kind) {
+    return !stage.transit().writes.isEmpty() && stage.transit().writes.first().kind == kind;
+}
+
+QString pathOf(const FlowMap& map, const Systems& systems, const Stages& stages) {
+    constexpr qsizetype mostNamed = 4;
+    QStringList words;
+    qsizetype readers = 0;
+    for (const Stage* stage : stages) {
+        const System* system = findSystem(systems, map.typeOf(stage->source));
+        const QString title = system ? system->title : QString();
+        const auto& reads = stage->transit().reads;
+        const bool isSink = !reads.isEmpty() && reads.first().kind == Endpoint::Kind::Group;
+        if (writesKind(*stage, Endpoint::Kind::Group) || (isSink && !map.holderOf(*stage)))
+            ++readers;
+        else if (!isSink)
+            words << title;
+        if (stage == stages.first() && writesKind(*stage, Endpoint::Kind::Database))
+            words << title;
+    }
+    const bool passesTopics = writesKind(*stages.first(), Endpoint::Kind::Topic) || readers > 0;
+    if (words.size() <= 1 && passesTopics)
+        words << "Kafka";
+    if (words.size() > mostNamed)
+        words = QStringList{words.first(), grouped(words.size() - 1) + " copies"};
+    if (readers > 0)
+        words << counted(readers, "reader");
+    return words.join(" → ");
+}
+
+void takeInStage(const FlowMap& map, const Stage& stage, Flow& flow) {
+    const Transit& transit = stage.transit();
+    flow.health = worst(flow.health, stage.summary->health);
+    flow.afterLoss = flow.afterLoss || transit.afterLoss;
+    if (transit.deadline && (!flow.deadline || transit.deadline->time < flow.deadline->time))
+        flow.deadline = transit.deadline;
+    if (transit.waitingSince && transit.hold != Transit::Hold::None)
+        flow.waitingSince = std::min(*transit.waitingSince, flow.waitingSince.value_or(endOfTime));
+    flow.partlyChecked =
+        flow.partlyChecked || !stage.summary->blindSpots.isEmpty() || !gapsAt(map, stage).isEmpty();
+}
+
+Flow::Pace paceOf(const Stage* holdUp) {
+    switch (holdUp ? holdUp->transit().hold : Transit::Hold::None) {
+    case Transit::Hold::Stopped: return Flow::Pace::Stopped;
+    case Transit::Hold::Troubled:
+    case Transit::Hold::Slow: return Flow::Pace::Slow;
+    case Transit::Hold::Unseen: return Flow::Pace::Unknown;
+    case Transit::Hold::None: break;
+    }
+    return Flow::Pace::Current;
+}
+
+Flow flowOf(const Stage& origin, const FlowMap& map, const TopicIndex& topics, const Systems& systems) {
+    const Stages stages = stagesFrom(map, origin);
+    Flow flow{.origin = nameOf(map, systems, origin), .path = pathOf(map, systems, stages)};
+    const Stage* earliest = nullptr;
+    bool provedLate = false;
+    for (const Stage* stage : stages) {
+        flow.stages << (stage == &origin ? flow.origin : nameOf(map, systems, *stage));
+        takeInStage(map, *stage, flow);
+        if (const auto written = topics.writtenBy(map, *stage))
+            flow.health = worst(flow.health, written->health());
+        // What has passed a stage has passed all before it, so the earliest of these is the earliest of the ends.
+        const Transit& transit = stage->transit();
+        if (map.readerOf(*stage))
+            continue;
+        if (!earliest || transit.completeUpTo < earliest->transit().completeUpTo)
+            earliest = stage;
+        provedLate = provedLate || (transit.hold != Transit::Hold::None && !transit.mayBeCurrent);
+    }
+    if (earliest) {
+        flow.completeUpTo = earliest->transit().completeUpTo;
+        flow.caveat = earliest->transit().caveat;
+        flow.mayBeCurrent = earliest->transit().mayBeCurrent && !provedLate;
+        flow.furthestBehind = nameOf(map, systems, *earliest);
+    }
+    const Stage* holdUp = holdUpAmong(map, withAllBefore(map, stages));
+    flow.pace = paceOf(holdUp);
+    if (holdUp)
+        flow.heldUpBy = nameOf(map, systems, *holdUp);
+    return flow;
+}
+
+} // namespace
+
+QString StageName::title() const {
+    return inWords(kind).toLower() + ' ' + name;
+}
+
+StageName nameOf(const FlowMap& map, const Systems& systems, const Stage& stage) {
+    const System* system = findSystem(systems, map.typeOf(stage.source));
+    const PipelineSummary& summary = *stage.summary;
+    return {.source = stage.source,
+            .id = summary.id,
+            .name = summary.name,
+            .kind = summary.values[u"kind"].toString(system ? system->pipelineKind : QString())};
+}
+
+Stages stagesFrom(const FlowMap& map, const Stage& origin) {
+    Stages stages = withAllAfter(map, {&origin});
+    if (const Stage* holder = map.holderOf(origin); holder && !stages.contains(holder))
+        stages.prepend(holder);
+    return stages;
+}
+
+QList<Flow> flowsFrom(const QString& source, const FlowMap& map, const TopicIndex& topics, const Systems& systems) {
+    QList<Flow> flows;
+    QSet<const Stage*> settled;
+    for (const Stage* stage : map.stagesOf(source)) {
+        if (isOrigin(map, *stage, settled))
+            flows << flowOf(*stage, map, topics, systems);
+    }
+    return flows;
+}
+
+} // namespace hw

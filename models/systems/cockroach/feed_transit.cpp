@@ -1,0 +1,70 @@
+#include "models/systems/cockroach/feed_transit.h"
+
+namespace hw::cockroach {
+namespace {
+
+QStringList topicsOf(const FeedJob& job) {
+    QStringList topics = job.topics.split(',', Qt::SkipEmptyParts);
+    if (!topics.isEmpty())
+        return topics;
+    const Statement& statement = job.statement;
+    const auto setting = [&statement](const char* name) {
+        return statement.topicNaming.section(name, 1).section(' ', 0, 0);
+    };
+    const QString prefix = setting("topic_prefix=");
+    if (const QString name = setting("topic_name="); !name.isEmpty())
+        return {prefix + name};
+    const bool fullNames = statement.options.contains("full_table_name");
+    for (QString table : fullNames && !job.fullTableNames.isEmpty() ? job.fullTableNames : statement.tables)
+        topics << prefix + table.remove('"').section('.', fullNames ? 0 : -1);
+    return topics;
+}
+
+QList<Endpoint> writesOf(const FeedJob& job) {
+    const QString sink = job.statement.sinkServer();
+    if (!sink.contains("kafka://") && !sink.startsWith("confluent-cloud://"))
+        return {};
+    QStringList addresses = sink.section("://", 1).toLower().split(',');
+    for (QString& address : addresses) {
+        if (!address.contains(':'))
+            address += ":9092";
+    }
+    QList<Endpoint> endpoints;
+    for (const QString& topic : topicsOf(job))
+        endpoints << Endpoint{.kind = Endpoint::Kind::Topic, .name = topic.trimmed(), .addresses = addresses};
+    return endpoints;
+}
+
+/// Passing the GC window loses nothing while the job protects its history.
+std::optional<Expiry> expiryOf(const FeedView& view) {
+    const Changefeed& row = view.row;
+    const bool atRisk = row.unprotected || (row.job.ended() && row.replacedBy.isEmpty());
+    const std::optional<Deadline>& deadline = atRisk ? row.gcWindow : row.protection;
+    if (!deadline || !deadline->expected)
+        return std::nullopt;
+    if (atRisk)
+        return Expiry{*deadline->expected, "CockroachDB may collect the history that " + row.job.name() + " needs",
+                      "history gone"};
+    return Expiry{*deadline->expected, "CockroachDB cancels the changefeed " + row.job.name(), "cancelled"};
+}
+
+} // namespace
+
+Transit transitOf(const FeedView& view) {
+    const Changefeed& row = view.row;
+    Transit transit{.isStage = true, .writes = writesOf(row.job), .deadline = expiryOf(view)};
+    if (view.figures && row.sharedBy == 1 && !row.job.ended())
+        transit.rate = figure(*view.figures, "emitted_messages");
+    if (view.state == FeedState::Paused || view.state == FeedState::Failed || view.state == FeedState::Canceled)
+        transit.hold = Transit::Hold::Stopped;
+    transit.firstCopy = view.state == FeedState::InitialScan;
+    if (transit.firstCopy)
+        transit.caveat = "Nothing is complete until its initial scan has ended.";
+    else if (row.job.highWater)
+        transit.passedUpTo = std::min(row.job.highWater->time(), view.progress.lastSeen);
+    else
+        transit.caveat = "It has no high-water.";
+    return transit;
+}
+
+} // namespace hw::cockroach

@@ -1,0 +1,217 @@
+#include "models/systems/debezium/connector_links.h"
+
+#include "models/systems/debezium/publication.h"
+#include "models/systems/debezium/rule_catalogue.h"
+#include "models/text/wording.h"
+
+namespace hw::debezium {
+namespace {
+
+void addEndpoints(const Sighting& seen, const QStringList& topics, const Endpoint& kafka, Transit& transit) {
+    const ConnectStatus& connector = seen.connector;
+    const auto onKafka = [&kafka](Endpoint::Kind kind, const QString& name) {
+        return Endpoint{.kind = kind, .name = name, .identity = kafka.identity, .addresses = kafka.addresses};
+    };
+    if (connector.isSink()) {
+        transit.reads << onKafka(Endpoint::Kind::Group, connector.group);
+        for (const QString& topic : connector.sinkTopics)
+            transit.reads << onKafka(Endpoint::Kind::Topic, topic);
+        return;
+    }
+    if (!connector.slot.isEmpty() && !connector.database.isEmpty()) {
+        const QString server = connector.database.contains(':') ? connector.database : connector.database + ":5432";
+        transit.reads << Endpoint{.kind = Endpoint::Kind::Slot, .name = connector.slot, .addresses = {server}};
+    }
+    const QString prefix = seen.id + '.';
+    if (!seen.prefixUnknown)
+        transit.writes << onKafka(Endpoint::Kind::Topic, prefix);
+    // A transform may send its records to any topic.
+    for (const QString& topic : topics) {
+        const bool isOwn = topic == connector.notificationTopic || topic.startsWith("__");
+        if (!isOwn && (seen.prefixUnknown || !topic.startsWith(prefix)))
+            transit.writes << onKafka(Endpoint::Kind::Topic, topic);
+    }
+}
+
+bool takesFirstCopy(const ConnectorView& view, const Assessment& assessment) {
+    const Sighting& seen = view.seen;
+    if (assessment.inPlaceOfStreaming)
+        return true;
+    const bool streams = seen.metrics && seen.metrics->connected.value_or(false);
+    return seen.offsets && !streams && (seen.offsets->position.isEmpty() || seen.offsets->snapshotUnfinished);
+}
+
+QString caveatFor(const ConnectStatus& connector, bool hasTime) {
+    const QString start = hasTime ? "No later change is known to have been delivered"
+                                  : "No change with a time has been seen delivered";
+    if (connector.slot.isEmpty())
+        return start + ", and its database does not say whether there was one.";
+    return start + ". Only its slot, read with pg_monitor, and its worker's JMX can show that there was none.";
+}
+
+void sharpenSink(PipelineSummary& summary, const PipelineSummary& group, const QString& groupName) {
+    summary.transit.passedUpTo = group.transit.passedUpTo;
+    summary.transit.waitingSince = group.transit.waitingSince;
+    summary.transit.mayBeCurrent = group.transit.mayBeCurrent;
+    summary.transit.caveat = group.transit.caveat;
+    summary.transit.rate = group.transit.rate;
+    summary.blindSpots.removeAll(unwatchedGroupSpot(groupName));
+    if (summary.health != Health::Ok)
+        return;
+    summary.transit.headline = group.transit.headline;
+    summary.glance.behind = group.glance.behind;
+    summary.evidence = "Its consumer group is watched.";
+    if (group.health == Health::Ok)
+        return;
+    // The group's own finding tells of it.
+    summary.health = group.health;
+    summary.note = QString("Kafka Connect runs all of its tasks, but its consumer group %1 is %2.")
+                       .arg(groupName, inWords(group.stateName()).toLower());
+    summary.nextStep = "Look at the consumer group " + groupName + '.';
+    summary.patience = 24h * 365;
+    summary.transit.mirrorsHolder = true;
+}
+
+std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSummary& summary,
+                                        const PipelineSummary& slot) {
+    const Holding& holding = *slot.transit.holding;
+    const auto lasted = [&look](const std::optional<Instant>& since) {
+        return look.now - since.value_or(look.now);
+    };
+    Diagnosis diagnosis{.severity = rule::stalled.severity, .cause = "database", .role = Role::InputFails};
+    const QString subject = "Connector " + summary.name + " is stalled: ";
+    if (slot.state == "lost") {
+        const Advice advice = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
+        diagnosis.summary = subject + advice.reason;
+        diagnosis.nextStep = advice.nextStep;
+        diagnosis.cause = advice.cause;
+    } else if (look.phaseKnown && summary.state != "snapshotting" && !summary.transit.firstCopy &&
+               !look.connector.snapshotOnly && lasted(holding.inactiveSince) >= look.stallLimit &&
+               summary.transit.passedUpTo < holding.inactiveSince) {
+        diagnosis.summary = subject + "it is not reading its slot " + slot.name;
+        diagnosis.evidence = "Kafka Connect says RUNNING, but PostgreSQL has had no client on the slot for " +
+                             roughly(lasted(holding.inactiveSince)) + '.';
+        diagnosis.nextStep = "Read the worker's log. If it shows no error, the connection hangs: restart the task.";
+    } else if (look.empty && lasted(holding.unsentSince) >= look.stallLimit) {
+        diagnosis.summary = subject + "PostgreSQL sends it nothing";
+        diagnosis.evidence = "It is connected and has nothing queued, but for " +
+                             roughly(lasted(holding.unsentSince)) +
+                             " PostgreSQL has not moved on in the WAL of the slot " + slot.name + '.';
+        diagnosis.nextStep =
+            "Look at the slot's walsender in pg_stat_activity. If it is not working through a large "
+            "transaction, it hangs: end that process.";
+    } else {
+        return std::nullopt;
+    }
+    return diagnosis;
+}
+
+void takeSlotsProof(const FirstLook& look, const PipelineSummary& slot, PipelineSummary& summary) {
+    Transit& transit = summary.transit;
+    const Holding& holding = *slot.transit.holding;
+    if (transit.passedUpTo)
+        *transit.passedUpTo -= std::max(0ms, holding.clockAhead);
+    // While it does not run, another client may be what moves the slot.
+    if (!look.runs || transit.firstCopy)
+        return;
+    transit.passedUpTo = std::max(transit.passedUpTo, holding.confirmedUpTo);
+    const auto received = look.clearedAt ? holding.received.positionAt(*look.clearedAt) : std::nullopt;
+    if (!received)
+        return;
+    transit.passedUpTo = std::max(transit.passedUpTo, std::optional(fromUnixMs(*received)));
+    if (!holding.receiptIsSeen)
+        return;
+    transit.mayBeCurrent = false;
+    summary.blindSpots.removeAll(idleOrHungSpot);
+    summary.blindSpots.removeAll(idleOrHungForNowSpot);
+    if (look.empty && summary.health == Health::Unknown && look.now - fromUnixMs(*received) < 30s) {
+        summary.state = "quiet";
+        summary.health = Health::Ok;
+        summary.note = summary.evidence = "It has received all of the WAL, and has nothing queued or in flight.";
+        summary.patience.reset();
+        summary.nextStep.clear();
+    }
+}
+
+void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighbours& neighbours, Update& update) {
+    const PipelineSummary& slot = *neighbours.holder;
+    const auto leaveUnjudged = [&](const Rule& rule) {
+        update.conditions << Condition{.rule = rule.idText(), .pipeline = summary.id};
+    };
+    if (slot.outOfSight) {
+        leaveUnjudged(rule::tableNotPublished);
+        if (look.runs && neighbours.last && neighbours.last->transit.blamesInput &&
+            summary.transit.passedUpTo <= neighbours.last->transit.passedUpTo)
+            leaveUnjudged(rule::stalled);
+        return;
+    }
+    if (const auto& unpublished = slot.transit.holding->unpublished) {
+        const QStringList lacking = unpublished->value(look.connector.publication);
+        update.judge(rule::tableNotPublished, summary.id,
+                     unpublishedTables(look.connector, summary.id, lacking, look.topics));
+    } else {
+        leaveUnjudged(rule::tableNotPublished);
+    }
+
+    takeSlotsProof(look, slot, summary);
+    const std::optional<Diagnosis> cutOff = look.runs ? cutOffFromSlot(look, summary, slot) : std::nullopt;
+    if (!cutOff)
+        return;
+    update.judge(rule::stalled, summary.id, cutOff);
+    summary.state = "stalled";
+    summary.health = Health::Critical;
+    summary.note = cutOff->evidence;
+    summary.nextStep = cutOff->nextStep;
+    summary.evidence.clear();
+    summary.transit.mayBeCurrent = false;
+    summary.transit.detail = "Gets nothing from PostgreSQL";
+}
+
+} // namespace
+
+Transit transitOf(const ConnectorView& view, const Assessment& assessment, const Completion& completion,
+                  const QStringList& topics, const Endpoint& kafka) {
+    const Sighting& seen = view.seen;
+    Transit transit{.isStage = true, .rate = completion.rate};
+    addEndpoints(seen, topics, kafka, transit);
+    if (const auto& fault = assessment.fault) {
+        transit.detail = capitalised(fault->diagnosis.summary.section(": ", 1));
+        if (fault->kind == Fault::Kind::Paused || fault->kind == Fault::Kind::NotRunning)
+            transit.hold = Transit::Hold::Stopped;
+    }
+    if (seen.connector.isSink()) {
+        transit.caveat = "Its consumer group " + seen.connector.group + " is not watched.";
+        return transit;
+    }
+    transit.firstCopy = takesFirstCopy(view, assessment);
+    if (transit.firstCopy) {
+        transit.caveat = "Nothing is complete until its snapshot has ended.";
+        return transit;
+    }
+    transit.passedUpTo = completion.passedUpTo;
+    const bool lags = view.delivery.behind.value_or(0ms) > 10s;
+    transit.mayBeCurrent = !assessment.fault && !lags && completion.passedUpTo < view.now - 10s;
+    if (transit.mayBeCurrent || !transit.passedUpTo)
+        transit.caveat = caveatFor(seen.connector, transit.passedUpTo.has_value());
+    if (assessment.fault && assessment.fault->kind == Fault::Kind::Stalled)
+        transit.waitingSince = assessment.fault->since;
+    return transit;
+}
+
+void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Neighbours& neighbours,
+                      Update& update) {
+    if (look.connector.isSink()) {
+        if (neighbours.holder)
+            sharpenSink(summary, *neighbours.holder, look.connector.group);
+        return;
+    }
+    if (neighbours.holder)
+        sharpenBySlot(look, summary, neighbours, update);
+    else if (neighbours.last && neighbours.last->transit.afterLoss)
+        update.judge(rule::tableNotPublished, summary.id, std::nullopt);
+    // What its slot once proved stays true when the connector stops.
+    if (neighbours.last && !summary.transit.firstCopy && neighbours.last->transit.passedUpTo <= look.now)
+        summary.transit.passedUpTo = std::max(summary.transit.passedUpTo, neighbours.last->transit.passedUpTo);
+}
+
+} // namespace hw::debezium

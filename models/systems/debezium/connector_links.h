@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/systems/debezium/completion.h"
+#include "models/systems/debezium/connector_state.h"
+
+/// A connector's part in its flow, and what its slot or its consumer group adds to its verdict.
+namespace hw::debezium {
+
+/// What a second look at a connector needs to know of the first.
+struct FirstLook {
+    ConnectStatus connector;
+    /// The topics that Connect has seen it use.
+    QStringList topics;
+    std::optional<Instant> clearedAt;
+    Instant now;
+    Duration stallLimit{};
+    /// It has no fault, and is not hidden by a part that cannot be read.
+    bool runs = false;
+    bool empty = false;
+    /// Whether it is taking its first snapshot is known.
+    bool phaseKnown = false;
+};
+
+/// `kafka` has only the identity and addresses of the cluster that Connect uses.
+Transit transitOf(const ConnectorView& view, const Assessment& assessment, const Completion& completion,
+                  const QStringList& topics, const Endpoint& kafka);
+
+void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Neighbours& neighbours,
+                      Update& update);
+
+} // namespace hw::debezium

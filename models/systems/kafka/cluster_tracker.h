@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/core/topic_state.h"
+#include "models/systems/kafka/group_state.h"
+
+namespace hw::kafka {
+
+/// Adds what Kafka's own protocol shows to a source's Updates: its groups, its topics, and its brokers from
+/// outside.
+class ClusterTracker {
+public:
+    /// `hasMetrics` says that the Update has the brokers' own metrics already.
+    void track(const Result<ClusterReading>& reading, bool hasMetrics, const Rules& rules, Update& update);
+
+    void fields(auto& field) { field("groups", m_courses)("may_leave", m_mayLeave); }
+
+private:
+    void trackGroups(const ClusterReading& reading, const Rules& rules, Update& update);
+    void noteDepartures(const ClusterReading& reading, const QStringList& mayLeave, Update& update);
+
+    PartitionLogs m_logs;
+    QHash<QString, GroupCourse> m_courses;
+    /// The brokers that held nothing and the groups that had nothing waiting, whose leaving is no loss.
+    QStringList m_mayLeave;
+    QHash<QString, Group> m_groups;
+    RecordSender<Group> m_groupSender;
+    RecordSender<TopicState> m_topicSender;
+};
+
+} // namespace hw::kafka

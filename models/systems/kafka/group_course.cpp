@@ -1,0 +1,205 @@
+#include "models/systems/kafka/group_course.h"
+
+namespace hw::kafka {
+namespace {
+
+void setExpiry(Place& place, const Stamp* stamp, const PartitionLog& log, Instant now) {
+    if (!place.retention || place.lag == 0)
+        return;
+    // Retention goes by the records' own stamps, which may be older than their arrival.
+    if (stamp && place.retention->age)
+        place.expires = std::max(now, stamp->notBefore.value_or(Instant()) + *place.retention->age);
+    if (!place.retention->bySize || !log.surelyKept || log.fastest <= 0)
+        return;
+    constexpr double longestSeconds = 90 * 86400;
+    const double seconds = static_cast<double>(std::max<qint64>(0, *log.surelyKept - place.lag)) / log.fastest;
+    const Instant full =
+        now + std::chrono::floor<Duration>(std::chrono::duration<double>(std::min(seconds, longestSeconds)));
+    if (seconds < longestSeconds && full < place.expires.value_or(endOfTime)) {
+        place.expires = full;
+        place.expiresBySize = true;
+    }
+}
+
+} // namespace
+
+qint64 GroupCourse::lag() const {
+    qint64 total = 0;
+    for (const Place& place : places)
+        total += place.lag;
+    return total;
+}
+
+std::optional<Instant> GroupCourse::waitingSince() const {
+    std::optional<Instant> oldest;
+    for (const Place& place : places) {
+        if (place.waitingSince)
+            oldest = std::min(*place.waitingSince, oldest.value_or(endOfTime));
+    }
+    return oldest;
+}
+
+void GroupCourse::chooseTopics(const GroupReading& group, const ClusterReading& cluster) {
+    QStringList all = group.listed.topics;
+    for (auto commit = group.commits->begin(); commit != group.commits->end(); ++commit) {
+        const QString& topic = commit.key().topic;
+        if (!all.contains(topic))
+            all << topic;
+        const auto seat = m_seats.constFind(commit.key());
+        if (seat != m_seats.cend() && seat->committed != *commit && !m_inUse.contains(topic))
+            m_inUse << topic;
+    }
+    all.removeIf([&](const QString& topic) { return !cluster.layout.topics.contains(topic); });
+    all.sort();
+    m_inUse << group.listed.topics;
+    m_inUse.removeDuplicates();
+    m_inUse.removeIf([&](const QString& topic) { return !all.contains(topic); });
+
+    // Offsets outlive a subscription by days. Without members, nothing tells which are which.
+    topics.clear();
+    formerTopics.clear();
+    for (const QString& topic : std::as_const(all))
+        (m_inUse.contains(topic) || !hadMembers || m_inUse.isEmpty() ? topics : formerTopics) << topic;
+}
+
+void GroupCourse::countLoss(const PartitionId& id, qint64 committed, qint64 start, Instant now) {
+    constexpr Duration lull = 1h;
+    qint64& countedUpTo = m_lostUpTo[id.topic + '/' + QString::number(id.number)];
+    const qint64 more = start - std::max(committed, countedUpTo);
+    if (more <= 0)
+        return;
+    if (!lastLoss || now - *lastLoss > lull)
+        ++lossBouts;
+    lost += more;
+    lastLoss = now;
+    lossTopic = id.topic;
+    countedUpTo = start;
+}
+
+Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, const ClusterReading& cluster,
+                           PartitionLog& log, Instant now) {
+    Place place{.id = id, .end = log.end};
+    if (const auto commit = group.commits->constFind(id); commit != group.commits->cend())
+        place.committed = *commit;
+    if (const auto retention = cluster.retention.constFind(id.topic); retention != cluster.retention.cend())
+        place.retention = *retention;
+    const qint64 start = log.start.value_or(0);
+
+    auto seat = m_seats.find(id);
+    if (seat == m_seats.end()) {
+        seat = m_seats.insert(
+            id,
+            {.committed = place.committed, .firstEnd = log.end, .wasEmpty = start == log.end, .standsSince = now});
+    } else if (seat->committed != place.committed) {
+        m_advanced += std::max<qint64>(0, place.committed.value_or(0) - seat->committed.value_or(seat->firstEnd));
+        *seat = {.committed = place.committed,
+                 .firstEnd = log.end,
+                 .reachedEnd = seat->reachedEnd,
+                 .standsSince = now,
+                 .everMoved = true};
+        lastMoved = now;
+    }
+    place.standsSince = seat->standsSince = std::min(now, seat->standsSince);
+    place.everMoved = seat->everMoved;
+    if (place.committed > log.end) {
+        if (log.current)
+            pastTheEnd = id;
+        return place;
+    }
+    // A partition that it has never committed on may be one that it starts at the end of, or one that it leaves to
+    // others.
+    const bool expected = place.committed || seat->wasEmpty || (hadMembers && m_inUse.contains(id.topic));
+    if (!expected)
+        return place;
+
+    const qint64 position = place.committed.value_or(seat->firstEnd);
+    seat->reachedEnd = seat->reachedEnd || place.committed == log.end;
+    const bool readsOn = group.listed.members != 0 || !seat->reachedEnd;
+    place.atMarker = place.committed == log.end - 1 && cluster.mayHaveMarkers() && readsOn;
+    const bool onlyCompacts = place.retention && !place.retention->deletes;
+    if (position < start && !place.atMarker && !onlyCompacts && (place.committed || seat->wasEmpty))
+        countLoss(id, position, start, now);
+
+    const qint64 next = std::max(position, start);
+    log.slowest = std::min(log.slowest, next);
+    place.lag = place.atMarker ? 0 : log.end - next;
+    const auto found = group.stamps.constFind(id);
+    const Stamp* stamp = found == group.stamps.cend() ? nullptr : &*found;
+    std::optional<Instant> passed = log.ends.passedBy(next);
+    std::optional<Instant> waiting = log.ends.waitingSince(next);
+    if (!passed && stamp && waiting) {
+        // It had arrived before Highwater began to watch.
+        waiting = std::min(*waiting, stamp->before);
+        passed = std::min(stamp->notBefore, waiting);
+    }
+    seat->passedUpTo = std::max(seat->passedUpTo > now ? std::nullopt : seat->passedUpTo, passed);
+    seat->waitingSince =
+        waiting ? std::optional(std::min(*waiting, seat->waitingSince.value_or(now))) : std::nullopt;
+    if (place.committed || seat->wasEmpty)
+        place.passedUpTo = seat->passedUpTo;
+    if (place.lag > 0)
+        place.waitingSince = seat->waitingSince;
+    setExpiry(place, stamp, log, now);
+    return place;
+}
+
+void GroupCourse::followRuns(const GroupReading& group, std::optional<Instant> wasWaitingSince, Instant now) {
+    const bool moved = lastMoved == now;
+    const bool empty = group.listed.members == 0;
+    if (moved && m_rested && wasWaitingSince)
+        m_run = Run{.began = now, .restBefore = now - *wasWaitingSince};
+    if (moved)
+        m_rested = false;
+    else if (empty)
+        m_rested = true;
+    if (!m_run)
+        return;
+    // A service that was down and is back keeps running. A batch job soon leaves again, having read what waited.
+    if (now - m_run->began > m_run->restBefore / 4 && !m_rested) {
+        restsFor.reset();
+        m_run.reset();
+    } else if (m_rested) {
+        if (waitingSince().value_or(now) >= m_run->began - m_run->restBefore / 4)
+            restsFor = m_run->restBefore;
+        m_run.reset();
+    }
+}
+
+void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluster, PartitionLogs& logs,
+                         Instant now) {
+    constexpr Duration trendWindow = 5min;
+    constexpr Duration rateWindow = 1min;
+    const std::optional<Instant> wasWaitingSince = waitingSince();
+    hadMembers = hadMembers || group.listed.members > 0;
+    chooseTopics(group, cluster);
+    places.clear();
+    unread.reset();
+    pastTheEnd.reset();
+    for (const QString& topic : std::as_const(topics)) {
+        const QList<ClusterLayout::Partition> partitions = cluster.layout.topics.value(topic);
+        for (int number = 0; number < partitions.size(); ++number) {
+            const PartitionId id{topic, number};
+            const auto log = logs.find(id);
+            if (partitions[number].leader && (log == logs.end() || !log->current))
+                unread = id;
+            places << (log == logs.end() ? Place{.id = id, .standsSince = now}
+                                         : placeOn(id, group, cluster, *log, now));
+        }
+    }
+    // A former topic's commits are followed too, since one that moves is in use after all.
+    for (auto commit = group.commits->begin(); !formerTopics.isEmpty() && commit != group.commits->end();
+         ++commit) {
+        if (formerTopics.contains(commit.key().topic))
+            m_seats.insert(commit.key(), {.committed = *commit, .standsSince = now});
+    }
+    if (m_seats.size() > places.size() + group.commits->size())
+        m_seats.removeIf([this](const auto& seat) { return !topics.contains(seat.key().topic); });
+
+    followRuns(group, wasWaitingSince, now);
+    m_advancedTrend.add(now, static_cast<double>(m_advanced), rateWindow);
+    rate = m_advancedTrend.rate();
+    ageTrend.add(now, toSeconds(now - waitingSince().value_or(now)), rateWindow);
+    lagTrend.add(now, static_cast<double>(lag()), trendWindow);
+}
+
+} // namespace hw::kafka

@@ -1,0 +1,209 @@
+#include "models/systems/postgres/slot_state.h"
+
+#include "models/systems/postgres/rule_catalogue.h"
+#include "models/text/json.h"
+#include "models/text/wording.h"
+
+namespace hw::postgres {
+namespace {
+
+using State = SlotView::State;
+
+constexpr auto quietOrCutOff =
+    "A client with nothing to confirm and one that cannot deliver look alike. Add the Debezium deployment that "
+    "reads the slot.";
+constexpr auto needsMonitor =
+    "Whether its client receives the WAL cannot be seen. Grant pg_monitor to the source's role.";
+
+void describeState(const SlotView& view, PipelineSummary& summary) {
+    const QString client = capitalised(view.slot.client);
+    summary.health = Health::Ok;
+    switch (view.state()) {
+    case State::KeepingUp:
+        summary.state = "keeping_up";
+        summary.note = client + " reads it, and keeps up.";
+        if (view.slot.sent || view.course.confirmedUpTo)
+            summary.evidence = "Its client takes the WAL about as fast as it is written.";
+        return;
+    case State::Quiet:
+        summary.state = "quiet";
+        summary.note = client +
+                       " reads it, but has confirmed nothing lately, as when its tables are idle. The slot "
+                       "keeps the WAL of every other table meanwhile.";
+        if (view.slot.sent)
+            summary.evidence = "Its client has received all the WAL that there is.";
+        summary.blindSpots << quietOrCutOff;
+        return;
+    case State::Behind:
+        summary.state = "behind";
+        summary.note = client + " reads it, but is not up to date.";
+        summary.nextStep = "Check the slot's client, and the database for a large transaction.";
+        break;
+    case State::Inactive:
+        summary.state = "inactive";
+        summary.note = "No client reads it, so it keeps all new WAL.";
+        summary.nextStep = "Start the slot's client.";
+        break;
+    case State::Lost:
+        summary.state = "lost";
+        summary.note = "PostgreSQL has given it up, and it can never be read again.";
+        summary.health = Health::Critical;
+        return;
+    }
+    summary.health = Health::Warning;
+    // The slot's own rules speak first.
+    summary.patience = std::max<Duration>(view.stallLimit(), 30s) + 2 * view.rules.openAfter;
+}
+
+Transit transitOf(const SlotView& view) {
+    const SlotReading& slot = view.slot;
+    const SlotCourse& course = view.course;
+    const State state = view.state();
+    Transit transit{
+        .isStage = true,
+        .writes = {{.kind = Endpoint::Kind::Slot, .name = slot.name, .addresses = {view.reading.server}}},
+        .passedUpTo = course.confirmedUpTo};
+    transit.mayBeCurrent =
+        (state == State::Quiet || state == State::KeepingUp) && course.confirmedUpTo < view.now - 15s;
+    transit.failsItsReader = state == State::Lost || view.since(course.unsentSince) >= view.stallLimit() / 2;
+    if (state == State::Behind || state == State::Inactive)
+        transit.waitingSince = course.unconfirmedSince;
+    if (!course.confirmedUpTo)
+        transit.caveat = "Its client has not yet confirmed what had been written when Highwater began to watch.";
+    else if (transit.mayBeCurrent)
+        transit.caveat = "Its client has confirmed nothing since, as when its tables are idle.";
+    if (const auto expires = view.expires())
+        transit.deadline = {*expires, "PostgreSQL gives up the slot " + slot.name, "slot lost"};
+
+    const QString limit =
+        view.reading.limitBytes ? " of " + inBytes(static_cast<double>(*view.reading.limitBytes)) : "";
+    if (const auto retained = view.retained())
+        transit.headline = "Holds " + inBytes(static_cast<double>(*retained)) + limit;
+    const double perMinute = view.pace.usual().value_or(0) * 60;
+    if (view.hoards() && perMinute > 0)
+        transit.detail = "Grows by " + inBytes(perMinute) + " a minute";
+    else if (state == State::Inactive)
+        transit.detail = "No client reads it";
+
+    Holding holding{.confirmedUpTo = course.confirmedUpTo,
+                    .receiptIsSeen = slot.sent.has_value(),
+                    .received = course.received,
+                    .inactiveSince = course.inactiveSince,
+                    .unsentSince = course.unsentSince,
+                    .clockAhead = view.reading.clockAhead};
+    if (const auto read = view.reading.publications.constFind(slot.database);
+        read != view.reading.publications.cend() && *read)
+        holding.unpublished = **read;
+    transit.holding = Shared<Holding>(std::make_shared<const Holding>(holding));
+    return transit;
+}
+
+} // namespace
+
+std::optional<qint64> SlotView::retained() const {
+    if (!slot.restart || slot.isLost())
+        return std::nullopt;
+    return std::max<qint64>(0, reading.head - *slot.restart);
+}
+
+State SlotView::state() const {
+    // A client says what it has received only every ten seconds or so.
+    constexpr Duration betweenReports = 30s;
+    constexpr qint64 farBehind = qint64{64} * 1024 * 1024;
+    if (slot.isLost())
+        return State::Lost;
+    if (!slot.active)
+        return State::Inactive;
+    const bool neverCaughtUp = !course.receivedUpTo && slot.sent && reading.head - *slot.sent > farBehind;
+    if (neverCaughtUp || since(course.unreceivedSince) >= std::max(stallLimit(), betweenReports))
+        return State::Behind;
+    if (since(course.unconfirmedSince) < stallLimit())
+        return State::KeepingUp;
+    const bool confirms = course.lastConfirmed && since(course.lastConfirmed) < stallLimit() / 2;
+    return confirms && !slot.sent ? State::Behind : State::Quiet;
+}
+
+bool SlotView::hoards() const {
+    if (slot.isLost())
+        return false;
+    // A long transaction makes a slot keep its WAL even while the client confirms.
+    const bool heldBack = since(course.restartStandsSince) >= std::max<Duration>(stallLimit(), 10min);
+    const bool nearLimit = slot.safeBytes && reading.limitBytes && *slot.safeBytes < *reading.limitBytes / 4;
+    return state() != State::KeepingUp || nearLimit || (heldBack && since(course.unconfirmedSince) > 0ms);
+}
+
+std::optional<Instant> SlotView::expires() const {
+    constexpr double earlyBy = 0.9;
+    constexpr double longestSeconds = 90 * 86400;
+    if (!slot.safeBytes || !hoards())
+        return std::nullopt;
+    if (*slot.safeBytes <= 0 || slot.walStatus == "unreserved")
+        return now;
+    const double rate = pace.fastest().value_or(0);
+    const double seconds = earlyBy * static_cast<double>(*slot.safeBytes) / std::max(rate, 1e-6);
+    if (seconds > longestSeconds)
+        return std::nullopt;
+    return now + std::chrono::floor<Duration>(std::chrono::duration<double>(seconds));
+}
+
+PipelineSummary summarise(const SlotView& view) {
+    const SlotReading& slot = view.slot;
+    PipelineSummary summary{.id = slot.name, .name = slot.name};
+    describeState(view, summary);
+    if (slot.active && !slot.sent)
+        summary.blindSpots << needsMonitor;
+    const auto publications = view.reading.publications.value(slot.database, Unpublished());
+    if (!publications)
+        summary.blindSpots << QString("The publications of the database %1 cannot be read (%2). Let the source's "
+                                      "role connect to that database.")
+                                  .arg(slot.database, publications.error().message);
+
+    const auto textOrNull = [](const QString& text) { return text.isEmpty() ? QJsonValue() : QJsonValue(text); };
+    summary.values = {{"active", slot.active},
+                      {"wal_status", textOrNull(slot.walStatus)},
+                      {"retained_bytes", orNull(view.retained())},
+                      {"safe_wal_bytes", orNull(slot.safeBytes)},
+                      {"limit_bytes", orNull(view.reading.limitBytes)},
+                      {"wal_bytes_per_second", orNull(view.pace.usual())},
+                      {"database", slot.database},
+                      {"client", textOrNull(slot.client)},
+                      {"confirmed_lsn", textOrNull(slot.confirmed ? lsnText(*slot.confirmed) : QString())}};
+    summary.transit = transitOf(view);
+
+    constexpr double calmBytes = 64 * 1024 * 1024;
+    summary.glance = {.headline = summary.transit.headline,
+                      .series = retainedSeries,
+                      .seriesTitle = "WAL held by the slot",
+                      .calmBelow = calmBytes,
+                      .unit = Glance::Unit::Bytes,
+                      .limitSeries = view.reading.limitBytes ? limitSeries : ""};
+    if (const auto retained = view.retained())
+        summary.glance.behind = inBytes(static_cast<double>(*retained)) + " of WAL";
+    if (const auto& deadline = summary.transit.deadline) {
+        summary.glance.deadline = deadline->time;
+        summary.glance.outlook = deadline->time > view.now ? "lost in " + roughly(deadline->time - view.now)
+                                                           : QString("lost at the next checkpoint");
+    }
+    return summary;
+}
+
+void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update& update) {
+    const PipelineSummary* reader = neighbours.reader;
+    if (!reader || reader->outOfSight || slot.state == "lost")
+        return;
+    Transit& transit = slot.transit;
+    slot.blindSpots.removeAll(quietOrCutOff);
+
+    // What has passed the reader has passed the slot, confirmed or not.
+    if (reader->transit.passedUpTo > transit.passedUpTo && slot.state != "inactive")
+        transit.passedUpTo = reader->transit.passedUpTo;
+    transit.mayBeCurrent = transit.mayBeCurrent && reader->transit.mayBeCurrent;
+    if (reader->transit.firstCopy && reader->health == Health::Ok && slot.state == "inactive") {
+        slot.health = Health::Ok;
+        slot.note = slot.evidence = "Its connector is taking a snapshot, and reads the slot after that.";
+        transit.waitingSince.reset();
+        update.judge(rule::inactive, slot.id, std::nullopt);
+    }
+}
+
+} // namespace hw::postgres

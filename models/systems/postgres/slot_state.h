@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/core/update.h"
+#include "models/systems/postgres/slot_course.h"
+
+namespace hw::postgres {
+
+/// The series of a slot.
+inline constexpr auto retainedSeries = "retained_bytes";
+inline constexpr auto limitSeries = "limit_bytes";
+
+/// One slot at one poll, with all that its state and its rules go by.
+struct SlotView {
+    enum class State : std::uint8_t { KeepingUp, Quiet, Behind, Inactive, Lost };
+
+    const SlotReading& slot;
+    const SlotCourse& course;
+    const Reading& reading;
+    const WalPace& pace;
+    Rules rules;
+    Instant now;
+
+    /// How long WAL may wait. It is longer than the minute between Connect's commits.
+    Duration stallLimit() const { return rules.stalledAfter.value_or(2min); }
+    Duration since(const std::optional<Instant>& time) const { return now - time.value_or(now); }
+    std::optional<qint64> retained() const;
+    State state() const;
+    /// It has let go of no WAL for longer than a client that keeps up takes to.
+    bool hoards() const;
+    /// When PostgreSQL may give the slot up. It errs on the early side.
+    std::optional<Instant> expires() const;
+};
+
+PipelineSummary summarise(const SlotView& view);
+/// Takes in what the slot's reader shows.
+void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update& update);
+
+} // namespace hw::postgres

@@ -1,0 +1,34 @@
+#include "ui/flows/flow_columns.h"
+
+#include "models/flows/flow_words.h"
+
+namespace hw::ui {
+
+DataTable* makeFlowTable(const ViewContext& context) {
+    FlowTable& flows = context.board.flows();
+    const auto behind = [&context, &flows](const QModelIndex& index) {
+        return behindText(flows.rows()[index.row()].flow, context.board.time());
+    };
+    const auto deadline = [&context, &flows](const QModelIndex& index) {
+        const std::optional<Expiry>& expiry = flows.rows()[index.row()].flow.deadline;
+        return expiry ? expiry->brief + ' ' + timeLeftText(*expiry, context.board.time()) : QString();
+    };
+    const auto heldUpBy = [&flows](const QModelIndex& index) {
+        const std::optional<StageName>& stage = flows.rows()[index.row()].flow.heldUpBy;
+        return stage ? stage->title() : QString();
+    };
+    auto* table = new DataTable(context, flows,
+                                {{.stretch = 0, .width = 28},
+                                 {.title = "Flow"},
+                                 {.title = "Path", .dropOrder = 2},
+                                 {.title = "Complete up to"},
+                                 {.title = "Behind", .text = behind},
+                                 {.stretch = 0, .dropOrder = 1, .width = 130, .leastScale = 180},
+                                 {.title = "Held up by", .text = heldUpBy},
+                                 {.title = "Deadline", .text = deadline}});
+    table->setAccessibleName("Flows");
+    table->makeSortable();
+    return table;
+}
+
+} // namespace hw::ui
