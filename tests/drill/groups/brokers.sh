@@ -48,6 +48,26 @@ drill_broker_busy() {
     expect_calm --state healthy -- replica_follows
 }
 
+second_broker_listed() {
+    local count
+    count=$(kcat -b "$(address kafka)" -L | grep -c '^  broker ')
+    echo "the cluster lists $count of 2 brokers"
+    ((count == 2))
+}
+
+incident broker-gone "A broker is killed, on a cluster that is watched with no metrics"
+drill_broker_gone() {
+    watch_sources '[{name: "kafka", type: "kafka", kafka: {bootstrap: .kafka}}]'
+    afterwards revive kafka-2
+    lab kill kafka-2
+    staged
+    expect_finding --pipeline 2 --rule broker.down --cause 'Broker 2 is down' -- second_broker_listed
+    reported '(.findings | length > 1) and (.findings | map(.incident) | unique | length == 1)' >/dev/null ||
+        flunk "the under-replicated partitions are no part of the broker's incident"
+    lab up kafka-2
+    expect_recovery second_broker_listed
+}
+
 incident dead-cleaner "A log cleaner thread dies"
 drill_dead_cleaner() {
     watch_brokers

@@ -1,0 +1,99 @@
+# shellcheck shell=bash disable=SC2154,SC2016
+# Consumer groups on a broker that is watched from outside, with no metrics.
+
+# shellcheck source=tests/drill/flows.sh
+source "$drills/flows.sh"
+# shellcheck source=tests/drill/consumers.sh
+source "$drills/consumers.sh"
+
+prepare() {
+    HIGHWATER_LAB_BROKER=$'log.retention.check.interval.ms=1000\nlog.initial.task.delay.ms=1000' lab start kafka
+}
+
+# reading_group starts a consumer of the drill's name, on a topic of that name.
+reading_group() {
+    produce "$name" 10 "$@"
+    start_consumer "$name" "$name"
+    eventually 60 has_read_all "$name" "$name"
+}
+
+incident group-dead "A group's only consumer is killed" quick
+drill_group_dead() {
+    reading_group
+    keep_doing writes 0.5 produce "$name" 5
+    watch_group "$name"
+    stop_server "consumer-$name" KILL
+    staged
+    expect_finding --pipeline "$name" --rule group.stalled --severity critical --cause 'no members' --for 2 \
+        -- has_read_all "$name" "$name"
+    start_consumer "$name" "$name"
+    expect_recovery has_read_all "$name" "$name"
+}
+
+control group-idle "Nothing is written to a group's topic, and its consumer has left"
+drill_group_idle() {
+    reading_group
+    stop_server "consumer-$name" TERM
+    watch_group "$name" '{"max_behind": "10s"}'
+    expect_calm --pipeline "$name" --state caught_up -- has_read_all "$name" "$name"
+}
+
+control group-marker "A transaction's marker is the last offset"
+drill_group_marker() {
+    reading_group -X transactional.id=drill
+    watch_group "$name" '{"max_behind": "20s"}'
+    produce "$name" 5 -X transactional.id=drill
+    expect_calm --for 35 --pipeline "$name" --state caught_up -- has_read_all "$name" "$name"
+}
+
+run_batch() {
+    (consume_into_file "$name" "$name" -e)
+}
+
+batch_has_caught_up() {
+    stop_doing writes
+    run_batch
+    has_read_all "$name" "$name"
+}
+
+control group-batch "A batch job rests for longer than stalled_after, once it has been seen to come and go"
+drill_group_batch() {
+    local rest
+    produce "$name" 10
+    run_batch
+    keep_doing writes 0.5 produce "$name" 5
+    watch_group "$name" '{"stalled_after": "25s"}'
+    run_batch
+    for rest in 19 30 30; do
+        sleep "$rest"
+        run_batch
+    done
+    expect_calm --for 0 --pipeline "$name" -- batch_has_caught_up
+}
+
+start_offset() {
+    kcat -b "$(address kafka)" -Q -t "$1:0:-2" | awk '{ print $NF }'
+}
+
+incident retention-countdown "Retention catches up with a consumer that has stopped"
+drill_retention_countdown() {
+    local lost got
+    make_topic "$name" --config retention.ms=45000 --config segment.ms=2000
+    reading_group
+    keep_doing writes 0.5 produce "$name" 5
+    watch_group "$name"
+    stop_server "consumer-$name" TERM
+    got=$(wc -l <"$out/$name.read")
+    staged
+    expect_finding --pipeline "$name" --rule group.expiring --severity critical --says retention.ms --for 0 --check skip \
+        -- has_read_all "$name" "$name"
+    lost=$(now_ms)
+    until (($(start_offset "$name") > got)); do
+        lost=$(now_ms)
+        ((SECONDS - staged_at < 180)) || flunk "could not be staged: nothing was deleted"
+        sleep 0.2
+    done
+    await_report 20 "messages are lost, but" 'any(.findings[]; .rule == "group.lost_messages")
+        and (.findings | map(.incident) | unique | length == 1) and .flows[0].complete_up_to == null'
+    expect_early_countdown "consumer_group $name" "$lost"
+}

@@ -1,0 +1,165 @@
+# shellcheck shell=bash disable=SC2154,SC2016,SC2034
+# PostgreSQL → Debezium → Kafka → a consumer and a sink, with every stage watched.
+
+# shellcheck source=tests/drill/flows.sh
+source "$drills/flows.sh"
+# shellcheck source=tests/drill/consumers.sh
+source "$drills/consumers.sh"
+
+prepare() {
+    lab start postgres kafka connect
+}
+
+# watch_flow DATABASE [RULES]
+watch_flow() {
+    watch_sources '[{name: "pg", type: "postgres", url: "postgres://127.0.0.1:'"$(port postgres)/$1"'", username: "lab"},
+        {name: "cdc", type: "debezium", connect_url: .connect, jolokia_url: .jolokia}, '"$kafka_source"' + {timeout: "3s"}]' "${2:-}"
+}
+
+# A row's item is the microsecond at which it was made, just before its commit.
+write_stamped_rows() {
+    exec "$(postgres_bin)/psql" -X -q -At -h 127.0.0.1 -p "$(port postgres)" -U lab "$1" \
+        <<<"INSERT INTO orders (item) VALUES ((extract(epoch FROM clock_timestamp()) * 1e6)::bigint) \\watch 0.2"
+}
+
+read_stamped_rows() {
+    consume reader "$(topic_of "$1")" > >(sed -nuE 's/.*"after":\{"id":[0-9]+,"item":"([0-9]+)".*/\1/p' | note_arrivals)
+}
+
+list_stamped_rows() {
+    sql "$1" "SELECT item || ' ' || item::bigint / 1000 FROM orders WHERE item ~ '^[0-9]+$'" >"$out/made"
+}
+
+has_committed() {
+    kafka_tool org.apache.kafka.tools.consumer.group.ConsumerGroupCommand --bootstrap-server "$(address kafka)" \
+        --describe --group "$1" | grep -E "^$1 +[^ ]+ +0 +[0-9]"
+}
+
+stamped_flow() {
+    postgres_connector "$1" "$(jq -s add <<<'{"poll.interval.ms": "100", "status.update.interval.ms": "1000"}'"${2:-}")"
+    launch reader read_stamped_rows "$1"
+    afterwards stop_server reader KILL
+    launch writer write_stamped_rows "$1"
+    afterwards stop_server writer TERM
+    eventually 60 has_committed reader
+}
+
+break_slot() {
+    local sender
+    sender=$(postgres_sql "SELECT active_pid FROM pg_replication_slots WHERE slot_name = 'shop'")
+    afterwards kill -CONT "$sender"
+    kill -STOP "$sender"
+    expect_blame slot shop connector.stalled
+    kill -CONT "$sender"
+}
+
+break_connector() {
+    rest connectors/shop-source/pause -X PUT
+    expect_blame connector shop connector.paused
+    rest connectors/shop-source/resume -X PUT
+}
+
+break_kafka() {
+    afterwards revive kafka
+    lab kill kafka
+    expect_blame connector shop source.unreachable
+    lab up kafka
+    # kcat gives up when every broker is down.
+    stop_server reader KILL
+    launch reader read_stamped_rows shop
+}
+
+break_consumer() {
+    stop_server reader KILL
+    expect_blame consumer_group reader group.stalled
+    launch reader read_stamped_rows shop
+}
+
+break_sink() {
+    rest connectors/shop-sink/pause -X PUT
+    expect_blame sink shop-sink connector.paused
+    rest connectors/shop-sink/resume -X PUT
+}
+
+incident flow-stages "Each stage of a flow breaks in turn, in a random order"
+drill_flow_stages() {
+    local stage
+    stamped_flow shop
+    sink_connector shop
+    watch_flow shop '{"max_behind": "12s", "open_after": "4s"}'
+    stay_healthy 15
+    for stage in $(shuffled slot connector kafka consumer sink); do
+        "break_$stage"
+        stay_healthy 5
+    done
+    stop_server writer TERM
+    list_stamped_rows shop
+    note_verdict reader
+    # Two polls; Connect's commit, the consumer's, Debezium's own poll and the time between rows; and the second by
+    # which a sample of the recording may trail its poll.
+    expect_lower_bound "consumer_group reader" $((2000 + 1000 + 500 + 100 + 200 + 1000))
+}
+
+control flow-idle "Its tables are idle while another database is busy"
+drill_flow_idle() {
+    stamped_flow resting
+    stop_server writer TERM
+    keep_doing elsewhere 0.5 postgres_sql "INSERT INTO audit_log VALUES ('busy')"
+    watch_flow resting '{"max_behind": "20s"}'
+    sleep 10
+    stay_healthy 25
+    expect_calm --for 0 --pipeline resting --state 'quiet' -- delivered resting
+    reported 'all(.pipelines[]; .kind == "broker" or .blind_spots == [])' >/dev/null || flunk "a whole flow has a blind spot"
+    list_stamped_rows resting
+    # With nothing to commit, the proof passes through the slot's poll as well, and the client's report to the server.
+    expect_lower_bound "consumer_group reader" 7000
+}
+
+incident table-unpublished "A captured table is dropped from the publication"
+drill_table_unpublished() {
+    postgres_connector partial '{"table.include.list": "public.orders", "publication.autocreate.mode": "filtered"}'
+    watch_flow partial
+    sql partial "ALTER PUBLICATION dbz_publication DROP TABLE orders"
+    staged
+    keep_writing partial
+    expect_finding --pipeline partial --rule connector.table_not_published --severity critical --says public.orders \
+        -- delivered partial
+    reported '.flows[0].complete_up_to == null' >/dev/null || flunk "the flow is called complete although rows are missing"
+}
+
+fill_wal() {
+    postgres_sql "SELECT pg_logical_emit_message(true, 'filler', repeat('x', 500000)); CHECKPOINT" >/dev/null
+}
+
+slot_has_gone() {
+    [[ $(postgres_sql "SELECT wal_status FROM pg_replication_slots WHERE slot_name = '$1'") == lost ]]
+}
+
+limit_slots() {
+    postgres_sql "ALTER SYSTEM SET max_slot_wal_keep_size = $1"
+    postgres_sql 'SELECT pg_reload_conf()'
+}
+
+incident slot-countdown "A stopped connector's slot runs into max_slot_wal_keep_size"
+drill_slot_countdown() {
+    local lost
+    postgres_connector doomed
+    afterwards limit_slots DEFAULT
+    limit_slots 48
+    watch_flow doomed
+    keep_doing filler 0.4 fill_wal
+    sleep 3
+    rest connectors/doomed-source/stop -X PUT
+    insert doomed 5
+    staged
+    expect_finding --pipeline doomed --rule slot.expiring --severity critical --says max_slot_wal_keep_size --for 0 \
+        --check skip -- delivered doomed
+    lost=$(now_ms)
+    until slot_has_gone doomed; do
+        lost=$(now_ms)
+        ((SECONDS - staged_at < 180)) || flunk "could not be staged: the slot was not lost"
+        sleep 0.1
+    done
+    await_report 20 "the slot is lost, but" 'any(.findings[]; .rule == "slot.lost") and .flows[0].complete_up_to == null'
+    expect_early_countdown "slot doomed" "$lost"
+}
