@@ -14,7 +14,7 @@ public:
         ClusterLayout layout{.id = kafkaClusterId};
         for (const int broker : {1, 2, 3})
             layout.brokers.insert(broker, QString("broker-%1:9092").arg(broker));
-        for (const QString& topic : topics().keys() << "__consumer_offsets") {
+        for (const QString& topic : topics().keys() + QStringList{"__consumer_offsets"}) {
             for (int number = 0; number < partitions; ++number)
                 layout.topics[topic] << ClusterLayout::Partition{
                     .leader = number % 3 + 1, .replicas = {1, 2, 3}, .inSync = 3};

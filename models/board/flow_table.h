@@ -17,8 +17,13 @@ struct FlowRow {
     Health health() const { return flow.health; }
     bool stale() const { return false; }
     Cell cell(int column) const;
+    /// The worst come first, and among them those that lose data soonest. Going by the hour keeps rows still.
+    std::pair<int, Instant> rank() const {
+        return {urgency(health()),
+                std::chrono::floor<std::chrono::hours>(flow.deadline ? flow.deadline->time : endOfTime)};
+    }
     bool leadsLike(const FlowRow& other) const {
-        return health() == other.health() && flow.origin == other.flow.origin;
+        return rank() == other.rank() && flow.origin == other.flow.origin;
     }
 };
 

@@ -96,7 +96,7 @@ void addSamples(const FlowMap& map, const Stage& stage, Update& update) {
         update.samples << Sample{stage.summary->id, behindName, wholeSeconds(update.time - *transit.completeUpTo)};
     if (transit.basis != 0 || !map.after(stage).isEmpty())
         update.samples << Sample{stage.summary->id, timeName,
-                                 wholeSeconds(transit.completeUpTo->time_since_epoch())};
+                                 wholeSeconds(transit.completeUpTo->time_since_epoch()) * 1000};
 }
 
 Diagnosis diagnoseLate(const FlowMap& map, const Stage& stage, Instant since, Duration limit, Instant now) {

@@ -40,6 +40,7 @@ struct Flow {
     /// Data has been waiting somewhere at least since then.
     std::optional<Instant> waitingSince;
     bool afterLoss = false;
+    bool firstCopy = false;
     std::optional<Expiry> deadline;
     /// With fan-in it may be a stage of another flow.
     std::optional<StageName> heldUpBy;

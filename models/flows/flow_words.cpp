@@ -11,6 +11,8 @@ QString flowHeadline(const Flow& flow, Zone zone, Instant now) {
                         datedText(*flow.completeUpTo, zone, now));
     else if (flow.afterLoss)
         text = name + " has lost data";
+    else if (flow.firstCopy && flow.health == Health::Ok)
+        return name + " is taking its first copy";
     if (!flow.heldUpBy)
         return text;
     if (flow.afterLoss && !flow.completeUpTo)
@@ -25,12 +27,23 @@ QString flowOutlook(const Flow& flow, Instant now) {
     if (flow.deadline && !flow.afterLoss && flow.pace != Flow::Pace::Unknown)
         parts << "No loss has been seen yet.";
     if (flow.deadline)
-        parts << QString("If nothing is done, %1 %2.").arg(flow.deadline->what, timeLeftText(*flow.deadline, now));
+        parts << QString("%1, %2 %3.")
+                     .arg(flow.firstCopy && flow.health == Health::Ok ? "Unless the copy ends first"
+                                                                      : "If nothing is done",
+                          flow.deadline->what, timeLeftText(*flow.deadline, now));
     if (!flow.caveat.isEmpty())
         parts << QString("At %1: %2").arg(flow.furthestBehind.title(), flow.caveat);
     if (parts.isEmpty() && flow.completeUpTo)
         parts << "Every change made before then has reached the end of the flow.";
     return parts.join(' ');
+}
+
+QString completeText(const Flow& flow, Zone zone, Instant now) {
+    if (flow.completeUpTo)
+        return datedText(*flow.completeUpTo, zone, now);
+    if (flow.afterLoss)
+        return "data is missing";
+    return flow.firstCopy ? "first copy" : "not known";
 }
 
 QString behindText(const Flow& flow, Instant now) {

@@ -12,6 +12,8 @@ QString flowHeadline(const Flow& flow, Zone zone, Instant now);
 QString flowOutlook(const Flow& flow, Instant now);
 /// "27 min", "at least 13 min", or "idle". Empty if it is not known.
 QString behindText(const Flow& flow, Instant now);
+/// The time, or in a word or two why there is none.
+QString completeText(const Flow& flow, Zone zone, Instant now);
 /// "in 48 min", or "at any moment".
 QString timeLeftText(const Expiry& expiry, Instant now);
 

@@ -180,7 +180,8 @@ await_finding() {
 hold_finding() {
     local end=$((SECONDS + want[for])) detected green
     detected=$(reported .time)
-    green='.health == "ok" or any(.pipelines[]; .id == $pipeline and .health == "ok")'
+    # A slot may have the name of its connector.
+    green='.health == "ok" or ([.pipelines[] | select(.id == $pipeline) | .health] | unique) == ["ok"]'
     case ${want[check]} in
     skip) check_exit=skipped ;;
     '') run_check ;;

@@ -1,6 +1,7 @@
 #include "ui/flows/flows_page.h"
 
 #include "models/flows/flow_words.h"
+#include "models/text/wording.h"
 #include "ui/flows/flow_columns.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/split_column.h"
@@ -38,8 +39,9 @@ ChartSpec completenessChart(const Flow& flow, const FlowMap& map) {
 
 ChartSpec stageChart(const QString& source, const PipelineSummary& summary) {
     const Glance& glance = summary.glance;
-    ChartSpec spec{.title = summary.name + ": " + glance.seriesTitle,
-                   .lines = {{{source, summary.id, glance.series}, "now"}},
+    // The axis shows the unit.
+    ChartSpec spec{.title = capitalised(glance.seriesTitle.section(", seconds", 0, 0)),
+                   .lines = {{{source, summary.id, glance.series}, summary.name}},
                    .source = source,
                    .pipeline = summary.id};
     if (glance.unit != Glance::Unit::Count)

@@ -123,6 +123,7 @@ void OverviewPage::showCards() {
     qsizetype room = window()->height() - 610;
     qsizetype shown = 0;
     qsizetype left = 0;
+    qsizetype critical = 0;
     // One pipeline's many findings must not crowd out another's only one.
     QSet<std::pair<QString, QString>> pipelines;
     for (const Incident& incident : context().board.openIncidents()) {
@@ -131,6 +132,7 @@ void OverviewPage::showCards() {
         const bool isRepeat = pipelines.contains({incident.head.source, incident.head.pipeline});
         if (!fits || isRepeat) {
             left += 1 + incident.others.size();
+            critical += std::ranges::count(incident.findings(), Health::Critical, &FindingRow::health);
             room = isRepeat ? room : 0;
             continue;
         }
@@ -141,7 +143,8 @@ void OverviewPage::showCards() {
     for (qsizetype card = 0; card < m_cards.size(); ++card)
         m_cards[card]->setVisible(card < shown);
     m_more->setVisible(left > 0);
-    m_more->setText(counted(left, "more open finding") + "  ›");
+    m_more->setText(counted(left, "more open finding") +
+                    (critical > 0 ? ", " + grouped(critical) + " critical" : "") + "  ›");
 }
 
 void OverviewPage::refresh() {

@@ -53,7 +53,8 @@ std::optional<Expiry> expiryOf(const FeedView& view) {
 Transit transitOf(const FeedView& view) {
     const Changefeed& row = view.row;
     Transit transit{.isStage = true, .writes = writesOf(row.job), .deadline = expiryOf(view)};
-    if (view.figures && row.sharedBy == 1 && !row.job.ended())
+    // A stalled feed may send the same changes again and again.
+    if (view.figures && row.sharedBy == 1 && !row.job.ended() && view.state != FeedState::Stalled)
         transit.rate = figure(*view.figures, "emitted_messages");
     if (view.state == FeedState::Paused || view.state == FeedState::Failed || view.state == FeedState::Canceled)
         transit.hold = Transit::Hold::Stopped;

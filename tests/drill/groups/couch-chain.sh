@@ -12,7 +12,7 @@ prepare() {
     lab start couchdb
 }
 
-declare -A server_of=([first]=couch-a [second]=couch-b [back]=couch-b)
+declare -gA server_of=([first]=couch-a [second]=couch-b [back]=couch-b)
 
 # put_job JOB SERVER/DATABASE SERVER/DATABASE [TARGET_PASSWORD] makes the job, or replaces it.
 put_job() {
