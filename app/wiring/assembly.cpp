@@ -14,7 +14,7 @@ namespace hw::app {
 
 Assembly::Assembly(Purpose purpose)
     : m_purpose(std::move(purpose)),
-      m_workspace(allSystems(&m_story), *m_keychain),
+      m_workspace(m_purpose.systems.value_or(allSystems(&m_story)), *m_keychain),
       m_service(m_workspace.systems(), m_clock, m_purpose.secrets ? m_purpose.secrets : m_keychain,
                 m_purpose.tolerance) {
     if (!m_purpose.incidentFile.isEmpty()) {

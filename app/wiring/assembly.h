@@ -29,6 +29,8 @@ public:
         DiskTolerance tolerance;
         /// Where passwords are looked up, if not in the keychain.
         std::shared_ptr<Secrets> secrets;
+        /// In place of the usual ones.
+        std::optional<Systems> systems;
     };
 
     explicit Assembly(Purpose purpose);

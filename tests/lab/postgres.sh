@@ -23,8 +23,12 @@ postgres_start() {
         as=(setpriv --reuid nobody --regid nogroup --clear-groups)
     fi
     "${as[@]}" env -C / LC_ALL=C "$bin/initdb" --no-sync -A trust -U lab -E UTF8 -D "$home" >"$dir/postgres.log" || return
+    # The role lab needs no password, and every other does.
+    printf 'host all,replication lab 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n' >"$home/pg_hba.conf"
+    "${as[@]}" env -C "$home" openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=lab \
+        -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.crt 2>>"$dir/postgres.log" || return
     launch postgres "${as[@]}" env -C / "$bin/postgres" -D "$home" -p "$(port postgres)" \
-        -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c wal_level=logical -c fsync=off
+        -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c wal_level=logical -c fsync=off -c ssl=on
     await postgres postgres_sql 'SELECT 1'
     postgres_sql "
         CREATE TABLE customers (id serial PRIMARY KEY, name text);

@@ -1,4 +1,4 @@
-#include "models/systems/kafka/broker.h"
+#include "models/systems/kafka/kafka_models.h"
 #include "tests/live/lab.h"
 #include "tests/support/rig.h"
 
@@ -26,7 +26,7 @@ class BrokersTest : public Suite {
     }
     /// All that is said of a broker, less the two figures that move between one scrape and the next.
     QString verdict(const QString& source, const QString& broker) {
-        const auto* row = rig.board().models<kafka::BrokerTable>("kafka").find(source, broker);
+        const auto* row = rig.board().models<kafka::KafkaModels>("kafka").brokers.find(source, broker);
         if (!row)
             return "absent";
         QStringList parts{row->summary->state};
@@ -58,7 +58,7 @@ class BrokersTest : public Suite {
             const QList<FindingRow> findings = rig.board().openFindings(source, "2");
             QVERIFY(std::ranges::count(findings, QString("broker.dead_") + thread, &Finding::rule) == 1);
             const kafka::Death death =
-                rig.board().models<kafka::BrokerTable>("kafka").find(source, "2")->detail->deaths.last();
+                rig.board().models<kafka::KafkaModels>("kafka").brokers.find(source, "2")->detail->deaths.last();
             QVERIFY(death.after && death.before > lastAlive);
         }
         expectPrometheusToAgree();
@@ -93,7 +93,9 @@ private slots:
             QCOMPARE(shown(source, "2"), "healthy 1 0 2 0 1");
             QCOMPARE(shown(source, "1"), "healthy 0 0 1 0 1");
             // Every figure that the page charts is there on a real broker.
-            QCOMPARE(rig.board().models<kafka::BrokerTable>("kafka").find(source, "1")->detail->figures.size(), 14);
+            QCOMPARE(
+                rig.board().models<kafka::KafkaModels>("kafka").brokers.find(source, "1")->detail->figures.size(),
+                14);
             const PipelineSummary summary = *rig.board().pipelines().find(source, "1")->summary;
             QCOMPARE(summary.health, Health::Ok);
             QCOMPARE(summary.blindSpots, QStringList());
@@ -114,7 +116,8 @@ private slots:
         lab->command("up", {"kafka-2"});
         QVERIFY(rig.until([&] { return showsOnBoth("2", "healthy 1 0 2 0 1"); }));
         QVERIFY(rig.board().openFindings("jolokia", "2").isEmpty());
-        const auto deaths = rig.board().models<kafka::BrokerTable>("kafka").find("metrics", "2")->detail->deaths;
+        const auto deaths =
+            rig.board().models<kafka::KafkaModels>("kafka").brokers.find("metrics", "2")->detail->deaths;
         QVERIFY(deaths.size() == 2 && deaths[0].cleared && deaths[1].cleared);
     }
 };

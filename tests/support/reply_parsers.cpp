@@ -1,12 +1,15 @@
+#include "models/clients/kafka/cluster_client.h"
 #include "models/history/record_budget.h"
 #include "models/systems/cockroach/feed_error.h"
 #include "models/systems/cockroach/feed_sql.h"
 #include "models/systems/couchdb/crash_reason.h"
+#include "models/systems/couchdb/shard_places.h"
 #include "models/systems/debezium/committed_offsets.h"
 #include "models/systems/debezium/connect_api.h"
 #include "models/systems/debezium/snapshot_memory.h"
 #include "models/systems/debezium/trouble.h"
 #include "models/systems/debezium/worker_metrics.h"
+#include "models/systems/postgres/slot_reading.h"
 #include "models/text/json.h"
 #include "tests/support/parsers.h"
 
@@ -87,6 +90,28 @@ Parser::Outcome snapshotMemories(const QByteArray& input) {
                                                  : "every notification that was read is stored again"};
 }
 
+Parser::Outcome slotLists(const QByteArray& input) {
+    const Instant now = fromUnixMs(1'790'000'000'000);
+    const auto reading = postgres::parseSlots(parseJson(input).value_or(QJsonValue()), {now, now});
+    if (!reading)
+        return {};
+    return {true, reading->headTime <= now ? nullptr : "the head is not dated after the question"};
+}
+
+/// The input is the token's bytes, before base64.
+Parser::Outcome shardTokens(const QByteArray& input) {
+    const auto places = couchdb::shardPlacesIn({.token = "1-" + input.toBase64(QByteArray::Base64UrlEncoding)});
+    if (!places)
+        return {};
+    const bool sound = std::ranges::all_of(*places, [](qint64 place) { return place >= 0; });
+    return {true, sound ? nullptr : "no place in a shard is negative"};
+}
+
+Parser::Outcome subscriptions(const QByteArray& input) {
+    const QStringList topics = topicsInSubscription(input);
+    return {!topics.isEmpty(), topics.join("").size() <= input.size() ? nullptr : "the names lie within the input"};
+}
+
 QByteArray sampleMemoryBatch() {
     const auto batch =
         parseJson(R"([1, {"notifications": [{"type": "STARTED", "data": {"data_collections": "a,b"}}],
@@ -116,6 +141,17 @@ QList<Parser> replyParsers() {
                   "QueueTotalCapacity": 8, "QueueRemainingCapacity": 2, "MilliSecondsBehindSource": 5}}})",
           R"({"status": 200, "value": {"kafka.connect:connector=a,task=0,type=task-error-metrics": {
                   "total-record-failures": 3, "last-error-timestamp": 1790000000000}}})"}},
+        {"slot_lists",
+         slotLists,
+         {R"({"now": 1790000000000, "head": "1/A0000028", "page": 8192, "segment": 16777216, "limit": 1000,
+              "standby": true, "replayed": 1789999999000, "slots": [{"slot_name": "a", "active": true,
+              "restart_lsn": "1/0", "inactive_since": "2026-09-21T10:00:00+00:00", "sender": {"sent_lsn": "1/8"}}]})"}},
+        {"shard_tokens",
+         shardTokens,
+         {QByteArray::fromHex("836c00000001680364000161"
+                              "6c000000026100627fffffff6a"
+                              "680361066d0000000161640001616a")}},
+        {"subscriptions", subscriptions, {QByteArray::fromHex("0001000000020003616263000164ffffffff")}},
         {"stored_records", storedRecords, {codec::encode(finding)}},
         {"snapshot_memories", snapshotMemories, {sampleMemoryBatch()}}};
 }

@@ -34,7 +34,7 @@ private slots:
         ui::MainWindow& window = desk.window();
         window.resize(1366, 768);
         window.show();
-        click(window, "Brokers");
+        click(window, "Kafka");
         QTRY_VERIFY_WITH_TIMEOUT(visible<ui::BrokerGrid>(window), 60'000);
         ui::BrokerGrid& grid = *visible<ui::BrokerGrid>(window);
         desk.settledPicture();

@@ -158,6 +158,7 @@ private slots:
     }
 
     void theBrokersPageShowsTheDeadFetcher() {
+        click(window(), "Kafka");
         click(window(), "Brokers");
         QCOMPARE(visible<ui::FindingBanner>(window())->headline(), "Broker 2 has a dead replica fetcher");
         QCOMPARE(chart("Replica fetcher threads").legend(), QStringList({"alive (derived)  1", "dead  1"}));

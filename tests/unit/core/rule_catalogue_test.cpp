@@ -10,23 +10,25 @@ namespace hw::test {
 class RuleCatalogueTest : public Suite {
     Q_OBJECT
 
-    /// "id severity" for each rule in the page's table of rules. The table's first heading may be the start that
+    /// "id severity" for each rule in the page's tables of rules. A table's first heading may be the start that
     /// all its ids share, and a row may name several rules.
     static QStringList rulesInManual(const QString& page) {
         static const QRegularExpression table(R"(^\| (?:`(\w+\.)`|\w+) \| Severity \|.*\n.*\n((?:\|.*\n)+))",
                                               QRegularExpression::MultilineOption);
         static const QRegularExpression quoted("`([a-z_.]+)`");
         static const QRegularExpression severity("critical|warning|unknown");
-        const auto found = table.match(QString::fromUtf8(contentOf(checkoutPath("docs/" + page + ".md"))));
+        const QString text = QString::fromUtf8(contentOf(checkoutPath("docs/" + page + ".md")));
 
         QStringList rules;
-        for (const QString& row : found.captured(2).split('\n', Qt::SkipEmptyParts)) {
-            const QStringList cells = row.split('|');
-            const auto named = severity.match(cells.value(2));
-            // A rule that takes its pipeline's health starts as a warning.
-            const QString usual = named.hasMatch() ? named.captured() : "warning";
-            for (const auto& id : quoted.globalMatch(cells.value(1)))
-                rules << found.captured(1) + id.captured(1) + ' ' + usual;
+        for (const auto& found : table.globalMatch(text)) {
+            for (const QString& row : found.captured(2).split('\n', Qt::SkipEmptyParts)) {
+                const QStringList cells = row.split('|');
+                const auto named = severity.match(cells.value(2));
+                // A rule that takes its pipeline's health starts as a warning.
+                const QString usual = named.hasMatch() ? named.captured() : "warning";
+                for (const auto& id : quoted.globalMatch(cells.value(1)))
+                    rules << found.captured(1) + id.captured(1) + ' ' + usual;
+            }
         }
         rules.sort();
         return rules;

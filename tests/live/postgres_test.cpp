@@ -1,0 +1,122 @@
+#include "models/clients/pgwire/sql_client.h"
+#include "models/systems/postgres/slot_reading.h"
+#include "tests/live/lab.h"
+#include "tests/support/rig.h"
+
+#include <QScopeGuard>
+
+#include <csignal>
+
+namespace hw::test {
+
+class PostgresTest : public Suite {
+    Q_OBJECT
+
+    std::optional<Lab> lab;
+
+    QString address() const { return lab->value("postgres"); }
+    QString sql(const QString& statement) const {
+        const Run result = run("psql", {"-XAtq", "-v", "ON_ERROR_STOP=1",
+                                        "postgres://lab@" + address() + "/postgres", "-c", statement});
+        [&] { QVERIFY2(result.code == 0, result.err); }();
+        return QString::fromUtf8(result.out).trimmed();
+    }
+    QJsonObject source(const QString& role, const QJsonObject& more = {}) const {
+        QJsonObject keys{{"name", "pg"},
+                         {"type", "postgres"},
+                         {"url", "postgres://" + address() + "/postgres"},
+                         {"username", role},
+                         {"password_file", write("right.pass", "s3cret\n")}};
+        for (const QString& key : more.keys())
+            keys[key] = more[key];
+        return keys;
+    }
+    static QString problemWith(const QJsonObject& keys) {
+        Rig rig(true);
+        rig.watch({keys});
+        rig.round();
+        return rig.source().problem;
+    }
+
+private slots:
+    void initTestCase() {
+        lab.emplace(QStringList{"postgres"});
+        sql("CREATE ROLE watcher LOGIN PASSWORD 's3cret' IN ROLE pg_monitor; CREATE ROLE plain LOGIN PASSWORD "
+            "'s3cret';"
+            "CREATE PUBLICATION some_tables FOR TABLE orders");
+        sql("SELECT pg_create_logical_replication_slot('shop', 'pgoutput')");
+        sql("SELECT pg_create_physical_replication_slot('standby')");
+    }
+    void cleanupTestCase() { lab.reset(); }
+
+    void theFiguresAreTheServers() {
+        sql("INSERT INTO orders (item) SELECT repeat('x', 100) FROM generate_series(1, 20000)");
+        const QString held =
+            "SELECT pg_current_wal_insert_lsn() - restart_lsn FROM pg_replication_slots WHERE slot_name = 'shop'";
+        const qint64 before = sql(held).toLongLong();
+        Rig rig(true);
+        rig.watch({source("watcher")});
+        rig.round();
+        const PipelineSummary slot = rig.pipeline("shop");
+        const qint64 retained = slot.values["retained_bytes"].toInteger();
+        QVERIFY(before > 2'000'000 && retained >= before - 40 && retained <= sql(held).toLongLong());
+        QCOMPARE(slot.state, "inactive");
+        QCOMPARE(rig.pipeline("standby").state, "absent");
+        const QStringList lacking = slot.transit.holding->unpublished.value().value("some_tables");
+        QVERIFY(lacking.contains("public.customers") && !lacking.contains("public.orders"));
+    }
+
+    void aRoleWithNoRightsStillSeesTheSlots() { QCOMPARE(problemWith(source("plain")), ""); }
+
+    void loginsThatFailSayWhy() {
+        HW_CONTAINS(problemWith(source("watcher", {{"password_file", write("wrong.pass", "guess")}})),
+                    "password authentication failed");
+        HW_CONTAINS(problemWith(source("watcher", {{"url", "postgres://" + address() + "/absent"}})),
+                    "database \"absent\" does not exist");
+    }
+
+    void theCertificateIsChecked() {
+        Rig rig(true);
+        rig.watch({source("watcher", {{"ca_file", lab->file("postgres/server.crt")}})});
+        rig.round();
+        QCOMPARE(rig.source().problem, "");
+        QCOMPARE(sql("SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) "
+                     "WHERE application_name = 'highwater'"),
+                 "t");
+        QCOMPARE(run("openssl", {"req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=other", "-keyout",
+                                 path("other.key"), "-out", path("other.crt")})
+                     .code,
+                 0);
+        HW_CONTAINS(problemWith(source("watcher", {{"ca_file", path("other.crt")}})), "certificate verify failed");
+    }
+
+    void aServerThatHangsIsUnknownAndComesBack() {
+        Rig rig(true);
+        rig.watch({source("watcher", {{"timeout", "2s"}})});
+        rig.round();
+        const int backend = sql("SELECT pid FROM pg_stat_activity WHERE application_name = 'highwater' ORDER BY "
+                                "backend_start DESC LIMIT 1")
+                                .toInt();
+        QVERIFY(backend > 1);
+        QCOMPARE(::kill(backend, SIGSTOP), 0);
+        const auto thaw = qScopeGuard([backend] { ::kill(backend, SIGCONT); });
+        rig.round();
+        HW_CONTAINS(rig.source().problem, "no answer from PostgreSQL");
+        QVERIFY(rig.until([&] { return rig.source().problem.isEmpty(); }));
+    }
+
+    void statementsAreReadOnlyAndTimed() {
+        sql("ALTER ROLE watcher SET log_statement = 'all'");
+        QCOMPARE(problemWith(source("watcher", {{"timeout", "5s"}})), "");
+        const QString log = QString::fromUtf8(contentOf(lab->file("postgres.log")));
+        QVERIFY(log.count("LOG:  statement: ") >= 2);
+        QCOMPARE(log.count("LOG:  statement: BEGIN READ ONLY; SET LOCAL statement_timeout = 4500;"),
+                 log.count("LOG:  statement: "));
+    }
+};
+
+HW_SUITE(PostgresTest)
+
+} // namespace hw::test
+
+#include "postgres_test.moc"

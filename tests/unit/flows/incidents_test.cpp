@@ -1,0 +1,125 @@
+#include "models/report/board_report.h"
+#include "models/text/json.h"
+#include "tests/support/station.h"
+#include "tests/unit/flows/shop_flow.h"
+
+namespace hw::test {
+
+class IncidentsTest : public Suite {
+    Q_OBJECT
+
+    struct Alerting : ShopFlow {
+        FakeServer hook;
+        FakeServer manager;
+
+        Alerting() {
+            hook.answer = manager.answer = [](const auto&) { return FakeServer::Reply{200, "ok"}; };
+        }
+        QByteArray workspace() const {
+            const QJsonObject alerts{{"webhook_url", hook.url()}, {"alertmanager_url", manager.url()}};
+            return workspaceOf(sources(), {{"alerts", alerts}});
+        }
+        void runAndAlert(Duration duration) {
+            run(duration, [this] {
+                rig.tick();
+                rig.assembly.waitFor(rig.service().alertsSent(false));
+            });
+        }
+        /// What has come to the webhook since the last call.
+        QStringList take() {
+            QStringList told;
+            for (const FakeServer::Request& request : std::exchange(hook.requests, {})) {
+                for (const auto& finding : parseJson(request.body).value()["findings"].toArray())
+                    told << finding.toObject().value("status").toString() + ' ' +
+                                finding.toObject().value("rule").toString();
+            }
+            return told;
+        }
+    };
+
+    void open(Alerting& shop) const {
+        const QString file = write(QString(QTest::currentTestFunction()) + ".json", shop.workspace());
+        shop.rig.assembly.workspace().open(Workspace::load(file).value());
+        QVERIFY(shop.rig.assembly.waitUntilOpen());
+        shop.runAndAlert(1min);
+    }
+    /// Each incident's rules, with its head first.
+    static QStringList incidentsOf(ShopFlow& shop) {
+        QStringList all;
+        for (const Incident& incident : shop.rig.board().openIncidents()) {
+            QStringList rules;
+            for (const FindingRow& finding : incident.findings())
+                rules << finding.rule;
+            all << rules.join(' ');
+        }
+        all.sort();
+        return all;
+    }
+
+private slots:
+    void aConsequenceJoinsItsCauseAndPagesNobodyAgain() {
+        Alerting shop;
+        open(shop);
+        shop.connector().taskState = "FAILED";
+        shop.runAndAlert(8min);
+        QCOMPARE(incidentsOf(shop), QStringList{"connector.task_failed slot.inactive"});
+        QCOMPARE(shop.take(), QStringList{"firing connector.task_failed"});
+        QCOMPARE(parseJson(shop.manager.requests.last().body).value().toArray().size(), 2);
+
+        const QJsonArray findings = reportAsJson(shop.rig.board(), false)["findings"].toArray();
+        QCOMPARE(findings.size(), 2);
+        QCOMPARE(findings.at(1)["incident"], findings.at(0)["id"]);
+        QCOMPARE(findings.at(1)["caused_by"], findings.at(0)["id"]);
+
+        shop.connector().taskState = "RUNNING";
+        shop.runAndAlert(5min);
+        QCOMPARE(shop.take(), QStringList{"resolved connector.task_failed"});
+    }
+
+    void aConsequenceThatThreatensLossIsNotHidden() {
+        Alerting shop;
+        shop.postgres.limit = 50'000'000;
+        open(shop);
+        shop.connector().taskState = "FAILED";
+        shop.runAndAlert(10min);
+        QCOMPARE(shop.take(), QStringList{"firing connector.task_failed"});
+        shop.runAndAlert(15min);
+        QCOMPARE(shop.take(), QStringList{"firing slot.expiring"});
+        QCOMPARE(incidentsOf(shop).size(), 1);
+    }
+
+    void twoFaultsInOneFlowAreTwoIncidents() {
+        Alerting shop;
+        open(shop);
+        shop.kafka.groups["g"].members = 0;
+        shop.runAndAlert(30s);
+        shop.connector().taskState = "FAILED";
+        shop.runAndAlert(8min);
+        QCOMPARE(incidentsOf(shop), QStringList({"connector.task_failed slot.inactive", "group.stalled"}));
+        QCOMPARE(shop.take(), QStringList({"firing connector.task_failed", "firing group.stalled"}));
+    }
+
+    void oneAcknowledgementCoversWhatFollowsLater() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        shop.connector().taskState = "FAILED";
+        shop.run(1min);
+        const FindingRow head = shop.rig.board().openFindings().value(0);
+        shop.rig.annotate({.type = Annotation::Type::Acknowledgement,
+                           .time = shop.now(),
+                           .finding = head.key(),
+                           .incident = head.incident,
+                           .severity = head.health()});
+        shop.run(8min);
+        QCOMPARE(shop.rig.board().openFindings().size(), 2);
+        for (const FindingRow& finding : shop.rig.board().openFindings())
+            QVERIFY2(finding.acknowledgement, qPrintable(finding.rule));
+    }
+};
+
+HW_SUITE(IncidentsTest)
+
+} // namespace hw::test
+
+#include "incidents_test.moc"

@@ -1,0 +1,200 @@
+#include "tests/support/flow_site.h"
+
+namespace hw::test {
+
+class GroupRulesTest : public Suite {
+    Q_OBJECT
+
+    /// The group `g` reads both partitions of the topic `t`.
+    struct Site : FlowSite {
+        const PartitionId first{"t", 0};
+        const PartitionId second{"t", 1};
+
+        Site() { busy()(); }
+        void watch(const QString& rules = "{}") { rig.watch({kafkaSource()}, object("{'rules': " + rules + '}')); }
+        void settle() {
+            watch();
+            play(1min, busy());
+        }
+        FakeKafka::Group& group() { return kafka.groups["g"]; }
+        Step unread() {
+            return [this] {
+                kafka.write(first, 10, now());
+                kafka.write(second, 10, now());
+                kafka.deleteExpired(now());
+            };
+        }
+        Step busy() {
+            return [this] {
+                unread()();
+                kafka.readAll("g", first);
+                kafka.readAll("g", second);
+            };
+        }
+        Step reading(qint64 count) {
+            return [this, count] {
+                unread()();
+                for (const PartitionId& id : {first, second})
+                    group().commits[id] =
+                        std::min<qint64>(group().commits[id] + count, kafka.logs[id].stamps.size());
+            };
+        }
+        QJsonValue value(const char* name) { return rig.pipeline("g").values[name]; }
+    };
+
+private slots:
+    void aGroupWithNoMembersStallsOnlyWhenSomethingWaits() {
+        Site site;
+        site.settle();
+        site.group().members = 0;
+        site.play(20min);
+        QCOMPARE(site.opened, QStringList());
+        QCOMPARE(site.verdict("g"), "caught_up");
+        QCOMPARE(site.rig.pipeline("g").transit.completeUpTo, site.now());
+
+        const Instant lastEmpty = site.now();
+        site.play(3min, site.unread());
+        QCOMPARE(site.verdict("g"), "stalled stalled");
+        QCOMPARE(site.rig.finding("g", "stalled").cause, "no members");
+        QCOMPARE(site.rig.pipeline("g").transit.completeUpTo, lastEmpty);
+        QCOMPARE(site.value("lag_messages"), 360);
+        QCOMPARE(site.value("lag_seconds"), 170);
+
+        site.group().members = 1;
+        site.play(2min, site.busy());
+        QCOMPARE(site.verdict("g"), "caught_up");
+    }
+
+    void aGroupThatDiedBeforeTheWatchBeganIsDatedByItsMessages() {
+        Site site;
+        site.group().members = 0;
+        const Instant oldest = site.now();
+        site.unread()();
+        site.rig.clock.advance(13min);
+        site.watch();
+        site.play(1min);
+        QCOMPARE(site.verdict("g"), "stalled stalled");
+        const std::optional<Instant> complete = site.rig.pipeline("g").transit.completeUpTo;
+        QVERIFY(complete <= oldest && complete > oldest - 20s);
+    }
+
+    void oneStuckPartitionIsNamed() {
+        Site site;
+        site.settle();
+        site.play(3min, [&] {
+            site.unread()();
+            site.kafka.readAll("g", site.first);
+        });
+        QCOMPARE(site.rig.finding("g", "stalled").summary, "Consumer group g is stalled on partition 1 of t");
+        QCOMPARE(site.value("partitions")[0]["partition"], 1);
+    }
+
+    void aSlowGroupIsAWarningAndOneThatGainsIsNot() {
+        Site site;
+        site.settle();
+        site.play(10min, site.reading(5));
+        QCOMPARE(site.opened, QStringList{"group.falling_behind"});
+        site.play(7min, site.reading(13));
+        QCOMPARE(site.verdict("g"), "catching_up");
+    }
+
+    void aTransactionsMarkerIsNoLagButAMessageBehindItIs() {
+        Site site;
+        site.kafka.logs[{"__transaction_state", 0}];
+        site.settle();
+        site.kafka.write(site.first, 1, site.now());
+        site.play(15min);
+        QCOMPARE(site.opened, QStringList());
+        QCOMPARE(site.value("lag_messages"), 0);
+        site.kafka.write(site.first, 2, site.now());
+        site.play(3min);
+        QCOMPARE(site.verdict("g"), "stalled stalled");
+    }
+
+    void aBatchJobMayRestAsLongAsItHasBefore() {
+        Site site;
+        site.group().members = 0;
+        site.watch();
+        const auto cycle = [&](Duration rest) {
+            site.play(rest, site.unread());
+            QStringList opened = site.opened;
+            site.play(10s, site.busy());
+            return opened;
+        };
+        QCOMPARE(cycle(4min), QStringList());
+        QCOMPARE(cycle(7min), QStringList());
+        QCOMPARE(cycle(7min), QStringList());
+        QCOMPARE(cycle(16min), QStringList{"group.stalled"});
+    }
+
+    void theCountdownEndsNoLaterThanTheLoss() {
+        Site site;
+        site.kafka.retention.age = 20min;
+        site.settle();
+        site.group().members = 0;
+        QList<Instant> deadlines;
+        while (site.kafka.logs[site.first].start <= site.group().commits[site.first]) {
+            deadlines << site.deadline("g").value_or(Instant());
+            if (deadlines.size() == 60)
+                QCOMPARE(site.verdict("g"), "stalled expiring stalled");
+            site.play(10s, site.unread());
+            QVERIFY(deadlines.size() < 200);
+        }
+        QVERIFY(std::ranges::max(deadlines) <= site.now());
+        QVERIFY(deadlines.at(60) > site.now() - 1min);
+        QCOMPARE(site.rig.finding("g", "lost_messages").summary, "Consumer group g has lost 20 messages");
+
+        site.group().members = 1;
+        site.play(3min, site.busy());
+        QCOMPARE(site.verdict("g"), "caught_up lost_messages");
+        QVERIFY(!site.rig.pipeline("g").transit.completeUpTo);
+    }
+
+    void deletingWhatWasReadLosesNothing() {
+        Site site;
+        site.kafka.retention.age = 1min;
+        site.watch();
+        site.play(10min, site.busy());
+        QCOMPARE(site.opened, QStringList());
+        QVERIFY(!site.deadline("g"));
+    }
+
+    void aBrokerThatIsGoneIsSeenWithoutMetrics() {
+        Site site;
+        site.settle();
+        site.kafka.secondBrokerUp = false;
+        site.play(2min);
+        QCOMPARE(site.verdict("2"), "down down");
+        QCOMPARE(site.rig.finding("2", "down").severity, Health::Critical);
+        QCOMPARE(site.rig.board().flows().rows().value(0).health(), Health::Critical);
+    }
+
+    void aClusterThatCannotBeReadLeavesNothingGreen() {
+        Site site;
+        site.settle();
+        site.kafka.up = false;
+        site.play(2min);
+        QCOMPARE(site.rig.board().flows().rows().value(0).health(), Health::Unknown);
+    }
+
+    void callsDoNotGrowWithPartitions() {
+        const auto callsFor = [](int partitions) {
+            Site site;
+            site.watch();
+            site.play(2min, [&] {
+                for (int number = 0; number < partitions; ++number) {
+                    site.kafka.readAll("g", {"t", number});
+                    site.kafka.write({"t", number}, 2, site.now());
+                }
+            });
+            return site.servers.kafkaCalls.load();
+        };
+        QCOMPARE(callsFor(300), callsFor(3));
+    }
+};
+
+HW_SUITE(GroupRulesTest)
+
+} // namespace hw::test
+
+#include "group_rules_test.moc"
