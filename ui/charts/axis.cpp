@@ -6,6 +6,8 @@
 namespace hw::ui {
 namespace {
 
+constexpr double kilobyte = 1024;
+
 Duration roundDuration(Duration atLeast) {
     static constexpr std::array<Duration, 19> steps{1s,    2s,    5s, 10s, 15s, 30s, 1min, 2min, 5min, 10min,
                                                     15min, 30min, 1h, 2h,  3h,  6h,  12h,  24h,  48h};
@@ -22,6 +24,12 @@ double roundNumber(double atLeast) {
     return 10 * power;
 }
 
+double roundBytes(double atLeast) {
+    const double unit = std::pow(kilobyte, std::max(0.0, std::floor(std::log(atLeast) / std::log(kilobyte))));
+    const double multiple = roundNumber(atLeast / unit);
+    return (multiple >= 1000 ? kilobyte : multiple) * unit;
+}
+
 Duration asDuration(double seconds) {
     return Duration(std::llround(std::clamp(seconds, 0.0, 1e12) * 1000));
 }
@@ -30,14 +38,14 @@ Instant asInstant(double milliseconds) {
 }
 
 /// "51k", but with enough digits to tell ticks `step` apart.
-QString abbreviated(double value, double step, const QStringList& suffixes) {
+QString abbreviated(double value, double step, const QStringList& suffixes, double base = 1000) {
     // Four digits are all that an abbreviation has.
     if (std::abs(value) >= step * 10'000)
         return measured(value) + suffixes.first();
     int level = 0;
     for (; level + 1 < suffixes.size() && std::abs(value) >= 1000 && step >= 100; ++level) {
-        value /= 1000;
-        step /= 1000;
+        value /= base;
+        step /= base;
     }
     return (std::abs(value) >= 1000 ? measured(value) : QString::number(value, 'g', 4)) + suffixes[level];
 }
@@ -48,8 +56,8 @@ QString tickText(double value, double step, Unit unit) {
     switch (unit) {
     case Unit::Seconds: return value > 0 && step < 1 ? measured(value * 1000) + " ms" : spelled(asDuration(value));
     case Unit::PerSecond: return abbreviated(value, step, counts) + "/s";
-    case Unit::Bytes: return abbreviated(value, step, bytes);
-    case Unit::BytesPerSecond: return abbreviated(value, step, bytes) + "/s";
+    case Unit::Bytes: return abbreviated(value, step, bytes, kilobyte);
+    case Unit::BytesPerSecond: return abbreviated(value, step, bytes, kilobyte) + "/s";
     case Unit::Percent: return measured(value) + " %";
     default: return abbreviated(value, step, counts);
     }
@@ -80,6 +88,8 @@ Axis valueAxis(double least, double greatest, int mostTicks, Unit unit, Zone zon
     double step = roundNumber(extent / std::max(1, mostTicks));
     if (unit == Unit::Seconds && step > 1)
         step = toSeconds(roundDuration(asDuration(extent / std::max(1, mostTicks))));
+    if (unit == Unit::Bytes || unit == Unit::BytesPerSecond)
+        step = roundBytes(extent / std::max(1, mostTicks));
     if (unit == Unit::Count && least == std::floor(least) && greatest == std::floor(greatest))
         step = std::max(step, 1.0);
     Axis axis{std::floor(least / step) * step, std::ceil(greatest / step) * step};
@@ -98,8 +108,8 @@ QString valueText(double value, Unit unit, Zone zone) {
             return measured(value * 1000) + " ms";
         return value < 10 ? measured(value) + " s" : spelled(asDuration(value));
     case Unit::PerSecond: return measured(value) + "/s";
-    case Unit::Bytes:
-    case Unit::BytesPerSecond: return tickText(value, std::abs(value), unit);
+    case Unit::Bytes: return inBytes(value);
+    case Unit::BytesPerSecond: return inBytes(value) + "/s";
     case Unit::Percent: return measured(value) + " %";
     case Unit::Count: break;
     }

@@ -87,6 +87,10 @@ void FlowDiagram::resizeEvent(QResizeEvent* /*event*/) {
     arrange();
 }
 
+int FlowDiagram::heightOf(int rows) {
+    return rows * (StageBox::boxHeight + rowGap) - rowGap;
+}
+
 void FlowDiagram::arrange() {
     QMap<int, int> heights;
     for (const FlowScene::Box& box : std::as_const(m_scene.boxes))
@@ -94,20 +98,19 @@ void FlowDiagram::arrange() {
     if (heights.isEmpty())
         return;
     const int columns = heights.lastKey() + 1;
-    const auto span = [](int rows) { return rows * (StageBox::boxHeight + rowGap) - rowGap; };
-    const int tallest = span(std::ranges::max(heights));
+    const int tallest = heightOf(std::ranges::max(heights));
     setMinimumSize(columns * (narrowestBox + narrowestGap) - narrowestGap, tallest + returnRoom);
 
     const int boxWidth =
         std::clamp((width() + narrowestGap) / columns - narrowestGap - Theme::gap, narrowestBox, widestBox);
     m_columnGap = std::clamp((width() - columns * boxWidth) / std::max(1, columns - 1), narrowestGap, widestGap);
     // A short column stays near the top of a long one, where it is seen without scrolling.
-    const int seen = std::min(tallest, span(3));
+    const int seen = std::min(tallest, heightOf(3));
     const int top = std::max(0, (height() - returnRoom - tallest) / 2);
     QMap<int, int> placed;
     for (qsizetype at = 0; at < m_scene.boxes.size(); ++at) {
         const int column = m_scene.boxes[at].column;
-        const int y = top + std::max(0, (seen - span(heights[column])) / 2) +
+        const int y = top + std::max(0, (seen - heightOf(heights[column])) / 2) +
                       placed[column]++ * (StageBox::boxHeight + rowGap);
         m_boxes[at]->setGeometry(column * (boxWidth + m_columnGap), y, boxWidth, StageBox::boxHeight);
     }

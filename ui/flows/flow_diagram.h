@@ -11,6 +11,8 @@ class FlowDiagram : public QWidget {
 public:
     explicit FlowDiagram(const Theme& theme);
 
+    static int heightOf(int rows);
+
     /// `flow` tells one flow from another, so that a pick lasts from poll to poll.
     void showScene(const QString& flow, const FlowScene& scene);
     /// Null if there is no box.

@@ -20,7 +20,7 @@ FactSheet::Facts slotFacts(const PipelineSummary& slot, const QString& server) {
             {"limit", unlimited ? "none: the WAL can fill the disk" : bytes("limit_bytes")},
             {"left until the limit", bytes("safe_wal_bytes")},
             {"written in a minute", bytes("wal_bytes_per_second", 60)},
-            {"confirmed up to", values["confirmed_lsn"].toString()}};
+            {"confirmed LSN", values["confirmed_lsn"].toString()}};
 }
 
 } // namespace
