@@ -1,12 +1,14 @@
 #include "models/core/rule.h"
 
+#include "models/core/per_thread.h"
+
 #include <algorithm>
 
 namespace hw {
 
 QString Rule::idText() const {
-    thread_local QHash<const void*, QString> texts;
-    QString& text = texts[id];
+    static const PerThread<QHash<const void*, QString>> texts;
+    QString& text = texts.here()[id];
     if (text.isNull())
         text = id;
     return text;

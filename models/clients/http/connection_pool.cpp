@@ -1,5 +1,6 @@
 #include "models/clients/http/connection_pool.h"
 
+#include "models/core/per_thread.h"
 #include "models/text/address.h"
 
 #include <QNetworkAccessManager>
@@ -84,7 +85,8 @@ ConnectionPool::ConnectionPool() = default;
 ConnectionPool::~ConnectionPool() = default;
 
 std::shared_ptr<ConnectionPool> ConnectionPool::ofThisThread() {
-    thread_local std::weak_ptr<ConnectionPool> current;
+    static const PerThread<std::weak_ptr<ConnectionPool>> pools;
+    std::weak_ptr<ConnectionPool>& current = pools.here();
     std::shared_ptr<ConnectionPool> pool = current.lock();
     if (!pool) {
         pool = std::make_shared<ConnectionPool>();

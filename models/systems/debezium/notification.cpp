@@ -1,6 +1,7 @@
 #include "models/systems/debezium/notification.h"
 
 #include "models/core/codec.h"
+#include "models/core/per_thread.h"
 #include "models/text/json.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
@@ -23,8 +24,9 @@ QString withoutSecrets(const QString& value) {
 
 /// Types, keys, ids and table names repeat from one notification to the next, so equal ones share their memory.
 QString pooled(const QString& text) {
-    thread_local std::array<QString, 1024> recent;
-    QString& slot = recent.at(qHash(text) % recent.size());
+    constexpr size_t slotCount = 1024;
+    static const PerThread<std::array<QString, slotCount>> recent;
+    QString& slot = recent.here().at(qHash(text) % slotCount);
     if (slot != text)
         slot = text;
     return slot;

@@ -1,5 +1,7 @@
 #include "models/systems/debezium/table_list.h"
 
+#include "models/core/per_thread.h"
+
 #include <algorithm>
 #include <deque>
 
@@ -16,7 +18,8 @@ TableList TableList::parse(const QString& text) {
 
 TableList TableList::shared(const QString& text) {
     constexpr size_t mostRecent = 64;
-    thread_local std::deque<std::weak_ptr<const Whole>> recent;
+    static const PerThread<std::deque<std::weak_ptr<const Whole>>> recentByThread;
+    auto& recent = recentByThread.here();
     for (const auto& each : recent) {
         const std::shared_ptr<const Whole> whole = each.lock();
         if (!whole || !whole->text.endsWith(text))
