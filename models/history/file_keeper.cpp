@@ -1,12 +1,12 @@
 #include "models/history/file_keeper.h"
 
+#include "models/core/user_folders.h"
 #include "models/history/file_format.h"
 #include "models/text/wording.h"
 
 #include <QCryptographicHash>
 #include <QDir>
 #include <QElapsedTimer>
-#include <QStandardPaths>
 
 #include <filesystem>
 
@@ -76,9 +76,8 @@ QString HistoryPlan::pathFor(const QString& workspace) {
     const QFileInfo file(workspace);
     const QString folder = file.dir().exists() ? file.dir().canonicalPath() : file.absolutePath();
     const QString identity = file.exists() ? file.canonicalFilePath() : QDir(folder).filePath(file.fileName());
-    return QString("%1/highwater/history/%2-%3.highwater")
-        .arg(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation),
-             QFileInfo(identity).completeBaseName().left(40),
+    return QString("%1/history/%2-%3.highwater")
+        .arg(dataFolder(), QFileInfo(identity).completeBaseName().left(40),
              QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(12));
 }
 

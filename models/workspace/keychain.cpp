@@ -23,6 +23,15 @@ Job* keychainJob(const QString& account) {
     return job;
 }
 
+/// HIGHWATER_KEYCHAIN=off makes any system one that has no keychain.
+void startKeychainJob(QKeychain::Job* job) {
+    if (qgetenv("HIGHWATER_KEYCHAIN") != "off") {
+        job->start();
+        return;
+    }
+    postTo(job, [job] { job->emitFinishedWithError(QKeychain::NoBackendAvailable, "HIGHWATER_KEYCHAIN is off"); });
+}
+
 } // namespace
 
 Result<QString> Keychain::find(const QString& account) {
@@ -63,7 +72,7 @@ void Keychain::read(const QString& account) {
                             ": edit the source and type it, or set password_env or password_file");
     });
     connect(job, &QKeychain::Job::finished, this, &Keychain::answered);
-    job->start();
+    startKeychainJob(job);
 }
 
 void Keychain::store(const QString& account, const QString& secret) {
@@ -80,7 +89,7 @@ void Keychain::store(const QString& account, const QString& secret) {
         else
             emit keptInMemoryOnly(job->errorString());
     });
-    job->start();
+    startKeychainJob(job);
 }
 
 void Keychain::remove(const QString& account) {
@@ -88,7 +97,7 @@ void Keychain::remove(const QString& account) {
         const std::scoped_lock lock(m_mutex);
         m_known.remove(account);
     }
-    keychainJob<QKeychain::DeletePasswordJob>(account)->start();
+    startKeychainJob(keychainJob<QKeychain::DeletePasswordJob>(account));
 }
 
 void Keychain::probe() {

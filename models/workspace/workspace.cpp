@@ -1,5 +1,6 @@
 #include "models/workspace/workspace.h"
 
+#include "models/core/user_folders.h"
 #include "models/text/json.h"
 #include "models/text/json_outline.h"
 #include "models/text/redaction.h"
@@ -9,7 +10,6 @@
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <QSaveFile>
-#include <QStandardPaths>
 
 namespace hw {
 namespace {
@@ -61,7 +61,7 @@ std::optional<Workspace::Flaw> Workspace::read() {
 }
 
 QString Workspace::defaultPath() {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/highwater/workspace.json";
+    return configFolder() + "/workspace.json";
 }
 
 Result<void> Workspace::readSettings() {
