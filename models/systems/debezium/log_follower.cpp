@@ -1,5 +1,7 @@
 #include "models/systems/debezium/log_follower.h"
 
+#include "models/core/rotatable_file.h"
+
 #include <QDateTime>
 
 namespace hw::debezium {
@@ -12,8 +14,8 @@ constexpr int chunksPerRead = 64;
 } // namespace
 
 bool LogFollower::replaced() const {
-    QFile atPath(m_file.fileName());
-    return !atPath.open(QIODevice::ReadOnly) || atPath.size() < m_file.pos() ||
+    QFile atPath;
+    return !openRotatable(atPath, m_path) || atPath.size() < m_file.pos() ||
            !atPath.read(headSize).startsWith(m_head);
 }
 
@@ -55,10 +57,10 @@ Result<Harvest> LogFollower::read() {
         if (m_caughtUp)
             m_file.close();
     }
-    if (harvest.notifications.isEmpty() || m_file.exists()) {
+    if (harvest.notifications.isEmpty() || QFile::exists(m_path)) {
         if (!m_file.isOpen()) {
-            if (!m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-                return invalid(QString("cannot read the log %1: %2").arg(m_file.fileName(), m_file.errorString()));
+            if (const auto opened = openRotatable(m_file, m_path); !opened)
+                return invalid(QString("cannot read the log %1: %2").arg(m_path, opened.error().message));
             m_scanner = TextScanner(true);
             m_head.clear();
             m_partialLine.clear();

@@ -10,7 +10,7 @@ namespace hw::debezium {
 /// Follows a Connect worker's log from its beginning, through rotation and truncation.
 class LogFollower {
 public:
-    explicit LogFollower(const QString& path) : m_file(path) {}
+    explicit LogFollower(const QString& path) : m_path(path) {}
 
     /// The notifications written since the last read, up to a bounded amount of log.
     Result<Harvest> read();
@@ -23,6 +23,7 @@ private:
     /// Whether the path now names another file, or this one has been emptied.
     bool replaced() const;
 
+    QString m_path;
     QFile m_file;
     TextScanner m_scanner{true};
     ClueScanner m_clues;
