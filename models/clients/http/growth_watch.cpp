@@ -11,6 +11,16 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef Q_OS_MACOS
+#include <libproc.h>
+#include <unistd.h>
+#endif
+#ifdef Q_OS_WIN
+#include <qt_windows.h>
+
+// It needs windows.h before it.
+#include <psapi.h>
+#endif
 
 namespace hw {
 namespace {
@@ -18,7 +28,25 @@ namespace {
 /// Memory that was freed but is still resident would hide the same growth the next time.
 std::atomic<bool> trimIsDue = false;
 
-/// Zero where the system does not say. Many requests may ask at once, so an answer is kept for a moment.
+/// Zero where the system does not say.
+qint64 measureResidentBytes() {
+#if defined(Q_OS_WIN)
+    PROCESS_MEMORY_COUNTERS memory{};
+    GetProcessMemoryInfo(GetCurrentProcess(), &memory, sizeof memory);
+    return static_cast<qint64>(memory.WorkingSetSize);
+#elif defined(Q_OS_MACOS)
+    proc_taskinfo task{};
+    proc_pidinfo(getpid(), PROC_PIDTASKINFO, 0, &task, sizeof task);
+    return static_cast<qint64>(task.pti_resident_size);
+#else
+    QFile status("/proc/self/status");
+    if (!status.open(QIODevice::ReadOnly))
+        return 0;
+    return QString(status.readAll()).section("VmRSS:", 1).section("kB", 0, 0).trimmed().toLongLong() * 1024;
+#endif
+}
+
+/// Many requests may ask at once, so an answer is kept for a moment.
 qint64 residentBytes() {
     constexpr int freshForMs = 10;
     thread_local QDeadlineTimer fresh;
@@ -26,9 +54,7 @@ qint64 residentBytes() {
     if (!fresh.hasExpired())
         return bytes;
     fresh.setRemainingTime(freshForMs);
-    QFile status("/proc/self/status");
-    if (status.open(QIODevice::ReadOnly))
-        bytes = QString(status.readAll()).section("VmRSS:", 1).section("kB", 0, 0).trimmed().toLongLong() * 1024;
+    bytes = measureResidentBytes();
     return bytes;
 }
 
