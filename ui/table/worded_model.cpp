@@ -86,13 +86,22 @@ const WordedModel::SortKeys& WordedModel::sortKeysAt(const QModelIndex& source) 
 }
 
 void WordedModel::setSearch(const QString& text) {
-    m_search = text.trimmed();
-    invalidateRowsFilter();
+    changeFilter([&] { m_search = text.trimmed(); });
 }
 
 void WordedModel::setFilter(Filter filter) {
-    m_filter = std::move(filter);
+    changeFilter([&] { m_filter = std::move(filter); });
+}
+
+void WordedModel::changeFilter(const std::function<void()>& change) {
+#if QT_VERSION >= QT_VERSION_CHECK(6, 10, 0)
+    beginFilterChange();
+    change();
+    endFilterChange(Direction::Rows);
+#else
+    change();
     invalidateRowsFilter();
+#endif
 }
 
 QModelIndex WordedModel::rowOf(const QString& source, const QString& key) const {

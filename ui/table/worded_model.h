@@ -68,6 +68,7 @@ private:
 
     static SortKey sortKeyAt(const QModelIndex& source);
     const SortKeys& sortKeysAt(const QModelIndex& source) const;
+    void changeFilter(const std::function<void()>& change);
     void followSortKeys(QAbstractItemModel& source);
     QString textAt(const QModelIndex& source) const;
 
