@@ -43,7 +43,10 @@ public:
                 readLong();
             for (; m_ok && count != 0; count += count < 0 ? 1 : -1) {
                 const QString key = readString();
-                map[key] = readString();
+                const QString value = readString();
+                // Qt 6.8.2 crashes on looking up an empty key beside one that is not ASCII.
+                if (!key.isEmpty())
+                    map[key] = value;
             }
         }
         return map;
