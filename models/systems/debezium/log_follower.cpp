@@ -36,6 +36,8 @@ void LogFollower::readOpenFile() {
 }
 
 LogClues LogFollower::takeClues() {
+    // QFile keeps the times that it first saw, until it is asked for the size.
+    std::ignore = m_file.size();
     const QDateTime written = m_file.fileTime(QFileDevice::FileModificationTime);
     const Duration sinceWritten(std::max<qint64>(0, written.msecsTo(QDateTime::currentDateTimeUtc())));
     LogClues found = m_clues.take();

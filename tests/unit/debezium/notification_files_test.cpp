@@ -231,6 +231,20 @@ private slots:
             QCOMPARE(debezium::parseRecordValue(record.left(size)).has_value(), size == timeless.size());
     }
 
+    void aClueIsAsOldAsTheLogsLastWriteAndNotItsFirst() {
+        QFile log(write("aged.log", "[2026-09-21 09:00:00,001] INFO started\n"));
+        QVERIFY(log.open(QIODevice::Append | QIODevice::Unbuffered));
+        QVERIFY(log.setFileTime(QDateTime::currentDateTimeUtc().addSecs(-3600), QFile::FileModificationTime));
+        debezium::LogFollower follower(log.fileName());
+        QVERIFY(follower.read());
+        QVERIFY(follower.takeClues().clues.isEmpty());
+        log.write("[2026-09-21 10:00:00,001] INFO [pg|task-0] Processing messages\n");
+        QVERIFY(follower.read());
+        const auto clues = follower.takeClues().clues;
+        QCOMPARE(clues.size(), 1);
+        QVERIFY(clues.first().age < 10min);
+    }
+
     void followsALogThroughRotationAndTruncation() {
         const auto append = [&](const QString& name, const QByteArray& text) {
             QFile file(path(name));
@@ -242,7 +256,7 @@ private slots:
         QVERIFY(!follower.read());
         append("connect.log", logLine(steps[0]) + logLine(steps[1]).left(120));
         QCOMPARE(count(), 1);
-        QFile::rename(path("connect.log"), path("connect.log.1"));
+        QVERIFY(QFile::rename(path("connect.log"), path("connect.log.1")));
         append("connect.log.1", logLine(steps[1]).mid(120));
         append("connect.log", logLine(steps[2]));
         QCOMPARE(count(), 2);
