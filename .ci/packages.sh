@@ -4,16 +4,22 @@
 packages_for() {
     case $1 in
     build)
-        echo g++ cmake ninja-build ccache pkgconf ca-certificates openssl libgl-dev libexpected-dev librdkafka-dev libpq-dev \
+        echo g++ cmake ninja-build ccache pkgconf ca-certificates openssl libgl-dev libexpected-dev librdkafka-dev libpq-dev libssl-dev \
             qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libboost-dev \
             qcoro-qt6-dev qtkeychain-qt6-dev libqt6sql6-sqlite libzstd-dev libdeflate-dev fonts-dejavu-core
         ;;
     bench) echo xvfb xauth ;;
-    package) echo dpkg-dev file patchelf qt6-wayland libsecret-1-0 fonts-inter fonts-jetbrains-mono ;;
+    deb) echo dpkg-dev file fonts-inter ;;
+    package) echo dpkg-dev file patchelf zlib1g-dev qt6-wayland libsecret-1-0 fonts-inter fonts-jetbrains-mono ;;
     package-checks)
-        echo lintian appstream desktop-file-utils man-db zsh fish debootstrap util-linux mount jq xvfb xdotool x11-apps \
-            netpbm nsis g++-mingw-w64-x86-64-posix icoutils icnsutils python3 shellcheck
+        echo lintian appstream desktop-file-utils man-db zsh fish jq nsis g++-mingw-w64-x86-64-posix icoutils icnsutils \
+            python3 shellcheck
         ;;
+    roots) echo debootstrap util-linux mount git jq openssl python3 xvfb xdotool x11-apps netpbm ;;
+    windows) echo cmake ninja-build ccache pkgconf make gcc perl tcl bison flex xz-utils bzip2 nsis g++-mingw-w64-x86-64-posix ;;
+    wine) echo wine wine64 fonts-wine fonts-inter fonts-jetbrains-mono fonts-dejavu-core jq openssl xvfb xdotool x11-apps netpbm ;;
+    newest-qt) echo jq ;;
+    macos-lint) echo clang-19 jq python3-pip unzip ;;
     icons) echo librsvg2-bin icoutils icnsutils ;;
     clang) echo clang-19 ;;
     fuzz) echo clang-19 libclang-rt-19-dev ;;

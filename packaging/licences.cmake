@@ -2,6 +2,10 @@
 # A file holds a name, a licence, an empty line, and the text that came with the installed dependency.
 
 set(HIGHWATER_LICENCES "")
+# The folder of the libraries that an installer bundles. The cross-build for Windows lays its own out as vcpkg does.
+if(VCPKG_INSTALLED_DIR)
+  set(HIGHWATER_LIBRARIES ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET})
+endif()
 
 # highwater_licence(NAME LICENCE CANDIDATE...) takes the text from the first candidate file that exists.
 function(highwater_licence name licence)
@@ -36,7 +40,7 @@ function(highwater_licence name licence)
 endfunction()
 
 macro(highwater_dependency name licence vcpkg_port debian_package)
-  highwater_licence("${name}" "${licence}" ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/${vcpkg_port}/copyright
+  highwater_licence("${name}" "${licence}" ${HIGHWATER_LIBRARIES}/share/${vcpkg_port}/copyright
     /usr/share/doc/${debian_package}/copyright)
 endmacro()
 
@@ -52,9 +56,11 @@ endif()
 
 highwater_licence(Highwater GPL-3.0-or-later ${PROJECT_SOURCE_DIR}/LICENSE)
 highwater_dependency(Qt LGPL-3.0-only qtbase qt6-base-dev)
-highwater_dependency("Qt Charts" GPL-3.0-only qtcharts qt6-charts-dev)
+if(HIGHWATER_QT_CHARTS)
+  highwater_dependency("Qt Charts" GPL-3.0-only qtcharts qt6-charts-dev)
+endif()
 highwater_dependency("Qt SVG" LGPL-3.0-only qtsvg qt6-svg-dev)
-highwater_licence(Boost.Beast BSL-1.0 ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/boost-beast/copyright
+highwater_licence(Boost.Beast BSL-1.0 ${HIGHWATER_LIBRARIES}/share/boost-beast/copyright
   ${PROJECT_BINARY_DIR}/boost-licence.txt)
 highwater_dependency(QCoro MIT qcoro qcoro-qt6-dev)
 highwater_dependency(QtKeychain BSD-2-Clause qtkeychain-qt6 qtkeychain-qt6-dev)

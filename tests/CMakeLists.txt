@@ -1,4 +1,5 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(OpenSSL 3 REQUIRED)
 add_subdirectory(fuzz)
 
 # UBSan is for the product: in the tests' own code it only lengthens the build. Relative names in QVERIFY's messages
@@ -6,15 +7,32 @@ add_subdirectory(fuzz)
 if(NOT MSVC)
   add_compile_options(-fno-sanitize=undefined -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endif()
+# The QTRY macros of Qt 6.8 narrow their own timeout.
+if(NOT MSVC AND Qt6_VERSION MATCHES "^6\\.8\\.")
+  add_compile_options(-Wno-conversion)
+endif()
+# These tests share a release build with the installer, and optimising them would double its time.
+if(MINGW)
+  add_compile_options(-Og)
+endif()
 
 highwater_headers(hw_test_headers USES hw_wiring Qt6::Gui Qt6::Test
   HEADERS <QProcess> <QSignalSpy> <QTcpServer> support/rig.h support/suite.h)
-highwater_library(hw_test_support support HEADERS hw_test_headers USES hw_platform)
+highwater_library(hw_test_support support HEADERS hw_test_headers USES hw_platform OpenSSL::Crypto)
+if(WIN32)
+  set(system_file support/system/windows.cpp)
+elseif(APPLE)
+  set(system_file support/system/macos.cpp)
+else()
+  set(system_file support/system/linux.cpp)
+endif()
+target_sources(hw_test_support PRIVATE ${system_file})
+set_source_files_properties(${system_file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 highwater_headers(hw_window_test_headers USES hw_test_support hw_app
   HEADERS <QApplication> <QProcess> <QSignalSpy> <QTcpServer> support/rig.h support/suite.h support/window/driving.h)
 highwater_library(hw_window_support support/window HEADERS hw_window_test_headers)
 target_compile_definitions(hw_test_support PRIVATE
-  HIGHWATER_PROGRAM="${PROJECT_BINARY_DIR}/highwater" HIGHWATER_ROOT="${PROJECT_SOURCE_DIR}")
+  HIGHWATER_PROGRAM="${PROJECT_BINARY_DIR}/highwater${CMAKE_EXECUTABLE_SUFFIX}" HIGHWATER_ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(hw_test_support highwater)
 
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
@@ -29,14 +47,16 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
 endif()
 
 # `./dev bench` builds these with the release flags.
-file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
-add_executable(bench EXCLUDE_FROM_ALL ${sources} support/flood_server.cpp)
-add_executable(empty_chart EXCLUDE_FROM_ALL bench/peer/empty_chart.cpp)
-target_link_libraries(bench PRIVATE hw_app)
-target_link_libraries(empty_chart PRIVATE Qt6::Charts)
-target_compile_definitions(bench PRIVATE
-  HIGHWATER_PROGRAM="$<TARGET_FILE:highwater>" HIGHWATER_EMPTY_CHART="$<TARGET_FILE:empty_chart>")
-add_dependencies(bench highwater empty_chart)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND HIGHWATER_QT_CHARTS)
+  file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
+  add_executable(bench EXCLUDE_FROM_ALL ${sources} support/flood_server.cpp)
+  add_executable(empty_chart EXCLUDE_FROM_ALL bench/peer/empty_chart.cpp)
+  target_link_libraries(bench PRIVATE hw_app)
+  target_link_libraries(empty_chart PRIVATE Qt6::Charts)
+  target_compile_definitions(bench PRIVATE
+    HIGHWATER_PROGRAM="$<TARGET_FILE:highwater>" HIGHWATER_EMPTY_CHART="$<TARGET_FILE:empty_chart>")
+  add_dependencies(bench highwater empty_chart)
+endif()
 
 # Freed memory is overwritten, so that its use shows even inside Qt, which the sanitizer does not watch.
 set(sanitizer_options ASAN_OPTIONS=max_free_fill_size=4096

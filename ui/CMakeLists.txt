@@ -5,7 +5,13 @@ highwater_headers(hw_widget_headers
 
 set(shared theme frame table widgets charts)
 highwater_library(hw_widgets ${shared} HOT HEADERS hw_widget_headers USES hw_report Qt6::Svg)
-target_link_libraries(hw_widgets PRIVATE Qt6::Charts)
+if(HIGHWATER_QT_CHARTS)
+  file(GLOB sources CONFIGURE_DEPENDS charts/qt_charts/*)
+  target_sources(hw_widgets PRIVATE ${sources})
+  target_link_libraries(hw_widgets PRIVATE Qt6::Charts)
+else()
+  target_compile_definitions(hw_widgets PUBLIC HIGHWATER_WITHOUT_QT_CHARTS)
+endif()
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(REMOVE_ITEM pages ${shared} CMakeLists.txt)

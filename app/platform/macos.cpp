@@ -30,6 +30,10 @@ private:
 
 void prepareProcess() {
     raiseDescriptorLimit();
+    // The keychain answers on the main dispatch queue, which a command with no window serves only from this kind of
+    // event loop. The variable goes once the main thread has its loop, so that other threads keep the usual kind.
+    qputenv("QT_EVENT_DISPATCHER_CORE_FOUNDATION", "1");
+    qAddPreRoutine([] { qunsetenv("QT_EVENT_DISPATCHER_CORE_FOUNDATION"); });
     // Otherwise Cocoa reports every argument that is not a flag as a file to open, besides leaving it in argv.
     CFPreferencesSetAppValue(CFSTR("NSTreatUnknownArgumentsAsOpen"), CFSTR("NO"), kCFPreferencesCurrentApplication);
 }

@@ -48,6 +48,11 @@ private:
 } // namespace
 
 void prepareProcess() {
+#ifdef __MINGW32__
+    // Qt keeps the stack of compiled regular expressions in a thread_local, whose destructor MinGW runs on freed
+    // memory when a thread ends. Interpreted expressions never make one.
+    qputenv("QT_ENABLE_REGEXP_JIT", "0");
+#endif
     // The offscreen platform, which takes screenshots, has no other way to find fonts here.
     if (!qEnvironmentVariableIsSet("QT_QPA_FONTDIR"))
         qputenv("QT_QPA_FONTDIR", QStandardPaths::writableLocation(QStandardPaths::FontsLocation).toLocal8Bit());

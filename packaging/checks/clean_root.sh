@@ -2,17 +2,17 @@
 # Minimal installations of the distribution, and running things in them. Mounts exist only for the command that needs
 # them, so removing a root can never reach outside it.
 
-# bootstrap DIR uses this machine's release, or the one that HIGHWATER_CHECK_RELEASE names, and its apt mirror.
+# shellcheck source=packaging/libraries.sh
+source "$checks/../libraries.sh"
+
+# bootstrap DIR [RELEASE] installs that release of this machine's distribution, or its own, from its apt mirror.
 bootstrap() {
-    local release mirror
-    # shellcheck disable=SC1091
-    release=$(source /etc/os-release && echo "$VERSION_CODENAME")
-    # shellcheck disable=SC2016
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' "Release: $release" 'Identifier: Packages' 'Component: main' | sed -n 1p)
-    [[ $mirror ]] || fail "apt knows no mirror for $release: run apt-get update"
+    local release=${2:-$(system_release)} mirror
+    mirror=$(system_mirror)
+    [[ $mirror ]] || fail "apt knows no mirror: run apt-get update"
     logged debootstrap unshare --mount debootstrap --variant=minbase --include=ca-certificates \
         --components="$(if grep -qx ID=ubuntu /etc/os-release; then echo main,universe; else echo main; fi)" \
-        "${HIGHWATER_CHECK_RELEASE:-$release}" "$1" "$mirror"
+        "$release" "$1" "$mirror"
     cp /etc/hosts "$1/etc/hosts"
     apt-config dump | sed -nE '/^Acquire::(Check-|https?::Proxy)/p' >"$1/etc/apt/apt.conf.d/90host"
     echo 'Acquire::Retries "3";' >>"$1/etc/apt/apt.conf.d/90host"

@@ -11,6 +11,10 @@ eventually() {
     done
 }
 
+ended() {
+    ! kill -0 "$1"
+}
+
 # A root reaches it through the abstract socket.
 start_display() {
     Xvfb -displayfd 3 -screen 0 1600x1000x24 -nolisten tcp -noreset 3>"$scratch/display" 2>"$out/xvfb.log" &
@@ -29,6 +33,24 @@ start_broker() {
     python3 "$checks/broker.py" "$scratch/broker.pem" >"$scratch/broker-url" 2>"$out/broker.log" &
     eventually "the HTTPS server" test -s "$scratch/broker-url"
     broker_url=$(<"$scratch/broker-url")
+}
+
+# Ends what this shell started in the background, and removes $scratch.
+clear_up() {
+    local running
+    running=$(jobs -pr)
+    # shellcheck disable=SC2086
+    if [[ $running ]]; then kill $running || true; fi
+    wait
+    rm -rf --one-file-system "$scratch"
+    chown -R --reference="$root" "$out"
+}
+
+start_surroundings() {
+    scratch=$(mktemp -d /var/tmp/highwater-roots.XXXXXX)
+    trap clear_up EXIT
+    start_display
+    start_broker
 }
 
 polls() {

@@ -12,10 +12,6 @@ holds_history() {
     healthy "$out/$label-report.json"
 }
 
-ended() {
-    ! kill -0 "$1"
-}
-
 # The workspace names no authority, so only the host's list can make the difference.
 trust_through_the_host() {
     local status=0

@@ -1,8 +1,8 @@
 include(${CMAKE_CURRENT_LIST_DIR}/bundle.cmake)
 highwater_install_manual(${contents}/Resources)
 
-# macdeployqt finds the libraries through this path, and rewrites it to the bundle's.
-set_target_properties(highwater PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# The bundled libraries find each other through this path. macdeployqt adds it only in place of one that it removes.
+set_target_properties(highwater PROPERTIES INSTALL_RPATH @executable_path/../Frameworks)
 target_link_options(highwater PRIVATE LINKER:-headerpad_max_install_names)
 
 # It takes no platform plugin but Cocoa's, and --screenshot needs the offscreen one.

@@ -13,6 +13,11 @@ set(CPACK_NSIS_MUI_UNIICON ${HIGHWATER_ICONS}/highwater.ico)
 set(CPACK_NSIS_MANIFEST_DPI_AWARE ON)
 set(CPACK_NSIS_ENABLE_UNINSTALL_BEFORE_INSTALL ON)
 set(CPACK_NSIS_MODIFY_PATH ON)
+set(CPACK_NSIS_COMPRESSOR "/SOLID lzma")
+# The makers' NSIS has only a 32-bit installer, and Debian's has both. Wine needs a 32-bit system to run the former.
+if(CMAKE_CROSSCOMPILING)
+  set(CPACK_NSIS_EXECUTABLE_PRE_ARGUMENTS [[XTarget\ amd64-unicode]])
+endif()
 
 cmake_path(NATIVE_PATH CMAKE_CURRENT_LIST_DIR folder)
 set(CPACK_NSIS_EXTRA_INSTALL_COMMANDS "!addincludedir \"${folder}\"\n!include associate.nsh")

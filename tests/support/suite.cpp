@@ -1,11 +1,17 @@
 #include "tests/support/suite.h"
 
+#include "app/platform/platform.h"
 #include "models/text/json.h"
 
 #include <QCoreApplication>
+#include <QDir>
 #include <QEventLoop>
+#include <QFileInfo>
 #include <QProcess>
 #include <QRegularExpression>
+#include <QTimer>
+
+#include <libdeflate.h>
 
 #include <span>
 
@@ -20,7 +26,7 @@ QHash<QString, Suite::Factory>& suites() {
 } // namespace
 
 bool Suite::add(const char* file, Factory factory) noexcept {
-    suites().insert(QString(file).section('/', -1).section('.', 0, 0), factory);
+    suites().insert(QFileInfo(file).baseName(), factory);
     return true;
 }
 
@@ -37,6 +43,11 @@ QString Suite::write(const QString& name, const QByteArray& content) const {
     return file.fileName();
 }
 
+QString Suite::path(const QString& name) const {
+    // On macOS the temporary folder is behind a link, and Highwater names its files by their real paths.
+    return QDir(QDir(m_folder.path()).canonicalPath()).filePath(name);
+}
+
 QJsonObject object(const QString& singleQuoted) {
     const auto json = parseJson(QString(singleQuoted).replace('\'', '"').toUtf8());
     if (!json)
@@ -49,12 +60,22 @@ QByteArray contentOf(const QString& path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+QByteArray gzipped(const QByteArray& bytes) {
+    libdeflate_compressor* compressor = libdeflate_alloc_compressor(1);
+    QByteArray packed(static_cast<qsizetype>(libdeflate_gzip_compress_bound(compressor, bytes.size())),
+                      Qt::Uninitialized);
+    const size_t size =
+        libdeflate_gzip_compress(compressor, bytes.constData(), bytes.size(), packed.data(), packed.size());
+    libdeflate_free_compressor(compressor);
+    return packed.first(static_cast<qsizetype>(size));
+}
+
 QString checkoutPath(const QString& relative) {
     return QString(HIGHWATER_ROOT) + '/' + relative;
 }
 
 QString highwaterProgram() {
-    return HIGHWATER_PROGRAM;
+    return qEnvironmentVariable("HIGHWATER_TEST_PROGRAM", HIGHWATER_PROGRAM);
 }
 
 QJsonObject Run::json() const {
@@ -62,7 +83,7 @@ QJsonObject Run::json() const {
 }
 
 Run run(const QString& program, const QStringList& arguments, const QHash<QString, QString>& environment,
-        const QByteArray& input) {
+        const QByteArray& input, std::chrono::milliseconds limit) {
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     for (auto each = environment.begin(); each != environment.end(); ++each) {
         if (each->isEmpty())
@@ -79,6 +100,7 @@ Run run(const QString& program, const QStringList& arguments, const QHash<QStrin
         return {-1, {}, "cannot start " + program.toUtf8()};
     process.write(input);
     process.closeWriteChannel();
+    QTimer::singleShot(limit, &process, &QProcess::kill);
     loop.exec();
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
             process.readAllStandardError()};
@@ -89,13 +111,24 @@ int runSuite(int argc, char** argv, std::unique_ptr<QCoreApplication> (*makeAppl
     const QTemporaryDir home;
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("LC_ALL", "C.UTF-8");
-    qputenv("TZ", "Asia/Kolkata");
+    // India's time, in the one form that Windows reads too.
+    qputenv("TZ", "IST-5:30");
     for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
         qputenv(variable, home.path().toUtf8());
+#ifdef Q_OS_LINUX
     if (!qEnvironmentVariableIsSet("HIGHWATER_TEST_OWN_BUS"))
         qputenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=" + home.filePath("no-bus").toUtf8());
+#else
+    qputenv("HIGHWATER_KEYCHAIN", "off");
+#endif
     for (const char* variable : {"DISPLAY", "WAYLAND_DISPLAY", "http_proxy", "https_proxy", "no_proxy", "NO_PROXY"})
         qunsetenv(variable);
+#ifdef Q_OS_WIN
+    // Without it the offscreen platform finds no fonts.
+    app::platform::prepareProcess();
+    // With no console, as under CTest, Qt Test would tell only a debugger what failed.
+    qputenv("QT_FORCE_STDERR_LOGGING", "1");
+#endif
 
     const std::unique_ptr<QCoreApplication> application = makeApplication(argc, argv);
     QStringList arguments = QCoreApplication::arguments();

@@ -67,7 +67,7 @@ void ChartPicture::paint(QPainter& painter) const {
     painter.drawPicture(0, 0, m_frame);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setClipRect(m_plot.adjusted(0, -LinePainter::bleed, 0, LinePainter::bleed));
+    painter.setClipRect(m_plot.adjusted(0, -Plotter::bleed, 0, Plotter::bleed));
     for (const Stroke& stroke : m_lines) {
         painter.setPen(stroke.pen);
         painter.drawLines(stroke.segments);

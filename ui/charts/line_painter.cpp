@@ -1,83 +1,66 @@
 #include "ui/charts/line_painter.h"
 
-#include <QChart>
-#include <QGraphicsLayout>
-#include <QGraphicsScene>
-#include <QLineSeries>
-#include <QPainter>
-#include <QValueAxis>
+#ifdef HIGHWATER_WITHOUT_QT_CHARTS
+#include "ui/charts/plain_plotter.h"
+#else
+#include "ui/charts/qt_charts/charts_plotter.h"
+#endif
+
+#include <cmath>
 
 namespace hw::ui {
+namespace {
 
-LinePainter::LinePainter()
-    : m_scene(std::make_unique<QGraphicsScene>()),
-      m_chart(new QChart),
-      m_across(new QValueAxis),
-      m_up(new QValueAxis),
-      m_series(new QLineSeries) {
-    m_scene->setItemIndexMethod(QGraphicsScene::NoIndex);
-    m_scene->addItem(m_chart);
-    m_chart->legend()->hide();
-    m_chart->setBackgroundVisible(false);
-    m_chart->setMargins({});
-    m_chart->layout()->setContentsMargins(0, 0, 0, 0);
-    m_chart->addAxis(m_across, Qt::AlignBottom);
-    m_chart->addAxis(m_up, Qt::AlignLeft);
-    m_across->hide();
-    m_up->hide();
-    m_chart->addSeries(m_series);
-    m_series->attachAxis(m_across);
-    m_series->attachAxis(m_up);
+QPen penFor(const ChartLine& style, qreal pixelRatio, const Theme& theme) {
+    QPen pen(theme.colour(style.ink), 1.5 * pixelRatio, Qt::SolidLine, style.dashed ? Qt::FlatCap : Qt::SquareCap,
+             Qt::BevelJoin);
+    pen.setCosmetic(true);
+    if (style.dashed)
+        pen.setDashPattern({3, 3});
+    return pen;
 }
 
-LinePainter::~LinePainter() = default;
+/// Values are counted from `origin`, since Qt Charts takes large nearby numbers for equal. `pixel` is the time that
+/// one pixel stands for.
+QList<QList<QPointF>> unbrokenRuns(const Trace& trace, QPointF origin, double pixel) {
+    QList<QList<QPointF>> runs;
+    bool broken = true;
+    for (const Point& point : trace) {
+        if (!std::isfinite(point.value)) {
+            broken = true;
+            continue;
+        }
+        if (broken || point.afterGap)
+            runs.emplaceBack();
+        broken = false;
+        runs.last() << QPointF(static_cast<double>(unixMs(point.time)), point.value) - origin;
+    }
+    // A sample alone between two gaps would be a line of no length.
+    for (QList<QPointF>& run : runs) {
+        if (run.last().x() - run.first().x() < pixel)
+            run.prepend(run.first() - QPointF(2 * pixel, 0));
+    }
+    return runs;
+}
+
+} // namespace
+
+#ifdef HIGHWATER_WITHOUT_QT_CHARTS
+LinePainter::LinePainter() : LinePainter(std::make_unique<PlainPlotter>()) {}
+#else
+LinePainter::LinePainter() : LinePainter(std::make_unique<ChartsPlotter>()) {}
+#endif
 
 QList<Stroke> LinePainter::strokes(const QRect& plot, const Axis& across, const Axis& up, const Lines& lines,
                                    const Theme& theme) {
-    StrokeRecorder recorder(QSize(plot.right() + 1, plot.bottom() + 1 + bleed));
-    QPainter painter(&recorder);
-    const QRectF area(0, 0, plot.width(), plot.height() + 2 * bleed);
-    const double extent = up.greatest - up.least;
-    const double spare = extent * bleed / plot.height();
-    m_chart->resize(area.size());
-    m_chart->setPlotArea(area);
-    // Values are given from the axes' starts, since Qt Charts takes large nearby numbers for equal.
-    m_across->setRange(0, across.greatest - across.least);
-    m_up->setRange(-spare, extent + spare);
-    m_chart->layout()->activate();
-
-    // Each unbroken run is drawn by itself, since a dashed pen would bridge a NaN. They take turns in one series:
-    // adding a series takes time in proportion to those that are there.
-    const double pixel = (across.greatest - across.least) / plot.width();
-    const auto draw = [&](QList<QPointF> run) {
-        if (run.isEmpty())
-            return;
-        // A sample alone between two gaps would be a line of no length.
-        if (run.last().x() - run.first().x() < pixel)
-            run.prepend(run.first() - QPointF(2 * pixel, 0));
-        // append() on an attached series takes quadratic time.
-        m_series->replace(run);
-        m_scene->render(&painter, area.translated(plot.left(), plot.top() - bleed), area);
-    };
+    const QSizeF extent(across.greatest - across.least, up.greatest - up.least);
+    const double pixel = extent.width() / plot.width();
+    QList<Plotter::Line> plotted;
     for (qsizetype line = 0; line < std::min(lines.styles.size(), lines.traces.size()); ++line) {
-        const ChartLine& style = lines.styles[line];
-        QPen pen(theme.colour(style.ink), 1.5 * lines.pixelRatio, Qt::SolidLine,
-                 style.dashed ? Qt::FlatCap : Qt::SquareCap, Qt::BevelJoin);
-        pen.setCosmetic(true);
-        if (style.dashed)
-            pen.setDashPattern({3, 3});
-        m_series->setPen(pen);
-        QList<QPointF> run;
-        for (const Point& point : lines.traces[line]) {
-            if (point.afterGap)
-                draw(std::exchange(run, {}));
-            run << QPointF(static_cast<double>(unixMs(point.time)) - across.least, point.value - up.least);
-        }
-        draw(run);
-        // A series that holds points works out its outline again at each change of size, range or pen.
-        m_series->replace(QList<QPointF>());
+        plotted << Plotter::Line{.pen = penFor(lines.styles[line], lines.pixelRatio, theme),
+                                 .runs = unbrokenRuns(lines.traces[line], {across.least, up.least}, pixel)};
     }
-    return recorder.strokes();
+    return m_plotter->strokes(plot, extent, plotted);
 }
 
 } // namespace hw::ui

@@ -1,18 +1,13 @@
 #pragma once
 
 #include "ui/charts/chart_spec.h"
-#include "ui/charts/stroke_recorder.h"
+#include "ui/charts/plotter.h"
 
 #include <memory>
 
-class QChart;
-class QGraphicsScene;
-class QLineSeries;
-class QValueAxis;
-
 namespace hw::ui {
 
-/// Lays lines out with Qt Charts, and is the only part of Highwater that knows it.
+/// Turns a chart's traces into strokes: a pen for each, and a break at each gap.
 class LinePainter {
 public:
     struct Lines {
@@ -21,22 +16,16 @@ public:
         qreal pixelRatio = 1;
     };
 
+    /// With Qt Charts, if this build has it.
     LinePainter();
-    ~LinePainter();
-
-    /// Qt Charts clips at its plot area, which would halve a line along the top or the bottom.
-    static constexpr int bleed = 2;
+    explicit LinePainter(std::unique_ptr<Plotter> plotter) : m_plotter(std::move(plotter)) {}
 
     /// They may reach beyond the plot.
     QList<Stroke> strokes(const QRect& plot, const Axis& across, const Axis& up, const Lines& lines,
                           const Theme& theme);
 
 private:
-    std::unique_ptr<QGraphicsScene> m_scene;
-    QChart* m_chart;
-    QValueAxis* m_across;
-    QValueAxis* m_up;
-    QLineSeries* m_series;
+    std::unique_ptr<Plotter> m_plotter;
 };
 
 } // namespace hw::ui

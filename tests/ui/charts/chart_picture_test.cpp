@@ -1,5 +1,6 @@
 #include "tests/support/suite.h"
 #include "ui/charts/chart_picture.h"
+#include "ui/charts/plain_plotter.h"
 
 namespace hw::test {
 
@@ -35,6 +36,39 @@ private slots:
         QCOMPARE(ui::sampleAt(trace, start + 5min, 1s), 5);
         QVERIFY(!ui::sampleAt(trace, start + 20min, 1s));
     }
+
+#ifndef HIGHWATER_WITHOUT_QT_CHARTS
+    void aBuildWithoutQtChartsPaintsTheSamePicture() {
+        ui::Theme theme;
+        theme.apply(true);
+        const Instant start = fromUnixMs(1'790'000'000'000);
+        Trace jagged;
+        Trace sloping;
+        for (int minute = 0; minute <= 60; ++minute) {
+            const bool afterGap = minute == 20 || minute == 21;
+            jagged << Point{start + minute * 1min, minute == 40 ? qQNaN() : minute * 37 % 101, afterGap};
+            sloping << Point{start + minute * 1min, minute * 1.5, afterGap};
+        }
+        const auto paintedBy = [&](ui::LinePainter lines, const QList<Trace>& traces) {
+            const ui::ChartSpec spec{.lines = {{{"s", "p", "solid"}, "solid", ui::Ink::Red, false},
+                                               {{"s", "p", "dashed"}, "dashed", ui::Ink::Red, true}}};
+            ui::ChartPicture picture({{600, 300}, 2}, spec, {{start, start + 1h}, traces}, theme, Zone::Utc, lines);
+            picture.render();
+            return picture.image();
+        };
+        const auto differingPixels = [](const QImage& one, const QImage& other) {
+            int count = 0;
+            for (int y = 0; y < one.height(); ++y) {
+                for (int x = 0; x < one.width(); ++x)
+                    count += std::abs(qRed(one.pixel(x, y)) - qRed(other.pixel(x, y))) > 16 ? 1 : 0;
+            }
+            return count;
+        };
+        const QImage plain = paintedBy(ui::LinePainter(std::make_unique<ui::PlainPlotter>()), {jagged, sloping});
+        QCOMPARE(differingPixels(plain, paintedBy(ui::LinePainter(), {jagged, sloping})), 0);
+        QVERIFY(differingPixels(plain, paintedBy(ui::LinePainter(), {jagged})) > 500);
+    }
+#endif
 
     void axesHaveUnitsAndRoundDistinctTicks() {
         const auto labels = [](const ui::Axis& axis) {

@@ -25,8 +25,12 @@ private slots:
         const auto* text = visible<QPlainTextEdit>(*dialog);
         HW_CONTAINS(text->toPlainText(), "GNU GENERAL PUBLIC LICENSE");
 
-        for (const char* name :
-             {"Qt", "Qt Charts", "QCoro", "QtKeychain", "libdeflate", "librdkafka", "SQLite", "Zstandard"}) {
+        QList<const char*> names{"Qt",         "Boost.Beast", "QCoro",  "QtKeychain",
+                                 "libdeflate", "librdkafka",  "SQLite", "Zstandard"};
+#ifndef HIGHWATER_WITHOUT_QT_CHARTS
+        names << "Qt Charts";
+#endif
+        for (const char* name : std::as_const(names)) {
             const QString before = text->toPlainText();
             const auto found = list->findItems(name, Qt::MatchExactly);
             QVERIFY2(found.size() == 1, name);

@@ -49,12 +49,16 @@ private slots:
     }
 
     void badUsageExits3WithItsCause() {
+        // Each system has its own words for it.
+        QFile missing(path("none"));
+        QVERIFY(!missing.open(QIODevice::ReadOnly));
+        const QString missingFile = missing.errorString();
         const QList<std::pair<QStringList, QString>> cases{
             {{"check"}, "no workspace is saved"},
             {{"chek"}, "Did you mean check?"},
             {{"check", "--jsn"}, "Did you mean --json?"},
             {{"check", "--demo", "--for", "5"}, "not a duration"},
-            {{"check", "--workspace", path("none")}, "No such file"},
+            {{"check", "--workspace", path("none")}, missingFile},
             {{"diff", "--source", "x"}, "give the source, the target"},
             {{"timeline"}, "takes one file"},
             {{"--demo", "--page", "nope", "--screenshot", path("x.png")}, "no page"}};
@@ -66,6 +70,9 @@ private slots:
     }
 
     void withNoDisplayAndNoWorkspaceItChecksTheDemoAndSaysSo() {
+#ifndef Q_OS_LINUX
+        QSKIP("only on Linux can a process be kept from the display");
+#endif
         const Run result = highwater({}, {{"QT_QPA_PLATFORM", {}}});
         QCOMPARE(result.code, 2);
         HW_CONTAINS(result.err, "no display");

@@ -4,6 +4,7 @@
 #include "tests/support/flood_server.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
+#include "tests/support/system/process_use.h"
 
 #include <QEventLoop>
 #include <QProcess>
@@ -17,10 +18,10 @@ namespace hw::test {
 class LimitsTest : public Suite {
     Q_OBJECT
 
-    /// The sanitizer ends a process that passes the cap, and `timeout` one that takes too long.
+    /// The sanitizer ends a process that passes the cap, and one that takes too long is killed.
     static Run capped(const QStringList& arguments) {
-        return run("timeout", QStringList{"--signal=KILL", "120", highwaterProgram()} + arguments,
-                   {{"ASAN_OPTIONS", "hard_rss_limit_mb=1000:quarantine_size_mb=16"}});
+        return run(highwaterProgram(), arguments,
+                   {{"ASAN_OPTIONS", "hard_rss_limit_mb=1000:quarantine_size_mb=16"}}, {}, 2min);
     }
     void expectRefusal(const QStringList& arguments, const QString& cause) {
         const Run refused = capped(arguments);
@@ -58,20 +59,19 @@ class LimitsTest : public Suite {
     Measured measuredCheck(const QJsonArray& sources) const {
         const QString workspace = write("measured.json", workspaceOf(sources));
         QProcess process;
+#ifdef Q_OS_UNIX
         process.start("sh", {"-c", R"(ulimit -n 1024; export ASAN_OPTIONS=quarantine_size_mb=16; exec "$@")", "sh",
                              highwaterProgram(), "check", "--json", "--workspace", workspace});
+#else
+        process.start(highwaterProgram(), {"check", "--json", "--workspace", workspace});
+#endif
         Measured measured;
         const QDeadlineTimer deadline(5min);
         QTimer sampler;
         connect(&sampler, &QTimer::timeout, &sampler, [&] {
-            QFile status(QString("/proc/%1/status").arg(process.processId()));
-            const QString text =
-                status.open(QIODevice::ReadOnly) ? QString(status.readAll()).simplified() : QString();
-            const auto figure = [&text](const char* name) {
-                return text.section(name, 1).section(' ', 1, 1).toLongLong();
-            };
-            measured.megabytes = std::max(measured.megabytes, figure("VmHWM:") / 1024);
-            measured.threads = std::max(measured.threads, figure("Threads:"));
+            const ProcessUse use = useOfProcess(process.processId());
+            measured.megabytes = std::max(measured.megabytes, use.megabytes);
+            measured.threads = std::max(measured.threads, use.threads);
             if (measured.megabytes > 1000 || deadline.hasExpired())
                 process.kill();
         });
@@ -165,7 +165,7 @@ private slots:
     }
 
     void aReplyThatUnpacksToAGigabyte() {
-        const QByteArray bomb = run("sh", {"-c", "head -c 1000000000 /dev/zero | gzip -1"}).out;
+        const QByteArray bomb = gzipped(QByteArray(1'000'000'000, '\0'));
         QVERIFY(bomb.size() > 100'000 && bomb.size() < 10'000'000);
         expectReplyRefused({200, bomb, {"Content-Encoding: gzip"}}, "larger than 128 MB");
     }

@@ -4,6 +4,7 @@
 #include "models/source/connection_keys.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
+#include "tests/support/certificate.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/flood_server.h"
 #include "tests/support/suite.h"
@@ -34,11 +35,7 @@ class HttpTest : public Suite {
         return outcome(session);
     }
     QSslConfiguration certificate(const QString& name, const QString& subject) const {
-        run("openssl", {"req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=" + name, "-addext",
-                        "subjectAltName=" + subject, "-keyout", path(name + ".key"), "-out", path(name + ".crt")});
-        QSslConfiguration tls = loadTls({}, path(name + ".crt"), path(name + ".key")).value();
-        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
-        return tls;
+        return writeCertificate(path(name), subject);
     }
     static FakeServer::Reply fine(const FakeServer::Request& /*request*/) { return {200, "{}"}; }
 
@@ -109,7 +106,7 @@ private slots:
 
     void theSizeCapCountsDecompressedBytes() {
         FakeServer server;
-        const QByteArray packed = run("gzip", {}, {}, QByteArray(30'000'000, 'a')).out;
+        const QByteArray packed = gzipped(QByteArray(30'000'000, 'a'));
         server.answer = [&](const auto&) { return FakeServer::Reply{200, packed, {"Content-Encoding: gzip"}}; };
         Session generous = sessionFor("{'url': '" + server.url() + "'}");
         QCOMPARE(QCoro::waitFor(generous.get("/")).value().body.size(), 30'000'000);
@@ -119,7 +116,7 @@ private slots:
     void aCompressedReplyIsWholeOrRefused() {
         FakeServer server;
         const QByteArray large = QByteArray("one line\n").repeated(100'000);
-        const QByteArray packed = run("gzip", {}, {}, large).out + run("gzip", {}, {}, "the end\n").out;
+        const QByteArray packed = gzipped(large) + gzipped("the end\n");
         FakeServer::Reply reply{200, packed, {"Content-Encoding: GZIP"}};
         server.answer = [&](const auto&) { return reply; };
         Session session = sessionFor("{'url': '" + server.url() + "'}");
@@ -280,6 +277,9 @@ private slots:
     }
 
     void goesThroughTheSystemsProxy() {
+#ifndef Q_OS_LINUX
+        QSKIP("elsewhere the proxy is a setting of the user's, not a variable");
+#endif
         FakeServer proxy;
         proxy.answer = [](const auto&) { return FakeServer::Reply{502, "the proxy was asked"}; };
         const QString workspace = write(

@@ -3,24 +3,13 @@
 #include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
-
-#include <malloc.h>
-
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizers' own name.
-extern "C" __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes();
+#include "tests/support/system/process_use.h"
 
 namespace hw::test {
 
 /// Jobs, labels, connectors and findings come and go for a month.
 class ChurnTest : public Suite {
     Q_OBJECT
-
-    static qint64 kilobytesInUse() {
-        if (__sanitizer_get_current_allocated_bytes != nullptr)
-            return static_cast<qint64>(__sanitizer_get_current_allocated_bytes() / 1024);
-        const auto heap = mallinfo2();
-        return static_cast<qint64>((heap.uordblks + heap.hblkhd) / 1024);
-    }
 
     /// Everything lasts three polls under a name that is never used again, and every second one fails.
     struct Servers {
@@ -114,7 +103,7 @@ private slots:
             station.step(step);
             if ((poll + 1) % pollsEachDay == 0) {
                 station.flush();
-                kilobytes << kilobytesInUse();
+                kilobytes << heapKilobytesInUse();
                 figures << QString::number(kilobytes.last());
             }
         }

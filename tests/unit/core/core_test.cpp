@@ -32,6 +32,7 @@ private slots:
     }
 
     void quotesAnyTextAsOneShellWord() {
+        HW_NEEDS_POSIX("sh");
         const QString nasty = "it's $(touch x) `y` \\ \"z\"\nnext";
         QCOMPARE(run("sh", {"-c", "printf %s " + shellQuoted(nasty)}).out, nasty.toUtf8());
     }

@@ -36,6 +36,7 @@ private slots:
     }
 
     void aCommandChangesSomethingOnlyWhileItsTroubleIsThere() {
+        HW_NEEDS_POSIX("sh");
         const QString name = "it's $HOME";
         FakeServer connect;
         QByteArray status;

@@ -2,6 +2,7 @@
 #include "models/clients/http/connection.h"
 #include "models/report/board_report.h"
 #include "models/text/json.h"
+#include "tests/support/certificate.h"
 #include "tests/support/fake_brokers.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/fake_connect.h"
@@ -101,23 +102,6 @@ class FaultsTest : public Suite {
         }
     };
 
-    QSslConfiguration certificate(const QString& name, const QString& subject, const QString& until) const {
-        run("openssl", {"req", "-new", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=" + name, "-keyout",
-                        path(name + ".key"), "-out", path(name + ".csr")});
-        write("authority.cnf",
-              QString("[ca]\ndefault_ca=own\n[own]\ndatabase=%1\nnew_certs_dir=%2\nrand_serial=yes\ndefault_md="
-                      "sha256\npolicy=any\nx509_extensions=names\n"
-                      "[any]\ncommonName=supplied\n[names]\nbasicConstraints=CA:TRUE\nsubjectAltName=%3\n")
-                  .arg(write(name + ".index", {}), path("."), subject)
-                  .toUtf8());
-        run("openssl", {"ca", "-batch", "-notext", "-selfsign", "-config", path("authority.cnf"), "-keyfile",
-                        path(name + ".key"), "-in", path(name + ".csr"), "-startdate", "20200101000000Z",
-                        "-enddate", until + "0101000000Z", "-out", path(name + ".crt")});
-        QSslConfiguration tls = loadTls({}, path(name + ".crt"), path(name + ".key")).value();
-        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
-        return tls;
-    }
-
 private slots:
     void aBadReplyIsUnknownWithItsCauseAndRecoversUnaided() {
         using enum Reply::Manner;
@@ -168,7 +152,7 @@ private slots:
         for (const auto& [name, subject, until, cause] :
              {std::tuple{"expired", "IP:127.0.0.1", "2021", "has expired"},
               {"misnamed", "DNS:other.example", "2099", "another host name"}}) {
-            const FakeServer server(certificate(name, subject, until));
+            const FakeServer server(writeCertificate(path(name), subject, until));
             site.watch({{"ca_file", path(name) + ".crt"}}, server.url());
             site.rig.round();
             site.rig.round();

@@ -41,11 +41,13 @@ private slots:
     }
 
     void aKeyFileThatWasNeverReadSaysThatItsDiskHangs() {
+        HW_NEEDS_POSIX("a named pipe in the file's place");
         const HungFile hung(path("never"));
         QCOMPARE(readKeyFile(path("never")).error().kind, Failure::Kind::Storage);
     }
 
     void theWebhooksLastUrlIsUsedWhileItsFileHangs() {
+        HW_NEEDS_POSIX("a named pipe in the file's place");
         FakeBrokers kafka(2);
         FakeServer hook;
         hook.answer = [](const auto&) { return FakeServer::Reply{200, "ok"}; };
@@ -63,6 +65,7 @@ private slots:
     }
 
     void aLogThatHangsHidesNoFailedTask() {
+        HW_NEEDS_POSIX("a named pipe in the file's place");
         FakeConnect connect;
         connect.connectors.first().taskState = "FAILED";
         const HungFile hung(path("connect.log"));

@@ -31,14 +31,16 @@ private slots:
             kinds << each.kind;
         QCOMPARE(kinds, QStringList({"note", "began", "ended"}));
 
-        QTextDocument fromMarkdown;
-        QTextDocument fromHtml;
+        QTextDocument document;
         // With no QGuiApplication the default font has no size, which the readers warn of.
-        fromMarkdown.setDefaultFont(QFont("any", 10));
-        fromHtml.setDefaultFont(QFont("any", 10));
-        fromMarkdown.setMarkdown(asMarkdown(story));
-        fromHtml.setHtml(asHtml(story));
-        for (const QString& text : {fromMarkdown.toPlainText(), fromHtml.toPlainText()}) {
+        document.setDefaultFont(QFont("any", 10));
+        document.setHtml(asHtml(story));
+        QStringList texts{document.toPlainText()};
+#if QT_CONFIG(textmarkdownreader)
+        document.setMarkdown(asMarkdown(story));
+        texts << document.toPlainText();
+#endif
+        for (const QString& text : std::as_const(texts)) {
             HW_CONTAINS(text, "Incident report: " + name);
             HW_CONTAINS(text, "first # " + name);
             HW_CONTAINS(text, "Resolved: " + name + ": crashing");

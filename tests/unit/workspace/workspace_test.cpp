@@ -93,7 +93,9 @@ private slots:
         QCOMPARE(after.source("a").value().name(), "b");
         QCOMPARE(after.source("a")->keys["colour"], "red");
         QCOMPARE(after.identified({{"name", "a"}}, {})["id"], "a-2");
+#ifdef Q_OS_UNIX
         QVERIFY(!QFile::permissions(after.path()).testAnyFlags(QFile::ReadGroup | QFile::ReadOther));
+#endif
     }
 
     void suggestsTheKeyThatWasMeant() {

@@ -1,4 +1,4 @@
-#include "ui/charts/stroke_recorder.h"
+#include "ui/charts/qt_charts/stroke_recorder.h"
 
 #include <QPainter>
 

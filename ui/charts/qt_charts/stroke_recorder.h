@@ -1,18 +1,11 @@
 #pragma once
 
+#include "ui/charts/plotter.h"
+
 #include <QPaintDevice>
 #include <QPaintEngine>
-#include <QPainterPath>
-#include <QPen>
 
 namespace hw::ui {
-
-/// What one pen drew.
-struct Stroke {
-    QPen pen;
-    QList<QLineF> segments;
-    QPainterPath path;
-};
 
 /// Notes the segments and paths that are painted on it, so that another thread can paint them. A QPicture does the
 /// same, but its serialising takes longer than the painting.
