@@ -100,6 +100,7 @@ jobs:
           ditto "$RUNNER_TEMP/image/Highwater.app" /Applications/Highwater.app
           # A library that the bundle lacks must not be found here.
           mv build/macos build/hidden
+          codesign --verify --deep --strict /Applications/Highwater.app
           packaging/checks/demo /Applications/Highwater.app/Contents/MacOS/highwater
       - uses: actions/upload-artifact@v4
         with:
@@ -123,7 +124,6 @@ jobs:
           cmake --build --preset windows --target unit_tests ui_tests
           installed=$PWD/build/windows/vcpkg_installed/x64-windows-release
           PATH=$installed/bin:$PATH QT_PLUGIN_PATH=$(cygpath --windows "$installed/Qt6/plugins") \
-            QT_QPA_FONTDIR=$WINDIR/Fonts \
             ctest --test-dir build/windows --label-exclude live --output-on-failure --no-tests=error
       - run: ./dev package
       - name: Install
