@@ -2,13 +2,12 @@
 
 #include "models/core/user_folders.h"
 #include "models/history/file_format.h"
+#include "models/history/link_count.h"
 #include "models/text/wording.h"
 
 #include <QCryptographicHash>
 #include <QDir>
 #include <QElapsedTimer>
-
-#include <filesystem>
 
 namespace hw {
 namespace {
@@ -39,10 +38,7 @@ void makePrivateFolderFor(const QString& path) {
 
 /// The lock and SQLite's journal both go by the file's name, so neither holds under another.
 Result<void> checkHasOneName(const QString& path) {
-    const QFileInfo file(path);
-    std::error_code error;
-    const auto names = std::filesystem::hard_link_count(file.filesystemFilePath(), error);
-    if (error || !file.isFile() || names <= 1)
+    if (!QFileInfo(path).isFile() || hardLinkCount(path) <= 1)
         return {};
     return invalid(path + " has a hard link, through which another Highwater could be writing it: remove the link");
 }
