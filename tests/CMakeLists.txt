@@ -62,6 +62,13 @@ endif()
 set(sanitizer_options ASAN_OPTIONS=max_free_fill_size=4096
   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0)
 
+# A connection to a closed port takes seconds to fail on Windows, and Wine's sockets are slow.
+set(suite_seconds 900)
+if(WIN32)
+  set(suite_seconds 2700)
+endif()
+math(EXPR function_milliseconds "(${suite_seconds} - 50) * 1000")
+
 # One executable for each folder, and one CTest test for each NAME_test.cpp in it.
 foreach(kind unit ui live)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${kind}/*.cpp ${kind}/*.h)
@@ -72,7 +79,8 @@ foreach(kind unit ui live)
     cmake_path(GET source STEM suite)
     string(REGEX REPLACE "_test$" "" name "${kind}.${suite}")
     add_test(NAME ${name} COMMAND ${kind}_tests ${suite})
-    set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 900 ENVIRONMENT "${sanitizer_options};QTEST_FUNCTION_TIMEOUT=850000")
+    set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT ${suite_seconds}
+      ENVIRONMENT "${sanitizer_options};QTEST_FUNCTION_TIMEOUT=${function_milliseconds}")
   endforeach()
 endforeach()
 # The engine's tests link no widgets.

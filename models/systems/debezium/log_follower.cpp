@@ -20,6 +20,10 @@ bool LogFollower::replaced() const {
 }
 
 void LogFollower::readOpenFile() {
+#ifdef Q_OS_WIN
+    // Wine's C library reads no more of a file once it has met the end, until it is told to seek.
+    m_file.seek(m_file.pos());
+#endif
     m_caughtUp = false;
     for (int chunk = 0; chunk < chunksPerRead && !m_caughtUp; ++chunk) {
         const QByteArray bytes = m_file.read(chunkSize);

@@ -44,7 +44,8 @@ class DemoTest : public Suite {
         const auto actions = menu->actions();
         const auto action = std::ranges::find(actions, entry, &QAction::text);
         QVERIFY2(action != actions.end(), qPrintable(entry));
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*action).center());
+        menu->setActiveAction(*action);
+        QTest::keyClick(menu, Qt::Key_Return);
     }
     /// The command is shown first, and only then copied.
     void copyFromMenu(const QString& link, const QString& entry) {

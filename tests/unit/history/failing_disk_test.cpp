@@ -195,7 +195,9 @@ private slots:
 
     void aStoreThatIsDeletedOrEmptiedIsMadeAgain_data() {
         QTest::addColumn<bool>("deleted");
+#ifndef Q_OS_WIN // There an open file cannot be deleted.
         QTest::newRow("deleted") << true;
+#endif
         QTest::newRow("emptied") << false;
     }
     void aStoreThatIsDeletedOrEmptiedIsMadeAgain() {

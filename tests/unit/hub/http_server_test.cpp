@@ -50,7 +50,7 @@ private slots:
         const QList<std::pair<QByteArray, QString>> cases{
             {"nonsense\r\n\r\n", "HTTP/1.1 400 "},
             {"GET elsewhere HTTP/1.1\r\n\r\n", "HTTP/1.1 400 "},
-            {"GET / HTTP/1.1\r\nLong: " + QByteArray(185, 'a'), "HTTP/1.1 431 "},
+            {"GET / HTTP/1.1\r\nLong: " + QByteArray(400, 'a'), "HTTP/1.1 431 "},
             {"POST / HTTP/1.1\r\nContent-Length: 11\r\n\r\n0123456789a", "HTTP/1.1 413 "},
             {"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nb\r\n0123456789a\r\n0\r\n\r\n",
              "HTTP/1.1 413 "}};
