@@ -189,6 +189,7 @@ private slots:
     void anEditKeepsUnknownKeysAndNeverOverwritesABrokenFile() {
         const FakeCouch couch;
         open(couch);
+        QTRY_VERIFY(jobs());
         QTest::keyClick(&window(), Qt::Key_E, Qt::ControlModifier);
         const QPointer dialog = visible<ui::SourceDialog>(window());
         type(*dialog, "name", "renamed");
