@@ -1,5 +1,7 @@
 #include "models/systems/debezium/log_follower.h"
 
+#include "models/core/rotatable_file.h"
+
 #include <QDateTime>
 
 namespace hw::debezium {
@@ -12,12 +14,16 @@ constexpr int chunksPerRead = 64;
 } // namespace
 
 bool LogFollower::replaced() const {
-    QFile atPath(m_file.fileName());
-    return !atPath.open(QIODevice::ReadOnly) || atPath.size() < m_file.pos() ||
+    QFile atPath;
+    return !openRotatable(atPath, m_path) || atPath.size() < m_file.pos() ||
            !atPath.read(headSize).startsWith(m_head);
 }
 
 void LogFollower::readOpenFile() {
+#ifdef Q_OS_WIN
+    // Wine's C library reads no more of a file once it has met the end, until it is told to seek.
+    m_file.seek(m_file.pos());
+#endif
     m_caughtUp = false;
     for (int chunk = 0; chunk < chunksPerRead && !m_caughtUp; ++chunk) {
         const QByteArray bytes = m_file.read(chunkSize);
@@ -34,6 +40,8 @@ void LogFollower::readOpenFile() {
 }
 
 LogClues LogFollower::takeClues() {
+    // QFile keeps the times that it first saw, until it is asked for the size.
+    std::ignore = m_file.size();
     const QDateTime written = m_file.fileTime(QFileDevice::FileModificationTime);
     const Duration sinceWritten(std::max<qint64>(0, written.msecsTo(QDateTime::currentDateTimeUtc())));
     LogClues found = m_clues.take();
@@ -55,10 +63,10 @@ Result<Harvest> LogFollower::read() {
         if (m_caughtUp)
             m_file.close();
     }
-    if (harvest.notifications.isEmpty() || m_file.exists()) {
+    if (harvest.notifications.isEmpty() || QFile::exists(m_path)) {
         if (!m_file.isOpen()) {
-            if (!m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-                return invalid(QString("cannot read the log %1: %2").arg(m_file.fileName(), m_file.errorString()));
+            if (const auto opened = openRotatable(m_file, m_path); !opened)
+                return invalid(QString("cannot read the log %1: %2").arg(m_path, opened.error().message));
             m_scanner = TextScanner(true);
             m_head.clear();
             m_partialLine.clear();
