@@ -9,6 +9,7 @@ packages_for() {
             qcoro-qt6-dev qtkeychain-qt6-dev libqt6sql6-sqlite libzstd-dev libdeflate-dev fonts-dejavu-core
         ;;
     bench) echo xvfb xauth ;;
+    klag) echo make libsasl2-dev libcurl4-openssl-dev liblz4-dev zlib1g-dev ;;
     deb) echo dpkg-dev file fonts-inter ;;
     package) echo dpkg-dev file patchelf zlib1g-dev qt6-wayland libsecret-1-0 fonts-inter fonts-jetbrains-mono ;;
     package-checks)

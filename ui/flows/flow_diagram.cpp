@@ -13,6 +13,10 @@ constexpr int rowGap = 12;
 /// Under the boxes, for the arrows that lead back.
 constexpr int returnRoom = 16;
 
+int heightOf(int rows) {
+    return rows * (StageBox::boxHeight + rowGap) - rowGap;
+}
+
 } // namespace
 
 FlowDiagram::FlowDiagram(const Theme& theme) : m_theme(theme) {
@@ -87,8 +91,8 @@ void FlowDiagram::resizeEvent(QResizeEvent* /*event*/) {
     arrange();
 }
 
-int FlowDiagram::heightOf(int rows) {
-    return rows * (StageBox::boxHeight + rowGap) - rowGap;
+int FlowDiagram::roomFor(int rows) {
+    return heightOf(rows) + returnRoom;
 }
 
 void FlowDiagram::arrange() {

@@ -11,7 +11,8 @@ class FlowDiagram : public QWidget {
 public:
     explicit FlowDiagram(const Theme& theme);
 
-    static int heightOf(int rows);
+    /// The height that so many rows of boxes need.
+    static int roomFor(int rows);
 
     /// `flow` tells one flow from another, so that a pick lasts from poll to poll.
     void showScene(const QString& flow, const FlowScene& scene);

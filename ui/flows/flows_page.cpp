@@ -71,7 +71,7 @@ QWidget* FlowsPage::makeFlowCard() {
     m_scroll = scrollAround(m_diagram);
     m_scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
     m_scroll->setFocusPolicy(Qt::NoFocus);
-    m_scroll->setMinimumHeight(FlowDiagram::heightOf(2));
+    m_scroll->setMinimumHeight(FlowDiagram::roomFor(2));
     QPushButton* openStage = linkButton("Open the stage");
     QPushButton* copy = linkButton("Copy status");
     QHBoxLayout* top = rowOf({openStage, copy}, 4);

@@ -12,7 +12,7 @@ _highwater() {
     fi
 
     case $previous in
-    --page) words='overview changefeeds replications snapshots brokers findings' ;;
+    --page) words='overview flows changefeeds replications slots connectors snapshots brokers findings' ;;
     --theme) words='dark light' ;;
     --format) words='markdown html json' ;;
     --workspace) files='*.json' ;;

@@ -20,7 +20,7 @@ complete -c highwater -n "$window; or $after check record" -l demo -d 'Watch sim
 
 complete -c highwater -n $window -l wall -d 'Show the wall'
 complete -c highwater -n $window -l screen -x -d 'The screen for the wall'
-complete -c highwater -n $window -l page -xa 'overview changefeeds replications snapshots brokers findings' -d 'The page to start on'
+complete -c highwater -n $window -l page -xa 'overview flows changefeeds replications slots connectors snapshots brokers findings' -d 'The page to start on'
 complete -c highwater -n $window -l theme -xa 'dark light' -d 'The colours'
 complete -c highwater -n $window -l screenshot -rF -d 'Save a picture and exit'
 complete -c highwater -n $window -l size -x -d 'The size of the picture'

@@ -40,7 +40,7 @@ case $verb in
       '(- *)--version[print the version]' \
       '--wall[show the wall]' \
       '--screen=[the screen for the wall]:name or number: ' \
-      '--page=[the page to start on]:page:(overview changefeeds replications snapshots brokers findings)' \
+      '--page=[the page to start on]:page:(overview flows changefeeds replications slots connectors snapshots brokers findings)' \
       '--theme=[the colours]:theme:(dark light)' \
       '--screenshot=[save a picture and exit]:picture:_files -g "*.png"' \
       '--size=[the size of the picture]:WxH: ' \
