@@ -13,9 +13,9 @@ produce() {
     seq "$2" | kcat -b "$(address kafka)" -P -t "$1" -p 0 "${@:3}"
 }
 
-# consume GROUP TOPIC [OPTION...] prints what it reads, and commits twice a second.
+# consume GROUP TOPIC [OPTION...] prints what it reads, and commits every five seconds.
 consume() {
-    exec kcat -b "$(address kafka)" -G "$1" -u -q -X auto.offset.reset=earliest -X auto.commit.interval.ms=500 \
+    exec kcat -b "$(address kafka)" -G "$1" -u -q -X auto.offset.reset=earliest \
         -X session.timeout.ms=6000 -X heartbeat.interval.ms=1000 -X fetch.wait.max.ms=50 "${@:3}" "$2"
 }
 

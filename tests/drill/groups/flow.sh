@@ -23,7 +23,7 @@ write_stamped_rows() {
 }
 
 read_stamped_rows() {
-    consume reader "$(topic_of "$1")" > >(sed -nuE 's/.*"after":\{"id":[0-9]+,"item":"([0-9]+)".*/\1/p' | note_arrivals)
+    consume "$name" "$(topic_of "$1")" > >(sed -nuE 's/.*"after":\{"id":[0-9]+,"item":"([0-9]+)".*/\1/p' | note_arrivals)
 }
 
 list_stamped_rows() {
@@ -41,7 +41,7 @@ stamped_flow() {
     afterwards stop_server reader KILL
     launch writer write_stamped_rows "$1"
     afterwards stop_server writer TERM
-    eventually 60 has_committed reader
+    eventually 60 has_committed "$name"
 }
 
 break_slot() {
@@ -71,7 +71,7 @@ break_kafka() {
 
 break_consumer() {
     stop_server reader KILL
-    expect_blame consumer_group reader group.stalled
+    expect_blame consumer_group "$name" group.stalled
     launch reader read_stamped_rows shop
 }
 
@@ -94,10 +94,10 @@ drill_flow_stages() {
     done
     stop_server writer TERM
     list_stamped_rows shop
-    note_verdict reader
+    note_verdict "$name"
     # Two polls; Connect's commit, the consumer's, Debezium's own poll and the time between rows; and the second by
     # which a sample of the recording may trail its poll.
-    expect_lower_bound "consumer_group reader" $((2000 + 1000 + 500 + 100 + 200 + 1000))
+    expect_lower_bound "consumer_group $name" $((2000 + 1000 + 5000 + 100 + 200 + 1000))
 }
 
 control flow-idle "Its tables are idle while another database is busy"
@@ -112,7 +112,7 @@ drill_flow_idle() {
     reported 'all(.pipelines[]; .kind == "broker" or .blind_spots == [])' >/dev/null || flunk "a whole flow has a blind spot"
     list_stamped_rows resting
     # With nothing to commit, the proof passes through the slot's poll as well, and the client's report to the server.
-    expect_lower_bound "consumer_group reader" 7000
+    expect_lower_bound "consumer_group $name" 7000
 }
 
 incident table-unpublished "A captured table is dropped from the publication"
@@ -146,8 +146,9 @@ drill_slot_countdown() {
     postgres_connector doomed
     afterwards limit_slots DEFAULT
     limit_slots 48
-    watch_flow doomed
+    # The pace is steady. No countdown can foresee a burst.
     keep_doing filler 0.4 fill_wal
+    watch_flow doomed
     sleep 3
     rest connectors/doomed-source/stop -X PUT
     insert doomed 5
