@@ -1,5 +1,6 @@
 #include "models/report/board_report.h"
 #include "models/systems/couchdb/shard_places.h"
+#include "models/text/wording.h"
 #include "tests/unit/flows/shop_flow.h"
 
 #include <QRandomGenerator>

@@ -21,8 +21,8 @@ class HttpServerTest : public Suite {
     static QByteArray replyTo(quint16 port, const QByteArray& bytes) {
         QTcpSocket socket;
         send(socket, port, bytes);
-        if (!QTest::qWaitFor([&socket] { return socket.state() == QTcpSocket::UnconnectedState; }, 20'000))
-            return "the connection was left open";
+        if (socket.state() != QTcpSocket::UnconnectedState && !socket.waitForDisconnected(20'000))
+            return "the connection was left open after " + bytes;
         return socket.readAll();
     }
 
