@@ -80,13 +80,14 @@ Completeness::Walk Completeness::walkBack(const FlowMap& map, const Stage& stage
             Visits& visits = visited[writer];
             if (visits.count == mostVisits || visits.earliest <= step.passed)
                 continue;
+            const bool isItsHolder = writer->holdsAPlace && map.holderOf(*step.stage) == writer;
             if (visits.count == 0)
-                walk.meet(*writer, writer->holdsAPlace);
+                walk.meet(*writer, isItsHolder);
             visits = {.earliest = step.passed, .count = visits.count + 1};
 
             // A reader's own answer already takes in the slot or group that holds its place.
             std::optional<qint64> passed = unixMs(step.passed);
-            if (!writer->holdsAPlace)
+            if (!isItsHolder)
                 passed = m_past.value(writer->source).value(writer->summary->id).positionAt(step.passed);
             walk.tooEarly = walk.tooEarly || !passed;
             const Instant time = std::min(step.passed, fromUnixMs(passed.value_or(0)));

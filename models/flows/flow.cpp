@@ -97,8 +97,8 @@ Flow flowOf(const Stage& origin, const FlowMap& map, const TopicIndex& topics, c
     for (const Stage* stage : stages) {
         flow.stages << (stage == &origin ? flow.origin : nameOf(map, systems, *stage));
         takeInStage(map, *stage, flow);
-        if (const auto written = topics.writtenBy(map, *stage))
-            flow.health = worst(flow.health, written->health());
+        for (const auto& used : {topics.readBy(map, *stage), topics.writtenBy(map, *stage)})
+            flow.health = worst(flow.health, used ? used->health() : Health::Ok);
         // What has passed a stage has passed all before it, so the earliest of these is the earliest of the ends.
         const Transit& transit = stage->transit();
         if (map.readerOf(*stage))

@@ -16,6 +16,14 @@ QString endpointKey(Endpoint::Kind kind, const QString& server, const QString& n
     return QString::number(static_cast<int>(kind)) + server + '\n' + name;
 }
 
+/// A stated link can also put a group before a stage that reads what the group's consumers write. That group is a
+/// writer like any other.
+bool canHold(const Stage& writer, const Stage& stage) {
+    return writer.holdsAPlace && std::ranges::any_of(stage.transit().reads, [&writer](const Endpoint& read) {
+               return read.kind == writer.transit().writes.first().kind;
+           });
+}
+
 QString linkKey(const QString& sourceAndPipeline) {
     return "link\n" + sourceAndPipeline;
 }
@@ -275,14 +283,18 @@ bool FlowMap::listsReadersAt(const Endpoint& endpoint) const {
 const Stage* FlowMap::holderOf(const Stage& stage) const {
     for (const QString& key : stage.m_readKeys) {
         const auto writers = m_writers.constFind(key);
-        if (writers != m_writers.cend() && writers->first()->holdsAPlace && writers->first() != &stage)
+        if (writers != m_writers.cend() && writers->first() != &stage && canHold(*writers->first(), stage))
             return writers->first();
     }
     return nullptr;
 }
 
 const Stage* FlowMap::readerOf(const Stage& stage) const {
-    return stage.holdsAPlace ? after(stage).value(0) : nullptr;
+    for (const Stage* reader : stage.holdsAPlace ? after(stage) : Stages()) {
+        if (holderOf(*reader) == &stage)
+            return reader;
+    }
+    return nullptr;
 }
 
 Stages FlowMap::before(const Stage& stage) const {

@@ -30,11 +30,11 @@ void TopicIndex::take(const Verdict& verdict) {
     }
 }
 
-std::optional<TopicIndex::Total> TopicIndex::writtenBy(const FlowMap& map, const Stage& stage) const {
+std::optional<TopicIndex::Total> TopicIndex::among(const FlowMap& map, const QList<Endpoint>& endpoints) const {
     if (m_sources.isEmpty())
         return std::nullopt;
     Total total;
-    for (const Endpoint& endpoint : stage.transit().writes) {
+    for (const Endpoint& endpoint : endpoints) {
         const QStringList sources =
             endpoint.kind == Endpoint::Kind::Topic ? map.sourcesAt(endpoint) : QStringList();
         const auto id =

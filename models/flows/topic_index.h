@@ -8,7 +8,7 @@ namespace hw {
 /// The topics that each source has described.
 class TopicIndex {
 public:
-    /// The topics that a stage writes, added up.
+    /// The topics that a stage writes or reads, added up.
     struct Total {
         qint64 topics = 0;
         /// Its retention is the shortest.
@@ -23,13 +23,20 @@ public:
     void take(const Verdict& verdict);
     void remove(const QString& source) { m_sources.remove(source); }
     /// Nothing unless a source describes one of them.
-    std::optional<Total> writtenBy(const FlowMap& map, const Stage& stage) const;
+    std::optional<Total> writtenBy(const FlowMap& map, const Stage& stage) const {
+        return among(map, stage.transit().writes);
+    }
+    std::optional<Total> readBy(const FlowMap& map, const Stage& stage) const {
+        return among(map, stage.transit().reads);
+    }
 
 private:
     struct Source {
         QMap<QString, TopicState> topics;
         bool outOfSight = false;
     };
+
+    std::optional<Total> among(const FlowMap& map, const QList<Endpoint>& endpoints) const;
 
     QHash<QString, Source> m_sources;
 };

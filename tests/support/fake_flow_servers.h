@@ -40,6 +40,8 @@ struct FakeKafka {
     struct Group {
         qint64 members = 1;
         Offsets commits;
+        /// Besides the topics that it has commits on.
+        QStringList subscribes;
     };
 
     bool up = true;

@@ -11,13 +11,12 @@ QString rateText(const std::optional<double>& rate) {
     return rate ? measured(*rate < 10 ? std::round(*rate * 10) / 10 : std::round(*rate)) + "/s" : QString();
 }
 
-Box topicsBox(const Stage& writer, const TopicIndex::Total& total) {
-    const QList<Endpoint>& writes = writer.transit().writes;
+Box topicsBox(const QList<Endpoint>& topics, const TopicIndex::Total& total) {
     const TopicState& state = total.state;
     Box box{.kind = Box::Kind::Topics,
             .source = total.source,
             .title =
-                writes.first().name + (writes.first().isPrefix() ? "*" : "") + (writes.size() > 1 ? ", …" : ""),
+                topics.first().name + (topics.first().isPrefix() ? "*" : "") + (topics.size() > 1 ? ", …" : ""),
             .noun = total.topics == 1 ? "Kafka topic" : "Kafka topics",
             .headline = counted(state.partitions, "partition"),
             .detail = counted(total.topics, "topic"),
@@ -45,7 +44,9 @@ public:
         if (!origin)
             return {};
         m_stages = stagesFrom(m_map, *origin);
-        addGapsBefore(*m_stages.first(), place(*m_stages.first(), 1));
+        const qsizetype firstBox = place(*m_stages.first(), 1);
+        addGapsBefore(*m_stages.first(), firstBox);
+        addTopicsBefore(*m_stages.first(), firstBox);
         for (qsizetype at = 0; at < m_pending.size(); ++at)
             addWhatFollows(*m_pending[at]);
         const int first = std::ranges::min(m_scene.boxes, {}, &Box::column).column;
@@ -153,6 +154,13 @@ private:
         }
     }
 
+    /// No writer's box shows the topics that an origin reads.
+    void addTopicsBefore(const Stage& origin, qsizetype box) {
+        if (const auto topics = m_context.board.flows().topics().readBy(m_map, origin);
+            topics && m_map.before(origin).isEmpty())
+            connect(add(topicsBox(origin.transit().reads, *topics), m_scene.boxes[box].column - 1), box, origin);
+    }
+
     void connect(qsizetype from, qsizetype to, const Stage& mover) {
         const bool stopped = mover.transit().hold == Transit::Hold::Stopped && !mover.transit().afterLoss;
         m_scene.arrows << FlowScene::Arrow{from, to, rateText(mover.transit().rate),
@@ -162,7 +170,7 @@ private:
     void addWhatFollows(const Stage& stage) {
         qsizetype from = m_placed[&stage];
         if (const auto topics = m_context.board.flows().topics().writtenBy(m_map, stage)) {
-            const qsizetype box = add(topicsBox(stage, *topics), m_scene.boxes[from].column + 1);
+            const qsizetype box = add(topicsBox(stage.transit().writes, *topics), m_scene.boxes[from].column + 1);
             connect(from, box, stage);
             from = box;
         }

@@ -4,6 +4,7 @@
 #include "ui/charts/time_chart.h"
 #include "ui/findings/annotation_dialog.h"
 #include "ui/findings/finding_card.h"
+#include "ui/overview/flow_tiles.h"
 #include "ui/overview/lane_timeline.h"
 #include "ui/shell/command_palette.h"
 #include "ui/widgets/fact_sheet.h"
@@ -19,6 +20,9 @@ namespace hw::test {
 /// The demo's incident, worked from the overview.
 class WarRoomTest : public Suite {
     Q_OBJECT
+
+    /// A broker, a changefeed, a slot, its connector, and a consumer group.
+    static constexpr int criticals = 5;
 
     app::Desk desk;
     ui::MainWindow& window() { return desk.window(); }
@@ -66,7 +70,7 @@ class WarRoomTest : public Suite {
 private slots:
     void initTestCase() {
         QVERIFY(desk.openDemo(path("own.json")));
-        window().resize(1600, 960);
+        window().resize(1600, 1400);
         window().show();
         QVERIFY(QTest::qWaitForWindowActive(&window()));
     }
@@ -76,16 +80,17 @@ private slots:
     }
 
     void saysWhatIsBrokenWhatBrokeFirstAndHowLongThereIs() {
-        const QString verdict = visible<QWidget>(window(), "verdict")->accessibleName();
-        HW_CONTAINS(verdict, "2 critical");
-        HW_CONTAINS(verdict, "broker 2: dead fetcher. Least time left, orders: GC window in 3 h");
+        const QList<ui::FlowTile*> tiles = window().findChildren<ui::FlowTile*>();
+        HW_CONTAINS(tiles.at(0)->accessibleName(), "PostgreSQL gives up the slot shop");
+        HW_CONTAINS(tiles.at(2)->accessibleName(), "4 stopped");
         QVERIFY(card("Broker 2")->y() < card("orders has not advanced")->y());
         HW_CONTAINS(
             card("orders")->detail(),
             "after “Broker 2 has a dead replica fetcher” on kafka-main, which it delivers to: a coincidence");
-        QCOMPARE(columnText(*visible<ui::DataTable>(window(), "Pipelines"), 1).mid(0, 2),
-                 QStringList({"broker 2", "orders"}));
-        QCOMPARE(visible<ui::LaneTimeline>(window())->lanes().size(), 4);
+        click(window(), "Pipelines");
+        const QStringList worst = columnText(*visible<ui::DataTable>(window(), "Pipelines"), 1).mid(0, criticals);
+        QVERIFY2(worst.contains("broker 2") && worst.contains("orders"), qPrintable(worst.join(", ")));
+        QCOMPARE(visible<ui::LaneTimeline>(window())->lanes().size(), 5);
         QCOMPARE(std::ranges::count(board().openFindings(), QString("couch-edge"), &Finding::source), 1);
     }
 
@@ -103,7 +108,7 @@ private slots:
     void aPipelinesLesserFindingOpensAsItselfOnAPageNotYetVisited() {
         const QList<FindingRow> open = board().openFindings("crdb-prod", "1053639803034894337");
         QVERIFY(open.size() > 1);
-        press(Qt::Key_6, Qt::ControlModifier);
+        press(Qt::Key_9, Qt::ControlModifier);
         type(window(), "Search this page", open.last().rule);
         click(*card("orders"), "Open");
         QTRY_COMPARE(window().currentPage().identity().id, "changefeeds");
@@ -116,7 +121,7 @@ private slots:
         fillIn({{"Comment", "saving the <b>log</b>"}}, "Acknowledge");
         HW_CONTAINS(card("Broker 2")->detail(), "saving the <b>log</b>");
         QVERIFY(card("Broker 2")->y() > card("orders")->y());
-        QCOMPARE(board().tally()[Health::Critical], 2);
+        QCOMPARE(board().tally()[Health::Critical], criticals);
         click(*card("orders"), "Silence");
         fillIn({}, "Silence");
         QVERIFY(std::ranges::all_of(board().openFindings("crdb-prod", "1053639803034894337"),
@@ -126,10 +131,10 @@ private slots:
         QCOMPARE(visible<ui::LaneTimeline>(window())->lanes().last().title, "Notes");
         picture(window(), "overview-annotated");
 
-        press(Qt::Key_6, Qt::ControlModifier);
+        press(Qt::Key_9, Qt::ControlModifier);
         picture(window(), "findings");
         click(window(), "Copy status update");
-        for (const char* part : {"(simulated data): 2 critical", "Outlook: GC window in", "saving the <b>log</b>",
+        for (const char* part : {"(simulated data): 5 critical", "Outlook: GC window in", "saving the <b>log</b>",
                                  "Restarted broker 2"})
             HW_CONTAINS(QGuiApplication::clipboard()->text(), part);
         const ui::DataTable& findings = *visible<ui::DataTable>(window(), "Findings");
@@ -157,7 +162,7 @@ private slots:
         QVERIFY(std::chrono::abs(board().time() - then) < 30s);
         QVERIFY(visible<QWidget>(window(), "pastStrip"));
         picture(window(), "past-overview");
-        press(Qt::Key_2, Qt::ControlModifier);
+        press(Qt::Key_3, Qt::ControlModifier);
         QVERIFY(!columnText(*visible<ui::DataTable>(window(), "Changefeeds"), 3).contains("Stalled"));
         QCOMPARE(visible<ui::TimeChart>(window())->picture().data().range.to, board().time());
         picture(window(), "past-changefeeds");
@@ -181,7 +186,7 @@ private slots:
             QTest::keyClick(visible<QLineEdit>(*palette), Qt::Key_Return);
             QTRY_COMPARE(window().currentPage().identity().id, page);
         }
-        press(Qt::Key_2, Qt::ControlModifier);
+        press(Qt::Key_3, Qt::ControlModifier);
         HW_CONTAINS(visible<ui::FindingBanner>(window())->headline(), "rides");
         press(Qt::Key_Question);
         auto* sheet = visible<ui::FactSheet>(window(), "Shortcuts");
@@ -192,8 +197,8 @@ private slots:
 
     void everyControlOnEveryPageHasANameAndTakesTheKeyboard() {
         QStringList lacking;
-        for (const Qt::Key key : {Qt::Key_1, Qt::Key_2, Qt::Key_3, Qt::Key_4, Qt::Key_5, Qt::Key_6}) {
-            press(key, Qt::ControlModifier);
+        for (int key = Qt::Key_1; key <= Qt::Key_9; ++key) {
+            press(static_cast<Qt::Key>(key), Qt::ControlModifier);
             for (const QWidget* widget : window().centralWidget()->findChildren<QWidget*>()) {
                 const bool control = widget->inherits("QPushButton") || widget->inherits("QComboBox") ||
                                      widget->inherits("hw::ui::TimeChart");
@@ -209,7 +214,7 @@ private slots:
     }
 
     void chartsAndTablesAreSaved() {
-        press(Qt::Key_2, Qt::ControlModifier);
+        press(Qt::Key_3, Qt::ControlModifier);
         const QByteArray table =
             saved(*visible<ui::DataTable>(window(), "Changefeeds"), "feeds.csv", Qt::ControlModifier);
         HW_CONTAINS(table, "\"critical\",\"orders\",\"'1053639803034894337\",\"Stalled\"");
@@ -235,7 +240,7 @@ private slots:
         picture(elsewhere.window(), "incident");
         QCOMPARE(elsewhere.window().windowTitle(), "night.highwater – Highwater");
         const Board& recorded = elsewhere.board();
-        QCOMPARE(recorded.tally()[Health::Critical], 2);
+        QCOMPARE(recorded.tally()[Health::Critical], criticals);
         QVERIFY(recorded.openFindings("kafka-main", "2").value(0).acknowledgement);
         elsewhere.window().showPage("changefeeds");
         elsewhere.settledPicture();

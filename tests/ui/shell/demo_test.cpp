@@ -142,7 +142,7 @@ private slots:
         click(window(), "Snapshots");
         ui::DataTable& tree = *visible<ui::DataTable>(window(), "Snapshots");
         QCOMPARE(columnText(tree, 2),
-                 QStringList({"In progress, 1 table failed", "Aborted", "Completed", "Skipped"}));
+                 QStringList({"In progress, 1 table failed", "Aborted", "Completed", "Skipped", "Skipped"}));
         clickRow(tree, "public.audit_log");
         picture(window(), "table-selected");
         QTRY_VERIFY(visible<ui::TextBlock>(window(), "public.audit_log was not copied: it has no primary key"));

@@ -33,7 +33,7 @@ class SourcesTest : public Suite {
         window().resize(1366, 768);
         window().show();
         QVERIFY(QTest::qWaitForWindowActive(&window()));
-        QTest::keyClick(&window(), Qt::Key_3, Qt::ControlModifier);
+        QTest::keyClick(&window(), Qt::Key_4, Qt::ControlModifier);
     }
     void open(const FakeServer& couch) {
         open({QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}, {"team", "storage"}}});

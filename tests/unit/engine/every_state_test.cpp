@@ -3,6 +3,7 @@
 #include "tests/support/fake_cluster.h"
 #include "tests/support/fake_connect.h"
 #include "tests/support/fake_couch.h"
+#include "tests/support/flow_site.h"
 #include "tests/support/station.h"
 #include "tests/support/suite.h"
 
@@ -164,10 +165,45 @@ class EveryStateTest : public Suite {
         }
     };
 
-    /// The states that the table under "| State |" in a page of the manual names.
-    static QStringList documentedStates(const QString& page) {
+    /// One slot and one consumer group for each state, named after it.
+    struct SlotsAndGroups : FlowSite {
+        const QStringList slotStates{"keeping_up", "quiet", "behind", "inactive", "lost"};
+        const QStringList groupStates{"caught_up", "keeping_up", "catching_up", "falling_behind",
+                                      "stalled",   "no_offsets", "unknown"};
+        const PartitionId topic{"t", 0};
+
+        SlotsAndGroups() {
+            pollEvery = step;
+            postgres.head = 900'000'000'000;
+            postgres.limit = postgres.head / 2;
+            for (const QString& state : slotStates)
+                postgres.catchUp("slot " + state);
+            postgres.slotsByName["slot inactive"].active = false;
+            postgres.slotsByName["slot lost"].restart = 0;
+            kafka.write(topic, 10'000, now() - 1h);
+            for (const QString& state : groupStates)
+                kafka.readAll(state, topic);
+            commitOf("catching_up") = 0;
+            commitOf("unknown") = 1'000'000;
+            kafka.groups["no_offsets"] = {.subscribes = {topic.topic}};
+        }
+        qint64& commitOf(const QString& group) { return kafka.groups[group].commits[topic]; }
+        void advance() {
+            postgres.head += 1000;
+            postgres.catchUp("slot keeping_up");
+            postgres.slotsByName["slot quiet"].sent = postgres.head;
+            kafka.readAll("keeping_up", topic);
+            kafka.write(topic, 10, now());
+            kafka.readAll("caught_up", topic);
+            commitOf("catching_up") += 100;
+            commitOf("falling_behind") += 5;
+        }
+    };
+
+    /// The states that the first or second table under "| State |" in a page of the manual names.
+    static QStringList documentedStates(const QString& page, int number = 1) {
         const QString table = QString::fromUtf8(contentOf(checkoutPath("docs/" + page)))
-                                  .section("\n| State |", 1)
+                                  .section("\n| State |", number, number)
                                   .section("\n\n", 0, 0);
         QStringList states;
         for (const QString& row : table.split('\n').mid(2)) {
@@ -263,8 +299,11 @@ private slots:
                 wrong << name + " is ok on no evidence";
         }
         for (const char* system : {"cockroachdb", "couchdb", "debezium", "kafka"}) {
-            const QStringList documented = documentedStates(QString(system) + ".md");
+            const bool isBrokers = system == QLatin1String("kafka");
+            QStringList documented = documentedStates(QString(system) + ".md", isBrokers ? 2 : 1);
             QVERIFY(!documented.isEmpty());
+            // Only the cluster's own list can say that, which the tests of the groups' rules stage.
+            documented.removeOne("down");
             for (const QString& state : documented) {
                 if (std::ranges::none_of(staged, [&](const Staged& each) {
                         return each.source.startsWith(system) && each.state == state;
@@ -273,6 +312,28 @@ private slots:
             }
         }
         QVERIFY2(wrong.isEmpty(), qPrintable(wrong.join('\n')));
+    }
+
+    void soIsEachStateOfASlotOrAGroup() {
+        SlotsAndGroups site;
+        site.rig.watch({FlowSite::postgresSource(), FlowSite::kafkaSource()});
+        site.play(15min, [&site] { site.advance(); });
+
+        QStringList wrong;
+        const auto judge = [&](const QString& id, const QString& state) {
+            const PipelineSummary pipeline = site.rig.pipeline(id);
+            const bool isOk = pipeline.health == Health::Ok;
+            const bool isBacked = !pipeline.evidence.isEmpty() || !pipeline.blindSpots.isEmpty();
+            if (pipeline.state != state || isOk != site.rig.rules(id).isEmpty() || (isOk && !isBacked))
+                wrong << id + " is " + healthName(pipeline.health) + ", " + site.verdict(id);
+        };
+        for (const QString& state : documentedStates("postgres.md"))
+            judge("slot " + state, state);
+        for (const QString& state : documentedStates("kafka.md"))
+            judge(state, state);
+        QCOMPARE(wrong.join('\n'), "");
+        QCOMPARE(documentedStates("postgres.md"), site.slotStates);
+        QCOMPARE(documentedStates("kafka.md"), site.groupStates);
     }
 };
 

@@ -138,6 +138,32 @@ private slots:
         QVERIFY(shop.rig.pipeline("g").transit.completeUpTo <= stopped);
     }
 
+    void aGroupThatIsLinkedAfterAnotherIsNoFurtherThanThat() {
+        FlowSite site;
+        const PartitionId raw{"raw", 0};
+        const PartitionId enriched{"enriched", 0};
+        QJsonObject kafka = FlowSite::kafkaSource();
+        kafka["links"] = object("{'reporting': ['kafka/enricher']}");
+        site.rig.watch({kafka});
+        bool enriches = true;
+        const auto move = [&] {
+            site.kafka.write(raw, 10, site.now());
+            if (enriches) {
+                site.kafka.write(enriched, 10, site.now());
+                site.kafka.readAll("enricher", raw);
+            }
+            site.kafka.readAll("reporting", enriched);
+        };
+        site.play(2min, move);
+        QVERIFY(site.rig.pipeline("reporting").transit.completeUpTo > site.now() - 1min);
+        const Instant stopped = site.now();
+        enriches = false;
+        site.play(5min, move);
+        QVERIFY(site.rig.pipeline("reporting").transit.completeUpTo > stopped - 1min);
+        QVERIFY(site.rig.pipeline("reporting").transit.completeUpTo <= stopped);
+        QCOMPARE(site.rig.board().flows().rows().value(0).flow.heldUpBy.value_or(StageName()).name, "enricher");
+    }
+
     void aLinkToNothingProvesNothing() {
         ShopFlow shop;
         QJsonObject kafka = FlowSite::kafkaSource();

@@ -108,7 +108,7 @@ private slots:
 
     void theExampleUsesOnlyKeysThatAreRead() {
         const Workspace example = Workspace::load(checkoutPath("resources/examples/workspace.json")).value();
-        QCOMPARE(example.sources().size(), 4);
+        QCOMPARE(example.sources().size(), 5);
         QCOMPARE(unreadKeys(example, app::allSystems()), QStringList());
     }
 
