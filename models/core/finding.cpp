@@ -51,7 +51,10 @@ QString Finding::evidence() const {
     QStringList parts;
     if (outOfSight && !ended)
         parts << "This cannot be checked at present; it is the last that was known.";
-    parts << diagnosis.evidence;
+    // Evidence may end in a server's own words.
+    const bool runsOn =
+        (follows || coincidence) && !diagnosis.evidence.isEmpty() && !diagnosis.evidence.endsWith('.');
+    parts << (runsOn ? diagnosis.evidence + '.' : diagnosis.evidence);
     if (follows && follows->isCause)
         parts << "This is because of “" + follows->label + "”.";
     else if (follows)

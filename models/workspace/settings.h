@@ -19,7 +19,8 @@ struct ThresholdKey {
 };
 
 inline constexpr std::array thresholdKeys{
-    ThresholdKey{key::stalledAfter, "Stalled after", &Thresholds::stalledAfter, "Each system's own, such as 3m for a changefeed"},
+    ThresholdKey{key::stalledAfter, "Stalled after", &Thresholds::stalledAfter,
+                 "Each system's own, such as 3m for a changefeed"},
     ThresholdKey{key::pausedAfter, "Paused too long after", &Thresholds::pausedAfter},
     ThresholdKey{key::openAfter, "Open a finding after", &Thresholds::openAfter},
     ThresholdKey{key::clearAfter, "Resolve a finding after", &Thresholds::clearAfter},

@@ -88,7 +88,8 @@ void ThresholdsDialog::showScope() {
     const QJsonValue block =
         pipeline.isEmpty() ? config.keys["rules"] : valueAt(config.keys, "rules.pipelines")[pipeline];
     const Rules above = source.isEmpty() ? Rules() : pipeline.isEmpty() ? workspace.rules() : config.rules;
-    const Thresholds inherited{above.stalledAfter, above.openAfter, above.clearAfter, above.pausedAfter, above.maxBehind};
+    const Thresholds inherited{above.stalledAfter, above.openAfter, above.clearAfter, above.pausedAfter,
+                               above.maxBehind};
     for (qsizetype at = 0; at < m_lines.size(); ++at) {
         const ThresholdKey& threshold = thresholdKeys.at(at);
         const std::optional<Duration> otherwise = inherited.*threshold.member;

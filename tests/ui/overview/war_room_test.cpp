@@ -83,7 +83,7 @@ private slots:
         const QList<ui::FlowTile*> tiles = window().findChildren<ui::FlowTile*>();
         HW_CONTAINS(tiles.at(0)->accessibleName(), "PostgreSQL gives up the slot shop");
         HW_CONTAINS(tiles.at(2)->accessibleName(), "4 stopped");
-        QVERIFY(card("Broker 2")->y() < card("orders has not advanced")->y());
+        QVERIFY(card("Broker 2")->y() < card("orders keeps retrying")->y());
         HW_CONTAINS(
             card("orders")->detail(),
             "after “Broker 2 has a dead replica fetcher” on kafka-main, which it delivers to: a coincidence");

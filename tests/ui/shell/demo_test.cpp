@@ -149,9 +149,9 @@ private slots:
         copyFromMenu("Copy signal", "Start a blocking snapshot");
         HW_CONTAINS(QGuiApplication::clipboard()->text(), R"("data-collections":["public.audit_log"])");
         click(window(), "Initial");
-        QCOMPARE(columnText(tree, 0), QStringList({"inventory", "shipping"}));
+        QCOMPARE(columnText(tree, 0), QStringList({"inventory", "shop", "shipping"}));
         click(window(), "Ungrouped");
-        QCOMPARE(columnText(*visible<ui::DataTable>(window(), "Notifications"), 4).size(), 9);
+        QCOMPARE(columnText(*visible<ui::DataTable>(window(), "Notifications"), 4).size(), 10);
         picture(window(), "ungrouped");
         click(window(), "Connectors");
         QCOMPARE(columnText(*visible<ui::DataTable>(window(), "Connectors"), 4).filter("frozen").size(), 1);
