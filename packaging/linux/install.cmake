@@ -45,8 +45,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-jetbrains-mono, libsecret-1-0, qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION [[
 Highwater watches CockroachDB changefeeds, CouchDB replications, Debezium
-snapshots and the Kafka brokers under them. For each pipeline it says how far
-the data has safely got, why it has stopped, and what to do.
+connectors, and the PostgreSQL slots and Kafka under them. For each pipeline it
+says how far the data has safely got, why it has stopped, and what to do.
 
 It changes nothing in what it watches. Its commands need no display, and
 "highwater check" exits as a monitoring plugin does.]])
