@@ -34,6 +34,11 @@ step_logins() {
     echo wrong >"$documents/wrong"
     check_with wrong-password "$topic_alone | .sources[0].kafka.password_file = \"wrong\""
     holds wrong-password.json "a refused login" '.sources[0].error | contains("refused the login")'
+
+    check_with postgres '.sources |= [.[4]]'
+    holds postgres.json "a slot read from PostgreSQL" '.sources[0].health == "ok" and .pipelines[0].kind == "slot"'
+    check_with postgres-untrusted '.sources |= [.[4] | .ca_file = "authority.crt"]'
+    holds postgres-untrusted.json "a refused certificate" '.sources[0].error | contains("certificate")'
 }
 
 # Each system records the lab, and both must then say the same of each file.
@@ -50,7 +55,7 @@ step_recordings() {
         file=$documents/$made_on.highwater
         highwater report "$(windows_path "$file")" --format json | jq --sort-keys . >"$out/$made_on-on-windows.json"
         "$linux" report "$file" --format json | jq --sort-keys . >"$out/$made_on-on-linux.json"
-        holds "$made_on-on-windows.json" "the lab's pipelines" '["broker", "connector", "replication"] - [.pipelines[].kind] == []'
+        holds "$made_on-on-windows.json" "the lab's pipelines" '["broker", "connector", "replication", "slot"] - [.pipelines[].kind] == []'
         logged "$made_on-difference" diff "$out/$made_on-on-windows.json" "$out/$made_on-on-linux.json"
     done
     logged screenshot "$linux" "$documents/windows.highwater" --screenshot "$out/windows-file-on-linux.png"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# The lab that the Windows program is tried on: CouchDB over HTTPS, Kafka with SASL over TLS, and Debezium.
+# The lab that the Windows program is tried on: CouchDB over HTTPS, Kafka and PostgreSQL with logins over TLS, and Debezium.
 
 lab=$scratch/lab
 # Its name is one that only UTF-8 can pass as an argument.
@@ -40,6 +40,8 @@ start_lab() {
     mkdir -p "$documents"
     cp "$lab/kafka.crt" "$documents/authority.crt"
     cp "$lab/couch.pass" "$documents/password"
+    cp "$lab/postgres/server.crt" "$documents/postgres.crt"
+    logged lab in_lab postgres_sql "CREATE ROLE monitor LOGIN PASSWORD '$(<"$documents/password")' IN ROLE pg_monitor"
     jq --arg https "https://127.0.0.1:$(in_lab port couch-tls)" '
         {password_file: "password", ca_file: "authority.crt"} as $secured
         | ({url: $https, username: "admin"} + $secured) as $couch
@@ -49,7 +51,10 @@ start_lab() {
             {name: "cdc", type: "debezium", connect_url: .connect, jolokia_url: .jolokia,
                 kafka: ({bootstrap: .["kafka-tls"], topic: "cdc-notifications", security_protocol: "sasl_ssl",
                     sasl_mechanism: "SCRAM-SHA-512", username: "monitor"} + $secured)},
-            {name: "kafka", type: "kafka", cleaner_threads: 1, brokers: [{name: "1", jolokia_url: .["kafka-jolokia"]}]}]}' \
+            {name: "kafka", type: "kafka", kafka: {bootstrap: .kafka}, cleaner_threads: 1,
+                brokers: [{name: "1", jolokia_url: .["kafka-jolokia"]}]},
+            {name: "pg", type: "postgres", url: "postgres://\(.postgres)/postgres", username: "monitor",
+                password_file: "password", ca_file: "postgres.crt"}]}' \
         "$lab/lab.json" >"$documents/lab.json"
     eventually "the lab's replication to run" in_lab couch couch-a _scheduler/docs/_replicator/orders-push
 }
