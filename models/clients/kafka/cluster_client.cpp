@@ -2,6 +2,7 @@
 
 #include <QDataStream>
 #include <QDeadlineTimer>
+#include <QIODevice>
 
 #include <librdkafka/rdkafka.h>
 
