@@ -31,6 +31,10 @@ enum class Role : std::uint8_t {
     Symptom,     ///< What an Outage of that server would also show.
 };
 
+constexpr bool stopsData(Role role) {
+    return role == Role::Stop || role == Role::InputFails || role == Role::OutputFails || role == Role::Unread;
+}
+
 /// What is wrong, how we know and what to do, in plain text.
 struct Diagnosis {
     Health severity = Health::Warning;

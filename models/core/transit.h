@@ -35,9 +35,25 @@ struct Holding {
     Duration clockAhead{};
     /// By publication, the tables that it lacks. Nothing if they could not be read.
     std::optional<QMap<QString, QStringList>> unpublished;
+    Instant publicationsReadAt;
 
     bool operator==(const Holding&) const = default;
 };
+
+/// A stretch of time whose changes a stage is not given. Removing the cause does not bring them back.
+struct Omission {
+    Instant noticed;
+    /// A copy that began after this makes up for it. Nothing while it has been too brief to count.
+    std::optional<Instant> until;
+    /// Its cause is still there.
+    bool goesOn = false;
+
+    bool operator==(const Omission&) const = default;
+    void fields(auto& field) { field("noticed", noticed)("until", until)("goes_on", goesOn); }
+};
+
+/// By table. The empty name stands for all tables.
+using Omissions = QMap<QString, Omission>;
 
 /// A pipeline's part in a flow: what it is linked by, and how far the data has got through it.
 struct Transit {
@@ -70,6 +86,7 @@ struct Transit {
     QString headline;
     QString detail;
     Shared<Holding> holding;
+    Omissions omissions;
 
     // The engine sets the rest, though a tracker may raise `hold`.
 
@@ -82,6 +99,8 @@ struct Transit {
     bool blamesInput = false;
     /// A digest of the stages that `completeUpTo` took into account.
     qint64 basis = 0;
+    /// The slot or group that it reads through is watched.
+    bool hasHolder = false;
 
     bool operator==(const Transit&) const = default;
     void fields(auto& field) {
@@ -89,7 +108,7 @@ struct Transit {
         field("caveat", caveat)("may_be_current", mayBeCurrent)("first_copy", firstCopy);
         field("fails_reader", failsItsReader)("deadline", deadline)("rate", rate)("headline", headline);
         field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
-        field("blames_input", blamesInput)("basis", basis);
+        field("blames_input", blamesInput)("basis", basis)("omissions", omissions)("has_holder", hasHolder);
     }
 };
 

@@ -141,6 +141,8 @@ struct Neighbours {
     const PipelineSummary* reader = nullptr;
     /// The stage itself, at the poll before.
     const PipelineSummary* last = nullptr;
+    /// Its slot or group was there, and the server no longer lists it.
+    bool holderIsGone = false;
 };
 
 /// All that a tracker made of one poll.

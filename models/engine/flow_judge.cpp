@@ -1,6 +1,6 @@
 #include "models/engine/flow_judge.h"
 
-#include "models/core/shared_catalogue.h"
+#include "models/engine/shared_rules.h"
 #include "models/flows/hold_up.h"
 #include "models/text/wording.h"
 
@@ -31,23 +31,43 @@ struct Troubles {
     }
 };
 
-bool hasOpenFinding(const Situation& situation, const Stage& stage) {
+/// Whether an open finding says why the stage passes nothing on. That it is late does not.
+bool isExplained(const Situation& situation, const Stage& stage) {
     const auto source = situation.sources().constFind(stage.source);
     return source != situation.sources().cend() && std::ranges::any_of(source->open, [&](const Finding& finding) {
-               return finding.pipeline == stage.summary->id;
+               return finding.pipeline == stage.summary->id &&
+                      (stopsData(finding.diagnosis.role) || finding.rule == shared_rules::unknown.id);
            });
 }
 
-/// While a reader's own trouble is waiting to become a finding, its slot or group does not speak first.
-void waitForReader(const Stage& reader, const Situation& situation, PipelineSummary& holder, Update& update) {
-    if (reader.summary->health == Health::Ok || reader.summary->outOfSight || reader.transit().hold == Hold::None ||
-        hasOpenFinding(situation, reader))
+/// A slot or group that is unread because of its reader's trouble gives the reader's advice, and does not speak
+/// until that trouble has become a finding.
+void deferToReader(const Stage& reader, const Situation& situation, PipelineSummary& holder, Update& update) {
+    // A reader that is only late has no advice of its own.
+    const PipelineSummary& summary = *reader.summary;
+    if (summary.health == Health::Ok || summary.outOfSight || summary.transit.hold == Hold::None ||
+        summary.nextStep.isEmpty())
         return;
-    holder.patience = 24h;
-    update.conditions.removeIf([&](const Condition& condition) {
+    const auto saysUnread = [&holder](const Condition& condition) {
         return condition.truth == Condition::Truth::True && condition.diagnosis.role == Role::Unread &&
                condition.pipeline == holder.id;
-    });
+    };
+    if (!isExplained(situation, reader)) {
+        holder.patience = 24h;
+        update.conditions.removeIf(saysUnread);
+    }
+    for (Condition& condition : update.conditions) {
+        if (saysUnread(condition))
+            condition.diagnosis.nextStep = summary.nextStep;
+    }
+}
+
+bool holderIsGone(const FlowMap& map, const Stage& stage, const PipelineSummary* last) {
+    if (const Stage* holder = map.holderOf(stage))
+        return holder->summary->state == shared_rules::goneState;
+    const QList<Endpoint>& reads = stage.transit().reads;
+    return last && last->transit.hasHolder && !reads.isEmpty() && last->transit.reads == reads &&
+           !map.sourcesAt(reads.first()).isEmpty();
 }
 
 Hold holdOf(const PipelineSummary& pipeline, const Rules& rules, Instant now) {
@@ -202,11 +222,13 @@ void FlowJudge::judge(const QString& source, const Situation& situation, const R
         if (sharpen) {
             const Neighbours neighbours{.holder = holder ? holder->summary : nullptr,
                                         .reader = reader ? reader->summary : nullptr,
-                                        .last = work.last};
+                                        .last = work.last,
+                                        .holderIsGone = holderIsGone(m_map, *work.stage, work.last)};
             sharpen(pipeline, neighbours, update);
         }
         if (reader && !rules.oneOff)
-            waitForReader(*reader, situation, pipeline, update);
+            deferToReader(*reader, situation, pipeline, update);
+        pipeline.transit.hasHolder = holder != nullptr;
         if (holder && !pipeline.transit.deadline)
             pipeline.transit.deadline = holder->transit().deadline;
     }

@@ -6,11 +6,6 @@
 namespace hw {
 namespace {
 
-bool stopsData(const Finding& finding) {
-    const Role role = finding.diagnosis.role;
-    return role == Role::Stop || role == Role::InputFails || role == Role::OutputFails || role == Role::Unread;
-}
-
 bool beganBefore(const Finding* a, const Finding* b) {
     return std::tie(a->opened, a->source, a->pipeline, a->rule) <
            std::tie(b->opened, b->source, b->pipeline, b->rule);
@@ -67,7 +62,8 @@ const Finding* Incidents::stopOf(const Stage* stage, const Finding& except) cons
     if (!stage)
         return nullptr;
     QList<const Finding*> stops = m_byPipeline.value({stage->source, stage->summary->id});
-    stops.removeIf([&](const Finding* each) { return !stopsData(*each) || isSameFinding(*each, except); });
+    stops.removeIf(
+        [&](const Finding* each) { return !stopsData(each->diagnosis.role) || isSameFinding(*each, except); });
     return foremost(stops);
 }
 
@@ -79,7 +75,15 @@ const Finding* Incidents::outageAt(const QStringList& sources) const {
 }
 
 const Finding* Incidents::whyLate(const Finding& finding, const Stage& stage) const {
-    const Stage* holdUp = holdUpAmong(m_map, withAllBefore(m_map, {&stage}));
+    const Stages upstream = withAllBefore(m_map, {&stage});
+    // Worse trouble that comes later is not why it became late.
+    if (const Finding* earlier = earlierSelf(finding); earlier && earlier->follows) {
+        for (const Stage* each : upstream) {
+            if (const Finding* stop = stopOf(each, finding); stop && stop->key() == earlier->follows->key)
+                return stop;
+        }
+    }
+    const Stage* holdUp = holdUpAmong(m_map, upstream);
     if (!holdUp)
         return nullptr;
     if (const Finding* stop = stopOf(holdUp, finding))

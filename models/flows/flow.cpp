@@ -89,6 +89,13 @@ Flow::Pace paceOf(const Stage* holdUp) {
     return Flow::Pace::Current;
 }
 
+/// With fan-in, another flow's stage is blamed only if it is worse than all of this flow's own.
+const Stage* holdUpOfFlow(const FlowMap& map, const Stages& stages) {
+    const Stage* own = holdUpAmong(map, stages);
+    const Stage* any = holdUpAmong(map, withAllBefore(map, stages));
+    return own && own->transit().hold >= any->transit().hold ? own : any;
+}
+
 Flow flowOf(const Stage& origin, const FlowMap& map, const TopicIndex& topics, const Systems& systems) {
     const Stages stages = stagesFrom(map, origin);
     Flow flow{.origin = nameOf(map, systems, origin), .path = pathOf(map, systems, stages)};
@@ -113,7 +120,7 @@ Flow flowOf(const Stage& origin, const FlowMap& map, const TopicIndex& topics, c
         flow.mayBeCurrent = earliest->transit().mayBeCurrent && !provedLate;
         flow.furthestBehind = nameOf(map, systems, *earliest);
     }
-    const Stage* holdUp = holdUpAmong(map, withAllBefore(map, stages));
+    const Stage* holdUp = holdUpOfFlow(map, stages);
     flow.pace = paceOf(holdUp);
     if (holdUp)
         flow.heldUpBy = nameOf(map, systems, *holdUp);

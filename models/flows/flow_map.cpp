@@ -4,7 +4,7 @@ namespace hw {
 namespace {
 
 QString comparableAddress(const QString& address) {
-    const QString lower = address.toLower();
+    QString lower = address.toLower();
     for (const char* loopback : {"localhost:", "[::1]:"}) {
         if (lower.startsWith(loopback))
             return "127.0.0.1:" + lower.section(':', -1);
@@ -30,7 +30,7 @@ QString linkKey(const QString& sourceAndPipeline) {
 
 /// A pipeline that has done its work, or whose end a person has accepted, holds nothing up any more.
 bool isLiveStage(const PipelineSummary& pipeline) {
-    return pipeline.transit.isStage && !(pipeline.finished && pipeline.health == Health::Ok);
+    return pipeline.transit.isStage && (!pipeline.finished || pipeline.health != Health::Ok);
 }
 
 /// The stages under any of the keys, each once.

@@ -101,7 +101,7 @@ public:
         ++m_servers.kafkaCalls;
         GroupList list;
         for (auto group = m_kafka.groups.cbegin(); group != m_kafka.groups.cend(); ++group) {
-            QStringList topics = group->subscribes;
+            QStringList topics = group->members > 0 ? group->subscribes : QStringList();
             for (const PartitionId& id : group->members > 0 ? group->commits.keys() : QList<PartitionId>())
                 topics << id.topic;
             topics.removeDuplicates();

@@ -45,8 +45,7 @@ public:
             return {};
         m_stages = stagesFrom(m_map, *origin);
         const qsizetype firstBox = place(*m_stages.first(), 1);
-        addGapsBefore(*m_stages.first(), firstBox);
-        addTopicsBefore(*m_stages.first(), firstBox);
+        addGapsBefore(*m_stages.first(), addTopicsBefore(*m_stages.first(), firstBox));
         for (qsizetype at = 0; at < m_pending.size(); ++at)
             addWhatFollows(*m_pending[at]);
         const int first = std::ranges::min(m_scene.boxes, {}, &Box::column).column;
@@ -154,11 +153,14 @@ private:
         }
     }
 
-    /// No writer's box shows the topics that an origin reads.
-    void addTopicsBefore(const Stage& origin, qsizetype box) {
-        if (const auto topics = m_context.board.flows().topics().readBy(m_map, origin);
-            topics && m_map.before(origin).isEmpty())
-            connect(add(topicsBox(origin.transit().reads, *topics), m_scene.boxes[box].column - 1), box, origin);
+    /// No writer's box shows the topics that an origin reads. Returns the box that now comes first.
+    qsizetype addTopicsBefore(const Stage& origin, qsizetype box) {
+        const auto topics = m_context.board.flows().topics().readBy(m_map, origin);
+        if (!topics || !m_map.before(origin).isEmpty())
+            return box;
+        const qsizetype first = add(topicsBox(origin.transit().reads, *topics), m_scene.boxes[box].column - 1);
+        connect(first, box, origin);
+        return first;
     }
 
     void connect(qsizetype from, qsizetype to, const Stage& mover) {

@@ -59,7 +59,7 @@ FlowTile::Figure allFlows(const QList<FlowRow>& rows) {
     const qsizetype partly = std::ranges::count_if(rows, [](const FlowRow& row) { return row.flow.partlyChecked; });
     if (partly == 0)
         return {parts.join(", "), "None has a blind spot"};
-    return {parts.join(", "), grouped(partly) + (partly == 1 ? " is" : " of them are") + " only partly checked"};
+    return {parts.join(", "), counted(partly, "flow") + (partly == 1 ? " is" : " are") + " only partly checked"};
 }
 
 } // namespace

@@ -20,7 +20,10 @@ QCoro::Task<> TopicsReader::askAbout(Session* session, QString name, Instant now
     if (name.isEmpty() && json["kafka_cluster_id"].isString())
         m_last.kafkaClusterId = excerpt(json["kafka_cluster_id"].toString());
     if (const QJsonValue listed = json[name]["topics"]; listed.isArray()) {
-        QStringList topics = listed.toVariant().toStringList().mid(0, mostTopics);
+        // Connect's list can be reset, while the topics' readers still wait for this connector.
+        QStringList topics = listed.toVariant().toStringList() + m_last.byConnector.value(name);
+        topics.removeDuplicates();
+        topics = topics.mid(0, mostTopics);
         topics.sort();
         m_last.byConnector.insert(name, topics);
     }

@@ -1,5 +1,6 @@
 #include "models/systems/debezium/connector_links.h"
 
+#include "models/systems/debezium/omissions.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
 #include "models/text/wording.h"
@@ -65,9 +66,7 @@ void sharpenSink(PipelineSummary& summary, const PipelineSummary& group, const Q
         return;
     // The group's own finding tells of it.
     summary.health = group.health;
-    summary.note = QString("Kafka Connect runs all of its tasks, but its consumer group %1 is %2.")
-                       .arg(groupName, inWords(group.stateName()).toLower());
-    summary.nextStep = "Look at the consumer group " + groupName + '.';
+    summary.note = "Kafka Connect runs all of its tasks, but its consumer group " + groupName + " is in trouble.";
     summary.patience = 24h * 365;
     summary.transit.mirrorsHolder = true;
 }
@@ -83,6 +82,7 @@ std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSum
     if (slot.state == "lost") {
         const Advice advice = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
         diagnosis.summary = subject + advice.reason;
+        diagnosis.evidence = "PostgreSQL has given the slot up, and it can never be read again.";
         diagnosis.nextStep = advice.nextStep;
         diagnosis.cause = advice.cause;
     } else if (look.phaseKnown && summary.state != "snapshotting" && !summary.transit.firstCopy &&
@@ -146,15 +146,18 @@ void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighb
         return;
     }
     if (const auto& unpublished = slot.transit.holding->unpublished) {
-        const QStringList lacking = unpublished->value(look.connector.publication);
-        update.judge(rule::tableNotPublished, summary.id,
-                     unpublishedTables(look.connector, summary.id, lacking, look.topics));
+        const QStringList lacking =
+            capturedAmong(unpublished->value(look.connector.publication), look.connector, summary.id, look.topics);
+        update.judge(rule::tableNotPublished, summary.id, unpublishedTables(look.connector, summary.id, lacking));
+        noteUnpublished(look, lacking, slot.transit.holding->publicationsReadAt, summary.transit.omissions);
     } else {
         leaveUnjudged(rule::tableNotPublished);
     }
 
     takeSlotsProof(look, slot, summary);
-    const std::optional<Diagnosis> cutOff = look.runs ? cutOffFromSlot(look, summary, slot) : std::nullopt;
+    const bool explainsStall = look.fault && look.fault->kind == Fault::Kind::Stalled && slot.state == "lost";
+    const std::optional<Diagnosis> cutOff =
+        look.runs || explainsStall ? cutOffFromSlot(look, summary, slot) : std::nullopt;
     if (!cutOff)
         return;
     update.judge(rule::stalled, summary.id, cutOff);
@@ -165,6 +168,14 @@ void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighb
     summary.evidence.clear();
     summary.transit.mayBeCurrent = false;
     summary.transit.detail = "Gets nothing from PostgreSQL";
+}
+
+/// A pause is not waited out once its slot or its group is about to open a countdown, which it is the cause of.
+void hastenPause(const FirstLook& look, const PipelineSummary& holder, const QString& id, Update& update) {
+    const Duration countdownBegins = look.connector.isSink() ? 24h : 6h;
+    const bool pressing = holder.transit.deadline && holder.transit.deadline->time - look.now <= countdownBegins;
+    if (pressing && look.fault && look.fault->kind == Fault::Kind::Paused && !look.fault->due)
+        update.judge(rule::paused, id, look.fault->diagnosis, look.fault->since);
 }
 
 } // namespace
@@ -200,18 +211,25 @@ Transit transitOf(const ConnectorView& view, const Assessment& assessment, const
 
 void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Neighbours& neighbours,
                       Update& update) {
+    if (neighbours.holder)
+        hastenPause(look, *neighbours.holder, summary.id, update);
     if (look.connector.isSink()) {
         if (neighbours.holder)
             sharpenSink(summary, *neighbours.holder, look.connector.group);
         return;
     }
-    if (neighbours.holder)
+    if (neighbours.last)
+        summary.transit.omissions = neighbours.last->transit.omissions;
+    if (neighbours.holder) {
         sharpenBySlot(look, summary, neighbours, update);
-    else if (neighbours.last && neighbours.last->transit.afterLoss)
+    } else if (neighbours.last && neighbours.last->transit.afterLoss) {
         update.judge(rule::tableNotPublished, summary.id, std::nullopt);
+        noteUnpublished(look, {}, look.now, summary.transit.omissions);
+    }
     // What its slot once proved stays true when the connector stops.
     if (neighbours.last && !summary.transit.firstCopy && neighbours.last->transit.passedUpTo <= look.now)
         summary.transit.passedUpTo = std::max(summary.transit.passedUpTo, neighbours.last->transit.passedUpTo);
+    judgeOmissions(look, neighbours, summary, update);
 }
 
 } // namespace hw::debezium

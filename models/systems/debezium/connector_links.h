@@ -19,6 +19,11 @@ struct FirstLook {
     bool empty = false;
     /// Whether it is taking its first snapshot is known.
     bool phaseKnown = false;
+    /// A snapshot stands in for its streaming.
+    bool copiesAll = false;
+    Duration openAfter{};
+    std::optional<Fault> fault;
+    QList<Operation> operations;
 };
 
 /// `kafka` has only the identity and addresses of the cluster that Connect uses.

@@ -189,7 +189,11 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .stallLimit = view.stallLimit(),
                                    .runs = !assessment.fault && !assessment.hidden && sighting.shouldRun(),
                                    .empty = view.delivery.empty,
-                                   .phaseKnown = sighting.offsets || sighting.metrics});
+                                   .phaseKnown = sighting.offsets || sighting.metrics,
+                                   .copiesAll = assessment.inPlaceOfStreaming,
+                                   .openAfter = view.rules.openAfter,
+                                   .fault = assessment.fault,
+                                   .operations = view.snapshots.operations});
         update.pipelines << assessment.summary;
         if (assessment.hidden)
             hidden << sighting.id;

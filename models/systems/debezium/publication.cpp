@@ -16,33 +16,48 @@ QRegularExpression patternOfList(const QString& list) {
                               QRegularExpression::CaseInsensitiveOption);
 }
 
-} // namespace
-
-std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const QString& prefix,
-                                           const QStringList& lacking, const QStringList& topics) {
-    if (lacking.isEmpty())
-        return std::nullopt;
-    const ConnectStatus::Filters& filters = connector.filters;
+QStringList withinLists(QStringList tables, const ConnectStatus::Filters& filters) {
+    if (tables.isEmpty())
+        return tables;
     const bool byList = !filters.tables.isEmpty();
     const QRegularExpression named = patternOfList(byList ? filters.tables : filters.notTables);
     const QRegularExpression schemas =
         patternOfList(filters.schemas.isEmpty() ? filters.notSchemas : filters.schemas);
     if (!named.isValid() || !schemas.isValid())
-        return std::nullopt;
-    QStringList tables = lacking;
+        return {};
     tables.removeIf([&](const QString& table) {
-        if (!byList && !topics.contains(prefix + '.' + table))
-            return true;
         return table.contains(named) != byList ||
                table.section('.', 0, 0).contains(schemas) == filters.schemas.isEmpty();
     });
-    if (tables.isEmpty())
-        return std::nullopt;
+    return tables;
+}
 
+} // namespace
+
+QStringList capturedAmong(QStringList tables, const ConnectStatus& connector, const QString& prefix,
+                          const QStringList& topics) {
+    if (connector.filters.tables.isEmpty())
+        tables.removeIf([&](const QString& table) { return !topics.contains(prefix + '.' + table); });
+    return withinLists(tables, connector.filters);
+}
+
+bool mayCapture(const ConnectStatus& connector, const QString& table) {
+    return !withinLists({table}, connector.filters).isEmpty();
+}
+
+QString tablesText(const QStringList& tables) {
     constexpr qsizetype mostNamed = 5;
     QString names = plainLine(tables.mid(0, mostNamed).join(", "));
     if (tables.size() > mostNamed)
         names += " and " + counted(tables.size() - mostNamed, "more table");
+    return names;
+}
+
+std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const QString& prefix,
+                                           const QStringList& tables) {
+    if (tables.isEmpty())
+        return std::nullopt;
+    const QString names = tablesText(tables);
     return Diagnosis{
         .severity = rule::tableNotPublished.severity,
         .summary = QString("Connector %1 gets no changes to %2").arg(prefix, names),

@@ -5,11 +5,19 @@
 
 namespace hw::debezium {
 
-/// Of the tables that a connector's publication lacks, those that the connector is meant to capture.
+/// Those of the tables that the connector is meant to capture.
 ///
 /// With no table.include.list the publication may be what chooses the tables, so only a table that has a topic
 /// among `topics` counts.
+QStringList capturedAmong(QStringList tables, const ConnectStatus& connector, const QString& prefix,
+                          const QStringList& topics);
+/// Whether the connector's lists let the table through.
+bool mayCapture(const ConnectStatus& connector, const QString& table);
+
+/// "public.a, public.b and 7 more tables"
+QString tablesText(const QStringList& tables);
+/// For the captured tables that its publication lacks.
 std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const QString& prefix,
-                                           const QStringList& lacking, const QStringList& topics);
+                                           const QStringList& tables);
 
 } // namespace hw::debezium

@@ -59,6 +59,13 @@ inline constexpr Rule tableNotPublished{.id = "connector.table_not_published",
                                         .severity = Health::Critical,
                                         .chart = TroubleView::Connectors,
                                         .losesData = true};
+/// Held for a slot, since a new snapshot usually follows within moments.
+inline constexpr Rule missedChanges{.id = "connector.missed_changes",
+                                    .title = "missed changes",
+                                    .timing = Condition::Timing::AtOnce,
+                                    .severity = Health::Critical,
+                                    .chart = TroubleView::Connectors,
+                                    .losesData = true};
 inline constexpr Rule tableNotCopied{.id = "connector.table_not_copied",
                                      .title = "table not copied",
                                      .timing = Condition::Timing::AtOnce,
@@ -88,6 +95,7 @@ inline constexpr Rule signalIgnored{.id = "connector.signal_ignored",
 
 inline constexpr std::array catalogue{taskFailed,          stalled,        fallingBehind,  paused,
                                       notRunning,          droppedRecords, tableNotCopied, snapshotAborted,
-                                      snapshotInterrupted, snapshotSilent, signalIgnored,  tableNotPublished};
+                                      snapshotInterrupted, snapshotSilent, signalIgnored,  tableNotPublished,
+                                      missedChanges};
 
 } // namespace hw::debezium::rule

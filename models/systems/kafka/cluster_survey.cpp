@@ -18,6 +18,20 @@ QStringList topicsOf(const GroupReading& group) {
     return group.listed.topics + topicsAmong(group.commits.value_or(Offsets()));
 }
 
+/// Its commits, and zero for the other partitions of its topics.
+Offsets positionsOf(const GroupReading& group, const ClusterLayout& layout) {
+    Offsets positions = group.commits.value_or(Offsets());
+    QStringList topics = positions.isEmpty() ? QStringList() : topicsOf(group);
+    topics.removeDuplicates();
+    for (const QString& topic : std::as_const(topics)) {
+        for (int number = 0; number < layout.topics.value(topic).size(); ++number) {
+            if (!positions.contains({topic, number}))
+                positions.insert({topic, number}, 0);
+        }
+    }
+    return positions;
+}
+
 bool isBelowStart(const GroupReading& group, const Offsets& starts) {
     const Offsets commits = group.commits.value_or(Offsets());
     for (auto commit = commits.begin(); commit != commits.end(); ++commit) {
@@ -88,6 +102,11 @@ void ClusterSurvey::readCommits(ClusterClient& client, const QList<ListedGroup>&
             commits[at]->removeIf([&](const auto& commit) { return !reading.layout.find(commit.key()); });
             interest.topics = topicsAmong(*commits[at]);
         }
+        // A group whose members have died still needs the topics that they had not yet committed on.
+        if (!asked[at].topics.isEmpty())
+            interest.subscribed = asked[at].topics;
+        else if (!interest.topics.isEmpty())
+            asked[at].topics = interest.subscribed;
         if (isWatched(asked[at]))
             reading.groups << GroupReading{.listed = asked[at], .commits = commits[at]};
         else
@@ -181,11 +200,11 @@ void ClusterSurvey::readStamps(ClusterClient& client, ClusterReading& reading) {
     std::vector<Search> searches(mostSearches);
     const auto before = std::exchange(m_dated, {});
     for (const GroupReading& group : std::as_const(reading.groups)) {
-        const Offsets commits = group.commits.value_or(Offsets());
+        const Offsets positions = positionsOf(group, reading.layout);
         const QHash<PartitionId, Dated> earlier = before.value(group.listed.id);
-        for (auto commit = commits.begin(); commit != commits.end(); ++commit) {
-            const PartitionId& id = commit.key();
-            const qint64 next = std::max(*commit, reading.starts.value(id, 0));
+        for (auto position = positions.begin(); position != positions.end(); ++position) {
+            const PartitionId& id = position.key();
+            const qint64 next = std::max(*position, reading.starts.value(id, 0));
             if (next >= m_olderEnds.value(id, reading.ends.value(id, 0)))
                 continue;
             if (const auto dated = earlier.constFind(id); dated != earlier.cend() && dated->offset <= next) {

@@ -13,10 +13,11 @@ public:
     Result<ClusterReading> take(ClusterClient& client, const GroupChoice& choice, const Clock& clock);
 
 private:
-    /// The topics on which a group had offsets.
+    /// The topics on which a group had offsets, and those that its members were last seen to subscribe to.
     struct Interest {
         QStringList topics;
         Instant readAt;
+        QStringList subscribed;
     };
     struct Dated {
         qint64 offset = 0;

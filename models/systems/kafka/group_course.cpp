@@ -87,9 +87,11 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
 
     auto seat = m_seats.find(id);
     if (seat == m_seats.end()) {
-        seat = m_seats.insert(
-            id,
-            {.committed = place.committed, .firstEnd = log.end, .wasEmpty = start == log.end, .standsSince = now});
+        const qint64 firstEnd = id.number >= m_firstPartitions.value(id.topic) ? start : log.end;
+        seat = m_seats.insert(id, {.committed = place.committed,
+                                   .firstEnd = firstEnd,
+                                   .wasEmpty = start == firstEnd,
+                                   .standsSince = now});
     } else if (seat->committed != place.committed) {
         m_advanced += std::max<qint64>(0, place.committed.value_or(0) - seat->committed.value_or(seat->firstEnd));
         *seat = {.committed = place.committed,
@@ -108,8 +110,9 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     }
     // A partition that it has never committed on may be one that it starts at the end of, or one that it leaves to
     // others.
-    const bool expected = place.committed || seat->wasEmpty || (hadMembers && m_inUse.contains(id.topic));
-    if (!expected)
+    const bool placed = place.committed || seat->wasEmpty;
+    place.unplaced = !placed && start < log.end;
+    if (!placed && (!hadMembers || !m_inUse.contains(id.topic)))
         return place;
 
     const qint64 position = place.committed.value_or(seat->firstEnd);
@@ -117,14 +120,14 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     const bool readsOn = group.listed.members != 0 || !seat->reachedEnd;
     place.atMarker = place.committed == log.end - 1 && cluster.mayHaveMarkers() && readsOn;
     const bool onlyCompacts = place.retention && !place.retention->deletes;
-    if (position < start && !place.atMarker && !onlyCompacts && (place.committed || seat->wasEmpty))
+    if (position < start && !place.atMarker && !onlyCompacts && placed)
         countLoss(id, position, start, now);
 
     const qint64 next = std::max(position, start);
     log.slowest = std::min(log.slowest, next);
     place.lag = place.atMarker ? 0 : log.end - next;
     const auto found = group.stamps.constFind(id);
-    const Stamp* stamp = found == group.stamps.cend() ? nullptr : &*found;
+    const Stamp* stamp = found == group.stamps.cend() || !placed ? nullptr : &*found;
     std::optional<Instant> passed = log.ends.passedBy(next);
     std::optional<Instant> waiting = log.ends.waitingSince(next);
     if (!passed && stamp && waiting) {
@@ -135,11 +138,13 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     seat->passedUpTo = std::max(seat->passedUpTo > now ? std::nullopt : seat->passedUpTo, passed);
     seat->waitingSince =
         waiting ? std::optional(std::min(*waiting, seat->waitingSince.value_or(now))) : std::nullopt;
-    if (place.committed || seat->wasEmpty)
+    if (placed)
         place.passedUpTo = seat->passedUpTo;
     if (place.lag > 0)
         place.waitingSince = seat->waitingSince;
-    setExpiry(place, stamp, log, now);
+    // The stamp that was searched for is then an older message's, so the time of arrival stands in.
+    const Stamp arrival{.notBefore = seat->passedUpTo};
+    setExpiry(place, !placed && arrival.notBefore ? &arrival : stamp, log, now);
     return place;
 }
 
@@ -177,6 +182,8 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
     pastTheEnd.reset();
     for (const QString& topic : std::as_const(topics)) {
         const QList<ClusterLayout::Partition> partitions = cluster.layout.topics.value(topic);
+        if (!m_firstPartitions.contains(topic))
+            m_firstPartitions.insert(topic, partitions.size());
         for (int number = 0; number < partitions.size(); ++number) {
             const PartitionId id{topic, number};
             const auto log = logs.find(id);
@@ -186,6 +193,7 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
                                          : placeOn(id, group, cluster, *log, now));
         }
     }
+    m_firstPartitions.removeIf([this](const auto& each) { return !topics.contains(each.key()); });
     // A former topic's commits are followed too, since one that moves is in use after all.
     for (auto commit = group.commits->begin(); !formerTopics.isEmpty() && commit != group.commits->end();
          ++commit) {

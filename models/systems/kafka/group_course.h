@@ -21,6 +21,8 @@ struct Place {
     bool everMoved = false;
     /// All that is left may be a transaction's marker, which counts as no lag.
     bool atMarker = false;
+    /// It has no commit, and the partition holds messages that it may or may not be meant to read.
+    bool unplaced = false;
     /// When retention may delete its next message, and what is known of that.
     std::optional<Instant> expires;
     bool expiresBySize = false;
@@ -67,7 +69,8 @@ public:
 private:
     struct Seat {
         std::optional<qint64> committed;
-        /// With no commit: the end when that was first seen, and whether the partition was empty then.
+        /// With no commit: the end when that was first seen, and whether the partition was empty then. One that
+        /// was added later counts as empty.
         qint64 firstEnd = 0;
         bool wasEmpty = false;
         /// It has been seen with nothing left, so that one offset more is no marker.
@@ -91,6 +94,8 @@ private:
     void followRuns(const GroupReading& group, std::optional<Instant> wasWaitingSince, Instant now);
 
     QHash<PartitionId, Seat> m_seats;
+    /// How many partitions each topic had when it was first followed.
+    QHash<QString, qsizetype> m_firstPartitions;
     /// The topics that it has been seen to subscribe to or to read.
     QStringList m_inUse;
     /// By "topic/partition", the start up to which losses have been counted.

@@ -55,11 +55,13 @@ GroupTrouble groupStalled(const GroupView& view) {
 GroupTrouble groupFallingBehind(const GroupView& view) {
     if (view.state != GroupView::State::FallingBehind)
         return std::nullopt;
-    return Diagnosis{.severity = rule::groupFallingBehind.severity,
-                     .summary = view.subject() + " is " + roughly(view.age) + " behind, and is not catching up",
-                     .evidence =
-                         backlogText(view) + " It commits " + measured(view.course.rate.value_or(0)) + " a second.",
-                     .nextStep = "Check what slows its consumers, or add some, up to one for each partition."};
+    return Diagnosis{
+        .severity = rule::groupFallingBehind.severity,
+        .summary = view.subject() + " is " + roughly(view.age) + " behind, and is not catching up",
+        .evidence = backlogText(view) + " It commits " + measured(view.course.rate.value_or(0)) + " a second.",
+        .nextStep = view.group.listed.members == 0
+                        ? "It has no members. Check that its consumers are running."
+                        : "Check what slows its consumers, or add some, up to one for each partition."};
 }
 
 GroupTrouble groupExpiring(const GroupView& view) {
@@ -72,7 +74,7 @@ GroupTrouble groupExpiring(const GroupView& view) {
     if (left > 24h || (view.state != GroupView::State::Stalled && left > whole / 2))
         return std::nullopt;
     const QString setting = place->expiresBySize ? "retention.bytes" : "retention.ms";
-    const QString when = left > 0ms ? "in " + roughly(left) : "at any moment";
+    const QString when = left >= 1s ? "in " + roughly(left) : "at any moment";
     const QString keeps = place->expiresBySize
                               ? "The topic is near its retention.bytes."
                               : "The topic keeps messages for " + roughly(*place->retention->age) + '.';
@@ -97,7 +99,8 @@ GroupTrouble groupLostMessages(const GroupView& view) {
                             "seen at %2 UTC.")
                         .arg(course.lossTopic, datedText(*course.lastLoss, Zone::Utc, view.now)),
         .nextStep = "Fill the gap from the data's origin, such as with a new snapshot. Then dismiss this finding.",
-        .cause = "deleted unread, bout " + QString::number(course.lossBouts),
+        .cause =
+            course.lossBouts == 1 ? "deleted unread" : QString("deleted unread, bout %1").arg(course.lossBouts),
         .dismissible = true};
 }
 

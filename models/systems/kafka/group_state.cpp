@@ -16,6 +16,11 @@ void setGroupInDoubt(PipelineSummary& summary, const QString& note, const QStrin
     summary.nextStep = nextStep;
 }
 
+const Place* firstUnplaced(const GroupView& view) {
+    const auto place = std::ranges::find_if(view.course.places, &Place::unplaced);
+    return place == view.course.places.end() ? nullptr : &*place;
+}
+
 void describeGroup(const GroupView& view, PipelineSummary& summary) {
     const auto shown = [&summary](const char* state, const QString& evidence) {
         summary.state = state;
@@ -36,7 +41,10 @@ void describeGroup(const GroupView& view, PipelineSummary& summary) {
                         "Check that its consumers are running.");
         summary.patience = view.rules.oneOff ? std::nullopt : std::optional(view.limit + view.rules.openAfter);
         break;
-    case GroupState::CaughtUp: shown("caught_up", "It has committed all that its topics hold."); break;
+    case GroupState::CaughtUp:
+        shown("caught_up", firstUnplaced(view) ? "It is at the end of each partition on which it has an offset."
+                                               : "It has committed all that its topics hold.");
+        break;
     case GroupState::KeepingUp:
         shown("keeping_up", "No message has waited longer than it may.");
         if (view.group.listed.members == 0 && view.age > 10s)
@@ -74,6 +82,11 @@ QStringList blindSpotsOf(const GroupView& view) {
     if (!view.course.formerTopics.isEmpty())
         spots << "It has old offsets on topics that none of its members subscribes to, and those are not checked. "
                  "Delete the offsets, or start what should read them.";
+    if (const Place* place = firstUnplaced(view); place && view.state != GroupState::NoOffsets)
+        spots
+            << "It has no offset on " + partitionText(place->id) +
+                   ", so whether it has yet to read the messages there is not known. Have its consumers commit on "
+                   "every partition.";
     if (anyPlace([](const Place& place) { return !place.retention && place.end > 0; }))
         spots
             << "When retention deletes unread messages is not known. Grant the source's Kafka user DescribeConfigs "
@@ -117,10 +130,10 @@ Transit transitOf(const GroupView& view, const Endpoint& server) {
     if (const Place* place = view.expiring)
         transit.deadline = {
             *place->expires,
-            QString("Kafka deletes messages of %1 that %2 has not read").arg(place->id.topic, view.group.listed.id),
+            QString("Kafka deletes %2's unread messages of %1").arg(place->id.topic, view.group.listed.id),
             "unread deleted"};
     if (view.state == GroupState::CaughtUp)
-        transit.headline = "Has read all there is";
+        transit.headline = firstUnplaced(view) ? "No known backlog" : "Has read all there is";
     else if (view.state == GroupState::KeepingUp && view.age < 15s)
         transit.headline = "Keeping up";
     else if (view.state != GroupState::NoOffsets)

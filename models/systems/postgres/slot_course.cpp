@@ -43,6 +43,8 @@ void SlotCourse::follow(const SlotReading& slot, const Marks& heads, Instant now
         unsentSince = std::min(now, unsentSince.value_or(now));
     else
         unsentSince.reset();
+    if (slot.active && inactiveSince)
+        connected = now;
     if (slot.active)
         inactiveSince.reset();
     else

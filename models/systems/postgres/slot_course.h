@@ -24,6 +24,8 @@ public:
     std::optional<Instant> unreceivedSince;
     std::optional<Instant> unsentSince;
     std::optional<Instant> inactiveSince;
+    /// When a client was seen to connect, after there had been none.
+    std::optional<Instant> connected;
     /// Since when it has kept the same oldest WAL, and when its client last confirmed more.
     Instant restartStandsSince;
     std::optional<Instant> lastConfirmed;

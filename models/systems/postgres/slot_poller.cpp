@@ -25,6 +25,7 @@ QCoro::Task<Result<Reading>> Poller::read() {
 
 QCoro::Task<> Poller::readPublications(Reading* reading) {
     // Each takes a connection of its own, so they are read at every tenth poll, and only for a while at each.
+    // One that has just changed is read at every poll, since a migration may be halfway.
     const Duration every = 10 * m_interval;
     const QDeadlineTimer until(3s);
     const QString statement = publicationsStatement();
@@ -34,17 +35,24 @@ QCoro::Task<> Poller::readPublications(Reading* reading) {
             databases << slot.database;
     }
     m_publications.removeIf([&](const auto& each) { return !databases.contains(each.key()); });
+    m_publicationsChanged.removeIf([&](const auto& each) { return m_clock.now() - each.value() >= every; });
     std::ranges::stable_sort(databases, {},
                              [this](const QString& each) { return m_publications.value(each).readAt; });
     for (const QString& database : std::as_const(databases)) {
-        const bool due = std::chrono::abs(m_clock.now() - m_publications.value(database).readAt) >= every;
+        const Publications last = m_publications.value(database);
+        const bool due =
+            std::chrono::abs(m_clock.now() - last.readAt) >= every || m_publicationsChanged.contains(database);
         if (due && !until.hasExpired()) {
+            const Instant asked = m_clock.now();
             const auto answer = co_await m_client->ask(statement, database);
-            m_publications.insert(database, {answer.map(parsePublications), m_clock.now()});
+            const Result<Unpublished> unpublished = answer.map(parsePublications);
+            if (m_publications.contains(database) && unpublished && last.unpublished &&
+                *unpublished != *last.unpublished)
+                m_publicationsChanged.insert(database, asked);
+            m_publications.insert(database, {unpublished, asked});
         }
-        if (m_publications.contains(database))
-            reading->publications.insert(database, m_publications.value(database).unpublished);
     }
+    reading->publications = m_publications;
 }
 
 } // namespace hw::postgres

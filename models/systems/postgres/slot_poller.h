@@ -16,11 +16,6 @@ public:
     void handle(const Request& request);
 
 private:
-    struct Publications {
-        Result<Unpublished> unpublished;
-        Instant readAt;
-    };
-
     QCoro::Task<> readPublications(Reading* reading);
 
     std::unique_ptr<SqlClient> m_client;
@@ -29,6 +24,7 @@ private:
     Duration m_interval;
     /// By database.
     QMap<QString, Publications> m_publications;
+    QMap<QString, Instant> m_publicationsChanged;
 };
 
 } // namespace hw::postgres

@@ -40,6 +40,12 @@ struct SlotReading {
 /// By publication, the tables that it lacks, as "schema.table".
 using Unpublished = QMap<QString, QStringList>;
 
+/// Those of one database.
+struct Publications {
+    Result<Unpublished> unpublished;
+    Instant readAt;
+};
+
 struct Reading {
     /// "host:port"
     QString server;
@@ -51,7 +57,7 @@ struct Reading {
     std::optional<qint64> limitBytes;
     QList<SlotReading> slotList;
     /// By database, for those that have a slot with `pgoutput`.
-    QMap<QString, Result<Unpublished>> publications;
+    QMap<QString, Publications> publications;
 };
 
 /// The statements, each of which gives one JSON value.

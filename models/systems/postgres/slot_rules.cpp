@@ -42,8 +42,8 @@ Found expiring(const SlotView& view) {
     const auto expires = view.expires();
     if (!expires || *expires - view.now > 6h)
         return std::nullopt;
-    const Duration left = *expires - view.now;
-    const QString when = left > 0ms ? "will reach its limit in " + roughly(left) : "is past its limit";
+    const Duration left = std::chrono::floor<std::chrono::seconds>(*expires - view.now);
+    const QString when = left > 0ms ? "will reach its limit in " + roughly(left) : "has reached its limit";
     const QString risk = left > 0ms ? "Nothing is lost yet. At its limit PostgreSQL gives the slot up"
                                     : "PostgreSQL gives the slot up at its next checkpoint";
     return Diagnosis{.severity = left > 1h ? Health::Warning : rule::expiring.severity,
@@ -83,7 +83,8 @@ Found growing(const SlotView& view) {
     const SlotView::State state = view.state();
     Diagnosis diagnosis{.severity = rule::growing.severity, .evidence = heldText(view)};
     const QString subject = "Slot " + view.slot.name;
-    const Duration waited = view.since(view.course.unconfirmedSince);
+    // What was written before its client connected, as during a snapshot, has not waited for that client.
+    const Duration waited = view.since(std::max(view.course.unconfirmedSince, view.course.connected));
     if (state == SlotView::State::Behind && (waited >= view.stallLimit() || view.rules.oneOff)) {
         diagnosis.summary = subject + " is behind: its client does not keep up with the WAL";
         diagnosis.nextStep = "Check " + view.slot.client + ", and the database for a large transaction.";

@@ -16,27 +16,26 @@ constexpr auto needsMonitor =
     "Whether its client receives the WAL cannot be seen. Grant pg_monitor to the source's role.";
 
 void describeState(const SlotView& view, PipelineSummary& summary) {
-    const QString client = capitalised(view.slot.client);
+    const QString readBy = "It is read by " + view.slot.client;
     summary.health = Health::Ok;
     switch (view.state()) {
     case State::KeepingUp:
         summary.state = "keeping_up";
-        summary.note = client + " reads it, and keeps up.";
+        summary.note = readBy + ", which keeps up.";
         if (view.slot.sent || view.course.confirmedUpTo)
             summary.evidence = "Its client takes the WAL about as fast as it is written.";
         return;
     case State::Quiet:
         summary.state = "quiet";
-        summary.note = client +
-                       " reads it, but has confirmed nothing lately, as when its tables are idle. The slot "
-                       "keeps the WAL of every other table meanwhile.";
+        summary.note = readBy + ", which has confirmed nothing lately, as when its tables are idle. The slot "
+                                "keeps the WAL of every other table meanwhile.";
         if (view.slot.sent)
             summary.evidence = "Its client has received all the WAL that there is.";
         summary.blindSpots << quietOrCutOff;
         return;
     case State::Behind:
         summary.state = "behind";
-        summary.note = client + " reads it, but is not up to date.";
+        summary.note = readBy + ", which is not up to date.";
         summary.nextStep = "Check the slot's client, and the database for a large transaction.";
         break;
     case State::Inactive:
@@ -92,8 +91,10 @@ Transit transitOf(const SlotView& view) {
                     .unsentSince = course.unsentSince,
                     .clockAhead = view.reading.clockAhead};
     if (const auto read = view.reading.publications.constFind(slot.database);
-        read != view.reading.publications.cend() && *read)
-        holding.unpublished = **read;
+        read != view.reading.publications.cend() && read->unpublished) {
+        holding.unpublished = *read->unpublished;
+        holding.publicationsReadAt = read->readAt;
+    }
     transit.holding = Shared<Holding>(std::make_shared<const Holding>(holding));
     return transit;
 }
@@ -152,7 +153,7 @@ PipelineSummary summarise(const SlotView& view) {
     describeState(view, summary);
     if (slot.active && !slot.sent)
         summary.blindSpots << needsMonitor;
-    const auto publications = view.reading.publications.value(slot.database, Unpublished());
+    const auto publications = view.reading.publications.value(slot.database).unpublished;
     if (!publications)
         summary.blindSpots << QString("The publications of the database %1 cannot be read (%2). Let the source's "
                                       "role connect to that database.")
@@ -201,8 +202,18 @@ void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update
     if (reader->transit.firstCopy && reader->health == Health::Ok && slot.state == "inactive") {
         slot.health = Health::Ok;
         slot.note = slot.evidence = "Its connector is taking a snapshot, and reads the slot after that.";
+        slot.nextStep.clear();
+        transit.passedUpTo.reset();
         transit.waitingSince.reset();
+        transit.caveat = reader->transit.caveat;
         update.judge(rule::inactive, slot.id, std::nullopt);
+    }
+    // A paused connector stays connected, so that its slot looks like that of idle tables.
+    if (reader->transit.hold != Transit::Hold::Stopped || reader->nextStep.isEmpty() || slot.state != "quiet")
+        return;
+    for (Condition& condition : update.conditions) {
+        if (condition.pipeline == slot.id && condition.rule == rule::growing.id)
+            condition.diagnosis.role = Role::Unread;
     }
 }
 

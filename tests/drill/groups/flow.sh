@@ -115,9 +115,10 @@ drill_flow_idle() {
     expect_lower_bound "consumer_group $name" 7000
 }
 
-incident table-unpublished "A captured table is dropped from the publication"
+incident table-unpublished "A captured table is dropped from the publication, and later added again"
 drill_table_unpublished() {
-    postgres_connector partial '{"table.include.list": "public.orders", "publication.autocreate.mode": "filtered"}'
+    postgres_connector partial '{"table.include.list": "public.orders", "publication.autocreate.mode": "filtered",
+        "signal.enabled.channels": "source,file", "signal.file": "'"$out/signals"'", "read.only": "true"}'
     watch_flow partial
     sql partial "ALTER PUBLICATION dbz_publication DROP TABLE orders"
     staged
@@ -125,6 +126,46 @@ drill_table_unpublished() {
     expect_finding --pipeline partial --rule connector.table_not_published --severity critical --says public.orders \
         -- delivered partial
     reported '.flows[0].complete_up_to == null' >/dev/null || flunk "the flow is called complete although rows are missing"
+
+    sql partial "ALTER PUBLICATION dbz_publication ADD TABLE orders"
+    expect_missed partial
+    echo '{"id": "repair", "type": "execute-snapshot", "data": {"data-collections": ["public.orders"]}}' >"$out/signals"
+    expect_recovery delivered partial
+}
+
+# expect_missed DATABASE: the cause is gone, but rows are still missing and the flow is not called complete.
+expect_missed() {
+    await_report 60 "rows are missing, but" '[.findings[].rule] == ["connector.missed_changes"] and .flows[0].complete_up_to == null'
+    ask_servers delivered "$1"
+    [[ $truth == broken ]] || flunk "could not be staged: no row is missing"
+}
+
+has_no_client() {
+    [[ $(postgres_sql "SELECT active FROM pg_replication_slots WHERE slot_name = '$1'") == f ]]
+}
+
+# start_afresh DATABASE SNAPSHOT_MODE: with no slot and no offsets, and five rows that were written meanwhile.
+start_afresh() {
+    rest "connectors/$1-source/stop" -X PUT
+    eventually 30 has_no_client "$1"
+    insert "$1" 5
+    postgres_sql "SELECT pg_drop_replication_slot('$1')"
+    eventually 30 rest "connectors/$1-source/offsets" -X DELETE
+    sleep 3
+    rest "connectors/$1-source/config" -X PATCH --data "{\"snapshot.mode\": \"$2\"}"
+    rest "connectors/$1-source/resume" -X PUT
+}
+
+incident slot-replaced "A connector is given a new slot with no snapshot, and later with one"
+drill_slot_replaced() {
+    postgres_connector replaced
+    watch_flow replaced
+    start_afresh replaced no_data
+    keep_writing replaced
+    expect_finding --pipeline replaced --rule connector.missed_changes --check skip -- delivered replaced
+    expect_missed replaced
+    start_afresh replaced initial
+    expect_recovery delivered replaced
 }
 
 fill_wal() {

@@ -17,6 +17,10 @@ class FlowsTest : public Suite {
         return titles;
     }
     static QString blamed(ShopFlow& shop) { return shop.flow().heldUpBy.value_or(StageName()).name; }
+    static void dismissAll(ShopFlow& shop) {
+        for (const Finding& finding : shop.rig.board().openFindings())
+            shop.rig.annotate({.type = Annotation::Type::Dismissal, .time = shop.now(), .finding = finding.key()});
+    }
 
 private slots:
     void threeSourcesMakeOneFlowWithNoSetUp() {
@@ -103,6 +107,82 @@ private slots:
         HW_CONTAINS(shop.rig.pipeline("g").transit.caveat, "missing earlier in the flow, at shop on cdc");
     }
 
+    void publishingATableAgainDoesNotBringItsChangesBack() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        shop.postgres.unpublished << "public.orders";
+        shop.run(5min);
+        shop.postgres.unpublished.clear();
+        shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
+        QCOMPARE(shop.rig.rules("shop"), "missed_changes");
+
+        dismissAll(shop);
+        shop.run(2min);
+        QCOMPARE(shop.opened, QStringList());
+        QVERIFY(shop.flow().completeUpTo > shop.now() - 1min);
+    }
+
+    void aTableThatIsPublishedAMomentAfterItIsMadeIsNoFinding() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        shop.postgres.unpublished << "public.orders";
+        for (int poll = 0; poll < 20 && shop.flow().completeUpTo; ++poll)
+            shop.run(shop.pollEvery);
+        QVERIFY(!shop.flow().completeUpTo);
+        shop.postgres.unpublished.clear();
+        shop.run(5min);
+        QCOMPARE(shop.opened, QStringList());
+    }
+
+    void aNewSlotDoesNotHaveWhatTheOldOneHeld() {
+        for (const bool lost : {true, false}) {
+            ShopFlow shop;
+            shop.postgres.limit = lost ? 2'000'000 : 2'000'000'000;
+            shop.rig.watch(shop.sources());
+            shop.run(1min);
+            shop.connector().taskState = "FAILED";
+            shop.run(6min);
+            QCOMPARE(shop.rig.pipeline("s").state, lost ? "lost" : "inactive");
+            QVERIFY(!shop.opened.contains("connector.missed_changes"));
+            shop.postgres.slotsByName.clear();
+            shop.play(30s);
+            shop.connector().taskState = "RUNNING";
+            shop.postgres.catchUp("s");
+            shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
+            QCOMPARE(shop.rig.rules("shop"), "missed_changes");
+        }
+    }
+
+    void noLongerWatchingItsSlotIsNoLoss() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        shop.connector().taskState = "FAILED";
+        shop.run(1min);
+        shop.rig.watch({shop.connectSource()});
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList{"connector.task_failed"});
+    }
+
+    void aFirstSnapshotDoesNotMakeItsSlotLate() {
+        ShopFlow shop;
+        shop.postgres.slotsByName["s"].active = shop.connector().connected = false;
+        shop.connector().offset = {{"lsn", 1}, {"snapshot", "INITIAL"}, {"snapshot_completed", false}};
+        QJsonObject snapshot{{"SnapshotRunning", true}};
+        shop.connect.otherBeans["debezium.postgres:context=snapshot,server=shop,type=connector-metrics"] = snapshot;
+        shop.rig.watch(shop.sources(), object("{'rules': {'max_behind': '90s'}}"));
+        shop.play(20s);
+        shop.play(10min, [&] {
+            shop.postgres.head += 100'000;
+            shop.connector().written = shop.connector().sent += 100;
+            ++shop.connector().responses;
+        });
+        QCOMPARE(shop.rig.pipeline("shop").state, "snapshotting");
+        QCOMPARE(shop.opened, QStringList());
+    }
+
     void aMissingStageIsABlindSpotAndAnAliasClosesIt() {
         ShopFlow shop;
         shop.connector().config["database.hostname"] = "primary.internal";
@@ -136,6 +216,14 @@ private slots:
         shop.connector().taskState = "FAILED";
         shop.play(5min, moveBoth);
         QVERIFY(shop.rig.pipeline("g").transit.completeUpTo <= stopped);
+
+        // Once both are lost, each flow names its own slot.
+        shop.postgres.limit = 1'000'000;
+        shop.postgres.slotsByName["other"].active = false;
+        shop.run(5min);
+        QCOMPARE(shop.rig.board().flows().rows().size(), 2);
+        for (const FlowRow& row : shop.rig.board().flows().rows())
+            QVERIFY(row.flow.stages.contains(row.flow.heldUpBy.value_or(StageName())));
     }
 
     void aGroupThatIsLinkedAfterAnotherIsNoFurtherThanThat() {

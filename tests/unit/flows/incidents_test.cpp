@@ -99,6 +99,34 @@ private slots:
         QCOMPARE(shop.take(), QStringList({"firing connector.task_failed", "firing group.stalled"}));
     }
 
+    void aPauseIsNotWaitedOutWhileItsSlotRunsOut() {
+        for (const bool tight : {true, false}) {
+            ShopFlow shop;
+            shop.postgres.limit = tight ? 20'000'000 : 20'000'000'000;
+            shop.rig.watch(shop.sources());
+            shop.run(1min);
+            shop.connector().state = shop.connector().taskState = "PAUSED";
+            shop.play(10min, [&] { shop.postgres.slotsByName["s"].sent = shop.postgres.head += 200'000; });
+            QCOMPARE(incidentsOf(shop).size(), tight ? 1 : 0);
+            if (!tight)
+                continue;
+            QVERIFY(incidentsOf(shop).first().startsWith("connector.paused slot.expiring"));
+            HW_CONTAINS(shop.rig.finding("s", "growing").nextStep, "Resume");
+        }
+    }
+
+    void laterTroubleIsNotWhyAGroupBecameLate() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources(), object("{'rules': {'max_behind': '3m'}}"));
+        shop.run(2min);
+        shop.kafka.groups["g"].members = 0;
+        shop.run(6min);
+        shop.connector().taskState = "FAILED";
+        shop.kafka.up = false;
+        shop.run(2min);
+        QVERIFY2(incidentsOf(shop).contains("group.stalled flow.late"), qPrintable(incidentsOf(shop).join('|')));
+    }
+
     void oneAcknowledgementCoversWhatFollowsLater() {
         ShopFlow shop;
         shop.rig.watch(shop.sources());

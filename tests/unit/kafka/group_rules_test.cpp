@@ -89,6 +89,54 @@ private slots:
         QCOMPARE(site.value("partitions")[0]["partition"], 1);
     }
 
+    void aDeadGroupStillNeedsTheTopicThatItNeverCommittedOn() {
+        for (const bool unsubscribed : {false, true}) {
+            Site site;
+            const PartitionId cold{"cold", 0};
+            site.kafka.logs[cold];
+            site.group().subscribes = QStringList{"cold"};
+            site.settle();
+            if (unsubscribed) {
+                site.group().subscribes.clear();
+                site.play(20s);
+            }
+            site.group().members = 0;
+            site.play(1min);
+            site.kafka.write(cold, 30, site.now());
+            site.play(4min);
+            QCOMPARE(site.verdict("g"), unsubscribed ? "caught_up" : "stalled stalled");
+        }
+    }
+
+    void whatAnAddedPartitionHoldsIsLagAndHasADeadline() {
+        Site site;
+        site.kafka.retention.age = 20min;
+        site.settle();
+        const Instant written = site.now();
+        site.kafka.write({"t", 2}, 50, written);
+        site.play(4min, site.busy());
+        QCOMPARE(site.rig.finding("g", "stalled").summary, "Consumer group g is stalled on partition 2 of t");
+        QCOMPARE(site.value("lag_messages"), 50);
+        QVERIFY(site.deadline("g") <= written + 20min && site.deadline("g") > written + 19min);
+    }
+
+    void olderMessagesOnAPartitionWithNoOffsetAreABlindSpotAndNewOnesAreLag() {
+        Site site;
+        site.kafka.retention.age = 20min;
+        site.kafka.write({"t", 2}, 50, site.now() - 10min);
+        site.watch();
+        site.play(6min, site.busy());
+        QCOMPARE(site.opened, QStringList());
+        QVERIFY(!site.rig.pipeline("g").transit.completeUpTo);
+        HW_CONTAINS(site.rig.pipeline("g").blindSpots.join(' '), "It has no offset on partition 2 of t");
+
+        const Instant written = site.now();
+        site.kafka.write({"t", 2}, 5, written);
+        site.play(3min, site.busy());
+        QCOMPARE(site.value("lag_messages"), 5);
+        QVERIFY(site.deadline("g") <= written + 20min && site.deadline("g") > written + 19min);
+    }
+
     void aSlowGroupIsAWarningAndOneThatGainsIsNot() {
         Site site;
         site.settle();

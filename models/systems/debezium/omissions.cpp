@@ -1,0 +1,124 @@
+#include "models/systems/debezium/omissions.h"
+
+#include "models/systems/debezium/publication.h"
+#include "models/systems/debezium/rule_catalogue.h"
+
+#include <QSet>
+
+namespace hw::debezium {
+namespace {
+
+constexpr auto allTables = "";
+
+/// When the latest snapshot that is over began.
+std::optional<Instant> lastFinishedStart(const QList<Operation>& operations) {
+    std::optional<Instant> latest;
+    for (const Operation& operation : operations)
+        latest = std::max(latest, operation.open() ? std::nullopt : operation.started);
+    return latest;
+}
+
+void noteSlot(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary) {
+    // The slot's source is polled apart from this one, so a new snapshot may have begun since it was read.
+    constexpr Duration sightingLasts = 1min;
+    Omissions& omissions = summary.transit.omissions;
+    const bool lost = neighbours.holder && neighbours.holder->state == "lost";
+    // A slot cannot be dropped while it is read, so then the two sources see different servers.
+    const bool dropped =
+        neighbours.holderIsGone && !look.copiesAll && summary.state != "streaming" && summary.state != "quiet";
+    const bool noted = omissions.contains(allTables);
+    if (lost || dropped) {
+        if (!noted)
+            omissions.insert(allTables, {.noticed = look.now, .until = lastFinishedStart(look.operations)});
+        Omission& omission = omissions[allTables];
+        omission.until = std::max(omission.until, std::optional(look.now - sightingLasts));
+        omission.goesOn = lost;
+    } else if (noted && (!neighbours.holder || !neighbours.holder->outOfSight)) {
+        omissions[allTables].goesOn = false;
+    }
+}
+
+/// A snapshot on a signal may leave tables out, so only the connector's own counts for all of them.
+bool makesUpFor(const Operation& operation, const QString& table, Instant until) {
+    const auto copies = [&](const TableScan& scan) {
+        return scan.copied() && (table.isEmpty() || scan.name == table);
+    };
+    const bool isWhole =
+        !operation.incremental() && operation.ids.isEmpty() && operation.state == Operation::State::Completed;
+    return operation.started > until && (isWhole || !table.isEmpty()) &&
+           std::ranges::any_of(operation.tables, copies);
+}
+
+bool isSettled(const FirstLook& look, const QString& table, const Omission& omission) {
+    if (omission.goesOn)
+        return false;
+    if (!omission.until || (!table.isEmpty() && !mayCapture(look.connector, table)))
+        return true;
+    return std::ranges::any_of(look.operations,
+                               [&](const Operation& each) { return makesUpFor(each, table, *omission.until); });
+}
+
+Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
+    // Whoever retires a connector stops it first, and then drops its slot.
+    const bool halted = look.connector.any("STOPPED") || look.connector.any("PAUSED");
+    return {.severity = halted ? Health::Warning : rule::missedChanges.severity,
+            .summary = "Connector " + name + " has missed changes with its slot",
+            .evidence = "The slot " + look.connector.slot +
+                        " was lost or dropped. What it held is not in Kafka, and a new slot does not have it. No "
+                        "whole snapshot has been seen to complete since.",
+            .nextStep =
+                "Take a snapshot of every table, unless that has been done. Then dismiss this finding if it "
+                "is still open.",
+            .cause = "slot",
+            .dismissible = true};
+}
+
+Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, const QStringList& tables) {
+    return {.severity = rule::missedChanges.severity,
+            .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
+            .evidence = "Any change that was made while the publication " + look.connector.publication +
+                        " lacked a table is not in Kafka. No snapshot has been seen to copy it since.",
+            .nextStep =
+                "Take an incremental snapshot of each table, unless it did not change or that has been done. "
+                "Then dismiss this finding if it is still open.",
+            .cause = tablesText(tables),
+            .dismissible = true};
+}
+
+} // namespace
+
+void noteUnpublished(const FirstLook& look, const QStringList& lacking, Instant readAt, Omissions& omissions) {
+    for (const QString& table : lacking) {
+        if (!omissions.contains(table))
+            omissions.insert(table, {.noticed = look.now});
+        // A migration makes a table, and publishes it a moment later.
+        if (Omission& omission = omissions[table]; look.now - omission.noticed >= look.openAfter)
+            omission.until = readAt;
+    }
+    const QSet<QString> stillLacking(lacking.begin(), lacking.end());
+    for (auto each = omissions.begin(); each != omissions.end(); ++each) {
+        if (each.key() != allTables)
+            each->goesOn = stillLacking.contains(each.key());
+    }
+}
+
+void judgeOmissions(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary, Update& update) {
+    noteSlot(look, neighbours, summary);
+    Omissions& omissions = summary.transit.omissions;
+    omissions.removeIf([&look](const auto& each) { return isSettled(look, each.key(), each.value()); });
+
+    // While the cause is there, its own finding tells of it. A snapshot that is under way may be the repair.
+    QStringList missed;
+    for (auto each = omissions.cbegin(); each != omissions.cend() && !look.copiesAll; ++each) {
+        if (!each->goesOn)
+            missed << each.key();
+    }
+    if (missed.isEmpty())
+        update.judge(rule::missedChanges, summary.id, std::nullopt);
+    else if (missed.contains(allTables))
+        update.judge(rule::missedChanges.heldIf(true), summary.id, missedWithItsSlot(look, summary.name));
+    else
+        update.judge(rule::missedChanges, summary.id, missedWhileUnpublished(look, summary.name, missed));
+}
+
+} // namespace hw::debezium
