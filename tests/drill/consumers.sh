@@ -40,6 +40,11 @@ has_read_all() {
     ((got >= written))
 }
 
+has_committed() {
+    kafka_tool org.apache.kafka.tools.consumer.group.ConsumerGroupCommand --bootstrap-server "$(address kafka)" \
+        --describe --group "$1" | grep -E "^$1 +[^ ]+ +0 +[0-9]"
+}
+
 # watch_group GROUP [RULES]
 watch_group() {
     watch_sources "[$kafka_source | .kafka.groups = [\"$1\"]]" "${2:-}"

@@ -15,6 +15,7 @@ reading_group() {
     produce "$name" 10 "$@"
     start_consumer "$name" "$name"
     eventually 60 has_read_all "$name" "$name"
+    eventually 60 has_committed "$name"
 }
 
 incident group-dead "A group's only consumer is killed" quick

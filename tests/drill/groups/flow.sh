@@ -23,16 +23,11 @@ write_stamped_rows() {
 }
 
 read_stamped_rows() {
-    consume "$name" "$(topic_of "$1")" > >(sed -nuE 's/.*"after":\{"id":[0-9]+,"item":"([0-9]+)".*/\1/p' | note_arrivals)
+    consume "$1-reader" "$(topic_of "$1")" > >(sed -nuE 's/.*"after":\{"id":[0-9]+,"item":"([0-9]+)".*/\1/p' | note_arrivals)
 }
 
 list_stamped_rows() {
     sql "$1" "SELECT item || ' ' || item::bigint / 1000 FROM orders WHERE item ~ '^[0-9]+$'" >"$out/made"
-}
-
-has_committed() {
-    kafka_tool org.apache.kafka.tools.consumer.group.ConsumerGroupCommand --bootstrap-server "$(address kafka)" \
-        --describe --group "$1" | grep -E "^$1 +[^ ]+ +0 +[0-9]"
 }
 
 stamped_flow() {
@@ -41,7 +36,7 @@ stamped_flow() {
     afterwards stop_server reader KILL
     launch writer write_stamped_rows "$1"
     afterwards stop_server writer TERM
-    eventually 60 has_committed "$name"
+    eventually 60 has_committed "$1-reader"
 }
 
 break_slot() {
@@ -71,7 +66,7 @@ break_kafka() {
 
 break_consumer() {
     stop_server reader KILL
-    expect_blame consumer_group "$name" group.stalled
+    expect_blame consumer_group shop-reader group.stalled
     launch reader read_stamped_rows shop
 }
 
@@ -94,10 +89,10 @@ drill_flow_stages() {
     done
     stop_server writer TERM
     list_stamped_rows shop
-    note_verdict "$name"
+    note_verdict shop-reader
     # Two polls; Connect's commit, the consumer's, Debezium's own poll and the time between rows; and the second by
     # which a sample of the recording may trail its poll.
-    expect_lower_bound "consumer_group $name" $((2000 + 1000 + 5000 + 100 + 200 + 1000))
+    expect_lower_bound "consumer_group shop-reader" $((2000 + 1000 + 5000 + 100 + 200 + 1000))
 }
 
 control flow-idle "Its tables are idle while another database is busy"
@@ -112,7 +107,7 @@ drill_flow_idle() {
     reported 'all(.pipelines[]; .kind == "broker" or .blind_spots == [])' >/dev/null || flunk "a whole flow has a blind spot"
     list_stamped_rows resting
     # With nothing to commit, the proof passes through the slot's poll as well, and the client's report to the server.
-    expect_lower_bound "consumer_group $name" 7000
+    expect_lower_bound "consumer_group resting-reader" 7000
 }
 
 incident table-unpublished "A captured table is dropped from the publication, and later added again"
