@@ -170,8 +170,8 @@ private slots:
         ShopFlow shop;
         shop.postgres.slotsByName["s"].active = shop.connector().connected = false;
         shop.connector().offset = {{"lsn", 1}, {"snapshot", "INITIAL"}, {"snapshot_completed", false}};
-        QJsonObject snapshot{{"SnapshotRunning", true}};
-        shop.connect.otherBeans["debezium.postgres:context=snapshot,server=shop,type=connector-metrics"] = snapshot;
+        const QJsonObject snapshot{{"SnapshotRunning", true}};
+        shop.connect.otherBeans["debezium.postgres:type=connector-metrics,context=snapshot,server=shop"] = snapshot;
         shop.rig.watch(shop.sources(), object("{'rules': {'max_behind': '90s'}}"));
         shop.play(20s);
         shop.play(10min, [&] {
