@@ -39,8 +39,8 @@ inline constexpr Rule setAside{.id = "history.set_aside",
                                .timing = Condition::Timing::AtOnce,
                                .severity = Health::Warning};
 
-inline constexpr std::array catalogue{unreachable, partlyReadable, gone,      unknown,
-                                      degraded,    late,           notStored, setAside};
+inline constexpr auto catalogue =
+    std::to_array({unreachable, partlyReadable, gone, unknown, degraded, late, notStored, setAside});
 
 /// What a test alert gives as its rule. No finding has it.
 inline constexpr Rule testAlert{.id = "highwater.test", .title = "test"};

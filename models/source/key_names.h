@@ -71,6 +71,6 @@ inline constexpr auto tenantHeader = "tenant_header";
 inline constexpr auto backfill = "backfill";
 
 /// The keys that say where a secret is kept, in the order in which they count.
-inline constexpr std::array secretOrigins{passwordEnv, passwordFile, tokenEnv, tokenFile};
+inline constexpr auto secretOrigins = std::to_array({passwordEnv, passwordFile, tokenEnv, tokenFile});
 
 } // namespace hw::key

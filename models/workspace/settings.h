@@ -18,13 +18,13 @@ struct ThresholdKey {
     const char* whenUnset = "";
 };
 
-inline constexpr std::array thresholdKeys{
-    ThresholdKey{key::stalledAfter, "Stalled after", &Thresholds::stalledAfter,
-                 "Each system's own, such as 3m for a changefeed"},
-    ThresholdKey{key::pausedAfter, "Paused too long after", &Thresholds::pausedAfter},
-    ThresholdKey{key::openAfter, "Open a finding after", &Thresholds::openAfter},
-    ThresholdKey{key::clearAfter, "Resolve a finding after", &Thresholds::clearAfter},
-    ThresholdKey{key::maxBehind, "Late when behind by", &Thresholds::maxBehind, "Never"}};
+inline constexpr auto thresholdKeys =
+    std::to_array({ThresholdKey{key::stalledAfter, "Stalled after", &Thresholds::stalledAfter,
+                                "Each system's own, such as 3m for a changefeed"},
+                   ThresholdKey{key::pausedAfter, "Paused too long after", &Thresholds::pausedAfter},
+                   ThresholdKey{key::openAfter, "Open a finding after", &Thresholds::openAfter},
+                   ThresholdKey{key::clearAfter, "Resolve a finding after", &Thresholds::clearAfter},
+                   ThresholdKey{key::maxBehind, "Late when behind by", &Thresholds::maxBehind, "Never"}});
 
 /// Nothing if the key is not there.
 Result<std::optional<Duration>> durationAt(const QJsonObject& keys, const QString& key, Duration least,

@@ -98,8 +98,8 @@ inline constexpr Rule unevenRanges{.id = "changefeed.uneven_ranges",
                                    .severity = Health::Warning,
                                    .chart = ChartGroup::Summary};
 
-inline constexpr std::array catalogue{protectionExpiring, failed,        paused,        stalled,
-                                      retrying,           catchingUp,    fallingBehind, gcWindow,
-                                      schemaRegistry,     laggingRanges, commitLatency, unevenRanges};
+inline constexpr auto catalogue =
+    std::to_array({protectionExpiring, failed, paused, stalled, retrying, catchingUp, fallingBehind, gcWindow,
+                   schemaRegistry, laggingRanges, commitLatency, unevenRanges});
 
 } // namespace hw::cockroach::rule

@@ -70,8 +70,8 @@ inline constexpr Rule noTask{.id = "replication.no_task",
                              .severity = Health::Warning,
                              .role = Role::Stop};
 
-inline constexpr std::array catalogue{missingData,   crashing,  failed,     stalled,         starved,
-                                      fallingBehind, rewound,   rescanning, checkpointDrift, checkpointFrozen,
-                                      writeFailures, idChanged, noTask};
+inline constexpr auto catalogue =
+    std::to_array({missingData, crashing, failed, stalled, starved, fallingBehind, rewound, rescanning,
+                   checkpointDrift, checkpointFrozen, writeFailures, idChanged, noTask});
 
 } // namespace hw::couchdb::rule

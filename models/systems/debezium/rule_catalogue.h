@@ -93,9 +93,8 @@ inline constexpr Rule signalIgnored{.id = "connector.signal_ignored",
                                     .severity = Health::Warning,
                                     .chart = TroubleView::Signals};
 
-inline constexpr std::array catalogue{taskFailed,          stalled,        fallingBehind,  paused,
-                                      notRunning,          droppedRecords, tableNotCopied, snapshotAborted,
-                                      snapshotInterrupted, snapshotSilent, signalIgnored,  tableNotPublished,
-                                      missedChanges};
+inline constexpr auto catalogue = std::to_array(
+    {taskFailed, stalled, fallingBehind, paused, notRunning, droppedRecords, tableNotCopied, snapshotAborted,
+     snapshotInterrupted, snapshotSilent, signalIgnored, tableNotPublished, missedChanges});
 
 } // namespace hw::debezium::rule

@@ -91,9 +91,9 @@ inline constexpr Rule groupLostMessages{.id = "group.lost_messages",
                                         .role = Role::Backlog,
                                         .losesData = true};
 
-inline constexpr std::array catalogue{deadFetcher,      deadCleaner,     cleanerNotRunning,  uncleanablePartitions,
-                                      failedPartitions, underReplicated, offlinePartitions,  offlineLogDirectory,
-                                      brokerDown,       groupStalled,    groupFallingBehind, groupExpiring,
-                                      groupLostMessages};
+inline constexpr auto catalogue =
+    std::to_array({deadFetcher, deadCleaner, cleanerNotRunning, uncleanablePartitions, failedPartitions,
+                   underReplicated, offlinePartitions, offlineLogDirectory, brokerDown, groupStalled,
+                   groupFallingBehind, groupExpiring, groupLostMessages});
 
 } // namespace hw::kafka::rule

@@ -30,6 +30,6 @@ inline constexpr Rule growing{.id = "slot.growing",
                               .severity = Health::Warning,
                               .role = Role::Unread};
 
-inline constexpr std::array catalogue{lost, expiring, inactive, growing};
+inline constexpr auto catalogue = std::to_array({lost, expiring, inactive, growing});
 
 } // namespace hw::postgres::rule
