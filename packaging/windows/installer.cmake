@@ -20,6 +20,8 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 cmake_path(NATIVE_PATH CMAKE_CURRENT_LIST_DIR folder)
-set(CPACK_NSIS_EXTRA_INSTALL_COMMANDS "!addincludedir \"${folder}\"\n!include associate.nsh")
-set(CPACK_NSIS_EXTRA_UNINSTALL_COMMANDS "!include dissociate.nsh")
+set(CPACK_NSIS_EXTRA_PREINSTALL_COMMANDS "!addincludedir \"${folder}\"\n!include refuse_while_running.nsh")
+set(CPACK_NSIS_EXTRA_INSTALL_COMMANDS "!include associate.nsh")
+# An installer that sees the old uninstaller fail waits for a click, even when it is silent. It refuses by itself.
+set(CPACK_NSIS_EXTRA_UNINSTALL_COMMANDS "SetErrorLevel 0\n!include refuse_while_running.nsh\n!include dissociate.nsh")
 include(CPack)
