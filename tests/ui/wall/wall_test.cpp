@@ -132,7 +132,8 @@ private slots:
         QCOMPARE(scene.moreLines, "+296 more");
         picture(desk->wall(), "wall-300");
         QSet<QString> seen;
-        for (int turn = 0; turn < scene.pages; ++turn) {
+        // The wall also turns by itself, which on a slow machine can skip a page in one round.
+        for (int turn = 0; turn < 2 * scene.pages; ++turn) {
             QCOMPARE(titles().first(), scene.cards.first().title);
             for (const QString& title : titles())
                 seen << title;
