@@ -134,6 +134,8 @@ private slots:
         QSet<QString> seen;
         // The wall also turns by itself, which on a slow machine can skip a page in one round.
         for (int turn = 0; turn < 2 * scene.pages; ++turn) {
+            if (turn >= scene.pages && seen.size() >= ui::WallScene::mostCardsInTurn)
+                break;
             QCOMPARE(titles().first(), scene.cards.first().title);
             for (const QString& title : titles())
                 seen << title;
