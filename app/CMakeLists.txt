@@ -1,4 +1,4 @@
-highwater_library(hw_wiring demo wiring HEADERS hw_model_headers USES hw_report hw_systems hw_hub)
+highwater_library(hw_wiring demo wiring HEADERS hw_model_headers USES hw_hub hw_systems)
 highwater_library(hw_app commands wiring/window HEADERS hw_widget_headers USES hw_wiring hw_pages)
 target_compile_definitions(hw_app PRIVATE HIGHWATER_VERSION="${PROJECT_VERSION}")
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -1,5 +1,4 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
-find_package(OpenSSL 3 REQUIRED)
 add_subdirectory(fuzz)
 
 # UBSan is for the product: in the tests' own code it only lengthens the build. Relative names in QVERIFY's messages
@@ -49,7 +48,7 @@ endif()
 # `./dev bench` builds these with the release flags.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND HIGHWATER_QT_CHARTS)
   file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
-  add_executable(bench EXCLUDE_FROM_ALL ${sources} support/flood_server.cpp)
+  add_executable(bench EXCLUDE_FROM_ALL ${sources} support/certificate.cpp support/flood_server.cpp)
   add_executable(empty_chart EXCLUDE_FROM_ALL bench/peer/empty_chart.cpp)
   target_link_libraries(bench PRIVATE hw_app)
   target_link_libraries(empty_chart PRIVATE Qt6::Charts)

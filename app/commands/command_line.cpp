@@ -44,9 +44,18 @@ int runWithoutWindow(const Options& options, int argc, char** argv) {
     switch (options.command) {
     case Options::Command::Diff: return runDiff(options);
     case Options::Command::Timeline: return runTimeline(options);
-    case Options::Command::Record: return runRecord(options);
-    default: return options.file.isEmpty() ? runCheck(options) : runReport(options);
+    case Options::Command::Record:
+    case Options::Command::Serve: return runRecord(options);
+    case Options::Command::Token: return runToken(options);
+    case Options::Command::Export: return runExport(options);
+    case Options::Command::Ack:
+    case Options::Command::Silence:
+    case Options::Command::Note: return runAnnotation(options);
+    default: break;
     }
+    if (options.hub)
+        return runHubCheck(options);
+    return options.file.isEmpty() ? runCheck(options) : runReport(options);
 }
 
 int runWithWindow(const Options& options, char** argv) {

@@ -11,7 +11,14 @@ class Assembly;
 int runCheck(const Options& options);
 int runDiff(const Options& options);
 int runTimeline(const Options& options);
+/// `record`, or `serve`, which is the same with a listener.
 int runRecord(const Options& options);
+int runToken(const Options& options);
+int runExport(const Options& options);
+/// `check --hub`.
+int runHubCheck(const Options& options);
+/// `ack`, `silence` and `note`.
+int runAnnotation(const Options& options);
 int runReport(const Options& options);
 /// The window, or a screenshot of it.
 int runWindow(const Options& options);

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "models/hub/http_server.h"
+#include "models/hub/users.h"
 #include "models/report/report.h"
 #include "models/systems/couchdb/comparison.h"
+#include "models/workspace/hub_access.h"
 
 #include <QSize>
 
@@ -9,7 +12,22 @@ namespace hw::app {
 
 /// The command line, read and checked.
 struct Options {
-    enum class Command : std::uint8_t { Window, Check, Diff, Timeline, Record, Report, Help, Version };
+    enum class Command : std::uint8_t {
+        Window,
+        Check,
+        Diff,
+        Timeline,
+        Record,
+        Report,
+        Serve,
+        Token,
+        Export,
+        Ack,
+        Silence,
+        Note,
+        Help,
+        Version
+    };
 
     Command command = Command::Window;
     QString workspace;
@@ -31,6 +49,22 @@ struct Options {
     QString output;
     std::optional<Instant> at;
     ReportFormat format = ReportFormat::Markdown;
+
+    /// Where a hub listens, and the same as it was typed.
+    HttpServer::Place place;
+    QString listen;
+    QString users;
+    /// For `token`: the name, and its role. With none, its token is revoked.
+    QString name;
+    std::optional<hub::Access> role;
+
+    std::optional<HubAccess> hub;
+    /// What `ack`, `silence` and `note` say.
+    QString source;
+    QString pipeline;
+    QString rule;
+    std::optional<Instant> from;
+    QString text;
 
     static Result<Options> parse(QStringList arguments);
     static QString usage();

@@ -5,6 +5,7 @@
 #include "app/wiring/assembly.h"
 #include "app/wiring/waiting.h"
 #include "models/clients/http/connection.h"
+#include "models/hub/hub.h"
 #include "models/source/needed_secrets.h"
 #include "models/text/wording.h"
 
@@ -22,15 +23,18 @@ QList<NeededSecret> secretsOf(const Workspace& workspace, Assembly& assembly) {
             needed << secretsNeededBy(source, *system, assembly.keychain());
     }
     const AlertSettings alerts = AlertSettings::of(workspace);
-    if (alerts.has(AlertChannel::Webhook))
-        needed << NeededSecret{"the webhook's URL", alerts.webhookUrl(assembly.keychain())};
-    if (!alerts.has(AlertChannel::Alertmanager))
-        return needed;
-    const auto alertmanager = alerts.alertmanager(assembly.keychain());
-    if (!alertmanager)
-        warn("Alertmanager's settings cannot be used: " + alertmanager.error().message);
-    else if (alertmanager->secret)
-        needed << NeededSecret{"Alertmanager's password", alertmanager->secret};
+    for (const Receiver& receiver : alerts.channels() + QList{alerts.webhook(), alerts.heartbeat()}) {
+        const QString what = receiver.kind == Receiver::Kind::PagerDuty ? "'s key" : "'s URL";
+        if (receiver.hasSecret())
+            needed << NeededSecret{receiver.title + what, alerts.secretOf(receiver, assembly.keychain())};
+    }
+    for (const Receiver& receiver : alerts.alertmanagers()) {
+        const auto connection = alerts.connectionTo(receiver, assembly.keychain());
+        if (!connection)
+            warn(receiver.title + "'s settings cannot be used: " + connection.error().message);
+        else if (connection->secret)
+            needed << NeededSecret{receiver.title + "'s password", connection->secret};
+    }
     return needed;
 }
 
@@ -86,7 +90,8 @@ int finishRecording(History& history) {
 } // namespace
 
 int runRecord(const Options& options) {
-    Assembly assembly({.recording = options.output, .headless = true});
+    const bool serves = options.command == Options::Command::Serve;
+    Assembly assembly({.recording = options.output, .headless = !serves});
     const Result<Workspace> workspace = workspaceToWatch(assembly, options);
     if (!workspace)
         return failWith(workspace.error().message);
@@ -97,6 +102,12 @@ int runRecord(const Options& options) {
     Notices& notices = assembly.feed().notices();
     QObject::connect(&notices, &Notices::changed, &listener,
                      [&notices](Notices::Topic topic) { logNotice(notices, topic); });
+    // A mistake in how it is to listen must show before anything is written.
+    std::optional<hub::Hub> hub;
+    const Result<QUrl> address =
+        serves ? hub.emplace(assembly.feed(), assembly.board()).listen(options.place, options.users) : QUrl();
+    if (!address)
+        return failWith(address.error().message);
     if (options.demo)
         assembly.workspace().openSimulated(*workspace, {});
     else
@@ -110,6 +121,10 @@ int runRecord(const Options& options) {
                    options.output));
     assembly.playDemoHour();
     assembly.service().goLive();
+    if (serves) {
+        assembly.waitFor(assembly.service().tick());
+        print("Listening on " + address->toString() + '\n');
+    }
     if (options.duration) {
         // However short the time, each source is polled once.
         QTimer::singleShot(*options.duration, Qt::PreciseTimer, &listener, [&] {
@@ -117,6 +132,7 @@ int runRecord(const Options& options) {
         });
     }
     runUntil(end.future());
+    hub.reset();
     assembly.sendLastAlerts();
     return finishRecording(assembly.service().history());
 }

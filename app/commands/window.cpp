@@ -22,7 +22,9 @@ int takeScreenshot(Desk& desk, const Options& options) {
                                                        : logical.scaled(least, Qt::KeepAspectRatioByExpanding));
     window.show();
     runFor(options.duration.value_or(0ms));
-    if (!options.duration && options.file.isEmpty())
+    if (options.hub)
+        std::ignore = desk.assembly().attach();
+    else if (!options.duration && options.file.isEmpty())
         desk.assembly().waitFor(desk.assembly().service().firstPolls());
 
     QImage image = desk.settledPicture();
@@ -35,6 +37,8 @@ int takeScreenshot(Desk& desk, const Options& options) {
 }
 
 Result<void> openWhatWasAsked(Desk& desk, const Options& options) {
+    if (options.hub)
+        return {};
     if (!options.file.isEmpty())
         return desk.openIncident(options.at);
     if (windowOpensDemo(options))
@@ -70,17 +74,11 @@ int refuse(const Failure& failure, const Options& options) {
     return code;
 }
 
-} // namespace
-
-bool windowOpensDemo(const Options& options) {
-    return options.demo ||
-           (options.file.isEmpty() && options.workspace.isEmpty() && !QFileInfo::exists(Workspace::defaultPath()));
-}
-
-int runWindow(const Options& options) {
+/// Runs one window. `next` is set if the user chose another hub, or none, and is then what to run in its place.
+int runOneWindow(const Options& options, std::optional<Options>& next) {
     const bool interactive = options.screenshot.isEmpty();
     QSettings settings(QFileInfo(Workspace::defaultPath()).dir().filePath("window.ini"), QSettings::IniFormat);
-    Desk desk(options.file);
+    Desk desk(options.file, options.hub);
     if (interactive)
         desk.window().restore(settings);
     if (!options.file.isEmpty())
@@ -106,10 +104,33 @@ int runWindow(const Options& options) {
         desk.tray().show();
     platform::onInterrupt(&desk.window(), &QApplication::quit);
     platform::onOpenFile(&desk.window(), [&desk](const QString& path) { desk.window().openFiles({path}); });
+    QObject::connect(&desk.navigator(), &ui::Navigator::hubWanted, &desk.window(),
+                     [&](const std::optional<HubAccess>& hub) {
+                         next = Options{.workspace = options.workspace, .hub = hub};
+                         QApplication::exit(0);
+                     });
     const int code = QApplication::exec();
     desk.assembly().sendLastAlerts();
     if (options.file.isEmpty() && !options.wall)
         desk.window().save(settings);
+    return code;
+}
+
+} // namespace
+
+bool windowOpensDemo(const Options& options) {
+    return options.demo || (!options.hub && options.file.isEmpty() && options.workspace.isEmpty() &&
+                            !QFileInfo::exists(Workspace::defaultPath()));
+}
+
+int runWindow(const Options& options) {
+    int code = 0;
+    std::optional<Options> next = options;
+    while (next) {
+        const Options present = *next;
+        next.reset();
+        code = runOneWindow(present, next);
+    }
     return code;
 }
 

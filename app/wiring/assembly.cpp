@@ -5,6 +5,7 @@
 #include "app/wiring/waiting.h"
 #include "models/feed/engine_feed.h"
 #include "models/feed/file_feed.h"
+#include "models/hub/hub_feed.h"
 #include "models/text/wording.h"
 #include "models/workspace/settings.h"
 
@@ -21,6 +22,12 @@ Assembly::Assembly(Purpose purpose)
         m_workspace.markAbsent();
         m_fileHistory = std::make_unique<History>(recordReadersOf(m_workspace.systems()));
         m_fileFeed = std::make_unique<FileFeed>(*m_fileHistory, m_purpose.incidentFile);
+    }
+    if (m_purpose.hub) {
+        m_workspace.markAbsent();
+        m_hubFeed =
+            std::make_unique<hub::HubFeed>(*m_purpose.hub, m_purpose.secrets ? m_purpose.secrets : m_keychain,
+                                           recordReadersOf(m_workspace.systems()));
     }
     if (!m_purpose.headless) {
         m_board = std::make_unique<Board>(m_workspace.systems(), feed());
@@ -46,6 +53,8 @@ Assembly::~Assembly() = default;
 Feed& Assembly::feed() {
     if (m_fileFeed)
         return *m_fileFeed;
+    if (m_hubFeed)
+        return *m_hubFeed;
     return m_service.feed();
 }
 
@@ -103,6 +112,18 @@ Result<void> Assembly::openIncident(std::optional<Instant> time) {
     return {};
 }
 
+Result<void> Assembly::attach() {
+    constexpr Duration longest = 30s;
+    const QFuture<Result<void>> firstTry = m_hubFeed->firstTry();
+    if (runUntil(QFuture<void>(firstTry), QDeadlineTimer(longest)))
+        return firstTry.result();
+    return fail(hubLost().value_or(Failure()));
+}
+
+std::optional<Failure> Assembly::hubLost() const {
+    return m_hubFeed ? m_hubFeed->lost() : std::nullopt;
+}
+
 void Assembly::playDemoHour() {
     while (m_demo && m_demo->step())
         waitFor(m_service.pollRound());
@@ -114,6 +135,9 @@ void Assembly::sendLastAlerts() {
 }
 
 bool Assembly::settle(QDeadlineTimer limit) {
+    // The Feed ticks every second, so this never waits much past the limit.
+    while (m_hubFeed && !m_hubFeed->idle() && !limit.hasExpired())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
     History& history = m_fileHistory ? *m_fileHistory : m_service.history();
     Worker& engine = m_service.engineThread();
     // An answer can lead to another call, so this goes round until a whole round has made none.

@@ -9,6 +9,10 @@ namespace hw {
 class FileFeed;
 } // namespace hw
 
+namespace hw::hub {
+class HubFeed;
+} // namespace hw::hub
+
 namespace hw::demo {
 class Demo;
 } // namespace hw::demo
@@ -31,6 +35,8 @@ public:
         std::shared_ptr<Secrets> secrets;
         /// In place of the usual ones.
         std::optional<Systems> systems;
+        /// Shows what this hub watches, and watches nothing itself.
+        std::optional<HubAccess> hub;
     };
 
     explicit Assembly(Purpose purpose);
@@ -59,11 +65,15 @@ public:
     Result<void> waitUntilOpen();
     /// Leaves the Board at the incident file's end, or at `time`, which must lie within it.
     Result<void> openIncident(std::optional<Instant> time = {});
+    /// Until the hub has told all of the present, or has failed to at the first try.
+    Result<void> attach();
+    /// Why the hub is lost at present, if it is.
+    std::optional<Failure> hubLost() const;
     /// Polls the demo's servers through the hour before the present, and leaves the clock running.
     void playDemoHour();
     /// Gives what has just opened or resolved a few seconds to go out. What does not is sent at the next start.
     void sendLastAlerts();
-    /// Until nothing is waiting for the disk. False if that takes longer than the limit.
+    /// Until nothing is waiting for the disk or the hub. False if that takes longer than the limit.
     bool settle(QDeadlineTimer limit = QDeadlineTimer::Forever);
 
 private:
@@ -81,6 +91,7 @@ private:
     /// These two are there only for an incident file.
     std::unique_ptr<History> m_fileHistory;
     std::unique_ptr<FileFeed> m_fileFeed;
+    std::unique_ptr<hub::HubFeed> m_hubFeed;
     std::unique_ptr<Board> m_board;
     std::unique_ptr<Replay> m_replay;
 };

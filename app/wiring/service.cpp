@@ -3,6 +3,7 @@
 #include "models/alerts/dispatcher.h"
 #include "models/clients/http/http_client.h"
 #include "models/feed/engine_feed.h"
+#include "models/hub/hub_feed.h"
 
 namespace hw::app {
 namespace {
@@ -198,11 +199,18 @@ QFuture<Update> Service::pollOnce(const SourceConfig& source, const QHash<QStrin
     return answer.future();
 }
 
-QFuture<Result<void>> Service::sendTestAlert(AlertChannel channel, const AlertSettings& settings,
+QFuture<Result<void>> Service::sendTestAlert(const Receiver& receiver, const AlertSettings& settings,
                                              const QHash<QString, QString>& typed) {
-    return relayResult([this, channel, settings, typed] {
-        return m_parts->alerts.sendTest(channel, settings, std::make_shared<TypedSecrets>(typed, m_secrets));
+    return relayResult([this, receiver, settings, typed] {
+        return m_parts->alerts.sendTest(receiver, settings, std::make_shared<TypedSecrets>(typed, m_secrets));
     });
+}
+
+QFuture<Result<void>> Service::tryHub(const HubAccess& access) {
+    auto* probe = new hub::HubFeed(access, m_secrets, recordReadersOf(m_systems));
+    probe->setParent(m_feed.get());
+    whenFinished(QFuture<void>(probe->firstTry()), probe, [probe] { probe->deleteLater(); });
+    return probe->firstTry();
 }
 
 } // namespace hw::app

@@ -43,8 +43,9 @@ public:
 
     Result<void> check(const SourceConfig& source) override;
     QFuture<Update> pollOnce(const SourceConfig& source, const QHash<QString, QString>& typed) override;
-    QFuture<Result<void>> sendTestAlert(AlertChannel channel, const AlertSettings& settings,
+    QFuture<Result<void>> sendTestAlert(const Receiver& receiver, const AlertSettings& settings,
                                         const QHash<QString, QString>& typed) override;
+    QFuture<Result<void>> tryHub(const HubAccess& access) override;
 
 private:
     struct Parts;

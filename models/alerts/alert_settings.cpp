@@ -1,8 +1,89 @@
 #include "models/alerts/alert_settings.h"
 
 #include "models/source/connection_keys.h"
+#include "models/text/address.h"
+#include "models/text/json.h"
+#include "models/text/redaction.h"
+#include "models/text/wording.h"
+#include "models/workspace/key_table.h"
+#include "models/workspace/settings.h"
 
 namespace hw {
+namespace {
+
+struct ChannelType {
+    const char* name;
+    Receiver::Kind kind;
+    const char* title;
+    const char* secretKey;
+};
+
+constexpr auto channelTypes =
+    std::to_array({ChannelType{"webhook", Receiver::Kind::Webhook, "the webhook", key::url},
+                   ChannelType{"teams", Receiver::Kind::Teams, "Teams", key::url},
+                   ChannelType{"pagerduty", Receiver::Kind::PagerDuty, "PagerDuty", key::routingKey}});
+
+const ChannelType* typeOfChannel(const QJsonValue& channel) {
+    const QString name = channel[key::type].toString().trimmed().toLower();
+    const auto type =
+        std::ranges::find_if(channelTypes, [&name](const ChannelType& each) { return name == each.name; });
+    return type == channelTypes.end() ? nullptr : &*type;
+}
+
+bool givesSecret(const QJsonObject& block, const QString& key) {
+    return std::ranges::any_of(
+        keysOfSecret(key), [&block](const QString& each) { return !block[each].toString().trimmed().isEmpty(); });
+}
+
+/// One word, or a list of them.
+QStringList wordsIn(const QJsonValue& value) {
+    QStringList words;
+    for (const auto& each : value.isArray() ? value.toArray() : QJsonArray{value})
+        words << each.toVariant().toString().trimmed();
+    words.removeAll(QString());
+    return words;
+}
+
+/// Its name, or else a digest of where its secret is.
+QString channelId(const QJsonObject& channel, const ChannelType& type) {
+    if (const QString name = channel[key::name].toString(); !name.isEmpty())
+        return QString(type.name) + ' ' + name;
+    QStringList origins;
+    for (const QString& each : keysOfSecret(type.secretKey))
+        origins << channel[each].toString();
+    return QString(type.name) + ' ' + Finding::idForKey(origins.join('\n'));
+}
+
+QStringList mistakesInMatch(const Receiver& channel) {
+    static const QStringList severities{"critical", "warning", "unknown"};
+    const QJsonValue match = channel.keys[key::match];
+    if (!match.isObject() && !match.isUndefined() && !match.isNull())
+        return {"The match of " + channel.title + " must be an object, {…}, so it is not used."};
+    QStringList mistakes;
+    for (const QString& word : wordsIn(match[key::severity])) {
+        if (!severities.contains(word.toLower()))
+            mistakes << QString(R"(The match of %1 has the severity "%2": use critical, warning or unknown.)")
+                            .arg(channel.title, excerpt(word, 40));
+    }
+    return mistakes;
+}
+
+} // namespace
+
+bool Receiver::wants(const Finding& finding) const {
+    Labels labels = finding.labels;
+    labels.insert(key::severity, healthName(finding.diagnosis.severity));
+    const QJsonObject match = keys[key::match].toObject();
+    for (auto wanted = match.begin(); wanted != match.end(); ++wanted) {
+        if (!wordsIn(*wanted).contains(labels.value(wanted.key()), Qt::CaseInsensitive))
+            return false;
+    }
+    return true;
+}
+
+bool Receiver::hasSecret() const {
+    return givesSecret(keys, secretKey) || keys[keychainKey].toBool();
+}
 
 AlertSettings AlertSettings::of(const Workspace& workspace) {
     AlertSettings settings{workspace.json()[key::alerts].toObject(), workspace.name(), workspace.path()};
@@ -11,12 +92,89 @@ AlertSettings AlertSettings::of(const Workspace& workspace) {
     return settings;
 }
 
-bool AlertSettings::has(AlertChannel channel) const {
-    const auto given = [this](const char* key) { return !keys[key].toString().trimmed().isEmpty(); };
-    if (channel == AlertChannel::Alertmanager)
-        return given(key::alertmanagerUrl);
-    return given(key::webhookUrl) || given(key::webhookUrlEnv) || given(key::webhookUrlFile) ||
-           keys[key::webhookInKeychain].toBool();
+Receiver AlertSettings::webhook() const {
+    return {.kind = Receiver::Kind::Webhook,
+            .id = "webhook",
+            .title = "the webhook",
+            .keys = keys,
+            .secretKey = key::webhookUrl,
+            .keychainKey = key::webhookInKeychain,
+            .keychainAccount = "webhook: " + workspacePath};
+}
+
+Receiver AlertSettings::heartbeat() const {
+    return {.kind = Receiver::Kind::Heartbeat,
+            .id = "heartbeat",
+            .title = "the heartbeat",
+            .keys = keys,
+            .secretKey = key::heartbeatUrl,
+            .keychainKey = key::heartbeatInKeychain,
+            .keychainAccount = "heartbeat: " + workspacePath};
+}
+
+Duration AlertSettings::heartbeatInterval() const {
+    return durationAt(keys, key::heartbeatInterval, 1s).value_or(std::nullopt).value_or(30s);
+}
+
+QList<Receiver> AlertSettings::alertmanagers() const {
+    QStringList addresses = wordsIn(keys[key::alertmanagerUrl]);
+    addresses.removeDuplicates();
+    QList<Receiver> receivers;
+    for (const QString& typed : std::as_const(addresses)) {
+        const auto address = parseAddress(typed);
+        Receiver& receiver = receivers.emplaceBack(Receiver{.kind = Receiver::Kind::Alertmanager,
+                                                            .id = "alertmanager " + Finding::idForKey(typed),
+                                                            .title = "Alertmanager",
+                                                            .keys = keys});
+        receiver.keys[key::alertmanagerUrl] = typed;
+        if (addresses.size() > 1 && address)
+            receiver.title += " at " + serverOf(address->url);
+    }
+    return receivers;
+}
+
+QList<Receiver> AlertSettings::channels() const {
+    QList<Receiver> receivers;
+    const QJsonArray entries = keys[key::channels].toArray();
+    for (qsizetype place = 0; place < entries.size(); ++place) {
+        const QJsonObject channel = entries.at(place).toObject();
+        const ChannelType* type = typeOfChannel(channel);
+        if (!type)
+            continue;
+        QString id = channelId(channel, *type);
+        while (std::ranges::find(receivers, id, &Receiver::id) != receivers.end())
+            id += '+';
+        const QString name = channel[key::name].toString("channel " + QString::number(place + 1));
+        receivers << Receiver{.kind = type->kind,
+                              .id = id,
+                              .title = QString("%1 (%2)").arg(type->title, plainLine(name)),
+                              .keys = channel,
+                              .secretKey = type->secretKey,
+                              .keychainKey = key::inKeychain,
+                              .keychainAccount = id + ": " + workspacePath};
+    }
+    return receivers;
+}
+
+QStringList AlertSettings::mistakes() const {
+    QStringList mistakes;
+    const QJsonValue entries = keys[key::channels];
+    if (!entries.isArray() && !entries.isUndefined() && !entries.isNull())
+        mistakes << "The key alerts.channels must be a list, […], so no channel is used.";
+    for (qsizetype place = 0; place < entries.toArray().size(); ++place) {
+        if (!typeOfChannel(entries[place]))
+            mistakes
+                << QString("Channel %1 is not used: its type must be webhook, teams or pagerduty.").arg(place + 1);
+    }
+    for (const Receiver& channel : channels()) {
+        if (!channel.hasSecret())
+            mistakes << QString("%1 has no %2: set %2_env or %2_file.")
+                            .arg(capitalised(channel.title), channel.secretKey);
+        mistakes << mistakesInMatch(channel);
+    }
+    if (const auto interval = durationAt(keys, key::heartbeatInterval, 1s); !interval)
+        mistakes << "The key alerts." + interval.error().message + '.';
+    return mistakes;
 }
 
 SourceConfig AlertSettings::asSource() const {
@@ -25,20 +183,39 @@ SourceConfig AlertSettings::asSource() const {
     return source;
 }
 
-Secret AlertSettings::webhookUrl(const std::shared_ptr<Secrets>& secrets) const {
-    if (QString url = keys[key::webhookUrl].toString(); !url.isEmpty())
-        return [url] { return url; };
+Secret AlertSettings::secretUnder(const QString& key, const Receiver& receiver,
+                                  const std::shared_ptr<Secrets>& secrets) const {
+    const QStringList names = keysOfSecret(key);
+    if (QString written = receiver.keys[key].toString(); !written.isEmpty()) {
+        rememberOwnSecret(written);
+        return [written] { return written; };
+    }
+    const QJsonValue variable = receiver.keys[names.at(1)];
+    const QJsonValue file = receiver.keys[names.at(2)];
     // The usual errors would quote it.
-    if ((keys[key::webhookUrlEnv].toString() + keys[key::webhookUrlFile].toString()).contains("://"))
-        return []() -> Result<QString> {
-            return invalid("the URL itself goes under webhook_url; the other keys name where it is kept");
+    if ((variable.toString() + file.toString()).contains("://"))
+        return [key]() -> Result<QString> {
+            return invalid("the URL itself goes under " + key + "; the other keys name where it is kept");
         };
-    return readSecret({{key::tokenEnv, keys[key::webhookUrlEnv]}, {key::tokenFile, keys[key::webhookUrlFile]}},
-                      webhookAccount(), asSource(), secrets);
+    return readSecret({{key::tokenEnv, variable}, {key::tokenFile, file}}, receiver.keychainAccount, asSource(),
+                      secrets);
 }
 
-Result<Connection> AlertSettings::alertmanager(const std::shared_ptr<Secrets>& secrets) const {
-    return readConnection(keys, key::alertmanagerUrl, asSource(), secrets);
+Secret AlertSettings::secretOf(const Receiver& receiver, const std::shared_ptr<Secrets>& secrets) const {
+    return secretUnder(receiver.secretKey, receiver, secrets);
+}
+
+Secret AlertSettings::urlOf(const Receiver& receiver, const std::shared_ptr<Secrets>& secrets) const {
+    if (receiver.kind != Receiver::Kind::PagerDuty)
+        return secretOf(receiver, secrets);
+    if (givesSecret(receiver.keys, key::url))
+        return secretUnder(key::url, receiver, secrets);
+    return [] { return QString("https://events.pagerduty.com/v2/enqueue"); };
+}
+
+Result<Connection> AlertSettings::connectionTo(const Receiver& alertmanager,
+                                               const std::shared_ptr<Secrets>& secrets) const {
+    return readConnection(alertmanager.keys, key::alertmanagerUrl, asSource(), secrets);
 }
 
 } // namespace hw

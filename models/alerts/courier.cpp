@@ -3,9 +3,12 @@
 #include "models/clients/http/connection.h"
 #include "models/clients/http/session.h"
 #include "models/text/address.h"
+#include "models/text/json.h"
 #include "models/text/wording.h"
 
 #include <QRegularExpression>
+
+#include <mutex>
 
 namespace hw {
 namespace {
@@ -22,19 +25,35 @@ constexpr Duration receiverDeadline = 45s;
 std::shared_ptr<Session> Courier::sessionFor(const Parcel& parcel, const Connection& connection) {
     if (parcel.isTest)
         return std::make_shared<Session>(*m_http, connection);
-    Login& login = m_logins[parcel.channel];
-    if (!login.session || login.keys != parcel.settings.keys || login.url != connection.url)
-        login = {parcel.settings.keys, connection.url, std::make_shared<Session>(*m_http, connection)};
+    Login& login = m_logins[parcel.receiver.id];
+    if (!login.session || login.keys != parcel.receiver.keys || login.url != connection.url)
+        login = {parcel.receiver.keys, connection.url, std::make_shared<Session>(*m_http, connection)};
     return login.session;
 }
 
+QCoro::Task<Result<QString>> Courier::revealed(Secret secret, Receiver receiver) {
+    Result<QString> text = co_await reveal(secret, m_http, 10s);
+    if (text || !receiver.keys[receiver.keychainKey].toBool())
+        co_return text;
+    const QString what = receiver.kind == Receiver::Kind::PagerDuty ? "key" : "URL";
+    co_return invalid(
+        QString("the keychain does not give its %1: unlock it, or type the %1 again under Alerts").arg(what));
+}
+
 QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
-    const Secret secret = parcel.settings.webhookUrl(parcel.secrets);
-    const auto typed = co_await reveal(secret, m_http, 10s);
+    if (parcel.receiver.kind == Receiver::Kind::PagerDuty) {
+        const Secret secretKey = parcel.settings.secretOf(parcel.receiver, parcel.secrets);
+        const auto routingKey = co_await revealed(secretKey, parcel.receiver);
+        if (!routingKey)
+            co_return fail(routingKey.error());
+        QJsonObject event = parcel.body.toObject();
+        event["routing_key"] = routingKey->trimmed();
+        parcel.body = event;
+    }
+    const Secret secret = parcel.settings.urlOf(parcel.receiver, parcel.secrets);
+    const auto typed = co_await revealed(secret, parcel.receiver);
     if (!typed)
-        co_return invalid(parcel.settings.keys["webhook_in_keychain"].toBool()
-                              ? "the keychain does not give its URL: unlock it, or type the URL again under Alerts"
-                              : typed.error().message);
+        co_return fail(typed.error());
     const QUrl url(typed->trimmed().contains("://") ? typed->trimmed() : "https://" + typed->trimmed());
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
         co_return invalid("its URL is not an address like https://host/path");
@@ -42,7 +61,11 @@ QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
     Connection connection{.url = url, .username = url.userName()};
     if (!connection.username.isEmpty())
         connection.secret = [password = url.password()] { return password; };
-    HttpRequest request{url.adjusted(QUrl::RemoveUserInfo), "application/json", parcel.body};
+    HttpRequest request{.url = url.adjusted(QUrl::RemoveUserInfo)};
+    if (parcel.receiver.kind != Receiver::Kind::Heartbeat) {
+        request.contentType = "application/json";
+        request.body = compactJson(parcel.body);
+    }
     request.limits.deadline = receiverDeadline;
     request.urlIsSecret = true;
     const std::shared_ptr<Session> session = sessionFor(parcel, connection);
@@ -65,14 +88,14 @@ QCoro::Task<Result<void>> Courier::postToWebhook(Parcel parcel) {
 }
 
 QCoro::Task<Result<void>> Courier::postToAlertmanager(Parcel parcel) {
-    const auto connection = parcel.settings.alertmanager(parcel.secrets);
+    const auto connection = parcel.settings.connectionTo(parcel.receiver, parcel.secrets);
     if (!connection)
         co_return fail(connection.error());
     const std::shared_ptr<Session> session = sessionFor(parcel, *connection);
     HttpRequest request =
         session->request(connection->url.path().endsWith("/api/v2/alerts") ? "" : "/api/v2/alerts");
     request.contentType = "application/json";
-    request.body = parcel.body;
+    request.body = compactJson(parcel.body);
     request.tls = connection->tls;
     if (!parcel.settings.keys.contains("timeout"))
         request.limits.deadline = receiverDeadline;
@@ -84,44 +107,24 @@ QCoro::Task<Result<void>> Courier::postToAlertmanager(Parcel parcel) {
                        reply->failure().message);
     if (reply->body.trimmed().startsWith('<'))
         co_return badReply(reply->server + " answered with a web page, as a proxy's sign-in page would");
-    if (const auto date = parseHttpDate(reply->headers.value("date")); date && !parcel.isTest)
-        m_alertmanagerAhead = *date - m_clock.now();
+    if (const auto date = parseHttpDate(reply->headers.value("date")); date && !parcel.isTest) {
+        const std::scoped_lock lock(m_mutex);
+        m_clocksAhead.insert(parcel.receiver.id, *date - m_clock.now());
+    }
     co_return {};
 }
 
-Courier::Courier(const Clock& clock) : m_clock(clock) {}
-
-Courier::~Courier() {
-    const Promise<void> unwound;
-    m_worker.post([this, unwound] {
-        if (m_underWay == 0) {
-            unwound.fulfil();
-            return;
-        }
-        m_allUnwound = unwound;
-        m_http->stop();
-    });
-    unwound.future().waitForFinished();
+Duration Courier::clockAhead(const Receiver& alertmanager) const {
+    const std::scoped_lock lock(m_mutex);
+    return m_clocksAhead.value(alertmanager.id, 0ms);
 }
 
 QFuture<Result<void>> Courier::send(const Parcel& parcel) {
-    const Promise<Result<void>> answer;
-    m_worker.post([this, parcel, answer] {
-        if (!m_http) {
-            m_http = new HttpClient;
-            m_http->setParent(m_worker.context());
-            m_http->setClock(m_clock);
-        }
-        ++m_underWay;
-        auto post = parcel.channel == AlertChannel::Webhook ? postToWebhook(parcel) : postToAlertmanager(parcel);
-        QCoro::connect(std::move(post), m_worker.context(), [this, answer](const Result<void>& result) {
-            answer.fulfil(result);
-            --m_underWay;
-            if (m_underWay == 0 && m_allUnwound)
-                m_allUnwound->fulfil();
-        });
+    return m_thread.run<Result<void>>([this, parcel](HttpClient* http) {
+        m_http = http;
+        return parcel.receiver.kind == Receiver::Kind::Alertmanager ? postToAlertmanager(parcel)
+                                                                    : postToWebhook(parcel);
     });
-    return answer.future();
 }
 
 } // namespace hw

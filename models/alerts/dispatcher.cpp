@@ -3,7 +3,6 @@
 #include "models/alerts/payloads.h"
 #include "models/core/logging.h"
 #include "models/core/shared_catalogue.h"
-#include "models/text/json.h"
 #include "models/text/wording.h"
 
 #include <QJsonArray>
@@ -11,16 +10,62 @@
 namespace hw {
 namespace {
 
-void logDelivery(AlertChannel channel, qsizetype alerts, const Result<void>& result) {
-    const char* receiver = channel == AlertChannel::Webhook ? "the webhook" : "Alertmanager";
+void logDelivery(const Receiver& receiver, qsizetype alerts, const Result<void>& result) {
+    const QString what = receiver.kind == Receiver::Kind::Heartbeat ? "a beat" : counted(alerts, "alert");
     if (result)
-        qCInfo(lcAlerts).noquote() << receiver << "took" << counted(alerts, "alert");
+        qCInfo(lcAlerts).noquote() << receiver.title << "took" << what;
     else
-        qCInfo(lcAlerts).noquote() << receiver << "did not take" << counted(alerts, "alert") + ':'
-                                   << result.error().message;
+        qCInfo(lcAlerts).noquote() << receiver.title << "did not take" << what + ':' << result.error().message;
+}
+
+QList<Alert> uncovered(QList<Alert> alerts) {
+    alerts.removeIf([](const Alert& alert) { return alert.covered; });
+    return alerts;
+}
+
+/// What this run has said is newer, and must stay the last word.
+void adoptEarlier(Announcer& present, const Announcer& earlier, QList<Alert>& earlierQueue) {
+    earlierQueue.removeIf([&present](const Alert& alert) { return present.hasSpokenOf(alert.finding); });
+    present.adopt(earlier);
+}
+
+template <class Map>
+void keepOnly(const QList<Receiver>& receivers, Map& byId) {
+    std::erase_if(byId, [&receivers](const auto& each) {
+        return std::ranges::find(receivers, each.first, &Receiver::id) == receivers.end();
+    });
 }
 
 } // namespace
+
+struct Dispatcher::Memory {
+    static constexpr int version = 1;
+
+    struct OfChannel {
+        Announcer announcer;
+        QList<Alert> queue;
+
+        void fields(auto& field) { field("announcer", announcer)("queue", queue); }
+    };
+
+    Announcer announcer;
+    /// What the webhook has yet to take, oldest first.
+    QList<Alert> queue;
+    /// By receiver: what that Alertmanager has yet to hear has stopped firing.
+    QMap<QString, QList<Finding>> ended;
+    /// The same two as earlier releases kept them.
+    QList<QList<Alert>> bursts;
+    QList<Finding> resolved;
+    QMap<QString, OfChannel> channels;
+    bool webhookMissedSome = false;
+    /// It is not the last memory of its run, so more may have been sent than it says.
+    bool running = false;
+
+    void fields(auto& field) {
+        field("announcer", announcer)("queue", queue)("ended", ended)("bursts", bursts)("resolved", resolved);
+        field("channels", channels)("webhook_missed_some", webhookMissedSome)("running", running);
+    }
+};
 
 Dispatcher::Dispatcher(const Clock& clock, std::shared_ptr<Secrets> secrets, Announcer::Silenced silenced)
     : m_clock(clock), m_secrets(std::move(secrets)), m_silenced(std::move(silenced)), m_courier(clock) {}
@@ -30,7 +75,17 @@ Dispatcher::Memory Dispatcher::recall(const QByteArray& memory) const {
     for (const QList<Alert>& burst : std::exchange(recalled.bursts, {}))
         recalled.queue << burst;
     recalled.announcer.resume(m_settings.sourceIds, m_clock.now());
+    for (Memory::OfChannel& channel : recalled.channels)
+        channel.announcer.resume(m_settings.sourceIds, m_clock.now());
     return recalled;
+}
+
+void Dispatcher::restoreQueues(const Memory& earlier) {
+    m_webhook->restore(earlier.queue);
+    for (const auto& [id, outlet] : m_alertmanagers)
+        outlet->restore(earlier.resolved + earlier.ended.value(id));
+    for (const auto& [id, channel] : m_channels)
+        channel.outlet->restore(earlier.channels.value(id).queue);
 }
 
 void Dispatcher::start(const QByteArray& memory, const LastRun& lastRun) {
@@ -38,11 +93,18 @@ void Dispatcher::start(const QByteArray& memory, const LastRun& lastRun) {
     // mark that. One that was killed and started again at once had no time to.
     constexpr Duration quickRestart = 30s;
     const Instant now = m_clock.now();
-    m_memory = recall(memory);
-    const bool fellSilent = m_memory.running && now - lastRun.lastStored.value_or(now) > quickRestart;
-    if (fellSilent || lastRun.endWasLost)
-        m_memory.announcer.doubt(now);
-    m_memory.running = true;
+    const Memory earlier = recall(memory);
+    const bool fellSilent = earlier.running && now - lastRun.lastStored.value_or(now) > quickRestart;
+    const auto carryOn = [&](Announcer announcer) {
+        if (fellSilent || lastRun.endWasLost)
+            announcer.doubt(now);
+        return announcer;
+    };
+    m_announcer = carryOn(earlier.announcer);
+    for (auto& [id, channel] : m_channels)
+        channel.announcer = carryOn(earlier.channels.value(id).announcer);
+    m_webhookMissedSome = earlier.webhookMissedSome;
+    restoreQueues(earlier);
     m_started = true;
     if (!memory.isEmpty())
         remember();
@@ -52,219 +114,159 @@ void Dispatcher::adopt(const QByteArray& memory) {
     if (!m_started || memory.isEmpty())
         return;
     Memory earlier = recall(memory);
-    // What this run has said is newer, and must stay the last word.
-    earlier.queue.removeIf([this](const Alert& alert) { return m_memory.announcer.hasSpokenOf(alert.finding); });
-    m_memory.queue << earlier.queue;
-    m_memory.resolved << earlier.resolved;
-    m_memory.announcer.adopt(earlier.announcer);
-    m_refreshed.reset();
+    adoptEarlier(m_announcer, earlier.announcer, earlier.queue);
+    for (auto& [id, channel] : m_channels) {
+        Memory::OfChannel& ofChannel = earlier.channels[id];
+        adoptEarlier(channel.announcer, ofChannel.announcer, ofChannel.queue);
+    }
+    restoreQueues(earlier);
     remember();
 }
 
 void Dispatcher::stop() {
     if (m_started) {
-        m_memory.running = false;
+        m_started = false;
         remember();
     }
-    m_started = false;
-    ++m_generation;
-    m_memory = {};
-    m_webhook = m_alertmanager = {};
-    m_toRefresh.clear();
-    m_refreshed.reset();
-    report();
-    noteIdleness();
+    m_announcer = {};
+    m_webhookMissedSome = false;
+    m_webhook = std::make_shared<MessageOutlet>();
+    m_heartbeat = std::make_shared<HeartbeatOutlet>();
+    m_alertmanagers.clear();
+    m_channels.clear();
+    makeOutlets();
 }
 
 void Dispatcher::configure(const AlertSettings& settings) {
     m_settings = settings;
-    m_refreshed.reset();
-    m_webhook.reset();
-    m_alertmanager.reset();
+    makeOutlets();
+}
+
+void Dispatcher::makeOutlets() {
+    const QString& workspace = m_settings.workspaceName;
+    m_webhook->configure(m_settings.webhook(), workspace);
+    m_heartbeat->configure(m_settings.heartbeat(), workspace);
+    m_heartbeat->setInterval(m_settings.heartbeatInterval());
+
+    keepOnly(m_settings.alertmanagers(), m_alertmanagers);
+    for (const Receiver& receiver : m_settings.alertmanagers()) {
+        std::shared_ptr<AlertmanagerOutlet>& outlet = m_alertmanagers[receiver.id];
+        if (!outlet)
+            outlet = std::make_shared<AlertmanagerOutlet>(m_announcer);
+        outlet->configure(receiver, workspace);
+    }
+    keepOnly(m_settings.channels(), m_channels);
+    for (const Receiver& receiver : m_settings.channels())
+        m_channels[receiver.id].outlet->configure(receiver, workspace);
     report();
+    noteIdleness();
+}
+
+QList<std::shared_ptr<Outlet>> Dispatcher::outlets() const {
+    QList<std::shared_ptr<Outlet>> all{m_webhook, m_heartbeat};
+    for (const auto& [id, outlet] : m_alertmanagers)
+        all << outlet;
+    for (const auto& [id, channel] : m_channels)
+        all << channel.outlet;
+    return all;
+}
+
+bool Dispatcher::sending() const {
+    return std::ranges::any_of(outlets(), &Outlet::busy);
 }
 
 void Dispatcher::observe(const Verdict& verdict) {
-    if (m_started)
-        m_memory.announcer.observe(verdict, m_clock.now(), m_silenced);
-}
-
-void Dispatcher::enqueue(const QList<Alert>& alerts) {
-    QList<Alert> news = alerts;
-    news.removeIf([](const Alert& alert) { return alert.covered; });
-    if (m_settings.has(AlertChannel::Webhook))
-        enqueueForWebhook(news);
-    else
-        m_memory.webhookMissedSome = true;
-    if (m_settings.has(AlertChannel::Alertmanager))
-        enqueueForAlertmanager(alerts);
-    remember();
-    if (!news.isEmpty())
-        emit announced(news);
-}
-
-void Dispatcher::enqueueForWebhook(const QList<Alert>& alerts) {
-    m_memory.queue << worstFirst(alerts);
-    const qsizetype excess = m_memory.queue.size() - mostQueued;
-    if (excess <= 0)
+    if (!m_started)
         return;
-    // The oldest go, but for those that are on their way.
-    m_memory.queue.remove(m_webhook.underWay(), excess);
-    m_webhook.countLost(excess);
-    report();
-}
-
-void Dispatcher::enqueueForAlertmanager(const QList<Alert>& alerts) {
-    for (const Alert& alert : alerts) {
-        // The severity and the cause are labels, so a finding that changes either is a new alert there, and the old
-        // one must end. An alert that is not ended here ends with its lease.
-        const bool wasFiring = alert.before != Health::Ok;
-        const bool goesOn = alert.change != Alert::Change::Ended &&
-                            alert.before == alert.finding.diagnosis.severity &&
-                            alert.causeBefore == alert.finding.settledCause;
-        if (!wasFiring || goesOn || m_memory.resolved.size() >= mostQueued)
-            continue;
-        Finding& ended = m_memory.resolved.emplaceBack(alert.finding);
-        ended.diagnosis.severity = alert.before;
-        ended.settledCause = alert.causeBefore;
-        if (!ended.ended) {
-            ended.ended = m_clock.now();
-            ended.abandoned = true;
-        }
+    m_announcer.observe(verdict, m_clock.now(), m_silenced);
+    for (auto& [id, channel] : m_channels) {
+        const Receiver& receiver = channel.outlet->receiver();
+        channel.announcer.observe(verdict, m_clock.now(), [this, &receiver](const Finding& finding) {
+            return !receiver.wants(finding) || m_silenced(finding);
+        });
     }
-    m_refreshed.reset();
 }
 
 void Dispatcher::remember() {
-    emit memoryChanged(codec::encode(m_memory));
+    Memory memory{.announcer = m_announcer,
+                  .queue = m_webhook->queue(),
+                  .webhookMissedSome = m_webhookMissedSome,
+                  .running = m_started};
+    for (const auto& [id, outlet] : m_alertmanagers)
+        memory.ended.insert(id, outlet->ended());
+    for (const auto& [id, channel] : m_channels)
+        memory.channels.insert(id, {.announcer = channel.announcer, .queue = channel.outlet->queue()});
+    emit memoryChanged(codec::encode(memory));
 }
 
 void Dispatcher::tick(bool hurry) {
     if (!m_started)
         return;
-    Announcer& announcer = m_memory.announcer;
-    if (m_memory.webhookMissedSome && m_settings.has(AlertChannel::Webhook)) {
-        m_memory.webhookMissedSome = false;
-        enqueueForWebhook(announcer.restate());
+    const bool announcedSome = announce(hurry);
+    if (announceToChannels(hurry) || announcedSome) {
         remember();
+        report();
     }
-    const bool changed = announcer.takeChanged();
-    if (const QList<Alert> due = announcer.takeDue(m_clock.now(), hurry); !due.isEmpty())
-        enqueue(due);
-    else if (changed)
-        remember();
-    postToWebhook();
-    postToAlertmanager();
+    m_heartbeat->tick(m_clock.now());
+    for (const std::shared_ptr<Outlet>& outlet : outlets())
+        post(outlet);
 }
 
-void Dispatcher::postToWebhook() {
-    if (m_memory.queue.isEmpty() || !m_settings.has(AlertChannel::Webhook) || !m_webhook.ready(m_clock.now()))
-        return;
-    // A post that is tried again takes along what has been queued since, which a slow receiver would otherwise
-    // never get.
-    const qsizetype batch = m_webhook.batchSize(m_memory.queue.size(), [this](qsizetype place) {
-        return compactJson(webhookEntry(m_memory.queue.at(place))).size();
-    });
-    post(AlertChannel::Webhook, webhookPayload(m_memory.queue.first(batch), m_settings.workspaceName), batch,
-         [this, batch] {
-             if (m_webhook.failure().isEmpty())
-                 m_memory.queue.remove(0, batch);
-             else
-                 setAsideRefused();
-             if (m_memory.queue.isEmpty() || m_setAside.size() > mostQueued)
-                 m_setAside.clear();
-             remember();
-         });
-}
-
-/// A receiver that refuses everything may recover, so an alert is dropped only if others got through meanwhile.
-void Dispatcher::setAsideRefused() {
-    const Alert refused = m_memory.queue.first();
-    if (m_webhook.delivered() > m_setAside.value(refused.id(), m_webhook.delivered())) {
-        m_memory.queue.removeFirst();
-        m_webhook.dropRefused();
-        return;
+bool Dispatcher::announce(bool hurry) {
+    const bool hasWebhook = m_webhook->receiver().hasSecret();
+    const bool restates = m_webhookMissedSome && hasWebhook;
+    if (restates) {
+        m_webhookMissedSome = false;
+        m_webhook->enqueue(m_announcer.restate());
     }
-    m_setAside.insert(refused.id(), m_webhook.delivered());
-    // Later alerts about the same rule and pipeline go to the back with it, so that they stay in order.
-    std::ranges::stable_partition(m_memory.queue, [topic = topicOf(refused.finding)](const Alert& alert) {
-        return topicOf(alert.finding) != topic;
-    });
+    const bool changed = m_announcer.takeChanged();
+    const QList<Alert> due = m_announcer.takeDue(m_clock.now(), hurry);
+    if (due.isEmpty())
+        return changed || restates;
+
+    const QList<Alert> news = uncovered(due);
+    if (hasWebhook)
+        m_webhook->enqueue(news);
+    else
+        m_webhookMissedSome = true;
+    for (const auto& [id, outlet] : m_alertmanagers)
+        outlet->enqueue(due, m_clock.now());
+    if (!news.isEmpty())
+        emit announced(news);
+    return true;
 }
 
-void Dispatcher::postToAlertmanager() {
-    const Instant now = m_clock.now();
-    if (!m_settings.has(AlertChannel::Alertmanager) || !m_alertmanager.ready(now))
-        return;
-    // A round that is under way is finished first, unless there is news, so that every finding gets its turn.
-    const bool roundIsDue =
-        !m_refreshed || (m_toRefresh.isEmpty() && std::chrono::abs(now - *m_refreshed) >= refreshEvery);
-    if (roundIsDue) {
-        m_toRefresh = m_memory.announcer.firing();
-        std::ranges::stable_sort(m_toRefresh, std::greater(), &Finding::opened);
-        m_refreshed = now;
+bool Dispatcher::announceToChannels(bool hurry) {
+    bool changed = false;
+    for (auto& [id, channel] : m_channels) {
+        const bool beganToWait = channel.announcer.takeChanged();
+        const QList<Alert> due = channel.announcer.takeDue(m_clock.now(), hurry);
+        channel.outlet->enqueue(uncovered(due));
+        changed = changed || beganToWait || !due.isEmpty();
     }
-    const qsizetype ended = m_memory.resolved.size();
-    if (ended + m_toRefresh.size() == 0)
-        return;
-
-    // What has ended goes first, since an alert with the same labels may have begun since.
-    // Whichever clock is right, an open finding's end is then in the future, and every other time in the past.
-    const Instant leaseEnd = now + std::max(0ms, m_alertmanagerAhead) + lease;
-    const Instant surelyPast = now + std::min(0ms, m_alertmanagerAhead);
-    const auto alertAt = [&](qsizetype place) {
-        if (place >= ended) {
-            const Finding& finding = m_toRefresh.at(place - ended);
-            QJsonObject alert = alertmanagerPayload(finding, leaseEnd, m_settings.workspaceName);
-            alert["startsAt"] = rfc3339(std::min(surelyPast, finding.since));
-            return alert;
-        }
-        const Finding& finding = m_memory.resolved.at(place);
-        return alertmanagerPayload(finding, std::min(surelyPast, finding.ended.value_or(now)),
-                                   m_settings.workspaceName);
-    };
-    const qsizetype batch = m_alertmanager.batchSize(
-        ended + m_toRefresh.size(), [&](qsizetype place) { return compactJson(alertAt(place)).size(); });
-    QJsonArray alerts;
-    for (qsizetype place = 0; place < batch; ++place)
-        alerts << alertAt(place);
-    post(AlertChannel::Alertmanager, alerts, batch, [this, batch, endedSent = std::min(batch, ended)] {
-        // What is refused here is no loss for long: an open finding is posted again, and a lease runs out.
-        if (!m_alertmanager.failure().isEmpty())
-            m_alertmanager.countLost(endedSent);
-        m_memory.resolved.remove(0, endedSent);
-        m_toRefresh.remove(0, batch - endedSent);
-        if (endedSent > 0)
-            remember();
-        noteAlertmanagersClock();
-    });
+    return changed;
 }
 
-/// Alertmanager ends an alert by its own clock, so a lease that a slow clock wrote can be over on arrival.
-void Dispatcher::noteAlertmanagersClock() {
-    const Duration ahead = m_courier.alertmanagerAhead();
-    if (std::chrono::abs(ahead - m_alertmanagerAhead) < 1min)
+void Dispatcher::post(const std::shared_ptr<Outlet>& outlet) {
+    const std::optional<Outlet::Post> due = outlet->beginPost(m_clock.now());
+    if (!due)
         return;
-    m_alertmanagerAhead = ahead;
-    m_refreshed.reset();
-}
-
-void Dispatcher::post(AlertChannel channel, const QJsonValue& body, qsizetype batch,
-                      const std::function<void()>& done) {
-    DeliveryLine* line = channel == AlertChannel::Webhook ? &m_webhook : &m_alertmanager;
-    line->begin(batch);
     const Courier::Parcel parcel{
-        .channel = channel, .body = compactJson(body), .settings = m_settings, .secrets = m_secrets};
+        .receiver = outlet->receiver(), .body = due->body, .settings = m_settings, .secrets = m_secrets};
     whenReady(m_courier.send(parcel), this,
-              [this, channel, line, batch, done, generation = m_generation](const Result<void>& result) {
-                  logDelivery(channel, batch, result);
-                  if (generation != m_generation)
+              [this, receiver = parcel.receiver, alerts = due->alerts,
+               held = std::weak_ptr(outlet)](const Result<void>& result) {
+                  logDelivery(receiver, alerts, result);
+                  const std::shared_ptr<Outlet> sender = held.lock();
+                  if (!sender)
                       return;
-                  if (line->finish(result, m_clock.now()))
-                      done();
+                  if (sender->finishPost(result, m_clock.now()))
+                      remember();
+                  if (const auto alertmanager = m_alertmanagers.find(receiver.id);
+                      alertmanager != m_alertmanagers.end())
+                      alertmanager->second->noteClock(m_courier.clockAhead(receiver));
                   report();
-                  postToWebhook();
-                  postToAlertmanager();
+                  post(sender);
                   noteIdleness();
               });
 }
@@ -285,35 +287,26 @@ void Dispatcher::noteIdleness() {
 }
 
 void Dispatcher::report() {
-    QStringList parts;
-    if (!m_webhook.failure().isEmpty())
-        parts << "The webhook: " + m_webhook.failure() + ". " + counted(m_memory.queue.size(), "alert") +
-                     " waiting to be tried again.";
-    if (m_webhook.lost() > 0)
-        parts << "The webhook never got " + counted(m_webhook.lost(), "alert") + '.';
-    if (!m_alertmanager.failure().isEmpty())
-        parts << "Alertmanager: " + m_alertmanager.failure() + '.';
-    if (m_alertmanager.lost() > 0)
-        parts << "Alertmanager never got " + counted(m_alertmanager.lost(), "alert") + '.';
-    emit troubleChanged(parts.join(' '));
+    QStringList sentences = m_settings.mistakes();
+    for (const std::shared_ptr<Outlet>& outlet : outlets())
+        sentences << outlet->trouble();
+    emit troubleChanged(sentences.join(' '));
 }
 
-QFuture<Result<void>> Dispatcher::sendTest(AlertChannel channel, const AlertSettings& settings,
+QFuture<Result<void>> Dispatcher::sendTest(const Receiver& receiver, const AlertSettings& settings,
                                            std::shared_ptr<Secrets> secrets) {
     const Instant now = m_clock.now();
     Finding test{.rule = shared_rules::testAlert.id,
                  .since = now,
                  .diagnosis = {Health::Warning, "This is a test from Highwater", "Nothing is wrong.", "None."}};
     test.sourceName = "test";
-    const QJsonValue body =
-        channel == AlertChannel::Webhook
-            ? QJsonValue(webhookPayload({{.finding = test, .number = 1}}, settings.workspaceName))
-            : QJsonArray{alertmanagerPayload(test, now + 2min, settings.workspaceName)};
-    return m_courier.send({.channel = channel,
-                           .body = compactJson(body),
-                           .settings = settings,
-                           .secrets = std::move(secrets),
-                           .isTest = true});
+    Courier::Parcel parcel{
+        .receiver = receiver, .settings = settings, .secrets = std::move(secrets), .isTest = true};
+    if (receiver.kind == Receiver::Kind::Alertmanager)
+        parcel.body = QJsonArray{alertmanagerPayload(test, now + 2min, settings.workspaceName)};
+    else
+        parcel.body = messageFor(receiver.kind, {{.finding = test, .number = 1}}, settings.workspaceName);
+    return m_courier.send(parcel);
 }
 
 } // namespace hw

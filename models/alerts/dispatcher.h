@@ -1,23 +1,23 @@
 #pragma once
 
-#include "models/alerts/announcer.h"
+#include "models/alerts/alertmanager_outlet.h"
 #include "models/alerts/courier.h"
-#include "models/alerts/delivery_line.h"
+#include "models/alerts/message_outlet.h"
+
+#include <map>
 
 namespace hw {
 
-/// Sends what the Announcer decides on. Each channel has its own bounded queue, which goes out in batches with one
-/// post under way, so that a slow or refusing receiver holds up no other. All that it knows can be saved, so a
-/// restart neither repeats nor loses an alert.
+/// Sends what an Announcer decides on. Each receiver has its own Outlet, with one post under way, so that a slow or
+/// refusing receiver holds up no other. All that it knows can be saved, so a restart neither repeats nor loses an
+/// alert.
+///
+/// One Announcer speaks to the desktop, the webhook and every Alertmanager. Each of the `channels` has its own,
+/// since an alert that a channel's `match` kept from it must not count as having told its people of the incident.
 class Dispatcher : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr qsizetype mostQueued = 10'000;
-    /// Alertmanager is told again this often, and resolves an alert by itself when it has not been for `lease`.
-    static constexpr Duration refreshEvery = 30s;
-    static constexpr Duration lease = 10min;
-
     Dispatcher(const Clock& clock, std::shared_ptr<Secrets> secrets, Announcer::Silenced silenced);
 
     /// How the run that left a memory ended.
@@ -35,15 +35,15 @@ public:
     void stop();
     bool started() const { return m_started; }
     void configure(const AlertSettings& settings);
-    bool sending() const { return m_webhook.busy() || m_alertmanager.busy(); }
+    bool sending() const;
 
     void observe(const Verdict& verdict);
     /// Sends what is due. With `hurry`, a burst is not left to grow.
     void tick(bool hurry = false);
     /// Finishes once no post is under way.
     QFuture<void> whenIdle();
-    /// Tries a channel of these settings.
-    QFuture<Result<void>> sendTest(AlertChannel channel, const AlertSettings& settings,
+    /// Tries a receiver of these settings.
+    QFuture<Result<void>> sendTest(const Receiver& receiver, const AlertSettings& settings,
                                    std::shared_ptr<Secrets> secrets);
 
 signals:
@@ -53,37 +53,20 @@ signals:
     void troubleChanged(const QString& trouble);
 
 private:
-    struct Memory {
-        static constexpr int version = 1;
-
+    struct Memory;
+    struct Channel {
         Announcer announcer;
-        /// What the webhook has yet to take, oldest first.
-        QList<Alert> queue;
-        /// The same as an earlier release kept it.
-        QList<QList<Alert>> bursts;
-        /// What Alertmanager has yet to hear has stopped firing.
-        QList<Finding> resolved;
-        /// Findings were announced while there was no webhook.
-        bool webhookMissedSome = false;
-        /// It is not the last memory of its run, so more may have been sent than it says.
-        bool running = false;
-
-        void fields(auto& field) {
-            field("announcer", announcer)("queue", queue)("bursts", bursts)("resolved", resolved);
-            field("webhook_missed_some", webhookMissedSome)("running", running);
-        }
+        std::shared_ptr<MessageOutlet> outlet = std::make_shared<MessageOutlet>();
     };
 
     Memory recall(const QByteArray& memory) const;
-    void enqueue(const QList<Alert>& alerts);
-    void enqueueForWebhook(const QList<Alert>& alerts);
-    void enqueueForAlertmanager(const QList<Alert>& alerts);
-    void postToWebhook();
-    void setAsideRefused();
-    void postToAlertmanager();
-    void noteAlertmanagersClock();
-    /// `done` is called once the batch has been delivered, or is to make way.
-    void post(AlertChannel channel, const QJsonValue& body, qsizetype batch, const std::function<void()>& done);
+    void restoreQueues(const Memory& earlier);
+    void makeOutlets();
+    QList<std::shared_ptr<Outlet>> outlets() const;
+    /// Each is true if there is something new to remember.
+    bool announce(bool hurry);
+    bool announceToChannels(bool hurry);
+    void post(const std::shared_ptr<Outlet>& outlet);
     void remember();
     void report();
     void noteIdleness();
@@ -92,19 +75,16 @@ private:
     std::shared_ptr<Secrets> m_secrets;
     Announcer::Silenced m_silenced;
     AlertSettings m_settings;
-    Memory m_memory;
-    DeliveryLine m_webhook;
-    /// By the id of an alert that made way: how many the webhook had taken by then.
-    QHash<QString, qint64> m_setAside;
-    DeliveryLine m_alertmanager;
-    /// The open findings that Alertmanager has yet to get in this round, and when the round began.
-    QList<Finding> m_toRefresh;
-    std::optional<Instant> m_refreshed;
-    /// By how much its clock, or that of a proxy in front of it, is ahead of ours.
-    Duration m_alertmanagerAhead = 0ms;
+    Announcer m_announcer;
+    /// An outlet that is let go of takes no answer to the post that it had under way.
+    std::shared_ptr<MessageOutlet> m_webhook = std::make_shared<MessageOutlet>();
+    std::shared_ptr<HeartbeatOutlet> m_heartbeat = std::make_shared<HeartbeatOutlet>();
+    /// These two are by their receivers' ids.
+    std::map<QString, std::shared_ptr<AlertmanagerOutlet>> m_alertmanagers;
+    std::map<QString, Channel> m_channels;
+    /// Findings were announced while there was no webhook.
+    bool m_webhookMissedSome = false;
     bool m_started = false;
-    /// Answers to posts from before a `stop` are not for this queue.
-    int m_generation = 0;
     std::optional<Promise<void>> m_idle;
     Courier m_courier;
 };

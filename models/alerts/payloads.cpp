@@ -1,9 +1,9 @@
 #include "models/alerts/payloads.h"
 
+#include "models/text/json.h"
 #include "models/text/wording.h"
 
 #include <QHash>
-#include <QJsonArray>
 
 namespace hw {
 namespace {
@@ -51,29 +51,99 @@ QStringList linesFor(const Alert& alert, const Alert* previous, qsizetype longes
         return lines << "    The cause and the next step are as above.";
     if (!finding.evidence().isEmpty())
         lines << "    " + shortened(plainLine(finding.evidence()), longestEvidence);
-    return lines << "    Next: " + shortened(plainLine(finding.diagnosis.nextStep), longestNextStep);
+    lines << "    Next: " + shortened(plainLine(finding.diagnosis.nextStep), longestNextStep);
+    if (!finding.runbook.isEmpty() && finding.runbook.size() <= longestNextStep)
+        lines << "    Runbook: " + plainLine(finding.runbook);
+    return lines;
 }
 
-QString messageText(const QList<Alert>& alerts, const QString& workspace) {
-    // Slack splits a message that is longer than 4,000 characters.
+/// A message's lines: the workspace, then as many alerts as fit, then how many more there are.
+QStringList messageLines(const QList<Alert>& alerts, const QString& workspace) {
+    // Slack splits a message that is longer than 4,000 characters. That is also well within the 28 kB of Teams.
     constexpr qsizetype longestText = 3'900;
     constexpr qsizetype mostNamed = 20;
     const qsizetype firing =
         std::ranges::count_if(alerts, [](const Alert& alert) { return alert.change != Alert::Change::Ended; });
     const qsizetype longestEvidence = firing <= 3 ? 700 : 300;
 
-    QString text = slackEscaped("Highwater, " + shortened(plainLine(workspace), 200));
+    QStringList lines{"Highwater, " + shortened(plainLine(workspace), 200)};
     qsizetype named = 0;
     for (; named < std::min(alerts.size(), mostNamed); ++named) {
         const Alert* previous = named > 0 ? &alerts[named - 1] : nullptr;
-        const QString lines = '\n' + slackEscaped(linesFor(alerts[named], previous, longestEvidence).join('\n'));
-        if (named > 0 && text.size() + lines.size() > longestText)
+        const QStringList longer = lines + linesFor(alerts[named], previous, longestEvidence);
+        if (named > 0 && slackEscaped(longer.join('\n')).size() > longestText)
             break;
-        text += lines;
+        lines = longer;
     }
     if (named < alerts.size())
-        text += "\nand " + grouped(alerts.size() - named) + " more";
-    return text;
+        lines << "and " + grouped(alerts.size() - named) + " more";
+    return lines;
+}
+
+/// An Adaptive Card, as a workflow that begins with a webhook request takes it. A TextBlock would read a server's
+/// words as Markdown, which a TextRun does not.
+QJsonObject teamsPayload(const QList<Alert>& alerts, const QString& workspace) {
+    constexpr qsizetype mostRunbooks = 3;
+    QJsonArray body;
+    for (const QString& line : messageLines(alerts, workspace)) {
+        const bool isDetail = line.startsWith(' ');
+        const QJsonObject run{
+            {"type", "TextRun"}, {"text", line.trimmed()}, {"weight", isDetail ? "default" : "bolder"}};
+        body << QJsonObject{
+            {"type", "RichTextBlock"}, {"inlines", QJsonArray{run}}, {"spacing", isDetail ? "small" : "medium"}};
+    }
+    QJsonArray actions;
+    QStringList linked;
+    for (const Alert& alert : alerts) {
+        const Finding& finding = alert.finding;
+        if (finding.runbook.isEmpty() || finding.ended || linked.contains(finding.runbook) ||
+            linked.size() == mostRunbooks)
+            continue;
+        linked << finding.runbook;
+        actions << QJsonObject{{"type", "Action.OpenUrl"},
+                               {"title", "Runbook for " + shortened(plainLine(finding.subject), 60)},
+                               {"url", finding.runbook}};
+    }
+    const QJsonObject card{{"$schema", "http://adaptivecards.io/schemas/adaptive-card.json"},
+                           {"type", "AdaptiveCard"},
+                           {"version", "1.2"},
+                           {"body", body},
+                           {"actions", actions}};
+    const QJsonObject attachment{{"contentType", "application/vnd.microsoft.card.adaptive"},
+                                 {"contentUrl", QJsonValue()},
+                                 {"content", card}};
+    return {{"type", "message"}, {"attachments", QJsonArray{attachment}}};
+}
+
+QString pagerDutySeverity(Health severity) {
+    return severity == Health::Unknown ? "error" : healthName(severity);
+}
+
+/// An event of the Events API v2, without its routing key.
+QJsonObject pagerDutyEvent(const Alert& alert, const QString& workspace) {
+    constexpr qsizetype longestSummary = 1000;
+    const Finding& finding = alert.finding;
+    const QString severity = pagerDutySeverity(finding.diagnosis.severity);
+    // The key leaves out when the finding began, on which two hubs would not agree.
+    const QString key = "highwater-" + Finding::idForKey(workspace + '\n' + topicOf(finding)) + '-' + severity;
+    if (alert.change == Alert::Change::Ended)
+        return {{"event_action", "resolve"}, {"dedup_key", key}};
+
+    const QString source = finding.sourceName.isEmpty() ? QString("Highwater") : plainLine(finding.sourceName);
+    QJsonObject payload{{"summary", shortened(alertHeadline(alert) + " (" + source + ')', longestSummary)},
+                        {"source", source},
+                        {"severity", severity},
+                        {"timestamp", rfc3339(finding.since)},
+                        {"group", workspace},
+                        {"class", finding.rule},
+                        {"custom_details", webhookEntry(alert)}};
+    if (!finding.subject.isEmpty())
+        payload["component"] = shortened(plainLine(finding.subject), 200);
+    QJsonObject event{
+        {"event_action", "trigger"}, {"dedup_key", key}, {"client", "Highwater"}, {"payload", payload}};
+    if (!finding.runbook.isEmpty())
+        event["links"] = QJsonArray{QJsonObject{{"href", finding.runbook}, {"text", "Runbook"}}};
+    return event;
 }
 
 } // namespace
@@ -138,7 +208,9 @@ QJsonObject webhookEntry(const Alert& alert) {
             {"summary", shortened(finding.diagnosis.summary, longestField)},
             {"cause", stringOrNull(shortened(finding.settledCause, longestField))},
             {"evidence", shortened(finding.evidence(), longestField)},
-            {"next_step", shortened(finding.diagnosis.nextStep, longestField)}};
+            {"next_step", shortened(finding.diagnosis.nextStep, longestField)},
+            {"labels", objectOf(finding.labels)},
+            {"runbook", stringOrNull(finding.runbook)}};
 }
 
 QJsonObject webhookPayload(const QList<Alert>& alerts, const QString& workspace) {
@@ -146,10 +218,31 @@ QJsonObject webhookPayload(const QList<Alert>& alerts, const QString& workspace)
     QJsonArray entries;
     for (const Alert& alert : ranked)
         entries << webhookEntry(alert);
-    return {{"text", messageText(ranked, workspace)},
+    return {{"text", slackEscaped(messageLines(ranked, workspace).join('\n'))},
             {"mrkdwn", false},
             {"unfurl_links", false},
             {"findings", entries}};
+}
+
+QJsonObject messageFor(Receiver::Kind kind, const QList<Alert>& alerts, const QString& workspace) {
+    if (kind == Receiver::Kind::PagerDuty)
+        return pagerDutyEvent(alerts.first(), workspace);
+    if (kind == Receiver::Kind::Teams)
+        return teamsPayload(worstFirst(alerts), workspace);
+    return webhookPayload(alerts, workspace);
+}
+
+QList<Alert> asPagerDutySteps(const QList<Alert>& alerts) {
+    QList<Alert> steps;
+    for (const Alert& alert : alerts) {
+        steps << alert;
+        if (alert.before == Health::Ok || alert.before == alert.finding.diagnosis.severity)
+            continue;
+        Alert& replaced = steps.emplaceBack(alert);
+        replaced.change = Alert::Change::Ended;
+        replaced.finding.diagnosis.severity = alert.before;
+    }
+    return steps;
 }
 
 QJsonObject alertmanagerPayload(const Finding& finding, Instant endsAt, const QString& workspace) {
@@ -162,6 +255,8 @@ QJsonObject alertmanagerPayload(const Finding& finding, Instant endsAt, const QS
                        {"source", finding.source},
                        {"pipeline", finding.pipeline},
                        {"cause", shortened(finding.settledCause, 200)}};
+    for (auto own = finding.labels.begin(); own != finding.labels.end(); ++own)
+        labels.insert(own.key(), *own);
     for (const QString& name : labels.keys()) {
         if (labels[name].toString().isEmpty())
             labels.remove(name);
@@ -174,6 +269,8 @@ QJsonObject alertmanagerPayload(const Finding& finding, Instant endsAt, const QS
                             {"incident", finding.incidentId()}};
     if (const auto outcome = finding.outcome())
         annotations["outcome"] = outcomeName(*outcome);
+    if (!finding.runbook.isEmpty())
+        annotations["runbook_url"] = finding.runbook;
     return {{"labels", labels},
             {"annotations", annotations},
             {"startsAt", rfc3339(std::min(finding.since, endsAt))},

@@ -2,6 +2,7 @@
 
 #include "models/alerts/alert_settings.h"
 #include "models/core/worker.h"
+#include "models/workspace/hub_access.h"
 
 namespace hw {
 
@@ -15,8 +16,10 @@ public:
     virtual Result<void> check(const SourceConfig& source) = 0;
     /// Cancelling the future abandons the poll.
     virtual QFuture<Update> pollOnce(const SourceConfig& source, const QHash<QString, QString>& typed) = 0;
-    virtual QFuture<Result<void>> sendTestAlert(AlertChannel channel, const AlertSettings& settings,
+    virtual QFuture<Result<void>> sendTestAlert(const Receiver& receiver, const AlertSettings& settings,
                                                 const QHash<QString, QString>& typed) = 0;
+    /// Whether that hub answers, and takes the token.
+    virtual QFuture<Result<void>> tryHub(const HubAccess& access) = 0;
 };
 
 } // namespace hw

@@ -167,10 +167,12 @@ void Board::displayAll(const Situation& before, const QList<Verdict>& verdicts) 
 }
 
 void Board::setPresent(Instant time) {
-    const bool moved = time != m_present;
     m_present = time;
-    const auto ranOut = [time](const FindingRow& row) { return row.silence && row.silence->until <= time; };
-    if (!m_past && moved && std::ranges::any_of(m_findings.rows(), ranOut))
+    QList<Annotation> inForce = m_happenings.annotations().silences(time);
+    inForce.removeIf([time](const Annotation& silence) { return silence.begins() > time; });
+    const bool silencesChanged = inForce != m_silencesInForce;
+    m_silencesInForce = inForce;
+    if (!m_past && silencesChanged)
         refreshFindings();
     emit timeChanged();
 }

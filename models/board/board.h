@@ -67,6 +67,8 @@ public:
     Instant present() const { return m_present; }
     bool showsPast() const { return m_past.has_value(); }
     const Systems& systems() const { return m_systems; }
+    /// The present, whatever time is shown.
+    const Situation& situation() const { return m_live; }
     const Happenings& happenings() const { return m_happenings; }
     KeyedTableModel<SourceRow>& sources() { return m_sources; }
     KeyedTableModel<AnyPipelineRow>& pipelines() { return m_pipelines; }
@@ -130,6 +132,8 @@ private:
     std::optional<Instant> m_past;
     Situation m_then;
     Happenings m_happenings;
+    /// As of the last tick.
+    QList<Annotation> m_silencesInForce;
     KeyedTableModel<SourceRow> m_sources;
     KeyedTableModel<AnyPipelineRow> m_pipelines;
     KeyedTableModel<FindingRow> m_findings;

@@ -43,6 +43,7 @@ enum ItemRole : std::uint16_t {
     StaleRole,               ///< True if the row shows the last that was known rather than the present.
     SourceRole,              ///< The id of the row's source.
     KeyRole,                 ///< The row's key within its source.
+    LabelsRole,              ///< Each of the row's labels as "name=value", if it is about a pipeline.
     TitleRole,               ///< Of a worded header: the column's title alone, without the time zone.
 };
 

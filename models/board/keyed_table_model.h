@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/board/cell.h"
+#include "models/core/labels.h"
 
 #include <QAbstractTableModel>
 #include <QSet>
@@ -66,6 +67,7 @@ public:
         case StaleRole: return row.stale();
         case SourceRole: return row.source;
         case KeyRole: return row.key();
+        case LabelsRole: return labelsOf(row);
         default: return {};
         }
     }
@@ -82,6 +84,15 @@ private:
         if (guess < size() && m_rows.at(guess).key() == key && m_rows.at(guess).source == source)
             return guess;
         return m_index.value({source, key}, -1);
+    }
+
+    static QStringList labelsOf(const Row& row) {
+        if constexpr (requires { row.summary->labels; })
+            return labelPairs(row.summary->labels);
+        else if constexpr (requires { row.labels; })
+            return labelPairs(row.labels);
+        else
+            return {};
     }
 
     static Fate fateOf(const Row& before, const Row& now) {

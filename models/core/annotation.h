@@ -23,7 +23,7 @@ struct Annotation {
     QString subject;
     /// An acknowledgement's or a dismissal's: the finding's key.
     QString finding;
-    /// A silence's: a source's pipeline, or else a rule wherever it fires.
+    /// A silence's: see `covers`.
     QString source;
     QString pipeline;
     QString rule;
@@ -31,18 +31,23 @@ struct Annotation {
     /// An acknowledgement's: it holds for the rest of this incident too, up to this severity.
     QString incident;
     Health severity = Health::Ok;
+    /// A silence's: a source, a pipeline or a rule that is left empty stands for all.
+    bool broad = false;
+    /// A silence's, if it was set ahead: when it begins.
+    std::optional<Instant> from;
 
-    QString key() const {
-        return QStringList{
-            sortableTime(time), QString::number(static_cast<int>(type)), finding, source, pipeline, rule, text}
-            .join('\n');
-    }
+    QString key() const;
+    /// Unless it is `broad`, a silence covers one rule wherever it fires, or else one pipeline's findings, or with
+    /// no pipeline those about the source itself.
+    bool covers(const Finding& other) const;
+    Instant begins() const { return from.value_or(time); }
+    bool isLifting() const { return type == Type::Silence && until <= time; }
 
     bool operator==(const Annotation&) const = default;
     void fields(auto& field) {
         field("type", type)("time", time)("author", author)("text", text)("subject", subject)("finding", finding);
         field("source", source)("pipeline", pipeline)("rule", rule)("until", until)("incident", incident);
-        field("severity", severity);
+        field("severity", severity)("broad", broad)("from", from);
     }
 };
 

@@ -3,8 +3,11 @@
 namespace hw {
 namespace {
 
-QString silenceTarget(const QString& source, const QString& pipeline, const QString& rule) {
-    return QStringList{source, pipeline, rule}.join('\n');
+/// A silence takes the place of an earlier one with the same target. Each that is set ahead has its own.
+QString silenceTarget(const Annotation& silence) {
+    const QString window = silence.from ? sortableTime(*silence.from) : QString();
+    return QStringList{silence.source, silence.pipeline, silence.rule, silence.broad ? "broad" : "", window}.join(
+        '\n');
 }
 
 std::optional<Annotation> latestOf(const QList<Annotation>& oldestFirst, Instant at) {
@@ -23,7 +26,7 @@ void Annotations::add(const Annotation& annotation) {
         list.insert(later - list.cbegin(), annotation);
     };
     if (annotation.type == Annotation::Type::Silence) {
-        insertInto(m_silences[silenceTarget(annotation.source, annotation.pipeline, annotation.rule)]);
+        insertInto(m_silences[silenceTarget(annotation)]);
         return;
     }
     insertInto(m_acknowledgements[annotation.finding]);
@@ -53,23 +56,22 @@ std::optional<Annotation> Annotations::acknowledgementOf(const Finding& finding,
 }
 
 QList<Annotation> Annotations::silences(Instant at) const {
-    QList<Annotation> inForce;
+    QList<Annotation> standing;
     for (const QList<Annotation>& list : m_silences) {
         if (const auto latest = latestOf(list, at); latest && latest->until > at)
-            inForce << *latest;
+            standing << *latest;
     }
-    std::ranges::sort(inForce, {}, &Annotation::key);
-    return inForce;
+    std::ranges::sort(standing, {}, &Annotation::key);
+    return standing;
 }
 
 std::optional<Annotation> Annotations::silenceOf(const Finding& finding, Instant at) const {
     std::optional<Annotation> longest;
-    if (m_silences.isEmpty())
-        return longest;
-    for (const QString& target :
-         {silenceTarget(finding.source, finding.pipeline, {}), silenceTarget({}, {}, finding.rule)}) {
-        if (const auto latest = latestOf(m_silences.value(target), at);
-            latest && latest->until > (longest ? longest->until : at))
+    for (const QList<Annotation>& list : m_silences) {
+        if (!list.first().covers(finding))
+            continue;
+        const auto latest = latestOf(list, at);
+        if (latest && latest->begins() <= at && latest->until > (longest ? longest->until : at))
             longest = latest;
     }
     return longest;

@@ -16,9 +16,9 @@ public:
     const QMap<QString, Annotation>& all() const { return m_all; }
     QList<Annotation> notes(Instant upTo) const;
     std::optional<Annotation> acknowledgementOf(const Finding& finding, Instant at) const;
-    /// Those in force.
+    /// Those in force, and those that are set for later.
     QList<Annotation> silences(Instant at) const;
-    /// The longest of those that cover the finding.
+    /// The longest of those in force that cover the finding.
     std::optional<Annotation> silenceOf(const Finding& finding, Instant at) const;
 
 private:

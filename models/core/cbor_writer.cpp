@@ -80,6 +80,11 @@ void CborWriter::text(const QString& text) {
     std::ranges::transform(text, extend(text.size()), [](QChar each) { return static_cast<char>(each.unicode()); });
 }
 
+void CborWriter::raw(QByteArrayView bytes) {
+    head(Major::Bytes, bytes.size());
+    std::ranges::copy(bytes, extend(bytes.size()));
+}
+
 void CborWriter::json(const QJsonObject& object) {
     beginMap(object.size());
     for (auto member = object.begin(); member != object.end(); ++member) {

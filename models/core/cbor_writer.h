@@ -18,6 +18,7 @@ public:
     void null();
     void text(QByteArrayView utf8);
     void text(const QString& text);
+    void raw(QByteArrayView bytes);
     void json(const QJsonObject& object);
     void beginArray(qsizetype items);
     void beginMap(qsizetype pairs);
@@ -28,7 +29,7 @@ public:
     QByteArray bytes() const { return {m_buffer.constData(), m_size}; }
 
 private:
-    enum class Major : std::uint8_t { Unsigned = 0, Negative = 1, Text = 3, Array = 4, Map = 5 };
+    enum class Major : std::uint8_t { Unsigned = 0, Negative = 1, Bytes = 2, Text = 3, Array = 4, Map = 5 };
 
     void head(Major major, quint64 argument);
     void byte(std::uint8_t value);

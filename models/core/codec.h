@@ -29,6 +29,11 @@ inline QByteArray compactUtf8(const QString& text) {
     return {roomy.constData(), roomy.size()};
 }
 
+/// Bytes that are not text.
+struct Blob {
+    QByteArray bytes;
+};
+
 template <class T>
 void write(CborWriter& out, const T& value);
 template <class T>
@@ -73,6 +78,8 @@ void write(CborWriter& out, const T& value) {
         out.text(value);
     } else if constexpr (std::is_same_v<T, QByteArray>) {
         out.text(QByteArrayView(value));
+    } else if constexpr (std::is_same_v<T, Blob>) {
+        out.raw(value.bytes);
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
         out.integer(static_cast<qint64>(value));
     } else if constexpr (std::is_same_v<T, Instant>) {
@@ -112,6 +119,8 @@ void read(const QCborValue& stored, T& value) {
         value = stored.toString();
     } else if constexpr (std::is_same_v<T, QByteArray>) {
         value = compactUtf8(stored.toString());
+    } else if constexpr (std::is_same_v<T, Blob>) {
+        value.bytes = stored.toByteArray();
     } else if constexpr (std::is_same_v<T, Health>) {
         const qint64 number = stored.toInteger(-1);
         value = number >= 0 && number <= static_cast<int>(Health::Critical) ? static_cast<Health>(number)

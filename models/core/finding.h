@@ -2,6 +2,7 @@
 
 #include "models/core/clock.h"
 #include "models/core/health.h"
+#include "models/core/labels.h"
 
 #include <QStringList>
 
@@ -146,6 +147,9 @@ struct Finding {
     /// Shared by findings with one cause. Older files lack it: see `incidentId`.
     QString incident;
     std::optional<Link> follows;
+    /// Those of its pipeline, or else of its source.
+    Labels labels;
+    QString runbook;
 
     /// Nothing while it is open.
     std::optional<Outcome> outcome() const;
@@ -170,7 +174,7 @@ struct Finding {
         field("closed", closed)("abandoned", abandoned)("system", system)("source_name", sourceName);
         field("subject", subject)("coincidence", coincidence)("series", series)("series_title", seriesTitle);
         field("dismissed", dismissed)("settled_cause", settledCause)("rule_title", ruleTitle);
-        field("incident", incident)("follows", follows);
+        field("incident", incident)("follows", follows)("labels", labels)("runbook", runbook);
     }
 };
 

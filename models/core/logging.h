@@ -15,5 +15,7 @@ Q_DECLARE_LOGGING_CATEGORY(lcFindings)
 Q_DECLARE_LOGGING_CATEGORY(lcAlerts)
 /// History files that are opened, and trouble with them.
 Q_DECLARE_LOGGING_CATEGORY(lcHistory)
+/// Who a hub turns away and what its users do; or that a hub is reached or lost.
+Q_DECLARE_LOGGING_CATEGORY(lcHub)
 
 } // namespace hw

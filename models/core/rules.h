@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/core/clock.h"
+#include "models/core/health.h"
+#include "models/core/labels.h"
 
 #include <QMap>
 #include <QString>
@@ -9,6 +11,19 @@
 
 namespace hw {
 
+/// Who is told of findings, and how urgently.
+struct Routing {
+    /// By rule, in place of its own. `Ok` turns the rule off.
+    QMap<QString, Health> severities;
+    Labels labels;
+    QString runbook;
+
+    bool turnsOff(const QString& rule) const { return severities.value(rule, Health::Warning) == Health::Ok; }
+    /// A label that is set to nothing is taken away.
+    Routing with(const Routing& set) const;
+    bool operator==(const Routing&) const = default;
+};
+
 /// The thresholds that one `rules` block sets: the workspace's, a source's or a pipeline's.
 struct Thresholds {
     std::optional<Duration> stalledAfter;
@@ -16,6 +31,7 @@ struct Thresholds {
     std::optional<Duration> clearAfter;
     std::optional<Duration> pausedAfter;
     std::optional<Duration> maxBehind;
+    Routing routing;
 
     bool operator==(const Thresholds&) const = default;
 };
@@ -33,6 +49,7 @@ struct Rules {
     QMap<QString, Thresholds> pipelines;
     /// The promise of freshness, if one is made.
     std::optional<Duration> maxBehind;
+    Routing routing;
 
     Rules with(const Thresholds& set) const {
         return {.stalledAfter = set.stalledAfter ? set.stalledAfter : stalledAfter,
@@ -41,7 +58,8 @@ struct Rules {
                 .pausedAfter = set.pausedAfter.value_or(pausedAfter),
                 .oneOff = oneOff,
                 .pipelines = pipelines,
-                .maxBehind = set.maxBehind ? set.maxBehind : maxBehind};
+                .maxBehind = set.maxBehind ? set.maxBehind : maxBehind,
+                .routing = routing.with(set.routing)};
     }
     /// One pipeline's. What is set for its id wins over what is set for its name.
     Rules of(const QString& id, const QString& name = {}) const {

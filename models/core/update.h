@@ -75,6 +75,9 @@ struct PipelineSummary {
     /// The state as it is written in the middle of a sentence, if its identifier does not spell that.
     QString stateTitle;
     Transit transit;
+    /// The ledger sets these two from the workspace.
+    Labels labels;
+    QString runbook;
 
     /// What to put into words to name the state.
     const QString& stateName() const { return stateTitle.isEmpty() ? state : stateTitle; }
@@ -84,7 +87,7 @@ struct PipelineSummary {
         field("id", id)("name", name)("state", state)("health", health)("note", note)("values", values);
         field("out_of_sight", outOfSight)("glance", glance)("relies_on", reliesOn);
         field("evidence", evidence)("blind_spots", blindSpots)("finished", finished)("state_title", stateTitle);
-        field("transit", transit);
+        field("transit", transit)("labels", labels)("runbook", runbook);
     }
 };
 

@@ -47,6 +47,13 @@ private:
     std::shared_ptr<QPromise<T>> m_promise = std::make_shared<QPromise<T>>();
 };
 
+template <class T>
+QFuture<T> readyFuture(const T& value) {
+    const Promise<T> answer;
+    answer.fulfil(value);
+    return answer.future();
+}
+
 /// A thread with an event loop, which does what is posted to it in order.
 class Worker {
 public:

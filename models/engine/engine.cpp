@@ -154,16 +154,17 @@ void Engine::tick() {
     emit ticked(m_clock.now());
 }
 
-void Engine::annotate(const Annotation& annotation) {
+bool Engine::annotate(const Annotation& annotation) {
     if (annotation.type == Annotation::Type::Dismissal) {
         const std::optional<Verdict> verdict = m_live.dismiss(annotation.finding, m_clock.now());
         if (!verdict)
-            return;
+            return false;
         publish(*verdict);
         emit amended(*verdict);
     }
     m_happenings.annotations().add(annotation);
     emit annotated(annotation);
+    return true;
 }
 
 void Engine::addOwnFinding(const Finding& finding) {

@@ -47,7 +47,8 @@ public:
     void tick();
 
     /// Adds a note, an acknowledgement or a silence, or dismisses a finding if that is open and may be dismissed.
-    void annotate(const Annotation& annotation);
+    /// False if it was not.
+    bool annotate(const Annotation& annotation);
     /// Adds an ended finding that belongs to no source.
     void addOwnFinding(const Finding& finding);
     bool isSilenced(const Finding& finding) const;

@@ -2,8 +2,6 @@
 
 #include "models/engine/shared_rules.h"
 
-#include <QSet>
-
 namespace hw {
 namespace {
 
@@ -58,8 +56,12 @@ void SourceLedger::list(const SourceStatus::Listing& listing) {
 }
 
 void SourceLedger::judge(Update& update, const Rules& rules) {
+    m_routing = rules.routing;
+    m_turnedOff.clear();
     noteReading(update);
     mergePipelines(update);
+    labelPipelines(rules);
+    dropGoneIfTurnedOff(rules);
     update.pipelines.clear();
     update.pipelines.reserve(m_order.size());
     for (const QString& id : std::as_const(m_order))
@@ -116,6 +118,24 @@ void SourceLedger::mergePipelines(const Update& update) {
     }
     if (update.listsAll)
         m_expectsAnotherList = false;
+}
+
+/// With no finding to dismiss, such a row would stay for ever.
+void SourceLedger::dropGoneIfTurnedOff(const Rules& rules) {
+    m_order.removeIf([&](const QString& id) {
+        const PipelineSummary& pipeline = *m_pipelines.constFind(id);
+        return isGone(pipeline) && rules.of(id, pipeline.name).routing.turnsOff(shared_rules::gone.id) &&
+               m_pipelines.remove(id) > 0;
+    });
+}
+
+void SourceLedger::labelPipelines(const Rules& rules) {
+    for (PipelineSummary& pipeline : m_pipelines) {
+        const Routing routing =
+            rules.pipelines.isEmpty() ? rules.routing : rules.of(pipeline.id, pipeline.name).routing;
+        pipeline.labels = routing.labels;
+        pipeline.runbook = routing.runbook;
+    }
 }
 
 void SourceLedger::keepUnlisted(const PipelineSummary& last, const Update& update) {
@@ -191,16 +211,44 @@ void SourceLedger::advanceSystemsRules(const Update& update, const Rules& rules)
             condition.truth = Condition::Truth::Unknown;
 
         const QString name = pipeline == m_pipelines.cend() ? QString() : pipeline->name;
-        FindingCase::Waits waits = waitsFor(rules.of(condition.pipeline, name));
+        const Rules own = rules.of(condition.pipeline, name);
+        FindingCase::Waits waits = waitsFor(own);
         waits.byMajority =
             condition.rule == shared_rules::unreachable.id || condition.rule == shared_rules::partlyReadable.id;
-        advance(condition, update, waits);
+        advance(condition, update, waits, own.routing);
     }
 }
 
-void SourceLedger::advance(const Condition& condition, const Update& update, const FindingCase::Waits& waits) {
+/// A tracker makes a pipeline critical for the reason that its rule gives, so the pipeline follows the rule down.
+/// It never turns `ok` by that.
+void SourceLedger::softenPipeline(const Condition& condition, Health chosen) {
+    const auto pipeline = m_pipelines.find(condition.pipeline);
+    if (pipeline == m_pipelines.end() || condition.truth != Condition::Truth::True || chosen == Health::Critical)
+        return;
+    if (pipeline->health == Health::Critical && condition.diagnosis.severity == Health::Critical)
+        pipeline->health = Health::Warning;
+    if (chosen != Health::Ok)
+        return;
+    if (!isLastResort(condition.rule))
+        m_turnedOff << pipeline->id;
+    pipeline->blindSpots
+        << QString("The rule %1 applies to it, but is turned off in the workspace.").arg(condition.rule);
+    pipeline->blindSpots.removeDuplicates();
+}
+
+void SourceLedger::advance(Condition condition, const Update& update, const FindingCase::Waits& waits,
+                           const Routing& routing) {
     const CaseKey key{condition.pipeline, condition.rule};
     auto standing = m_cases.find(key);
+    if (const auto chosen = routing.severities.constFind(condition.rule); chosen != routing.severities.cend()) {
+        softenPipeline(condition, *chosen);
+        condition.diagnosis.severity = *chosen;
+        if (*chosen == Health::Ok) {
+            if (standing != m_cases.end() && !standing->isOver())
+                standing->end(Withdrawn, update.time);
+            return;
+        }
+    }
     if (standing == m_cases.end()) {
         if (condition.truth != Condition::Truth::True)
             return;
@@ -245,10 +293,11 @@ void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Updat
     waits.toOpen = std::max(rules.openAfter, pipeline.patience.value_or(0ms));
     waits.oneOff = rules.oneOff && !pipeline.patience;
 
-    bool explained = pipeline.health != Health::Unknown &&
-                     std::ranges::any_of(m_status.dismissed, [&](const SourceStatus::Dismissed& dismissed) {
-                         return dismissed.pipeline == pipeline.id;
-                     });
+    const bool isAccepted = m_turnedOff.contains(pipeline.id) ||
+                            std::ranges::any_of(m_status.dismissed, [&](const SourceStatus::Dismissed& dismissed) {
+                                return dismissed.pipeline == pipeline.id;
+                            });
+    bool explained = pipeline.health != Health::Unknown && isAccepted;
     bool aboutToBeExplained = false;
     for (const FindingCase* other : casesOf(pipeline.id)) {
         if (isLastResort(other->finding.rule) || !explains(other->finding, pipeline.health))
@@ -271,8 +320,8 @@ void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Updat
         applies.truth = Condition::Truth::True;
         applies.diagnosis = shared_rules::diagnoseUnexplained(pipeline);
     }
-    advance(unknown, update, waits);
-    advance(degraded, update, waits);
+    advance(unknown, update, waits, rules.routing);
+    advance(degraded, update, waits, rules.routing);
     if (!canBeJudged || pipeline.health == Health::Ok)
         return;
 
@@ -331,10 +380,17 @@ Verdict SourceLedger::takeVerdict(Update update) {
         Finding& finding = standing.finding;
         finding.system = m_status.type();
         finding.sourceName = m_status.name();
-        if (const auto pipeline = m_pipelines.constFind(finding.pipeline); pipeline != m_pipelines.cend())
+        if (const auto pipeline = m_pipelines.constFind(finding.pipeline); pipeline != m_pipelines.cend()) {
             finding.subject = pipeline->name;
-        else if (finding.pipeline.isEmpty())
+            finding.labels = pipeline->labels;
+            finding.runbook = pipeline->runbook;
+        } else if (finding.pipeline.isEmpty()) {
             finding.subject = m_status.name();
+        }
+        if (m_routing && (finding.pipeline.isEmpty() || finding.subject.isEmpty())) {
+            finding.labels = m_routing->labels;
+            finding.runbook = m_routing->runbook;
+        }
 
         findings << finding;
         if (standing.isOver())

@@ -4,6 +4,7 @@
 #include "models/engine/finding_case.h"
 
 #include <QMap>
+#include <QSet>
 
 #include <functional>
 
@@ -42,6 +43,8 @@ private:
 
     void noteReading(Update& update);
     void mergePipelines(const Update& update);
+    void dropGoneIfTurnedOff(const Rules& rules);
+    void labelPipelines(const Rules& rules);
     void keepUnlisted(const PipelineSummary& last, const Update& update);
     /// Those that could open a finding, or say something of one.
     QList<Condition> ofConcern(const QList<Condition>& conditions) const;
@@ -51,7 +54,9 @@ private:
     void settleDepartures(const Update& update);
     void judgeUnexplained(const Update& update, const Rules& rules);
     void judgeUnexplained(const PipelineSummary& pipeline, const Update& update, const Rules& rules);
-    void advance(const Condition& condition, const Update& update, const FindingCase::Waits& waits);
+    void softenPipeline(const Condition& condition, Health chosen);
+    void advance(Condition condition, const Update& update, const FindingCase::Waits& waits,
+                 const Routing& routing);
     QList<FindingCase*> casesOf(const QString& pipeline);
     void withdraw(const QString& pipeline, Instant now, const QString& exceptRule = {});
 
@@ -62,6 +67,10 @@ private:
     QStringList m_order;
     QMap<CaseKey, FindingCase> m_cases;
     QList<Finding> m_ended;
+    /// The source's own, once it has been polled.
+    std::optional<Routing> m_routing;
+    /// The pipelines that a rule which is turned off was true of at the last poll.
+    QSet<QString> m_turnedOff;
     /// The source's addresses were edited, or it was not watched for a long time. A pipeline that the next whole
     /// list lacks is then no loss.
     bool m_expectsAnotherList = false;

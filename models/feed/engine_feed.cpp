@@ -31,8 +31,29 @@ EngineFeed::EngineFeed(Engine& engine, History& history, const Clock& clock)
             [this](const QString& id) { send([this, id] { emit unlisted(id); }); });
 }
 
-void EngineFeed::annotate(const Annotation& annotation) {
-    postTo(&m_engine, [engine = &m_engine, annotation] { engine->annotate(annotation); });
+QFuture<Result<void>> EngineFeed::annotate(const QList<Annotation>& annotations) {
+    const Promise<Result<void>> answer;
+    postTo(&m_engine, [this, annotations, answer] {
+        const auto isTaken = [this](const Annotation& annotation) { return m_engine.annotate(annotation); };
+        if (std::ranges::count_if(annotations, isTaken) == annotations.size())
+            confirmOnceStored(answer);
+        else
+            answer.fulfil(invalid("that finding is no longer open, or cannot be dismissed"));
+    });
+    return answer.future();
+}
+
+void EngineFeed::confirmOnceStored(const Promise<Result<void>>& answer) {
+    constexpr Duration longestWait = 5s;
+    auto* wait = new QTimer(&m_engine);
+    const auto settle = [wait, answer](const Result<void>& stored) {
+        if (!answer.future().isFinished())
+            answer.fulfil(stored);
+        wait->deleteLater();
+    };
+    wait->callOnTimeout(wait, [settle] { settle(fail(Failure::Kind::Storage, "the disk is not answering")); });
+    wait->start(longestWait);
+    whenReady(history().committed(), wait, settle);
 }
 
 void EngineFeed::request(const QString& source, const Request& request) {

@@ -15,7 +15,7 @@ public:
     EngineFeed(Engine& engine, History& history, const Clock& clock);
 
     Instant now() const override { return m_clock.now(); }
-    void annotate(const Annotation& annotation) override;
+    QFuture<Result<void>> annotate(const QList<Annotation>& annotations) override;
     void request(const QString& source, const Request& request) override;
 
     void describe(const QString& name, bool simulated) { setAbout({.name = name, .simulated = simulated}); }
@@ -27,6 +27,7 @@ public:
     void sendAnnounced(const QList<Alert>& alerts);
 
 private:
+    void confirmOnceStored(const Promise<Result<void>>& answer);
     void send(const Outbox::Delivery& delivery);
     void sendVerdict(Verdict verdict);
     void wakeIf(bool needed);

@@ -22,6 +22,15 @@ public:
         QString file;
         /// Set once that file is open. Its end stands for the present.
         std::optional<TimeRange> extent;
+        /// The hub's "host:port", if that is what it shows, and who the hub takes this front for.
+        QString hub;
+        QString user;
+        /// False if `annotate` and `request` would be refused.
+        bool mayAct = true;
+
+        /// The workspace is this program's own, and so can be edited here.
+        bool isLocal() const { return file.isEmpty() && hub.isEmpty(); }
+        bool operator==(const About&) const = default;
     };
 
     const About& about() const { return m_about; }
@@ -39,8 +48,9 @@ public:
     /// Writes that range as an incident file.
     virtual QFuture<Result<void>> exportTo(const QString& path, TimeRange range) = 0;
 
-    /// It comes back as `annotated` if it was taken.
-    virtual void annotate(const Annotation& annotation) = 0;
+    /// Each that is taken comes back as `annotated`. It succeeds only once they are stored. A failure of the kind
+    /// Storage means that they are in force, but would not outlast a restart.
+    virtual QFuture<Result<void>> annotate(const QList<Annotation>& annotations) = 0;
     virtual void request(const QString& source, const Request& request) = 0;
 
 signals:

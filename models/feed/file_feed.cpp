@@ -3,7 +3,7 @@
 namespace hw {
 
 FileFeed::FileFeed(History& history, const QString& path) : HistoryFeed(history) {
-    setAbout({.file = path});
+    setAbout({.file = path, .mayAct = false});
     connect(&history, &History::troubleChanged, this, [this](const HistoryTrouble& trouble) {
         notices().set(Notices::Topic::History, {trouble.headline, trouble.detail});
     });
@@ -22,7 +22,8 @@ QFuture<Result<void>> FileFeed::open() {
         setAbout({.name = opened->plan.name,
                   .simulated = opened->plan.simulated,
                   .file = about().file,
-                  .extent = opened->extent});
+                  .extent = opened->extent,
+                  .mayAct = false});
         answer.fulfil(Result<void>());
     });
     return answer.future();

@@ -13,8 +13,10 @@ public:
     QFuture<Result<void>> open();
 
     Instant now() const override { return about().extent.value_or(TimeRange()).to; }
-    /// A file is only read, so these two do nothing.
-    void annotate(const Annotation& /*annotation*/) override {}
+    QFuture<Result<void>> annotate(const QList<Annotation>& /*annotations*/) override {
+        return readyFuture<Result<void>>(invalid("an incident file is opened read-only"));
+    }
+    /// A file has no sources to ask.
     void request(const QString& /*source*/, const Request& /*request*/) override {}
 };
 

@@ -11,7 +11,15 @@ class Notices : public QObject {
     Q_OBJECT
 
 public:
-    enum class Topic : std::uint8_t { Workspace, Instance, History, Alerts };
+    enum class Topic : std::uint8_t {
+        Workspace,
+        Instance,
+        History,
+        Alerts,
+        Users,  ///< A hub's file of tokens.
+        Asking, ///< Something that this front asked of its hub was not done.
+        NoData, ///< The Feed itself is lost, so nothing is known of the present.
+    };
     struct Notice {
         QString headline;
         QString detail;
@@ -21,6 +29,7 @@ public:
 
     /// An empty headline ends it.
     void set(Topic topic, const Notice& notice);
+    bool hasNoData() const { return m_standing.contains(Topic::NoData); }
     const QMap<Topic, Notice>& standing() const { return m_standing; }
 
 signals:

@@ -83,6 +83,10 @@ void History::flush() {
     perform(&Recorder::flush);
 }
 
+QFuture<Result<void>> History::committed() {
+    return ask<Result<void>>(&Recorder::committed);
+}
+
 QFuture<Result<void>> History::finish() {
     return ask<Result<void>>(&Recorder::finish);
 }

@@ -28,6 +28,8 @@ public:
     QFuture<bool> couldBeFirst();
     /// It also does this by itself, every two seconds.
     void flush();
+    /// Whether the annotations that it has been given so far are on the disk.
+    QFuture<Result<void>> committed();
     /// Commits all that there is, or says why it is not on the disk.
     QFuture<Result<void>> finish();
 

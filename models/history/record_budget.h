@@ -6,6 +6,10 @@
 
 namespace hw {
 
+/// What the items of some CBOR take in memory, if each item of a list takes `inAList`. It stops counting past
+/// `most`.
+qint64 itemBytesIn(const QByteArray& bytes, qint64 inAList, qint64 most);
+
 /// Gives stored records their types, within a bound on the memory that they take, both as values and as the text
 /// of a report. A few stored bytes can stand for a great many, so what counts is a record's size once it is read.
 class RecordBudget {

@@ -125,13 +125,25 @@ void Recorder::record(const Event& event) {
 void Recorder::record(const Annotation& annotation) {
     // What lifts a silence must last as long as the longest that it could be lifting.
     const Duration life = annotation.type == Annotation::Type::Silence ? Annotation::longestSilence : 0ms;
-    file().put(
-        {Record::of(annotation.key(), annotation), {annotation.time, annotation.time + life}, annotation.finding});
+    const Instant last = std::max(annotation.time, annotation.begins()) + life;
+    file().put({Record::of(annotation.key(), annotation), {annotation.time, last}, annotation.finding});
 }
 
 void Recorder::annotate(const Annotation& annotation) {
     record(annotation);
     flush();
+}
+
+Result<void> Recorder::committed() const {
+    if (m_keeper->plan().kind == HistoryPlan::Kind::Memory)
+        return {};
+    if (!m_writeFailure.isEmpty())
+        return fail(Failure::Kind::Storage, m_writeFailure);
+    if (!m_keeper->fault().isEmpty())
+        return fail(Failure::Kind::Storage, m_keeper->fault());
+    if (!m_keeper->onDisk())
+        return fail(Failure::Kind::Storage, "another Highwater keeps this workspace's history");
+    return {};
 }
 
 void Recorder::remember(const QString& source, const QByteArray& memory) {

@@ -27,6 +27,8 @@ public:
     void record(const Finding& finding);
     /// It is committed at once.
     void annotate(const Annotation& annotation);
+    /// Whether the last commit reached the file that was planned.
+    Result<void> committed() const;
     void remember(const QString& source, const QByteArray& memory);
     void rememberAlerts(const QByteArray& memory);
     /// After Verdicts were missed: makes the file say that `present` is all that is watched and open.

@@ -1,4 +1,4 @@
-highwater_library(hw_hub ${CMAKE_CURRENT_SOURCE_DIR} HEADERS hw_model_headers USES hw_core)
+highwater_library(hw_hub ${CMAKE_CURRENT_SOURCE_DIR} HEADERS hw_model_headers USES hw_report OpenSSL::SSL)
 
 # Beast is all headers. It is slow to compile, so its one user stays out of the unit that the rest is joined into.
 find_path(BEAST_INCLUDE_DIR boost/beast.hpp REQUIRED)

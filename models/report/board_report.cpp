@@ -2,8 +2,7 @@
 
 #include "models/flows/flow_gaps.h"
 #include "models/flows/flow_words.h"
-
-#include <QJsonArray>
+#include "models/text/json.h"
 
 namespace hw {
 namespace {
@@ -85,6 +84,8 @@ QJsonObject pipelineAsJson(const AnyPipelineRow& row, const FlowMap& map) {
             {"complete_up_to", timeOrNull(summary.transit.completeUpTo)},
             {"complete_up_to_note", textOrNull(summary.transit.caveat)},
             {"deadline", deadlineAsJson(summary.transit.deadline)},
+            {"labels", objectOf(summary.labels)},
+            {"runbook", textOrNull(summary.runbook)},
             {"values", values}};
 }
 
@@ -140,6 +141,8 @@ QJsonObject findingAsJson(const FindingRow& finding) {
         {"next_step", diagnosis.nextStep},
         {"commands", commands},
         {"dismissible", diagnosis.dismissible},
+        {"labels", objectOf(finding.labels)},
+        {"runbook", textOrNull(finding.runbook)},
         {"out_of_sight", finding.outOfSight},
         {"acknowledged", finding.acknowledgement.has_value()},
         {"silenced", finding.silence.has_value()}};
@@ -192,6 +195,8 @@ QString reportAsText(const Board& board, bool simulated) {
             if (!finding.evidence().isEmpty())
                 lines << indent + finding.evidence().simplified();
             lines << indent + "Next: " + finding.diagnosis.nextStep.simplified();
+            if (!finding.runbook.isEmpty())
+                lines << indent + "Runbook: " + finding.runbook;
         }
     }
     lines << flowLines(board);

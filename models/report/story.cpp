@@ -19,10 +19,13 @@ Story::Entry entryOf(const Annotation& annotation) {
     case Annotation::Type::Dismissal:
         return entry("dismissal", QString("“%1” dismissed by %2").arg(annotation.subject, said));
     case Annotation::Type::Silence:
-        if (annotation.until <= annotation.time)
+        if (annotation.isLifting())
             return entry("silence", QString("Silence on %1 lifted by %2").arg(annotation.subject, said));
-        return entry("silence", QString("%1 silenced for %2 by %3")
-                                    .arg(annotation.subject, roughly(annotation.until - annotation.time), said));
+        return entry("silence",
+                     QString("%1 silenced for %2%3 by %4")
+                         .arg(annotation.subject, roughly(annotation.until - annotation.begins()),
+                              annotation.from ? " from " + reportTime(*annotation.from) + " UTC" : QString(),
+                              said));
     case Annotation::Type::Note: break;
     }
     return entry("note", "Note by " + said);

@@ -24,6 +24,9 @@ inline constexpr auto pausedAfter = "paused_after";
 inline constexpr auto openAfter = "open_after";
 inline constexpr auto clearAfter = "clear_after";
 inline constexpr auto maxBehind = "max_behind";
+inline constexpr auto severity = "severity";
+inline constexpr auto labels = "labels";
+inline constexpr auto runbook = "runbook";
 
 // The history.
 inline constexpr auto history = "history";
@@ -34,10 +37,15 @@ inline constexpr auto maxMb = "max_mb";
 // Alerts.
 inline constexpr auto alerts = "alerts";
 inline constexpr auto webhookUrl = "webhook_url";
-inline constexpr auto webhookUrlEnv = "webhook_url_env";
-inline constexpr auto webhookUrlFile = "webhook_url_file";
 inline constexpr auto webhookInKeychain = "webhook_in_keychain";
 inline constexpr auto alertmanagerUrl = "alertmanager_url";
+inline constexpr auto heartbeatUrl = "heartbeat_url";
+inline constexpr auto heartbeatInKeychain = "heartbeat_in_keychain";
+inline constexpr auto heartbeatInterval = "heartbeat_interval";
+inline constexpr auto channels = "channels";
+inline constexpr auto routingKey = "key";
+inline constexpr auto inKeychain = "in_keychain";
+inline constexpr auto match = "match";
 inline constexpr auto desktop = "desktop";
 inline constexpr auto beep = "beep";
 

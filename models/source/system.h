@@ -62,6 +62,8 @@ Result<std::unique_ptr<Watcher>> watchWith(const WatchContext& context, HttpClie
 
 using Systems = QList<System>;
 
+/// Of every rule, the shared ones too.
+QStringList ruleIdsOf(const Systems& systems);
 /// Null if this version has no such system.
 const System* findSystem(const Systems& systems, const QString& type);
 

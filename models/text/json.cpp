@@ -143,6 +143,13 @@ QJsonValue member(const QJsonObject& object, const QString& snakeCase) {
     return object.value(camelCase);
 }
 
+QJsonObject objectOf(const QMap<QString, QString>& texts) {
+    QJsonObject object;
+    for (auto text = texts.begin(); text != texts.end(); ++text)
+        object.insert(text.key(), *text);
+    return object;
+}
+
 QByteArray compactJson(const QJsonValue& objectOrArray) {
     return (objectOrArray.isArray() ? QJsonDocument(objectOrArray.toArray())
                                     : QJsonDocument(objectOrArray.toObject()))

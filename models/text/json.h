@@ -30,6 +30,7 @@ QString textOf(const QJsonValue& value);
 /// The member named `snake_case`, or its camelCase twin.
 QJsonValue member(const QJsonObject& object, const QString& snakeCase);
 
+QJsonObject objectOf(const QMap<QString, QString>& texts);
 QByteArray compactJson(const QJsonValue& objectOrArray);
 
 template <class T>

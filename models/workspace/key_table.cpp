@@ -11,8 +11,12 @@ QList<Field> rulesBlock() {
 }
 
 QList<Field> alertsBlock() {
-    QList<Field> fields = fileOnly({key::webhookUrl, key::webhookUrlEnv, key::webhookUrlFile,
-                                    key::webhookInKeychain, key::alertmanagerUrl, key::desktop, key::beep});
+    QList<Field> fields =
+        fileOnly(keysOfSecret(key::webhookUrl) + keysOfSecret(key::heartbeatUrl) +
+                 QStringList{key::webhookInKeychain, key::heartbeatInKeychain, key::heartbeatInterval,
+                             key::alertmanagerUrl, key::desktop, key::beep});
+    fields << inEachEntry(key::channels, keysOfSecret(key::url) + keysOfSecret(key::routingKey) +
+                                             QStringList{key::type, key::name, key::inKeychain, key::match});
     fields << httpLoginFields({key::alertmanagerUrl});
     return within(key::alerts, fields);
 }
@@ -20,19 +24,25 @@ QList<Field> alertsBlock() {
 } // namespace
 
 QStringList workspaceKeys() {
-    QList<Field> fields = fileOnly({key::version, key::name, key::pollInterval, key::sources});
+    QList<Field> fields =
+        fileOnly({key::version, key::name, key::pollInterval, key::sources, key::labels, key::runbook});
     fields << within(key::history, fileOnly({key::keep, key::fullResolution, key::maxMb}));
     fields << rulesBlock() << alertsBlock();
     return keysInFile(fields);
 }
 
 QStringList sourceKeys(const System& system) {
-    return keysInFile(fileOnly({key::id, key::name, key::type, key::pollInterval, key::aliases, key::links}) +
+    return keysInFile(fileOnly({key::id, key::name, key::type, key::pollInterval, key::aliases, key::links,
+                                key::labels, key::runbook}) +
                       rulesBlock() + system.fields);
 }
 
+QStringList keysOfSecret(const QString& key) {
+    return {key, key + "_env", key + "_file"};
+}
+
 QStringList pipelineKeys() {
-    QStringList keys;
+    QStringList keys{key::severity, key::labels, key::runbook};
     for (const ThresholdKey& each : thresholdKeys)
         keys << each.key;
     return keys;

@@ -71,7 +71,7 @@ Result<void> OpenWorkspace::edit(const std::function<void(QJsonObject&)>& change
 
 Result<Workspace> OpenWorkspace::onDisk() const {
     if (m_state == State::Absent)
-        return invalid("this window shows an incident file, and has no workspace");
+        return invalid("this window shows an incident file or a hub, and has no workspace of its own");
     if (QFileInfo::exists(m_path))
         return Workspace::load(m_path);
     return simulated() ? Workspace(m_path) : m_workspace;

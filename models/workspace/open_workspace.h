@@ -21,7 +21,7 @@ public:
     void openSimulated(const Workspace& workspace, const QString& realPath);
     /// Watches nothing until the file at `path` can be read.
     void await(const QString& path, const Failure& failure);
-    /// For a program that shows an incident file: there is none, and every edit is refused.
+    /// For a program that shows an incident file or a hub: there is none, and every edit is refused.
     void markAbsent() { m_state = State::Absent; }
 
     const Workspace& workspace() const { return m_workspace; }

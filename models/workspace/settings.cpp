@@ -1,6 +1,7 @@
 #include "models/workspace/settings.h"
 
 #include "models/text/wording.h"
+#include "models/workspace/routing_keys.h"
 
 namespace hw {
 namespace {
@@ -28,6 +29,10 @@ Result<Thresholds> readThresholds(const QJsonValue& block, const QString& name) 
             return fail(inBlock(name, duration.error()));
         thresholds.*each.member = *duration;
     }
+    const auto routing = readRouting(block.toObject());
+    if (!routing)
+        return fail(inBlock(name, routing.error()));
+    thresholds.routing = *routing;
     return thresholds;
 }
 
@@ -53,7 +58,10 @@ Result<Rules> readRules(const QJsonObject& keys, const Rules& inherited) {
         checkBlock(pipelines, path).and_then([&] { return readThresholds(keys[key::rules], key::rules); });
     if (!own)
         return fail(own.error());
-    Rules rules = inherited.with(*own);
+    const auto beside = readRouting({{key::labels, keys[key::labels]}, {key::runbook, keys[key::runbook]}});
+    if (!beside)
+        return fail(beside.error());
+    Rules rules = inherited.with(*own).with({.routing = *beside});
     for (const QString& pipeline : pipelines.toObject().keys()) {
         const auto thresholds = readThresholds(pipelines[pipeline], dotted(path, pipeline));
         if (!thresholds)

@@ -29,7 +29,7 @@ inline constexpr auto thresholdKeys =
 /// Nothing if the key is not there.
 Result<std::optional<Duration>> durationAt(const QJsonObject& keys, const QString& key, Duration least,
                                            Duration most = 7 * 24h);
-/// `inherited`, as the `rules` among `keys` change it.
+/// `inherited`, as the `rules`, `labels` and `runbook` among `keys` change it.
 Result<Rules> readRules(const QJsonObject& keys, const Rules& inherited);
 /// A source's `links`: by one of its pipelines, the "source/pipeline" of each that comes before it.
 Result<QMap<QString, QStringList>> linksIn(const QJsonObject& keys);

@@ -57,6 +57,19 @@ void listUnreadThresholds(const QJsonObject& keys, const QString& place, QString
     }
 }
 
+void listUnknownRules(const Rules& rules, const QStringList& known, QStringList& warnings) {
+    QStringList named = rules.routing.severities.keys();
+    for (const Thresholds& pipeline : rules.pipelines)
+        named << pipeline.routing.severities.keys();
+    for (const QString& rule : std::as_const(named)) {
+        if (known.contains(rule))
+            continue;
+        const QString nearest = nearestWord(rule, known);
+        warnings << QString("There is no rule \"%1\" to set the severity of.").arg(rule) +
+                        (nearest.isEmpty() ? QString() : QString(" Did you mean \"%1\"?").arg(nearest));
+    }
+}
+
 } // namespace
 
 QString nearestWord(const QString& word, const QStringList& candidates) {
@@ -76,12 +89,14 @@ QStringList unreadKeys(const Workspace& workspace, const Systems& systems) {
     QStringList warnings;
     listUnread(workspace.json(), {}, workspaceKeys(), {}, warnings);
     listUnreadThresholds(workspace.json(), {}, warnings);
+    const QStringList rules = ruleIdsOf(systems);
     for (const SourceConfig& source : workspace.sources()) {
         const System* system = findSystem(systems, source.type());
         if (!system)
             continue;
         listUnread(source.keys, {}, sourceKeys(*system), " of " + source.name(), warnings);
         listUnreadThresholds(source.keys, " of " + source.name(), warnings);
+        listUnknownRules(source.rules, rules, warnings);
     }
     warnings.removeDuplicates();
     return warnings;

@@ -4,6 +4,7 @@
 #include "models/text/json.h"
 #include "models/text/json_outline.h"
 #include "models/text/redaction.h"
+#include "models/workspace/key_table.h"
 #include "models/workspace/settings.h"
 #include "models/workspace/unread_keys.h"
 
@@ -53,7 +54,7 @@ std::optional<Workspace::Flaw> Workspace::read() {
     // A server may quote the webhook's address before any alert is sent to it.
     const QJsonObject alerts = m_json.value(key::alerts).toObject();
     rememberOwnSecret(alerts[key::webhookUrl].toString());
-    rememberOwnSecret(qEnvironmentVariable(qUtf8Printable(alerts[key::webhookUrlEnv].toString())));
+    rememberOwnSecret(qEnvironmentVariable(qUtf8Printable(alerts[keysOfSecret(key::webhookUrl).at(1)].toString())));
 
     if (const auto settings = readSettings(); !settings)
         return Flaw{settings.error().setting, settings.error().message};

@@ -17,10 +17,12 @@ void benchCharts();
 void benchScale();
 void benchLabels();
 void benchWall();
+void benchHub();
 
 QJsonObject watchInWindow(const QJsonObject& request);
 QJsonObject fillStore(const QJsonObject& request);
 QJsonObject workCharts(const QJsonObject& request);
+QJsonObject attachWindow(const QJsonObject& request);
 QJsonObject playWall(const QJsonObject& request);
 
 /// Prints a figure beside its target.

@@ -104,7 +104,7 @@ QJsonObject fillStore(const QJsonObject& request) {
         recorder.recordPoll(ledger.judge("crdb", update, {}));
         samples += update.samples.size();
     }
-    return {{"samples", samples}, {"bytes", recorder.file().database().usedBytes()}};
+    return {{"samples", samples}, {"bytes", recorder.file().database().usedBytes()}, {"path", opened->plan.path}};
 }
 
 QJsonObject workCharts(const QJsonObject& request) {

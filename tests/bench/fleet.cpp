@@ -20,7 +20,13 @@ namespace {
 class StandIns {
 public:
     StandIns(const FleetSize& size, const QDir& folder)
-        : m_size(size), m_folder(folder), m_log(folder.filePath("connect.log")) {}
+        : m_size(size),
+          m_folder(folder),
+          m_log(folder.filePath("connect.log")),
+          m_requests(folder.filePath("requests")) {
+        if (!m_requests.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+            abandon("cannot write " + m_requests.fileName());
+    }
 
     QJsonArray start() {
         QJsonArray sources;
@@ -49,7 +55,14 @@ private:
         QFile held(m_folder.filePath("time"));
         return held.open(QIODevice::ReadOnly) ? fromUnixMs(held.readAll().toLongLong()) : Clock().now();
     }
-    QString listen(LoopbackServer::Answer answer) { return m_servers.emplace_back(std::move(answer)).url(); }
+    /// Each request adds a byte to a file, whose size is then their count.
+    QString listen(const LoopbackServer::Answer& answer) {
+        const auto counted = [this, answer](const QByteArray& target) {
+            m_requests.putChar('.');
+            return answer(target);
+        };
+        return m_servers.emplace_back(counted).url();
+    }
     QByteArray packed(const QByteArray& text) const { return m_size.gzip ? gzipped(text) : text; }
 
     /// Servers whose numbers are a hundred apart share a reply for a few seconds, since printing and packing a
@@ -124,6 +137,7 @@ private:
     QHash<int, Printed> m_brokerReplies;
     QByteArray m_couchUrl;
     QFile m_log;
+    QFile m_requests;
     QTimer m_notifier;
     qint64 m_notified = 0;
 };
@@ -151,6 +165,10 @@ Fleet::Fleet(const FleetSize& size)
 
 QJsonObject Fleet::workspace() const {
     return readJsonFile(workspacePath()).value();
+}
+
+qint64 Fleet::requests() const {
+    return QFile(m_folder.filePath("requests")).size();
 }
 
 void holdFleetTime(const QString& folder, Instant time) {

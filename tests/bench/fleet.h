@@ -35,6 +35,8 @@ public:
     QString folder() const { return m_folder.path(); }
     QString workspacePath() const { return m_folder.filePath("workspace.json"); }
     QJsonObject workspace() const;
+    /// How many requests its servers have answered.
+    qint64 requests() const;
 
 private:
     QTemporaryDir m_folder;

@@ -22,7 +22,8 @@ constexpr std::array benchmarks{
     Benchmark{"record", benchRecord}, Benchmark{"parser", benchParser},   Benchmark{"storage", benchStorage},
     Benchmark{"fleet", benchFleet},   Benchmark{"tenfold", benchTenfold}, Benchmark{"sources", benchSources},
     Benchmark{"paging", benchPaging}, Benchmark{"floods", benchFloods},   Benchmark{"charts", benchCharts},
-    Benchmark{"scale", benchScale},   Benchmark{"labels", benchLabels},   Benchmark{"wall", benchWall}};
+    Benchmark{"scale", benchScale},   Benchmark{"labels", benchLabels},   Benchmark{"wall", benchWall},
+    Benchmark{"hub", benchHub}};
 
 int& missedCount() {
     static int count = 0;
@@ -30,11 +31,9 @@ int& missedCount() {
 }
 
 int playRole(int argc, char** argv) {
-    const QHash<QString, QJsonObject (*)(const QJsonObject&)> roles{{"fleet", serveFleet},
-                                                                    {"watch", watchInWindow},
-                                                                    {"fill", fillStore},
-                                                                    {"charts", workCharts},
-                                                                    {"wall", playWall}};
+    const QHash<QString, QJsonObject (*)(const QJsonObject&)> roles{
+        {"fleet", serveFleet},  {"watch", watchInWindow}, {"fill", fillStore},
+        {"charts", workCharts}, {"attach", attachWindow}, {"wall", playWall}};
     const std::unique_ptr<QCoreApplication> application(
         qEnvironmentVariableIsSet("DISPLAY") ? new QApplication(argc, argv) : new QCoreApplication(argc, argv));
     const QStringList arguments = QCoreApplication::arguments();

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # Debian's Prometheus. It scrapes the lab's brokers if they are up, and nodes 1 to 3 of the stand-in cluster at
 # $HIGHWATER_LAB_SCRAPE (host:port) if that is set. It starts with the samples in the OpenMetrics file $HIGHWATER_LAB_PAST.
+# With $HIGHWATER_LAB_HUB (host:port) it scrapes that hub too, with the token in DIR/hub.token and the certificate DIR/hub.crt.
 # Of the brokers' series only `up` keeps the label `site`.
 # The package is unpacked rather than installed, since installing it starts a service on every interface.
 
@@ -17,7 +18,9 @@ prometheus_fetch() (
 prometheus_start() {
     local brokers=()
     if [[ -f $dir/kafka-2.pid ]]; then brokers=("127.0.0.1:$(port kafka-metrics)" "127.0.0.1:$(port kafka-2-metrics)"); fi
-    jq -n --arg cluster "${HIGHWATER_LAB_SCRAPE:-}" '{scrape_configs: [
+    jq -n --arg cluster "${HIGHWATER_LAB_SCRAPE:-}" --arg hub "${HIGHWATER_LAB_HUB:-}" '{scrape_configs: [
+        (select($hub != "") | {job_name: "highwater", scrape_interval: "1s", scheme: "https", tls_config: {ca_file: "hub.crt"},
+            authorization: {credentials_file: "hub.token"}, static_configs: [{targets: [$hub]}]}),
         {job_name: "kafka", scrape_interval: "5s", static_configs: [{targets: $ARGS.positional, labels: {site: "lab"}}],
             metric_relabel_configs: [{action: "labeldrop", regex: "site"}]},
         {job_name: "crdb", scrape_interval: "1s", metrics_path: "/_status/vars", static_configs: [

@@ -45,7 +45,7 @@ private slots:
         QCOMPARE(pager.requests.size(), 2);
 
         const AlertSettings settings = AlertSettings::of(station.workspace.workspace());
-        QVERIFY(app::resultOf(station.service().sendTestAlert(AlertChannel::Alertmanager, settings, {})));
+        QVERIFY(app::resultOf(station.service().sendTestAlert(settings.alertmanagers().first(), settings, {})));
         QCOMPARE(active().at(0)["labels"]["alertname"], "highwater.test");
     }
 };

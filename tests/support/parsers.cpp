@@ -301,7 +301,7 @@ QList<Parser> allParsers() {
           "x\n  ssl.key.password = a b\nCookie: a=1; b=2\nAuthorization: Basic dTpw http://h:1/?sig=x&topic=t",
           R"(M.PlainLoginModule user_a="x"; https:\/\/a:b@c (db.password,x) SET PASSWORD FOR 'a' = 'b')"}},
         {"outlines", outlines, {"{\"a\": [1, {\"b\\\"\": \"x\"}],\n \"c\": {}, \"a\": null}"}}};
-    return parsers + replyParsers();
+    return parsers + replyParsers() + hubParsers();
 }
 
 } // namespace hw::test

@@ -24,5 +24,7 @@ struct Parser {
 QList<Parser> allParsers();
 /// Those among them that read servers' JSON and error messages, and stored records.
 QList<Parser> replyParsers();
+/// Those that read what a hub and its clients send each other.
+QList<Parser> hubParsers();
 
 } // namespace hw::test

@@ -18,7 +18,7 @@ Rig::Rig(bool realTime, app::Assembly::Purpose purpose)
 }
 
 void Rig::annotate(const Annotation& annotation) {
-    feed().annotate(annotation);
+    feed().annotate({annotation});
     catchUp();
 }
 

@@ -136,7 +136,10 @@ void TimeChart::receive(TimeRange range, QList<Trace> traces) {
 ChartPicture TimeChart::compose(const ChartData& data) {
     if (!m_lines)
         m_lines.emplace();
-    return {canvas(), m_spec, data, m_context.theme, m_context.time.zone(), *m_lines};
+    ChartSpec spec = m_spec;
+    if (m_context.feed.notices().hasNoData())
+        spec.whenEmpty = "No data while the hub is lost.";
+    return {canvas(), spec, data, m_context.theme, m_context.time.zone(), *m_lines};
 }
 
 void TimeChart::setPicture(const ChartPicture& picture) {

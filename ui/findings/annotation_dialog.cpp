@@ -20,11 +20,15 @@ QString verbFor(Said type) {
     return "Acknowledge";
 }
 
-QString explanationFor(Said type, const Finding& finding) {
+} // namespace
+
+QString AnnotationDialog::explanationFor(const ViewContext& context, Said type, const Finding& finding) {
     const QString summary = sentence(finding.diagnosis.summary);
     switch (type) {
     case Said::Note: return "It is marked on the timeline and on every chart, and goes into reports.";
-    case Said::Silence: return summary + " While silenced, findings stay on screen but send no new alerts.";
+    case Said::Silence:
+        return summary + " While silenced, findings stay on screen but send no new alerts. " +
+               reachOfSilence(context);
     case Said::Dismissal:
         return summary + " Dismissing repairs nothing. It ends the finding, and records that you accepted it.";
     case Said::Acknowledgement: break;
@@ -32,15 +36,8 @@ QString explanationFor(Said type, const Finding& finding) {
     return summary + " It stays open, and shows that someone has it in hand.";
 }
 
-QString userName() {
-    return qEnvironmentVariable("USER",
-                                qEnvironmentVariable("USERNAME", qEnvironmentVariable("LOGNAME", "the operator")));
-}
-
-} // namespace
-
 AnnotationDialog::AnnotationDialog(const ViewContext& context, Said type, const Finding& finding, QWidget* parent)
-    : FormDialog(context, verbFor(type), explanationFor(type, finding), verbFor(type), parent),
+    : SigningDialog(context, verbFor(type), explanationFor(context, type, finding), verbFor(type), parent),
       m_type(type),
       m_finding(finding),
       m_incident(context.board.incidentOf({finding}).findings()),
@@ -65,62 +62,40 @@ AnnotationDialog::AnnotationDialog(const ViewContext& context, Said type, const 
     }
 }
 
-Result<void> AnnotationDialog::submit() {
-    if (context().replay.confined())
-        return invalid("an incident file is opened read-only");
-    const Instant now = context().feed.now();
-    Annotation annotation{.type = m_type, .time = now, .author = userName(), .text = m_text->text().trimmed()};
+Result<QList<Annotation>> AnnotationDialog::annotations(Instant now) const {
+    Annotation annotation{.type = m_type, .time = now, .text = m_text->text()};
+    if (m_type == Said::Silence) {
+        const auto length = parseDuration(m_length->currentText());
+        if (!length || length <= 0ms)
+            return invalid("give a length with its unit, such as 45m or 2h, of up to 90d");
+        annotation.until = now + *length;
+        return silences(annotation);
+    }
     if (m_type == Said::Note) {
         const auto time =
             m_time->text().trimmed().isEmpty() ? now : parseTypedTime(m_time->text(), context().time.zone(), now);
-        if (!time || time > now)
-            return invalid("give a time that has passed, such as 14:05, 2026-12-25 14:05 or 20m ago");
-        if (annotation.text.isEmpty())
-            return invalid("the note is empty");
-        annotation.time = *time;
-    } else if (m_type == Said::Acknowledgement || m_type == Said::Dismissal) {
-        annotation.finding = m_finding.key();
-        annotation.subject = m_finding.label();
-        if (m_type == Said::Acknowledgement) {
-            annotation.incident = m_finding.incident;
-            for (const Finding& each : std::as_const(m_incident))
-                annotation.severity = worst(annotation.severity, each.diagnosis.severity);
-        }
-    } else {
-        const auto length = parseDuration(m_length->currentText());
-        if (!length || length <= 0ms || length > Annotation::longestSilence)
-            return invalid("give a length with its unit, such as 45m or 2h, of up to 90d");
-        annotation.until = now + *length;
-        if (m_scope->current() != WholeRule) {
-            silencePipelines(annotation,
-                             m_scope->current() == WholeIncident ? m_incident : QList{FindingRow{m_finding}});
-            return {};
-        }
-        annotation.rule = annotation.subject = m_finding.rule;
+        annotation.time = time.value_or(endOfTime);
+        return QList{annotation};
     }
-    context().feed.annotate(annotation);
-    return {};
+    annotation.finding = m_finding.key();
+    for (const Finding& each : m_incident)
+        annotation.severity = worst(annotation.severity, each.diagnosis.severity);
+    return QList{annotation};
 }
 
-void AnnotationDialog::silencePipelines(Annotation silence, const QList<FindingRow>& findings) const {
-    QSet<std::pair<QString, QString>> silenced;
-    for (const Finding& finding : findings) {
-        if (silenced.contains({finding.source, finding.pipeline}))
-            continue;
-        silenced.insert({finding.source, finding.pipeline});
+QList<Annotation> AnnotationDialog::silences(Annotation silence) const {
+    if (m_scope->current() == WholeRule) {
+        silence.rule = m_finding.rule;
+        return {silence};
+    }
+    QList<Annotation> each;
+    for (const Finding& finding : m_scope->current() == WholeIncident ? m_incident : QList{FindingRow{m_finding}}) {
         silence.source = finding.source;
         silence.pipeline = finding.pipeline;
-        silence.subject =
-            finding.pipeline.isEmpty() ? finding.subject : finding.subject + " on " + finding.sourceName;
-        context().feed.annotate(silence);
+        if (!each.contains(silence))
+            each << silence;
     }
-}
-
-void liftSilence(const ViewContext& context, Annotation silence) {
-    silence.time = silence.until = std::max(context.feed.now(), silence.time);
-    silence.author = userName();
-    silence.text.clear();
-    context.feed.annotate(silence);
+    return each;
 }
 
 } // namespace hw::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/frame/form_dialog.h"
+#include "ui/findings/signing_dialog.h"
 
 class QComboBox;
 
@@ -9,20 +9,21 @@ namespace hw::ui {
 class Segments;
 
 /// Asks for a note on the timeline, or for the acknowledgement, silence or dismissal of a finding.
-class AnnotationDialog : public FormDialog {
+class AnnotationDialog : public SigningDialog {
     Q_OBJECT
 
 public:
     AnnotationDialog(const ViewContext& context, Annotation::Type type, const Finding& finding, QWidget* parent);
 
 protected:
-    Result<void> submit() override;
+    Result<QList<Annotation>> annotations(Instant now) const override;
 
 private:
     /// What a silence covers, in the order in which it is offered.
     enum Scope : std::uint8_t { OnePipeline, WholeRule, WholeIncident };
 
-    void silencePipelines(Annotation silence, const QList<FindingRow>& findings) const;
+    static QString explanationFor(const ViewContext& context, Annotation::Type type, const Finding& finding);
+    QList<Annotation> silences(Annotation silence) const;
 
     Annotation::Type m_type;
     Finding m_finding;
@@ -33,8 +34,5 @@ private:
     QLineEdit* m_time = nullptr;
     QLineEdit* m_text;
 };
-
-/// Ends a silence now.
-void liftSilence(const ViewContext& context, Annotation silence);
 
 } // namespace hw::ui

@@ -11,6 +11,7 @@ FindingCard::FindingCard(const ViewContext& context, int detailLines)
       m_context(context),
       m_since(plainLabel({}, Theme::Face::Body, true)),
       m_open(linkButton("Open")),
+      m_runbook(new RunbookLink),
       m_acknowledge(linkButton("Acknowledge")),
       m_silence(linkButton("Silence")),
       m_dismiss(linkButton("Dismiss")),
@@ -18,7 +19,8 @@ FindingCard::FindingCard(const ViewContext& context, int detailLines)
     addBelow(m_consequences);
     m_since->setContentsMargins(0, 0, Theme::gap, 0);
     m_open->setToolTip("Go to the chart that shows it");
-    for (QWidget* link : std::initializer_list<QWidget*>{m_since, m_open, m_acknowledge, m_silence, m_dismiss})
+    for (QWidget* link :
+         std::initializer_list<QWidget*>{m_since, m_open, m_runbook, m_acknowledge, m_silence, m_dismiss})
         addLink(link);
     connect(m_open, &QPushButton::clicked, this, &FindingCard::reveal);
     connect(m_acknowledge, &QPushButton::clicked, this, [this] {
@@ -34,10 +36,12 @@ FindingCard::FindingCard(const ViewContext& context, int detailLines)
         }
         // The silences that were set together are lifted together.
         const Instant set = m_finding.silence->time;
+        QList<Annotation> silences;
         for (const FindingRow& each : m_context.board.incidentOf(m_finding).findings()) {
-            if (each.silence && each.silence->time == set)
-                liftSilence(m_context, *each.silence);
+            if (each.silence && each.silence->time == set && !silences.contains(*each.silence))
+                silences << *each.silence;
         }
+        liftSilences(m_context, silences);
     });
 }
 
@@ -56,10 +60,14 @@ void FindingCard::showIncident(const Incident& incident) {
                            signedText(*finding.silence));
     say(incident.health(), finding.diagnosis.summary, (detail << finding.evidence()).join(' '),
         finding.ended ? QString() : finding.diagnosis.nextStep);
-    m_since->setText(finding.ended ? when(finding.since) + " to " + when(*finding.ended)
-                                   : "since " + when(finding.since));
+    const QString span =
+        finding.ended ? when(finding.since) + " to " + when(*finding.ended) : "since " + when(finding.since);
+    const QString labels =
+        m_since->fontMetrics().elidedText(plainLine(labelPairs(finding.labels).join(", ")), Qt::ElideRight, 200);
+    m_since->setText(labels.isEmpty() ? span : labels + "  ·  " + span);
 
-    const bool actionable = !finding.ended && !m_context.board.showsPast();
+    const bool actionable = !finding.ended && !m_context.board.showsPast() && m_context.feed.about().mayAct;
+    m_runbook->setRunbook(finding.runbook);
     m_acknowledge->setVisible(actionable && !std::ranges::all_of(incident.findings(), [](const FindingRow& each) {
                                   return each.acknowledgement.has_value();
                               }));

@@ -2,9 +2,9 @@
 
 #include "ui/findings/consequence_list.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/runbook_link.h"
 
 class QLabel;
-class QPushButton;
 
 namespace hw::ui {
 
@@ -27,6 +27,7 @@ private:
     FindingRow m_finding;
     QLabel* m_since;
     QPushButton* m_open;
+    RunbookLink* m_runbook;
     QPushButton* m_acknowledge;
     QPushButton* m_silence;
     QPushButton* m_dismiss;

@@ -2,6 +2,7 @@
 
 #include "models/report/report.h"
 #include "ui/findings/annotation_dialog.h"
+#include "ui/findings/silence_dialog.h"
 #include "ui/widgets/parts.h"
 
 #include <QComboBox>
@@ -36,9 +37,10 @@ Cell FindingsPage::NoteRow::cell(int column) const {
         return "Dismissed";
     if (annotation.type != Annotation::Type::Silence)
         return annotation.type == Annotation::Type::Note ? "Note" : "Acknowledged";
-    return annotation.until > annotation.time
-               ? "Silenced for " + roughly(annotation.until - annotation.time) + (inForce ? "" : ", over")
-               : QString("Silence lifted");
+    if (annotation.isLifting())
+        return "Silence lifted";
+    const QString from = annotation.from ? " from " + timeText(*annotation.from, zone, "d MMM HH:mm") : QString();
+    return "Silenced for " + roughly(annotation.until - annotation.begins()) + from + (inForce ? "" : ", over");
 }
 
 FindingsPage::FindingsPage(const ViewContext& context) : Page(context, {"findings", "Findings"}) {}
@@ -47,6 +49,7 @@ QWidget* FindingsPage::makeContent() {
     m_tabs = new Segments("Which findings", {"Open", "Past", "All", "Notes and silences"});
     m_severity = new QComboBox;
     m_system = new QComboBox;
+    m_label = new QComboBox;
     m_table = new DataTable(context(), context().board.findings(),
                             {{.stretch = 0, .width = 28},
                              {"Finding", 6},
@@ -70,6 +73,10 @@ QWidget* FindingsPage::makeContent() {
     m_system->addItem("Any system");
     for (const System& system : context().board.systems())
         m_system->addItem(system.title, system.type);
+    m_label->setAccessibleName("Label");
+    m_label->addItem("Any label");
+    m_label->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_label->setMaximumWidth(180);
     m_table->setAccessibleName("Findings");
     m_table->rows().setOrder(
         [&board = context().board](const QModelIndex& a, const QModelIndex& b) {
@@ -83,18 +90,20 @@ QWidget* FindingsPage::makeContent() {
     m_stack->addWidget(cardAround(m_table));
     m_stack->addWidget(cardAround(m_notes));
 
-    QPushButton* note = linkButton("Add note");
+    m_note = linkButton("Add note");
+    m_plan = linkButton("Plan a silence");
     QPushButton* status = linkButton("Copy status update");
     m_card->addLink(menuLink("More", [this](QMenu& menu) {
         const Finding finding = m_card->finding();
         addCopyEntries(menu, findingCommands(finding, {}));
         menu.addSeparator();
-        menu.addAction("Thresholds…", this, [this, finding] {
+        menu.addAction("Thresholds and labels…", this, [this, finding] {
             emit context().navigator.thresholdsWanted(finding.source, finding.pipeline);
         });
     }));
     QVBoxLayout* column = columnOf({m_stack, m_older, m_card});
-    column->insertLayout(0, rowOf({m_tabs, m_severity, m_system, m_lift, nullptr, note, status}));
+    column->insertLayout(0,
+                         rowOf({m_tabs, m_severity, m_system, m_label, m_lift, nullptr, m_plan, m_note, status}));
     column->setStretch(1, 1);
     QWidget* content = widgetAround(column);
 
@@ -103,12 +112,14 @@ QWidget* FindingsPage::makeContent() {
     connect(m_system, &QComboBox::currentIndexChanged, this, &FindingsPage::applyFilter);
     connect(m_table, &DataTable::selectedChanged, this, &FindingsPage::refresh);
     connect(m_notes, &DataTable::selectedChanged, this, &FindingsPage::refresh);
-    connect(note, &QPushButton::clicked, this,
+    connect(m_label, &QComboBox::currentIndexChanged, this, &FindingsPage::applyFilter);
+    connect(m_plan, &QPushButton::clicked, this, [this] { (new SilenceDialog(context(), window()))->open(); });
+    connect(m_note, &QPushButton::clicked, this,
             [this] { (new AnnotationDialog(context(), Annotation::Type::Note, {}, window()))->open(); });
     connect(status, &QPushButton::clicked, this, [this] { copyStatusUpdate(context()); });
     connect(m_lift, &QPushButton::clicked, this, [this] {
         if (const NoteRow* row = m_notes->selectedIn(m_noteRows))
-            liftSilence(context(), row->annotation);
+            liftSilences(context(), {row->annotation});
     });
     applyFilter();
     return content;
@@ -123,10 +134,12 @@ void FindingsPage::applyFilter() {
     const int tab = m_tabs->current();
     const QVariant severity = m_severity->currentData();
     const QVariant system = m_system->currentData();
+    const QStringList label = m_label->currentData().toStringList();
     m_table->rows().setFilter([=, &board = context().board](const QModelIndex& index) {
         const FindingRow& row = board.findings().rows()[index.row()];
         return (tab == AllOnes || (tab == PastOnes) == row.ended.has_value()) &&
                (!system.isValid() || system == row.system) &&
+               (label.isEmpty() || row.labels.value(label.first()) == label.last()) &&
                (!severity.isValid() || severity == static_cast<int>(row.health()));
     });
     m_table->setEmptyText(tab == OpenOnes ? "No open finding matches." : "No finding matches.");
@@ -136,13 +149,24 @@ void FindingsPage::applyFilter() {
     refresh();
 }
 
+void FindingsPage::listLabels() {
+    constexpr int mostLabels = 200;
+    for (const FindingRow& row : context().board.findings().rows()) {
+        for (auto label = row.labels.begin(); label != row.labels.end(); ++label) {
+            const QStringList pair{label.key(), *label};
+            if (m_label->count() < mostLabels && m_label->findData(pair) < 0)
+                m_label->addItem(plainLine(pair.join('=')), pair);
+        }
+    }
+}
+
 void FindingsPage::showNotes() {
     const Board& board = context().board;
     const QList<Annotation> silences = board.happenings().annotations().silences(board.time());
     QList<NoteRow> rows;
     for (const Annotation& annotation : board.happenings().annotations().all()) {
         if (annotation.time <= board.time())
-            rows << NoteRow{{}, annotation, silences.contains(annotation)};
+            rows << NoteRow{{}, annotation, silences.contains(annotation), context().time.zone()};
     }
     m_noteRows.replace({}, rows);
 }
@@ -151,9 +175,14 @@ void FindingsPage::refresh() {
     const bool notes = m_tabs->current() == NotesTab;
     if (notes)
         showNotes();
+    listLabels();
+    const bool mayAct = context().feed.about().mayAct;
+    m_label->setVisible(!notes && m_label->count() > 1);
+    m_note->setVisible(mayAct);
+    m_plan->setVisible(mayAct && notes);
     m_older->setVisible(!notes && m_tabs->current() != OpenOnes && leavesOutPastFindings(context().board));
     const NoteRow* note = notes ? m_notes->selectedIn(m_noteRows) : nullptr;
-    m_lift->setVisible(note && note->inForce && !context().board.showsPast());
+    m_lift->setVisible(mayAct && note && note->inForce && !context().board.showsPast());
     const FindingRow* finding = notes ? nullptr : m_table->selectedIn(context().board.findings());
     m_card->setVisible(finding != nullptr);
     if (finding)

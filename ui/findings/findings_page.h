@@ -30,7 +30,9 @@ private:
 
         QString source;
         Annotation annotation;
+        /// Or set for later.
         bool inForce = false;
+        Zone zone = Zone::Utc;
 
         QString key() const { return annotation.key(); }
         static Health health() { return Health::Ok; }
@@ -40,12 +42,16 @@ private:
     };
 
     void applyFilter();
+    void listLabels();
     void showNotes();
 
     KeyedTableModel<NoteRow> m_noteRows;
     Segments* m_tabs = nullptr;
     QComboBox* m_severity = nullptr;
     QComboBox* m_system = nullptr;
+    QComboBox* m_label = nullptr;
+    QPushButton* m_note = nullptr;
+    QPushButton* m_plan = nullptr;
     DataTable* m_table = nullptr;
     DataTable* m_notes = nullptr;
     QStackedWidget* m_stack = nullptr;

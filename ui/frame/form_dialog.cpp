@@ -17,7 +17,7 @@ FormDialog::FormDialog(const ViewContext& context, const QString& title, const Q
       m_submit(new QPushButton(verb)) {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
-    auto* text = new TextBlock(context.theme, Theme::Face::Body, true, 4);
+    auto* text = new TextBlock(context.theme, Theme::Face::Body, true, 5);
     text->setText(explanation);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(m_submit, QDialogButtonBox::AcceptRole);

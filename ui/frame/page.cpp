@@ -22,6 +22,7 @@ Page::Page(const ViewContext& context, Identity identity)
     m_problem->makeLow();
     m_problem->addLink(retryLink);
     m_problem->addLink(editLink);
+    editLink->setVisible(context.feed.about().isLocal());
     m_add->setDefault(true);
     for (QPushButton* button : {m_add, m_retry, m_edit})
         m_placeholder->addButton(button);
@@ -46,6 +47,8 @@ Page::Page(const ViewContext& context, Identity identity)
     connect(&context.board, &Board::changed, this, schedule);
     connect(&context.board, &Board::allChanged, this, schedule);
     connect(&context.time, &TimeView::changed, this, schedule);
+    connect(&context.feed, &Feed::aboutChanged, this, schedule);
+    connect(&context.feed.notices(), &Notices::changed, this, schedule);
 }
 
 void Page::needContent() {
@@ -104,11 +107,15 @@ void Page::showPlaceholder(const QList<SourceRow>& sources, const QList<SourceRo
     const bool isNamedForThings = !m_identity.sourceType.isEmpty() && m_identity.title != m_identity.systemTitle;
     const QString things = isNamedForThings ? m_identity.title.toLower() : "pipelines";
     const bool past = m_context.board.showsPast();
-    if (sources.isEmpty() && past)
+    const bool isLocal = m_context.feed.about().isLocal();
+    if (sources.isEmpty() && m_context.feed.notices().hasNoData())
+        m_placeholder->say(Failed, "Nothing is known yet", "The " + things + " appear as soon as the hub answers.");
+    else if (sources.isEmpty() && past)
         m_placeholder->say(Empty, "No " + things + " were recorded at this time",
                            "History begins when Highwater first watches a source.");
     else if (sources.isEmpty())
-        m_placeholder->say(Empty, "No " + m_identity.systemTitle + " source yet", m_identity.invitation);
+        m_placeholder->say(Empty, "No " + m_identity.systemTitle + " source yet",
+                           isLocal ? m_identity.invitation : "Sources are added to the hub's workspace.");
     else if (!troubled.isEmpty())
         m_placeholder->say(Failed, m_problem->headline(), m_problem->detail());
     else if (loading != sources.end())
@@ -116,9 +123,9 @@ void Page::showPlaceholder(const QList<SourceRow>& sources, const QList<SourceRo
                            "Its " + things + " appear as soon as it answers.");
     else
         m_placeholder->say(Empty, "No " + things, m_identity.nothingRunning);
-    m_add->setVisible(sources.isEmpty() && !past);
+    m_add->setVisible(sources.isEmpty() && !past && isLocal);
     m_retry->setVisible(!troubled.isEmpty() && !past);
-    m_edit->setVisible(!troubled.isEmpty() && !past);
+    m_edit->setVisible(!troubled.isEmpty() && !past && isLocal);
 }
 
 bool Page::hasContent() const {
@@ -153,7 +160,8 @@ void Page::showState() {
 
     // Where all systems are shown, a source that cannot be read is a finding like any other.
     const bool content = hasContent();
-    m_problem->setVisible(content && !troubled.isEmpty() && !m_identity.sourceType.isEmpty());
+    const bool isSaidAbove = m_context.feed.notices().hasNoData();
+    m_problem->setVisible(content && !troubled.isEmpty() && !m_identity.sourceType.isEmpty() && !isSaidAbove);
     m_problem->setLinksVisible(!m_context.board.showsPast());
     if (content)
         needContent();

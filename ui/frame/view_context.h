@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/board/replay.h"
+#include "models/workspace/hub_access.h"
 #include "ui/frame/time_view.h"
 #include "ui/theme/theme.h"
 
@@ -27,6 +28,8 @@ signals:
     void thresholdsWanted(const QString& source, const QString& pipeline);
     /// On the screen of that name or number, or else the one used last.
     void wallWanted(const QString& screen);
+    /// A window on that hub in place of this one, or with none on the user's own workspace.
+    void hubWanted(const std::optional<hw::HubAccess>& hub);
 };
 
 /// What every view is made with. All of it outlives the views.

@@ -144,6 +144,7 @@ void ReplicationsPage::refresh() {
     const couchdb::CheckpointLog log = m_jobs.checkpoints(row->source, row->summary->id);
     m_verifying = log.verification && log.verification->stage == couchdb::Verification::Stage::Running;
     m_verify->setText(m_verifying ? "Cancel verify" : "Verify");
+    m_verify->setVisible(context().feed.about().mayAct);
     m_checkpoints->setStale(row->stale());
     m_checkpoints->showLog(
         row->source + '/' + row->summary->id, log,

@@ -151,7 +151,8 @@ void MainWindow::showWorkspace() {
     const QString name =
         plainLine(m_context.feed.about().name) + (m_context.feed.about().simulated ? ", simulated" : "");
     const QString file = QFileInfo(m_context.feed.about().file).fileName();
-    setWindowTitle((file.isEmpty() ? name : file) + " – Highwater");
+    const QString shown = name.isEmpty() ? m_context.feed.about().hub : name;
+    setWindowTitle((file.isEmpty() ? shown : file) + " – Highwater");
     m_sidebar->setWorkspaceName(name);
 
     QStringList unread = unreadKeys(workspace, m_workspace.systems());
@@ -171,7 +172,7 @@ void MainWindow::notify(Health health, const QString& headline, const QString& d
 }
 
 void MainWindow::openWorkspace(const QString& path) {
-    if (!m_context.feed.about().file.isEmpty())
+    if (!m_context.feed.about().isLocal())
         openInAnotherWindow({"--workspace", path});
     else if (const auto workspace = Workspace::load(path))
         m_workspace.open(*workspace);
@@ -180,13 +181,16 @@ void MainWindow::openWorkspace(const QString& path) {
 }
 
 bool MainWindow::hasSettings() {
-    const bool incident = !m_context.feed.about().file.isEmpty();
-    if (incident)
+    const Feed::About& about = m_context.feed.about();
+    if (!about.file.isEmpty())
         notify(Health::Unknown, "An incident file cannot be changed", "It shows what was recorded.");
+    else if (!about.hub.isEmpty())
+        notify(Health::Unknown, "The workspace is the hub's",
+               "Edit it on the hub's machine. It takes effect there within a second or two.");
     else if (m_workspace.simulated())
         notify(Health::Unknown, "The demo's sources cannot be changed",
                "They go when you add one of your own, and then there are settings too.");
-    return !incident && !m_workspace.simulated();
+    return about.isLocal() && !m_workspace.simulated();
 }
 
 bool MainWindow::changeable(const QString& id) {
@@ -202,6 +206,9 @@ void MainWindow::addSource(const QString& type) {
 }
 
 void MainWindow::addSourceWith(const QJsonObject& keys) {
+    // The demo has no settings either, but a new source ends it.
+    if (!m_workspace.simulated() && !hasSettings())
+        return;
     auto* dialog = new SourceDialog(m_context.theme, m_workspace, m_trials, keys, {}, this);
     connect(dialog, &SourceDialog::accepted, this, &MainWindow::showPageWithSources);
     dialog->open();

@@ -1,7 +1,9 @@
 #include "ui/findings/annotation_dialog.h"
 #include "ui/findings/findings_page.h"
+#include "ui/findings/silence_dialog.h"
 #include "ui/shell/about.h"
 #include "ui/shell/command_palette.h"
+#include "ui/shell/hub_dialogs.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/time_dialogs.h"
 #include "ui/sources/alerts_dialog.h"
@@ -36,6 +38,16 @@ void MainWindow::addFileMenu() {
             !path.isEmpty())
             openWorkspace(path);
     });
+    menu->addAction("Connect to a &hub…", this,
+                    [this] { (new ConnectDialog(m_context, m_workspace.keychain(), m_trials, this))->open(); });
+    if (m_context.feed.about().hub.isEmpty()) {
+        menu->addAction("Export &for a hub…", this, [this] {
+            if (hasSettings())
+                (new ServiceExportDialog(m_context, m_workspace.workspace(), this))->open();
+        });
+    } else {
+        menu->addAction("&Leave the hub", this, [this] { emit m_context.navigator.hubWanted(std::nullopt); });
+    }
     menu->addSeparator();
     menu->addAction("&Quit", Qt::CTRL | Qt::Key_Q, qApp, &QApplication::closeAllWindows)
         ->setMenuRole(QAction::QuitRole);
@@ -124,10 +136,11 @@ void MainWindow::addFindingsMenu() {
     QMenu* menu = menuBar()->addMenu("F&indings");
     menu->addAction("Add &note…", Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
                     [this] { (new AnnotationDialog(m_context, Annotation::Type::Note, {}, this))->open(); });
+    menu->addAction("Plan a &silence…", this, [this] { (new SilenceDialog(m_context, this))->open(); });
     menu->addAction("&Copy status update", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
                     [this] { copyStatusUpdate(m_context); });
     menu->addSeparator();
-    menu->addAction("&Thresholds…", this, [this] { emit m_context.navigator.thresholdsWanted({}, {}); });
+    menu->addAction("&Thresholds and labels…", this, [this] { emit m_context.navigator.thresholdsWanted({}, {}); });
     menu->addAction("&Alerts…", this, [this] {
         if (hasSettings())
             (new AlertsDialog(m_context, m_workspace, m_trials, this))->open();

@@ -85,7 +85,15 @@ Sidebar::Sidebar(const ViewContext& context, const QList<Page*>& pages)
       m_sources(new DataTable(context, context.board.sources(), sourceColumns(context))) {
     setObjectName("sidebar");
     setFixedWidth(196);
-    QVBoxLayout* heading = columnOf({plainLabel("Highwater", Theme::Face::Title), m_workspace}, 0);
+    auto* hub = new TextBlock(context.theme, Theme::Face::Small, true, 1);
+    auto* user = new TextBlock(context.theme, Theme::Face::Small, true, 1);
+    const auto showHub = [hub, user, &about = context.feed.about()] {
+        hub->setText(about.hub.isEmpty() ? QString() : "Hub " + about.hub);
+        user->setText(about.user.isEmpty() ? QString() : "as " + about.user + (about.mayAct ? "" : " (viewer)"));
+    };
+    connect(&context.feed, &Feed::aboutChanged, hub, showHub);
+    showHub();
+    QVBoxLayout* heading = columnOf({plainLabel("Highwater", Theme::Face::Title), m_workspace, hub, user}, 0);
     heading->setContentsMargins(12, 0, 4, 14);
     QVBoxLayout* column = columnOf({}, 3);
     column->setContentsMargins(Theme::gap, Theme::padding, Theme::gap, Theme::padding);
@@ -125,7 +133,7 @@ Sidebar::Sidebar(const ViewContext& context, const QList<Page*>& pages)
     setLayout(column);
 
     connect(add, &QPushButton::clicked, this, &Sidebar::addSourceWanted);
-    if (!context.feed.about().file.isEmpty())
+    if (!context.feed.about().isLocal())
         add->hide();
     connect(m_sources, &DataTable::activated, this, [this] { emit editSourceWanted(selectedSource()); });
     connect(m_sources, &DataTable::customContextMenuRequested, this, &Sidebar::showSourceMenu);
@@ -152,7 +160,8 @@ void Sidebar::showSourceMenu(QPoint place) {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction("Refresh", this, [this, id] { m_context.feed.request(id, {Request::Kind::Refresh}); });
     menu->addAction("Edit…", this, [this, id] { emit editSourceWanted(id); });
-    menu->addAction("Thresholds…", this, [this, id] { emit m_context.navigator.thresholdsWanted(id, {}); });
+    menu->addAction("Thresholds and labels…", this,
+                    [this, id] { emit m_context.navigator.thresholdsWanted(id, {}); });
     menu->addAction("Remove…", this, [this, id] { emit removeSourceWanted(id); });
     menu->popup(m_sources->viewport()->mapToGlobal(place));
 }

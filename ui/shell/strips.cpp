@@ -19,7 +19,8 @@ Strips::Strips(const ViewContext& context)
     : m_context(context),
       m_pastTitle(plainLabel({}, Theme::Face::Strong)),
       m_pastText(new TextBlock(context.theme, Theme::Face::Body, false, 1)),
-      m_back(linkButton({})) {
+      m_back(linkButton({})),
+      m_noDataCause(plainLabel()) {
     QPushButton* add = linkButton("Add source");
     QPushButton* earlier = linkButton("‹ Previous event");
     QPushButton* later = linkButton("Next event ›");
@@ -31,7 +32,12 @@ Strips::Strips(const ViewContext& context)
          add, nullptr});
     m_past = stripOf("pastStrip", {m_pastTitle, m_pastText, earlier, later, goTo, m_back});
     qobject_cast<QBoxLayout*>(m_past->layout())->setStretch(1, 1);
-    setLayout(columnOf({m_demo, m_past}, 0));
+    m_noDataCause->setWordWrap(true);
+    m_noData = stripOf("noDataStrip", {plainLabel("NO DATA", Theme::Face::Title), m_noDataCause});
+    m_noData->layout()->setContentsMargins(Theme::pageMargin, Theme::gap, Theme::pageMargin, Theme::gap);
+    qobject_cast<QBoxLayout*>(m_noData->layout())->setStretch(1, 1);
+    setLayout(columnOf({m_noData, m_demo, m_past}, 0));
+    add->setVisible(context.feed.about().isLocal());
 
     Replay& replay = context.replay;
     connect(add, &QPushButton::clicked, this, &Strips::addSourceWanted);
@@ -42,10 +48,15 @@ Strips::Strips(const ViewContext& context)
     connect(&context.board, &Board::timeChanged, this, &Strips::refresh);
     connect(&context.time, &TimeView::changed, this, &Strips::refresh);
     connect(&context.feed, &Feed::aboutChanged, this, &Strips::refresh);
+    connect(&context.feed.notices(), &Notices::changed, this, &Strips::refresh);
     refresh();
 }
 
 void Strips::refresh() {
+    const Notices::Notice lost = m_context.feed.notices().standing().value(Notices::Topic::NoData);
+    m_noData->setVisible(!lost.headline.isEmpty());
+    m_noDataCause->setText(plainLine(lost.detail) + " Highwater keeps trying.");
+
     const Board& board = m_context.board;
     const Replay& replay = m_context.replay;
     const Zone zone = m_context.time.zone();
@@ -74,7 +85,7 @@ NoticeBanners::NoticeBanners(const ViewContext& context) {
     setLayout(columnOf({}, 6));
     hide();
     const Notices& notices = context.feed.notices();
-    for (const Notices::Topic topic : {Workspace, Instance, History, Alerts}) {
+    for (const Notices::Topic topic : {Workspace, Instance, History, Alerts, Users, Asking}) {
         auto* banner = new Banner(context.theme, true, 3);
         QPushButton* dismiss = linkButton("Dismiss");
         banner->setObjectName("standingNotice");

@@ -9,7 +9,7 @@ class QPushButton;
 namespace hw::ui {
 
 /// Across the top of the window, whenever it shows something other than real sources as they are now: the demo, an
-/// incident file, or the past.
+/// incident file, the past, or a hub that is lost.
 class Strips : public QWidget {
     Q_OBJECT
 
@@ -29,6 +29,8 @@ private:
     QLabel* m_pastTitle;
     TextBlock* m_pastText;
     QPushButton* m_back;
+    QWidget* m_noData;
+    QLabel* m_noDataCause;
 };
 
 /// A banner for each of Highwater's own standing problems.

@@ -65,11 +65,12 @@ void TopBar::showTime() {
     const bool past = m_context.board.showsPast();
     m_backToLive->setVisible(!time.live());
     m_backToLive->setText(past ? "Zoom out" : "Back to live");
-    m_clock->setText(QString("%1  %2 %3")
-                         .arg(past          ? "Past"
-                              : time.live() ? "Live"
-                                            : "Now",
-                              datedText(now, time.zone(), m_context.board.present()), zoneName(time.zone(), now)));
+    QString mode = time.live() && !m_context.feed.notices().hasNoData() ? "Live" : "Now";
+    if (past)
+        mode = "Past";
+    m_clock->setText(
+        QString("%1  %2 %3")
+            .arg(mode, datedText(now, time.zone(), m_context.board.present()), zoneName(time.zone(), now)));
     if (m_clock->property("past").toBool() != past) {
         m_clock->setProperty("past", past);
         style()->polish(m_clock);

@@ -1,100 +1,214 @@
 #include "ui/sources/alerts_dialog.h"
 
 #include "models/text/address.h"
+#include "models/workspace/key_table.h"
+#include "ui/sources/pairs_text.h"
 #include "ui/widgets/parts.h"
 
 #include <QCheckBox>
+#include <QJsonArray>
 #include <QLineEdit>
 
 namespace hw::ui {
+namespace {
+
+using ReceiverKind = Receiver::Kind;
+
+/// Empty for a receiver that is no channel.
+QString channelTypeOf(ReceiverKind kind) {
+    if (kind == ReceiverKind::PagerDuty)
+        return "pagerduty";
+    return kind == ReceiverKind::Teams ? "teams" : "";
+}
+
+/// The one that the dialog edits. It has no secret if the settings lack it.
+Receiver receiverOf(ReceiverKind kind, const AlertSettings& settings) {
+    if (kind == ReceiverKind::Webhook)
+        return settings.webhook();
+    if (kind == ReceiverKind::Heartbeat)
+        return settings.heartbeat();
+    for (const Receiver& channel : settings.channels()) {
+        if (channel.kind == kind)
+            return channel;
+    }
+    return {.kind = kind,
+            .keys = {{key::type, channelTypeOf(kind)}},
+            .secretKey = kind == ReceiverKind::PagerDuty ? key::routingKey : key::url,
+            .keychainKey = key::inKeychain};
+}
+
+/// Puts `after` in the place of `before` among the channels. One with no secret is left out.
+void replaceChannel(QJsonObject& keys, const Receiver& before, const Receiver& after) {
+    QJsonArray channels = keys.value(key::channels).toArray();
+    const qsizetype place = std::find(channels.begin(), channels.end(), QJsonValue(before.keys)) - channels.begin();
+    if (place < channels.size())
+        channels.removeAt(place);
+    if (after.hasSecret())
+        channels.insert(place, after.keys);
+    keys.insert(key::channels, channels.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(channels));
+}
+
+QStringList addressesIn(const QLineEdit& line) {
+    return line.text().replace(',', ' ').split(' ', Qt::SkipEmptyParts);
+}
+
+} // namespace
+
+QString AlertsDialog::SecretRow::typed() const {
+    return secret->text().trimmed();
+}
 
 AlertsDialog::AlertsDialog(const ViewContext& context, OpenWorkspace& workspace, Trials& trials, QWidget* parent)
-    : FormDialog(context, "Alerts",
-                 "Each finding is announced once when it opens and once when it resolves. The webhook's URL goes "
-                 "to the system's keychain.",
-                 "Save", parent),
+    : FormDialog(
+          context, "Alerts",
+          "Each finding is announced once when it opens and once when it resolves. Secret URLs and keys go to the "
+          "system's keychain.",
+          "Save", parent),
       m_workspace(workspace),
       m_trials(trials),
       m_settings(AlertSettings::of(workspace.workspace())),
       m_desktop(new QCheckBox("Show a notification")),
       m_beep(new QCheckBox("Beep for a new critical finding")) {
-    static constexpr auto webhookHint = "A Slack incoming webhook, or any URL that takes JSON";
+    setMinimumWidth(680);
     m_desktop->setMinimumHeight(Theme::rowHeight);
     m_desktop->setChecked(m_settings.desktop());
     m_beep->setChecked(m_settings.beep());
     addRow("Desktop", {m_desktop, m_beep, nullptr});
     m_desktop->setAccessibleName(m_desktop->text());
 
-    QPushButton* testWebhook = linkButton("Send test");
-    QPushButton* remove = linkButton("Remove");
+    addSecretRow(ReceiverKind::Webhook, "Webhook", "A Slack incoming webhook, or any URL that takes JSON");
+    QStringList addresses;
+    for (const Receiver& each : m_settings.alertmanagers())
+        addresses << parseAddress(each.keys[key::alertmanagerUrl].toString()).value_or(Address()).url.toString();
     QPushButton* testAlertmanager = linkButton("Send test");
-    testWebhook->setAccessibleName("Send a test to the webhook");
     testAlertmanager->setAccessibleName("Send a test to Alertmanager");
-    const bool hasWebhook = m_settings.has(AlertChannel::Webhook);
-    m_webhook = addLine("Webhook", {}, hasWebhook ? "Set. Type another URL to replace it" : webhookHint,
-                        widgetAround(rowOf({remove, testWebhook}, 0)));
-    m_webhook->setEchoMode(QLineEdit::Password);
-    remove->setVisible(hasWebhook);
-    const auto address = parseAddress(m_settings.keys.value("alertmanager_url").toString());
-    m_alertmanager = addLine("Alertmanager", address ? address->url.toString() : QString(),
-                             "http://alerts.example.com:9093", testAlertmanager);
+    m_alertmanager = addLine("Alertmanager", addresses.join(", "),
+                             "http://am-0.example.com:9093, http://am-1.example.com:9093", testAlertmanager);
+    connect(testAlertmanager, &QPushButton::clicked, this, [this] { test(ReceiverKind::Alertmanager); });
+    addSecretRow(ReceiverKind::PagerDuty, "PagerDuty", "The integration key of an Events API v2 integration");
+    addSecretRow(ReceiverKind::Teams, "Teams", "The URL of a workflow that takes webhook requests");
+    addSecretRow(ReceiverKind::Heartbeat, "Heartbeat", "The URL of a dead man's switch");
+}
 
-    connect(testWebhook, &QPushButton::clicked, this, [this] { test(AlertChannel::Webhook); });
-    connect(testAlertmanager, &QPushButton::clicked, this, [this] { test(AlertChannel::Alertmanager); });
-    connect(remove, &QPushButton::clicked, this, [this, remove] {
-        m_removeWebhook = true;
-        m_webhook->setPlaceholderText(webhookHint);
+void AlertsDialog::addSecretRow(ReceiverKind kind, const QString& label, const QString& hint) {
+    const Receiver saved = receiverOf(kind, m_settings);
+    const bool isChannel = !channelTypeOf(kind).isEmpty();
+    QPushButton* remove = linkButton("Remove");
+    QPushButton* sendTest = linkButton("Send test");
+    sendTest->setAccessibleName("Send a test to " + (isChannel ? label : saved.title));
+    SecretRow& row = m_rows[kind];
+    row.secret = addLine(label, {}, saved.hasSecret() ? "Set. Type another to replace it" : hint,
+                         widgetAround(rowOf({remove, sendTest}, 0)));
+    row.secret->setEchoMode(QLineEdit::Password);
+    remove->setVisible(saved.hasSecret());
+    if (isChannel)
+        row.match = addLine(label + " only for", pairsText(saved.keys[key::match].toObject()),
+                            "Everything, or such as severity=critical|unknown, team=payments");
+
+    connect(sendTest, &QPushButton::clicked, this, [this, kind] { test(kind); });
+    connect(remove, &QPushButton::clicked, this, [this, kind, remove, hint] {
+        m_rows[kind].removed = true;
+        m_rows[kind].secret->setPlaceholderText(hint);
         remove->hide();
     });
 }
 
-QJsonObject AlertsDialog::changed(QJsonObject keys) const {
-    const bool typed = !m_webhook->text().trimmed().isEmpty();
-    keys["desktop"] = m_desktop->isChecked();
-    keys["beep"] = m_beep->isChecked();
-    if (typed || m_removeWebhook) {
-        for (const char* key : {"webhook_url", "webhook_url_env", "webhook_url_file", "webhook_in_keychain"})
-            keys.remove(key);
+AlertSettings AlertsDialog::changed(AlertSettings settings) const {
+    settings.keys[key::desktop] = m_desktop->isChecked();
+    settings.keys[key::beep] = m_beep->isChecked();
+    if (const QStringList addresses = addressesIn(*m_alertmanager); m_alertmanager->isModified()) {
+        settings.keys.remove(key::alertmanagerUrl);
+        if (!addresses.isEmpty())
+            settings.keys[key::alertmanagerUrl] =
+                addresses.size() == 1 ? QJsonValue(addresses.first()) : QJsonArray::fromStringList(addresses);
     }
-    if (typed)
-        keys["webhook_in_keychain"] = true;
-    if (const QString url = m_alertmanager->text().trimmed(); m_alertmanager->isModified())
-        keys.insert("alertmanager_url", url.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(url));
-    return keys;
+    for (auto row = m_rows.begin(); row != m_rows.end(); ++row) {
+        const Receiver before = receiverOf(row.key(), settings);
+        Receiver after = before;
+        if (row->removed || !row->typed().isEmpty()) {
+            for (const QString& key : keysOfSecret(before.secretKey) + QStringList{before.keychainKey})
+                after.keys.remove(key);
+        }
+        if (!row->typed().isEmpty())
+            after.keys[before.keychainKey] = true;
+        if (row->match && row->match->isModified())
+            after.keys[key::match] = pairsIn(row->match->text().trimmed());
+        if (!row->match)
+            settings.keys = after.keys;
+        else if (after != before)
+            replaceChannel(settings.keys, before, after);
+    }
+    return settings;
 }
 
-void AlertsDialog::test(AlertChannel channel) {
-    AlertSettings draft = m_settings;
-    draft.keys = changed(draft.keys);
-    if (!draft.has(channel)) {
-        report(Health::Warning, "Type its address first");
+Result<void> AlertsDialog::check() const {
+    for (const QString& typed : addressesIn(*m_alertmanager)) {
+        const auto address = parseAddress(typed);
+        if (!address)
+            return invalid("Alertmanager: " + address.error().message);
+        if (!address->password.isEmpty())
+            return invalid(
+                "Alertmanager's login does not go in its address: set username and password_env under alerts "
+                "in the workspace file");
+    }
+    const QStringList before = m_settings.mistakes();
+    for (const QString& mistake : changed(m_settings).mistakes()) {
+        if (!before.contains(mistake))
+            return invalid(mistake);
+    }
+    return {};
+}
+
+void AlertsDialog::test(ReceiverKind kind) {
+    const AlertSettings draft = changed(m_settings);
+    QList<Receiver> receivers;
+    QHash<QString, QString> typed;
+    if (kind == ReceiverKind::Alertmanager) {
+        receivers = draft.alertmanagers();
+    } else if (const Receiver receiver = receiverOf(kind, draft); receiver.hasSecret()) {
+        receivers << receiver;
+        if (!m_rows[kind].typed().isEmpty())
+            typed.insert(receiver.keychainAccount, m_rows[kind].typed());
+    }
+    if (receivers.isEmpty()) {
+        report(Health::Warning, kind == ReceiverKind::PagerDuty ? "Type its key first" : "Type its address first");
         return;
     }
-    QHash<QString, QString> typed;
-    if (!m_webhook->text().trimmed().isEmpty())
-        typed.insert(draft.webhookAccount(), m_webhook->text());
     report(Health::Unknown, "Sending…");
-    whenReady(m_trials.sendTestAlert(channel, draft, typed), this, [this](const Result<void>& sent) {
-        if (sent)
-            report(Health::Ok, "The test was delivered");
-        else
-            report(Health::Critical, "The test was not delivered", sent.error().message);
-    });
+    sendTests(draft, receivers, typed);
+}
+
+void AlertsDialog::sendTests(const AlertSettings& draft, QList<Receiver> receivers,
+                             const QHash<QString, QString>& typed) {
+    const Receiver first = receivers.takeFirst();
+    whenReady(m_trials.sendTestAlert(first, draft, typed), this,
+              [this, draft, receivers, typed, kind = first.kind](const Result<void>& sent) {
+                  if (!sent)
+                      report(Health::Critical, "The test was not delivered", sent.error().message);
+                  else if (!receivers.isEmpty())
+                      sendTests(draft, receivers, typed);
+                  else
+                      report(Health::Ok, "The test was delivered",
+                             kind == ReceiverKind::PagerDuty ? "Resolve it in PagerDuty" : "");
+              });
 }
 
 Result<void> AlertsDialog::submit() {
-    const auto address = parseAddress(m_alertmanager->text());
-    if (!m_alertmanager->text().trimmed().isEmpty() && (!address || !address->password.isEmpty()))
-        return invalid(address ? "Alertmanager's login does not go in its address: set username and password_env "
-                                 "under alerts in the workspace file"
-                               : "Alertmanager: " + address.error().message);
-    return m_workspace.edit([this](QJsonObject& json) { json["alerts"] = changed(json["alerts"].toObject()); })
-        .map([&] {
-            if (const QString url = m_webhook->text().trimmed(); !url.isEmpty())
-                m_workspace.keychain().store(m_settings.webhookAccount(), url);
-            else if (m_removeWebhook && m_settings.keys.contains("webhook_in_keychain"))
-                m_workspace.keychain().remove(m_settings.webhookAccount());
-        });
+    const auto save = [this](QJsonObject& json) {
+        AlertSettings onDisk = m_settings;
+        onDisk.keys = json[key::alerts].toObject();
+        json[key::alerts] = changed(onDisk).keys;
+    };
+    return check().and_then([&] { return m_workspace.edit(save); }).map([this] {
+        const AlertSettings saved = AlertSettings::of(m_workspace.workspace());
+        for (auto row = m_rows.cbegin(); row != m_rows.cend(); ++row) {
+            const Receiver before = receiverOf(row.key(), m_settings);
+            if (!row->typed().isEmpty())
+                m_workspace.keychain().store(receiverOf(row.key(), saved).keychainAccount, row->typed());
+            else if (row->removed && before.keys.contains(before.keychainKey))
+                m_workspace.keychain().remove(before.keychainAccount);
+        }
+    });
 }
 
 } // namespace hw::ui

@@ -8,8 +8,8 @@ class QCheckBox;
 
 namespace hw::ui {
 
-/// Where alerts go, with a test for each channel. A webhook's URL is a secret: it goes to the keychain, and is
-/// never shown again.
+/// Where alerts go, with a test for each receiver. A URL or a key that is a secret goes to the keychain, and is
+/// never shown again. Of the workspace's `channels` it edits the first for PagerDuty and the first for Teams.
 class AlertsDialog : public FormDialog {
     Q_OBJECT
 
@@ -20,18 +20,30 @@ protected:
     Result<void> submit() override;
 
 private:
-    /// `keys` as the dialog would leave them.
-    QJsonObject changed(QJsonObject keys) const;
-    void test(AlertChannel channel);
+    /// The fields of a receiver that has a secret.
+    struct SecretRow {
+        QLineEdit* secret = nullptr;
+        /// Only a channel has one.
+        QLineEdit* match = nullptr;
+        bool removed = false;
+
+        QString typed() const;
+    };
+
+    void addSecretRow(Receiver::Kind kind, const QString& label, const QString& hint);
+    /// The settings as the dialog would leave them.
+    AlertSettings changed(AlertSettings settings) const;
+    Result<void> check() const;
+    void test(Receiver::Kind kind);
+    void sendTests(const AlertSettings& draft, QList<Receiver> receivers, const QHash<QString, QString>& typed);
 
     OpenWorkspace& m_workspace;
     Trials& m_trials;
     AlertSettings m_settings;
     QCheckBox* m_desktop;
     QCheckBox* m_beep;
-    QLineEdit* m_webhook = nullptr;
     QLineEdit* m_alertmanager = nullptr;
-    bool m_removeWebhook = false;
+    QMap<Receiver::Kind, SecretRow> m_rows;
 };
 
 } // namespace hw::ui

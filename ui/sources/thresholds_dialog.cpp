@@ -1,6 +1,7 @@
 #include "ui/sources/thresholds_dialog.h"
 
 #include "models/workspace/settings.h"
+#include "ui/sources/pairs_text.h"
 
 #include <QComboBox>
 #include <QJsonArray>
@@ -9,15 +10,28 @@
 namespace hw::ui {
 namespace {
 
-/// Sets or removes thresholds in the `rules` of `keys`, and leaves no empty block behind.
+/// A pipeline has these among its thresholds. A source and the workspace have them beside `rules`.
+bool isBesideRules(const QString& key, const QString& pipeline) {
+    return pipeline.isEmpty() && (key == key::labels || key == key::runbook);
+}
+
+QJsonValue valueOfTyped(const QString& key, const QString& typed) {
+    if (typed.isEmpty())
+        return QJsonValue::Undefined;
+    return key == key::labels || key == key::severity ? pairsIn(typed) : QJsonValue(typed);
+}
+
+/// Sets or removes what was typed, and leaves no empty block behind.
 void putThresholds(QJsonObject& keys, const QString& pipeline, const QMap<QString, QString>& typed) {
     const auto orNothing = [](const QJsonObject& block) {
         return block.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(block);
     };
     QJsonObject pipelines = valueAt(keys, "rules.pipelines").toObject();
     QJsonObject block = pipeline.isEmpty() ? keys.value("rules").toObject() : pipelines.value(pipeline).toObject();
-    for (auto each = typed.begin(); each != typed.end(); ++each)
-        block.insert(each.key(), each->isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(*each));
+    for (auto each = typed.begin(); each != typed.end(); ++each) {
+        block.remove(each.key());
+        (isBesideRules(each.key(), pipeline) ? keys : block).insert(each.key(), valueOfTyped(each.key(), *each));
+    }
     if (pipeline.isEmpty()) {
         keys.insert("rules", orNothing(block));
         return;
@@ -30,7 +44,7 @@ void putThresholds(QJsonObject& keys, const QString& pipeline, const QMap<QStrin
 
 ThresholdsDialog::ThresholdsDialog(const ViewContext& context, OpenWorkspace& workspace, const QString& source,
                                    const QString& pipeline, QWidget* parent)
-    : FormDialog(context, "Thresholds",
+    : FormDialog(context, "Thresholds and labels",
                  "A pipeline's own setting wins over its source's, and a source's over the workspace's. An empty "
                  "field takes the value shown in grey.",
                  "Save", parent),
@@ -44,14 +58,20 @@ ThresholdsDialog::ThresholdsDialog(const ViewContext& context, OpenWorkspace& wo
     m_pipeline->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     addRow("Source", {m_source});
     addRow("Pipeline", {m_pipeline});
-    for (const ThresholdKey& threshold : thresholdKeys) {
-        connect(m_lines.emplaceBack(addLine(threshold.label, {}, {})), &QLineEdit::textEdited, this,
-                [this, key = threshold.key](const QString& text) { m_typed[scope()][key] = text.trimmed(); });
-    }
+    for (const ThresholdKey& threshold : thresholdKeys)
+        addKey(threshold.key, threshold.label);
+    addKey(key::severity, "Severity of rules");
+    addKey(key::labels, "Labels");
+    addKey(key::runbook, "Runbook");
     connect(m_source, &QComboBox::currentIndexChanged, this, &ThresholdsDialog::listPipelines);
     connect(m_pipeline, &QComboBox::currentIndexChanged, this, &ThresholdsDialog::showScope);
     listPipelines();
     m_pipeline->setCurrentIndex(std::max(0, m_pipeline->findData(pipeline, Qt::UserRole + 1)));
+}
+
+void ThresholdsDialog::addKey(const QString& key, const QString& label) {
+    connect(*m_lines.insert(key, addLine(label, {}, {})), &QLineEdit::textEdited, this,
+            [this, key](const QString& text) { m_typed[scope()][key] = text.trimmed(); });
 }
 
 ThresholdsDialog::Scope ThresholdsDialog::scope() const {
@@ -90,12 +110,22 @@ void ThresholdsDialog::showScope() {
     const Rules above = source.isEmpty() ? Rules() : pipeline.isEmpty() ? workspace.rules() : config.rules;
     const Thresholds inherited{above.stalledAfter, above.openAfter, above.clearAfter, above.pausedAfter,
                                above.maxBehind};
-    for (qsizetype at = 0; at < m_lines.size(); ++at) {
-        const ThresholdKey& threshold = thresholdKeys.at(at);
-        const std::optional<Duration> otherwise = inherited.*threshold.member;
-        m_lines[at]->setText(m_typed.value(scope()).value(threshold.key, block[threshold.key].toString()));
-        m_lines[at]->setPlaceholderText(otherwise ? compactly(*otherwise) : threshold.whenUnset);
+    for (auto line = m_lines.cbegin(); line != m_lines.cend(); ++line) {
+        const QString& key = line.key();
+        const QJsonValue saved =
+            isBesideRules(key, pipeline) && config.keys.contains(key) ? config.keys[key] : block[key];
+        (*line)->setText(
+            m_typed.value(scope()).value(key, saved.isObject() ? pairsText(saved.toObject()) : saved.toString()));
     }
+    for (const ThresholdKey& threshold : thresholdKeys) {
+        const std::optional<Duration> otherwise = inherited.*threshold.member;
+        m_lines[threshold.key]->setPlaceholderText(otherwise ? compactly(*otherwise) : threshold.whenUnset);
+    }
+    const Routing& routing = above.routing;
+    m_lines[key::severity]->setPlaceholderText("Such as pipeline.gone=off, flow.late=warning");
+    m_lines[key::labels]->setPlaceholderText(routing.labels.isEmpty() ? "Such as team=payments"
+                                                                      : labelPairs(routing.labels).join(", "));
+    m_lines[key::runbook]->setPlaceholderText(routing.runbook.isEmpty() ? "A link" : routing.runbook);
 }
 
 Result<void> ThresholdsDialog::submit() {

@@ -7,8 +7,8 @@ class QComboBox;
 
 namespace hw::ui {
 
-/// Sets the thresholds of the workspace, of its sources and of their pipelines. What is typed for each is kept
-/// while another is looked at, and all are saved together.
+/// Sets the thresholds, severities, labels and runbook of the workspace, of its sources and of their pipelines.
+/// What is typed for each is kept while another is looked at, and all are saved together.
 class ThresholdsDialog : public FormDialog {
     Q_OBJECT
 
@@ -24,13 +24,15 @@ private:
     using Scope = std::pair<QString, QString>;
 
     Scope scope() const;
+    void addKey(const QString& key, const QString& label);
     void listPipelines();
     void showScope();
 
     OpenWorkspace& m_workspace;
     QComboBox* m_source;
     QComboBox* m_pipeline;
-    QList<QLineEdit*> m_lines;
+    /// By key.
+    QMap<QString, QLineEdit*> m_lines;
     /// By scope, then by key.
     QMap<Scope, QMap<QString, QString>> m_typed;
 };

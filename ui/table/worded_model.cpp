@@ -129,6 +129,7 @@ QVariant WordedModel::data(const QModelIndex& index, int role) const {
             if (const QString text = textAt(mapToSource(index.siblingAtColumn(column))); !text.isEmpty())
                 lines << (title.isEmpty() ? text : title + ": " + text);
         }
+        lines << index.data(LabelsRole).toStringList();
         return plainToolTip(lines.join('\n'));
     }
     return QSortFilterProxyModel::data(index, role);
@@ -150,7 +151,12 @@ bool WordedModel::filterAcceptsRow(int row, const QModelIndex& parent) const {
         if (textAt(sourceModel()->index(row, column, parent)).contains(m_search, Qt::CaseInsensitive))
             return true;
     }
-    return m_search.isEmpty();
+    return m_search.isEmpty() || !sourceModel()
+                                      ->index(row, 0, parent)
+                                      .data(LabelsRole)
+                                      .toStringList()
+                                      .filter(m_search, Qt::CaseInsensitive)
+                                      .isEmpty();
 }
 
 bool WordedModel::lessThan(const QModelIndex& left, const QModelIndex& right) const {

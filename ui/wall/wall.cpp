@@ -25,6 +25,12 @@ Wall::Wall(const ViewContext& context) : m_context(context) {
     });
     connect(&context.board, &Board::changed, this, &Wall::outdate);
     connect(&context.board, &Board::allChanged, this, &Wall::outdate);
+    // What a person has just said does not wait for the next turn.
+    connect(&context.feed, &Feed::annotated, this, [this] {
+        m_pause.stop();
+        m_fetching = false;
+        outdate();
+    });
     connect(&context.board, &Board::timeChanged, this, &Wall::showClock);
     connect(&context.feed.notices(), &Notices::changed, this, &Wall::outdate);
     connect(&context.time, &TimeView::changed, this, &Wall::outdate);

@@ -169,10 +169,13 @@ private:
         text({inner.left(), inner.top() + 190, inner.width(), 40}, card.outlook, 30, m_colours.text, true,
              Qt::AlignLeft, true);
         const QRectF chart = inner.adjusted(0, 244, 0, -32);
+        const QRectF footer(inner.left(), chart.bottom() + 6, inner.width(), 26);
+        const double labelsWidth = text(footer.adjusted(footer.width() / 2, 0, 0, 0), card.labels, 22,
+                                        m_colours.text, true, Qt::AlignRight, true);
         if (chart.height() < 24 || card.trace.isEmpty())
             return;
         paintSparkline(m_painter, chart, card.trace, m_scene.range, {colour, card.calmBelow, 3});
-        text({inner.left(), chart.bottom() + 6, inner.width(), 26},
+        text(footer.adjusted(0, 0, -labelsWidth - wallGap, 0),
              card.seriesTitle + ", over " + roughly(m_scene.range.length()), 20, m_colours.muted);
     }
 
@@ -183,7 +186,11 @@ private:
                                  m_colours.text, true, Qt::AlignRight);
         for (const WallScene::Line& line : m_scene.lines) {
             text(row, line.time, 31, m_colours.muted);
-            m_theme.paintMark(m_painter, {row.left() + 136, row.center().y()}, line.health, 20);
+            if (line.isNote)
+                text({row.left() + 116, row.top() + 6, 40, row.height()}, "“", 44, m_colours.accent, true,
+                     Qt::AlignHCenter);
+            else
+                m_theme.paintMark(m_painter, {row.left() + 136, row.center().y()}, line.health, 20);
             text(row.adjusted(168, 0, -more - wallGap, 0), line.text, 31,
                  line.over ? m_colours.muted : m_colours.text);
             row.translate(0, row.height());

@@ -6,7 +6,17 @@ namespace hw::ui {
 namespace {
 
 QString wallTime(Instant time, Zone zone, Instant now) {
-    return timeText(time, zone, now - time < 20h ? "HH:mm" : "d MMM");
+    return timeText(time, zone, std::chrono::abs(now - time) < 20h ? "HH:mm" : "d MMM");
+}
+
+/// Who has the finding in hand, in brackets to follow other words. Empty if nobody has.
+QString attendance(const FindingRow& finding, Zone zone, Instant now) {
+    QStringList parts;
+    if (finding.acknowledgement)
+        parts << "with " + finding.acknowledgement->author;
+    if (finding.silence)
+        parts << "silenced until " + wallTime(finding.silence->until, zone, now);
+    return parts.isEmpty() ? QString() : " (" + parts.join(", ") + ')';
 }
 
 WallScene::Card cardFor(const AnyPipelineRow& row, const FindingRow* finding, Zone zone, Instant now) {
@@ -26,7 +36,8 @@ WallScene::Card cardFor(const AnyPipelineRow& row, const FindingRow* finding, Zo
         card.since.clear();
     if (finding)
         card.since += (card.since.isEmpty() ? "Since " : " since ") + wallTime(finding->since, zone, now) +
-                      (finding->acknowledgement ? ", with " + finding->acknowledgement->author : QString());
+                      attendance(*finding, zone, now);
+    card.labels = labelPairs(row.summary->labels).join("  ");
     card.outlook = sentence(card.outlook).chopped(card.outlook.isEmpty() ? 0 : 1);
     return card;
 }
@@ -65,7 +76,7 @@ void addLines(WallScene& scene, const Board& board, QList<FindingRow> open, Zone
     std::ranges::stable_sort(open, std::greater(), &Finding::since);
     for (const FindingRow& finding : std::as_const(open))
         scene.lines << WallScene::Line{wallTime(finding.since, zone, board.time()), finding.health(),
-                                       finding.diagnosis.summary};
+                                       finding.diagnosis.summary + attendance(finding, zone, board.time())};
 
     QList<FindingRow> ended;
     std::ranges::copy_if(board.findings().rows(), std::back_inserter(ended), [&](const FindingRow& row) {
@@ -75,6 +86,15 @@ void addLines(WallScene& scene, const Board& board, QList<FindingRow> open, Zone
     for (const FindingRow& finding : ended.mid(0, mostLines - open.size()))
         scene.lines << WallScene::Line{wallTime(*finding.ended, zone, board.time()), Health::Ok,
                                        "Resolved, " + finding.label(), true};
+}
+
+void addLatestNote(WallScene& scene, const Board& board, Zone zone) {
+    constexpr Duration shownFor = 4h;
+    const QList<Annotation> notes = board.happenings().annotations().notes(board.time());
+    if (!notes.isEmpty() && board.time() - notes.last().time < shownFor)
+        scene.lines.prepend({.time = wallTime(notes.last().time, zone, board.time()),
+                             .text = notes.last().author + ": " + notes.last().text,
+                             .isNote = true});
 }
 
 WallScene::Statement staleness(const QList<SourceRow>& unread, bool all, Instant now) {
@@ -123,8 +143,15 @@ WallScene WallScene::of(const Board& board, const Notices& notices, Zone zone, i
     const QList<FindingRow> open = board.openFindings();
     QList<SourceRow> unread = board.sources().rows();
     unread.removeIf([](const SourceRow& source) { return !source.stale() || !source.lastPoll; });
-    scene.blind = !unread.isEmpty() && unread.size() == board.sources().rows().size();
-    if (scene.blind)
+    scene.notices = notices.standing().values();
+    const Notices::Notice lost = notices.standing().value(Notices::Topic::NoData);
+    const bool feedIsLost = scene.notices.removeOne(lost) && !board.showsPast();
+    scene.blind = feedIsLost || (!unread.isEmpty() && unread.size() == board.sources().rows().size());
+    if (feedIsLost)
+        scene.statement = {Health::Unknown,
+                           unread.isEmpty() ? lost.headline : staleness(unread, true, now).headline,
+                           lost.detail.section(": check", 0, 0)};
+    else if (scene.blind)
         scene.statement = staleness(unread, true, now);
     else
         addCards(scene, board, open, zone, turn);
@@ -135,7 +162,7 @@ WallScene WallScene::of(const Board& board, const Notices& notices, Zone zone, i
             calmOrNot(board, scene.tally,
                       std::ranges::any_of(open, [](const Finding& each) { return !each.pipeline.isEmpty(); }));
     addLines(scene, board, open, zone);
-    scene.notices = notices.standing().values();
+    addLatestNote(scene, board, zone);
     return scene;
 }
 

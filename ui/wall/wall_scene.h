@@ -21,12 +21,15 @@ struct WallScene {
         QString seriesTitle;
         double calmBelow = 1;
         Trace trace;
+        QString labels;
     };
     struct Line {
         QString time;
         Health health = Health::Unknown;
         QString text;
         bool over = false;
+        /// A person's, which has no health.
+        bool isNote = false;
     };
     /// In place of the cards, or as a band above them.
     struct Statement {

@@ -10,11 +10,13 @@ FindingBanner::FindingBanner(const ViewContext& context, const QString& copyLabe
     : Banner(context.theme, false, 3),
       m_context(context),
       m_next(linkButton({})),
+      m_runbook(new RunbookLink),
       m_copy(menuLink(copyLabel, [this](QMenu& menu) {
           addCopyEntries(menu, m_findings.isEmpty() ? m_commands
                                                     : findingCommands(m_findings.value(m_current), m_commands));
       })) {
     addLink(m_next);
+    addLink(m_runbook);
     addLink(m_copy);
     connect(m_next, &QPushButton::clicked, this, [this] {
         const Finding next = m_findings.value(m_current + 1, m_findings.value(0));
@@ -39,10 +41,12 @@ void FindingBanner::showPipeline(const PipelineRow& row, const QString& noun, co
             row.summary->health == Health::Ok ? QString() : row.summary->nextStep);
     }
     setBlindSpots(row.summary->blindSpots);
+    m_runbook->setRunbook(row.summary->runbook);
 }
 
 void FindingBanner::showFindings(const QList<FindingRow>& findings) {
     m_findings = findings;
+    m_runbook->setRunbook(findings.value(0).runbook);
     m_next->setVisible(findings.size() > 1);
     m_copy->setVisible(!findings.isEmpty() || !m_commands.isEmpty());
     if (!findings.isEmpty())

@@ -2,8 +2,7 @@
 
 #include "ui/frame/view_context.h"
 #include "ui/widgets/banner.h"
-
-class QPushButton;
+#include "ui/widgets/runbook_link.h"
 
 namespace hw::ui {
 
@@ -30,6 +29,7 @@ private:
     std::pair<QString, QString> m_chosen;
     qsizetype m_current = 0;
     QPushButton* m_next;
+    RunbookLink* m_runbook;
     QPushButton* m_copy;
 };
 

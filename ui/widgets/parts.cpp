@@ -37,13 +37,17 @@ QLabel* plainLabel(const QString& text, Theme::Face face, bool muted) {
     return label;
 }
 
+void styleAsLink(QPushButton& button) {
+    button.setObjectName("link");
+    button.setCursor(Qt::PointingHandCursor);
+    button.setFocusPolicy(Qt::TabFocus);
+    button.setAutoDefault(false);
+    button.setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+}
+
 QPushButton* linkButton(const QString& text) {
     auto* button = new QPushButton(text);
-    button->setObjectName("link");
-    button->setCursor(Qt::PointingHandCursor);
-    button->setFocusPolicy(Qt::TabFocus);
-    button->setAutoDefault(false);
-    button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    styleAsLink(*button);
     return button;
 }
 

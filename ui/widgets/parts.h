@@ -15,6 +15,7 @@ class QMenu;
 namespace hw::ui {
 
 QLabel* plainLabel(const QString& text = {}, Theme::Face face = Theme::Face::Body, bool muted = false);
+void styleAsLink(QPushButton& button);
 QPushButton* linkButton(const QString& text);
 /// A link that opens a menu, which `fill` fills each time.
 QPushButton* menuLink(const QString& text, const std::function<void(QMenu&)>& fill);

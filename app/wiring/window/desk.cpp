@@ -9,7 +9,8 @@
 
 namespace hw::app {
 
-Desk::Desk(const QString& incidentFile) : m_assembly({.incidentFile = incidentFile}) {
+Desk::Desk(const QString& incidentFile, const std::optional<HubAccess>& hub)
+    : m_assembly({.incidentFile = incidentFile, .hub = hub}) {
     m_window = std::make_unique<ui::MainWindow>(m_context, m_assembly.workspace(), m_assembly.service(),
                                                 makePages(m_context));
     // Under a style sheet, every widget would have been styled again each time that it was given a parent.

@@ -10,8 +10,8 @@ namespace hw::app {
 /// The window, the wall and the tray, on an Assembly. Members are in the order that they depend on each other.
 class Desk {
 public:
-    /// With an incident file, it can show only that.
-    explicit Desk(const QString& incidentFile = {});
+    /// With an incident file or a hub, it can show only that.
+    explicit Desk(const QString& incidentFile = {}, const std::optional<HubAccess>& hub = {});
     ~Desk();
     Q_DISABLE_COPY_MOVE(Desk)
 
@@ -33,6 +33,7 @@ public:
     Assembly& assembly() { return m_assembly; }
     Board& board() { return m_assembly.board(); }
     ui::Theme& theme() { return m_theme; }
+    ui::Navigator& navigator() { return m_navigator; }
     ui::TimeView& time() { return m_time; }
 
 private:

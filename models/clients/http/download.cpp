@@ -19,7 +19,7 @@ QString certificateProblem(const QString& server, const QSslError& error) {
     case QSslError::HostNameMismatch:
         return QString("the certificate of %1 is for another host name: use a name that it lists").arg(server);
     default:
-        return QString("the certificate of %1 is not trusted (%2): give the source its CA file")
+        return QString("the certificate of %1 is not trusted (%2): give its CA file")
             .arg(server, error.errorString());
     }
 }

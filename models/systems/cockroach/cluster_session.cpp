@@ -85,7 +85,7 @@ QCoro::Task<> ClusterSession::logOut(HttpClient* client) {
     logout.contentType = "application/x-www-form-urlencoded";
     logout.headers = std::exchange(m_session, {});
     logout.limits.deadline = 1s;
-    co_await client->send(logout);
+    std::ignore = co_await client->send(logout);
 }
 
 } // namespace hw::cockroach

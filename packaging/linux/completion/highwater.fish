@@ -1,6 +1,6 @@
 # Completion of highwater for fish.
 
-set -l window 'not __fish_seen_subcommand_from check record report diff timeline'
+set -l window 'not __fish_seen_subcommand_from check record report diff timeline serve token export ack silence note'
 set -l after __fish_seen_subcommand_from
 
 complete -c highwater -f
@@ -12,11 +12,17 @@ complete -c highwater -n __fish_is_first_arg -a record -d 'Store history and sen
 complete -c highwater -n __fish_is_first_arg -a report -d 'Print what an incident file holds'
 complete -c highwater -n __fish_is_first_arg -a diff -d 'Say where a CouchDB replication would resume'
 complete -c highwater -n __fish_is_first_arg -a timeline -d 'Group saved Debezium notifications'
+complete -c highwater -n __fish_is_first_arg -a serve -d 'Record, as a hub that others attach to'
+complete -c highwater -n __fish_is_first_arg -a token -d 'Make or revoke a token for a hub'
+complete -c highwater -n __fish_is_first_arg -a export -d 'Write the workspace and a systemd unit for a hub'
+complete -c highwater -n __fish_is_first_arg -a ack -d 'Acknowledge findings on a hub'
+complete -c highwater -n __fish_is_first_arg -a silence -d 'Hold back alerts on a hub'
+complete -c highwater -n __fish_is_first_arg -a note -d 'Add a note on a hub'
 
 complete -c highwater -n "$window; or $after report" -ka '(__fish_complete_suffix .highwater)'
 complete -c highwater -n "$window; or $after report" -l at -x -d 'The time to show'
-complete -c highwater -n "$window; or $after check record" -l workspace -rF -d 'Watch this workspace'
-complete -c highwater -n "$window; or $after check record" -l demo -d 'Watch simulated servers'
+complete -c highwater -n "$window; or $after check record serve export" -l workspace -rF -d 'Watch this workspace'
+complete -c highwater -n "$window; or $after check record serve" -l demo -d 'Watch simulated servers'
 
 complete -c highwater -n $window -l wall -d 'Show the wall'
 complete -c highwater -n $window -l screen -x -d 'The screen for the wall'
@@ -26,11 +32,26 @@ complete -c highwater -n $window -l screenshot -rF -d 'Save a picture and exit'
 complete -c highwater -n $window -l size -x -d 'The size of the picture'
 complete -c highwater -n $window -l after -x -d 'Wait this long for the picture'
 
-complete -c highwater -n "$after check record" -l for -x -d 'Run for this long'
+complete -c highwater -n "$after check record serve silence" -l for -x -d 'Run for this long'
 complete -c highwater -n "$after check diff timeline" -l json -d 'Print JSON'
-complete -c highwater -n "$after record" -l output -rF -d 'Where to record'
+complete -c highwater -n "$after record serve export" -l output -rF -d 'Where to write'
 complete -c highwater -n "$after report" -l format -xa 'markdown html json' -d 'The form of the report'
 complete -c highwater -n "$after timeline" -F
+
+complete -c highwater -n "$after serve export" -l listen -x -d 'Where the hub listens'
+complete -c highwater -n "$after serve token" -l users -rF -d 'The file of users'
+complete -c highwater -n "$after serve" -l cert-file -rF -d 'The certificate for TLS'
+complete -c highwater -n "$after serve" -l key-file -rF -d 'Its key'
+complete -c highwater -n "$after serve" -l behind-tls-proxy -d 'A proxy provides TLS'
+complete -c highwater -n "$after token" -l role -xa 'viewer operator' -d 'What the token may do'
+complete -c highwater -n "$after token" -l revoke -d 'Revoke the token'
+complete -c highwater -n "$window; or $after check ack silence note" -l hub -x -d 'Attach to this hub'
+complete -c highwater -n "$window; or $after check ack silence note" -l ca-file -rF -d 'More authorities to trust'
+complete -c highwater -n "$after ack silence" -l source -x -d 'The name of the source'
+complete -c highwater -n "$after ack silence" -l pipeline -x -d 'The pipeline'
+complete -c highwater -n "$after ack silence" -l rule -x -d 'The rule'
+complete -c highwater -n "$after ack silence" -l comment -x -d 'Why'
+complete -c highwater -n "$after silence" -l from -x -d 'When it begins'
 
 complete -c highwater -n "$after diff" -l source -x -d 'The source server'
 complete -c highwater -n "$after diff" -l target -x -d 'The target server'

@@ -5,20 +5,35 @@ local -a watched=(
   '(--workspace)--demo[watch simulated servers]'
 )
 local -a always=('(- *)--help[list the commands]' '--verbose[log each request, finding and delivery]')
+local -a hub=('--hub=[attach to this hub]:URL: ' '--ca-file=[more authorities to trust]:file:_files')
+local -a about=('--source=[the name of the source]:name: ' '--pipeline=[the pipeline]:id: ' '--rule=[the rule]:rule: ' '--comment=[why]:text: ')
+local listen='--listen=[where the hub listens]:host and port: '
+local users='--users=[the file of users]:file:_files'
 local json='--json[print JSON]'
 local duration='--for=[run for this long]:duration, like 30s or 5m: '
 local at='--at=[the time to show]:RFC 3339 time: '
 local incident='_files -g "*.highwater"'
 
 local verb
-if (( CURRENT > 2 )) && [[ $words[2] == (check|record|report|diff|timeline) ]]; then
+if (( CURRENT > 2 )) && [[ $words[2] == (check|record|report|diff|timeline|serve|token|export|ack|silence|note) ]]; then
   verb=$words[2]
   shift words
   (( CURRENT-- ))
 fi
 
 case $verb in
-  check) _arguments $always $watched $duration $json ;;
+  check) _arguments $always $watched $hub $duration $json ;;
+  serve)
+    _arguments $always $watched $duration $listen $users "--output=[where to record]:incident file:$incident" \
+      '--cert-file=[the certificate for TLS]:file:_files' \
+      '--key-file=[its key]:file:_files' \
+      '--behind-tls-proxy[a proxy provides TLS]'
+    ;;
+  token) _arguments $always $users '--role=[what the token may do]:role:(viewer operator)' '--revoke[revoke the token]' ':name: ' ;;
+  export) _arguments $always $watched[1] $listen '--output=[where to write]:folder:_files -/' ;;
+  ack) _arguments $always $hub $about ;;
+  silence) _arguments $always $hub $about $duration '--from=[when it begins]:RFC 3339 time: ' ;;
+  note) _arguments $always $hub ':text: ' ;;
   record) _arguments $always $watched $duration "--output=[where to record]:incident file:$incident" ;;
   report) _arguments $always $at '--format=[the form of the report]:format:(markdown html json)' ":incident file:$incident" ;;
   timeline) _arguments $always $json ':notifications or log:_files' ;;
@@ -36,7 +51,7 @@ case $verb in
     ;;
   *)
     local state
-    _arguments $always $watched $at \
+    _arguments $always $watched $hub $at \
       '(- *)--version[print the version]' \
       '--wall[show the wall]' \
       '--screen=[the screen for the wall]:name or number: ' \
@@ -48,7 +63,7 @@ case $verb in
       '::command or incident file:->first'
     if [[ $state == first ]]; then
       local -a verbs
-      (( CURRENT == 2 )) && verbs=(check record report diff timeline)
+      (( CURRENT == 2 )) && verbs=(check record report diff timeline serve token export ack silence note)
       _alternative "commands:command:($verbs)" "files:incident file:$incident"
     fi
     ;;

@@ -1,8 +1,16 @@
 #include "tests/support/window/driving.h"
 
+#include <QAction>
 #include <QTest>
 
 namespace hw::test {
+
+void choose(const QWidget& window, const QString& entry) {
+    const QList<QAction*> actions = window.findChildren<QAction*>();
+    const auto action = std::ranges::find(actions, entry, &QAction::text);
+    QVERIFY2(action != actions.end(), qPrintable("no menu entry " + entry));
+    (*action)->trigger();
+}
 
 void click(const QWidget& parent, const QString& buttonText) {
     QTRY_VERIFY2(visible<QAbstractButton>(parent, buttonText), qPrintable("no button " + buttonText));

@@ -21,6 +21,8 @@ Widget* visible(const QWidget& parent, const QString& name = {}) {
     return nullptr;
 }
 
+/// Chooses the menu entry of that text.
+void choose(const QWidget& window, const QString& entry);
 void click(const QWidget& parent, const QString& buttonText);
 void type(const QWidget& parent, const QString& field, const QString& text);
 /// Clicks the row that has `text` in some column.

@@ -19,10 +19,7 @@ class SettingsTest : public Suite {
     app::Desk desk;
 
     ui::FormDialog* opened(const QString& entry) {
-        for (QAction* action : desk.window().findChildren<QAction*>()) {
-            if (action->text() == entry)
-                action->trigger();
-        }
+        choose(desk.window(), entry);
         return visible<ui::FormDialog>(desk.window());
     }
     static QString outcome(const QWidget& dialog) {
@@ -39,7 +36,7 @@ private slots:
     }
 
     void thresholdsAreSetAtEachLevelAndABadOneIsNotSaved() {
-        ui::FormDialog* dialog = opened("&Thresholds…");
+        ui::FormDialog* dialog = opened("&Thresholds and labels…");
         type(*dialog, "Resolve a finding after", "1m");
         visible<QComboBox>(*dialog, "Source")->setCurrentIndex(1);
         type(*dialog, "Stalled after", "20m");
@@ -83,6 +80,40 @@ private slots:
         HW_CONTAINS(notified.last().at(1).toString(), "Critical: Broker 1 has a dead replica fetcher");
         QCOMPARE(desk.tray().toolTip(), "Highwater: critical");
         QTRY_VERIFY_WITH_TIMEOUT(hook.requests.last().body.contains("dead replica fetcher"), 20'000);
+    }
+
+    void aTeamsPagingIsSetUpAndExportedWithoutEditingJson() {
+        ui::FormDialog* dialog = opened("&Thresholds and labels…");
+        type(*dialog, "Labels", "team=payments, tier=1");
+        type(*dialog, "Severity of rules", "pipeline.gone=off");
+        type(*dialog, "Runbook", "https://wiki.example.com/kafka");
+        click(*dialog, "Save");
+        QTRY_COMPARE(desk.board().openFindings().first().labels.value("team"), "payments");
+
+        FakeServer teams;
+        teams.answer = [](const auto&) { return FakeServer::Reply{202}; };
+        dialog = opened("&Alerts…");
+        type(*dialog, "Teams", teams.url() + "/SeCrEt");
+        type(*dialog, "Teams only for", "severity=crit");
+        click(*dialog, "Save");
+        HW_CONTAINS(outcome(*dialog), "use critical, warning or unknown");
+        type(*dialog, "Teams only for", "severity=critical|unknown, team=payments");
+        click(*dialog, "Send a test to Teams");
+        QTRY_VERIFY_WITH_TIMEOUT(outcome(*dialog).contains("was delivered"), 20'000);
+        picture(*dialog, "dialog-channels");
+        click(*dialog, "Save");
+        QTRY_VERIFY_WITH_TIMEOUT(teams.requests.last().body.contains("dead replica fetcher"), 30'000);
+        QVERIFY(!teams.requests.last().body.contains("Warning:"));
+
+        dialog = opened("Export &for a hub…");
+        type(*dialog, "Folder", path("hub"));
+        picture(*dialog, "dialog-service-export");
+        click(*dialog, "Export");
+        const QJsonObject exported = readJsonFile(path("hub/workspace.json")).value();
+        QCOMPARE(exported["rules"]["severity"], object("{'pipeline.gone': 'off'}"));
+        QCOMPARE(exported["alerts"]["channels"][0],
+                 object("{'type': 'teams', 'url_env': 'HIGHWATER_TEAMS_URL', 'match': "
+                        "{'severity': ['critical', 'unknown'], 'team': 'payments'}}"));
     }
 };
 

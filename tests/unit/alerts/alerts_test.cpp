@@ -73,7 +73,7 @@ private slots:
         const QJsonValue firing = to.lastPost().at(0);
         QCOMPARE(firing["labels"]["alertname"], "broker.dead_fetcher");
         QCOMPARE(firing["labels"]["severity"], "critical");
-        QCOMPARE(parseRfc3339(firing["endsAt"].toString()), station.clock.now() + Dispatcher::lease);
+        QCOMPARE(parseRfc3339(firing["endsAt"].toString()), station.clock.now() + AlertmanagerOutlet::lease);
         to.kafka.brokers[0].deadFetchers = 0;
         steps(station, 20);
         QCOMPARE(to.manager.requests.size(), 6);

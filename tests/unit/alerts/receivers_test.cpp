@@ -173,7 +173,7 @@ private slots:
         Office office;
         office.hook.setListening(false);
         office.manager.setListening(false);
-        for (int number = 0; number < Dispatcher::mostQueued + 10; ++number)
+        for (int number = 0; number < Outlet::mostQueued + 10; ++number)
             office.open(QString::number(number));
         office.run(10s, 5s);
         HW_CONTAINS(office.trouble, "10,000 alerts waiting");

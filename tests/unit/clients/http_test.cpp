@@ -40,8 +40,8 @@ class HttpTest : public Suite {
     static FakeServer::Reply fine(const FakeServer::Request& /*request*/) { return {200, "{}"}; }
 
 private slots:
-#ifdef Q_OS_LINUX
     void onlyAConnectionThatHasTakenInTooMuchIsShutDown() {
+#ifdef Q_OS_LINUX
         const FloodServer server({.size = 100'000'000});
         const int port = QUrl(server.url()).port();
         QTcpSocket socket;
@@ -58,8 +58,10 @@ private slots:
         QVERIFY(takesIn(40'000'000));
         shutFloodedSockets(port, 1'000'000);
         QVERIFY(!takesIn(40'000'000));
-    }
+#else
+        QSKIP("only Linux counts what a socket has taken in");
 #endif
+    }
 
     void readsAddressesAsPeopleTypeThem() {
         QCOMPARE(parseAddress(" couch.example.com:5984/ ")->url.toString(), "http://couch.example.com:5984");

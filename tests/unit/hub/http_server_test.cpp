@@ -61,6 +61,45 @@ private slots:
         QCOMPARE(handled.load(), 0);
     }
 
+    void strangersMakeWayAndAreRefusedBeforeTheirBodyIsRead() {
+        HttpServer server({.patience = 60s, .strangers = 4, .admitted = 1});
+        const auto screen = [](const HttpServer::Request& request) {
+            return request.headers.contains("pass") ? std::nullopt
+                                                    : std::optional(HttpServer::Reply{.status = 401});
+        };
+        const auto answer = [](const HttpServer::Request& request, const HttpServer::Respond& respond) {
+            respond(echo(request));
+        };
+        const quint16 port = server.listen({.host = "127.0.0.1"}, {.screen = screen, .answer = answer}).value();
+        QTcpSocket member;
+        send(member, port, "GET /first HTTP/1.1\r\nPass: yes\r\n\r\n");
+        QVERIFY(member.waitForReadyRead());
+        std::array<QTcpSocket, 12> silent;
+        for (QTcpSocket& socket : silent)
+            send(socket, port, "G");
+        QTRY_COMPARE(silent[7].state(), QTcpSocket::UnconnectedState);
+        QTRY_COMPARE(server.figures().connections, 5);
+
+        HW_CONTAINS(replyTo(port, "POST / HTTP/1.1\r\nContent-Length: 900000\r\n\r\n"), "HTTP/1.1 401 ");
+        HW_CONTAINS(replyTo(port, "GET / HTTP/1.1\r\nPass: yes\r\n\r\n"), "HTTP/1.1 503 ");
+        member.write("GET /second HTTP/1.1\r\nPass: yes\r\nConnection: close\r\n\r\n");
+        QVERIFY(member.waitForDisconnected());
+        QVERIFY(member.readAll().endsWith("GET|/second||"));
+    }
+
+    void aClientThatDoesNotTakeItsReplyIsDropped() {
+        HttpServer server({.patience = 60s, .sendingPatience = 1s});
+        const QByteArray large(qsizetype{64} * 1024 * 1024, 'x');
+        const quint16 port =
+            server.listenOnLoopback([large](const auto&) { return HttpServer::Reply{.body = large}; }).value();
+        QTcpSocket slow;
+        slow.setReadBufferSize(1024);
+        send(slow, port, "GET / HTTP/1.1\r\n\r\n");
+        QTRY_COMPARE(server.figures().repliesByStatus.value(200), 1);
+        QTRY_COMPARE_WITH_TIMEOUT(server.figures().connections, 0, 20'000);
+        QVERIFY(server.figures().bytesSent < large.size());
+    }
+
     void slowClientsHoldUpNobodyAndAreDropped() {
         HttpServer server({.patience = 3s});
         const quint16 port = server.listenOnLoopback(echo).value();

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/frame/form_dialog.h"
+
+namespace hw::ui {
+
+/// A dialog that adds annotations. It closes once they are stored, and otherwise says why they were not.
+class SigningDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    using FormDialog::FormDialog;
+
+protected:
+    /// What was typed, dated `now`.
+    virtual Result<QList<Annotation>> annotations(Instant now) const = 0;
+    Result<void> submit() override;
+
+    /// A sentence on whose alerts a silence holds back.
+    static QString reachOfSilence(const ViewContext& context);
+};
+
+/// Ends the silences now. The window says so if that fails.
+void liftSilences(const ViewContext& context, QList<Annotation> silences);
+
+} // namespace hw::ui
