@@ -1,8 +1,11 @@
 #include "models/core/worker.h"
 
+#include <QCoreApplication>
 #include <QFutureWatcher>
 #include <QThread>
 #include <QThreadPool>
+
+#include <mutex>
 
 namespace hw {
 namespace {
@@ -62,6 +65,9 @@ void startInBackground(const std::function<void()>& work) {
     // Qt paints with its global pool, which has a thread for each core and so must never hold work that blocks.
     constexpr int mostThreads = 256;
     static QThreadPool pool;
+    // Its threads keep fonts, so they must end with the application.
+    static std::once_flag once;
+    std::call_once(once, qAddPostRoutine, [] { pool.waitForDone(); });
     pool.setMaxThreadCount(mostThreads);
     pool.start(work);
 }

@@ -16,9 +16,10 @@ public:
         Instance,
         History,
         Alerts,
-        Users,  ///< A hub's file of tokens.
-        Asking, ///< Something that this front asked of its hub was not done.
-        NoData, ///< The Feed itself is lost, so nothing is known of the present.
+        Users,   ///< A hub's file of tokens.
+        Asking,  ///< Something that this front asked of its hub was not done.
+        Loading, ///< It has its hub's verdicts, but not yet the detail behind them.
+        NoData,  ///< The Feed itself is lost, so nothing is known of the present.
     };
     struct Notice {
         QString headline;

@@ -98,7 +98,8 @@ void Hub::answer(const Doorman::Admitted& who, const QByteArray& body, const Htt
     if (!question)
         respond(refusal(400, "the question is damaged, or too large"));
     else if (who.route == Route::News)
-        awaitNews({.cursor = question->cursor, .user = who.user, .respond = respond});
+        awaitNews(
+            {.cursor = question->cursor, .inAHurry = question->inAHurry, .user = who.user, .respond = respond});
     else if (who.route == Route::Annotate)
         annotate(question->annotations, who.user, respond);
     else if (who.route == Route::Request)
@@ -137,7 +138,9 @@ void Hub::sendAllNews() {
 }
 
 void Hub::sendNews(const Waiting& client) {
-    Bulletin bulletin = m_log.after(client.cursor);
+    const bool takesOutline = client.inAHurry && client.cursor.run.isEmpty();
+    const std::optional<Bulletin> outline = takesOutline ? m_log.outline() : std::nullopt;
+    Bulletin bulletin = outline ? *outline : m_log.after(client.cursor);
     bulletin.now = m_feed.now();
     bulletin.sinceTick = m_doorman.sinceTick();
     bulletin.workspace = m_feed.about().name;

@@ -23,6 +23,7 @@ public:
 private:
     struct Waiting {
         Cursor cursor;
+        bool inAHurry = false;
         User user;
         HttpServer::Respond respond;
     };

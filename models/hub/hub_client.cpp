@@ -45,8 +45,9 @@ std::optional<Failure> failureIn(const HttpReply& reply, const QUrl& url) {
 HubClient::HubClient(HubAccess access, std::shared_ptr<Secrets> secrets, const QList<RecordReader>& systemReaders)
     : m_access(std::move(access)), m_secrets(std::move(secrets)), m_readers(systemReaders), m_news(systemReaders) {}
 
-QFuture<Result<News>> HubClient::news(Duration deadline) {
-    return m_thread.run<Result<News>>([this, deadline](HttpClient* http) { return fetchNews(http, deadline); });
+QFuture<Result<News>> HubClient::news(Duration deadline, bool inAHurry) {
+    return m_thread.run<Result<News>>(
+        [this, deadline, inAHurry](HttpClient* http) { return fetchNews(http, deadline, inAHurry); });
 }
 
 QFuture<Result<Answer>> HubClient::ask(Route route, const Question& question) {
@@ -110,8 +111,8 @@ QCoro::Task<Result<QByteArray>> HubClient::exchange(HttpClient* http, Route rout
     co_return QByteArray(reply->body);
 }
 
-QCoro::Task<Result<News>> HubClient::fetchNews(HttpClient* http, Duration deadline) {
-    const Question question{.cursor = m_news.cursor()};
+QCoro::Task<Result<News>> HubClient::fetchNews(HttpClient* http, Duration deadline, bool inAHurry) {
+    const Question question{.cursor = m_news.cursor(), .inAHurry = inAHurry};
     const Result<QByteArray> bytes = co_await exchange(http, Route::News, question, deadline);
     if (!bytes)
         co_return fail(bytes.error());

@@ -14,7 +14,7 @@ public:
     HubClient(HubAccess access, std::shared_ptr<Secrets> secrets, const QList<RecordReader>& systemReaders);
 
     /// What has happened since the last call, which must have ended.
-    QFuture<Result<News>> news(Duration deadline);
+    QFuture<Result<News>> news(Duration deadline, bool inAHurry);
     QFuture<Result<Answer>> ask(Route route, const Question& question);
     /// Has the hub export that range, and writes the file here, whole or not at all.
     QFuture<Result<void>> download(TimeRange range, const QString& path);
@@ -22,7 +22,7 @@ public:
 private:
     QCoro::Task<Result<QByteArray>> token(HttpClient* http);
     QCoro::Task<Result<QByteArray>> exchange(HttpClient* http, Route route, Question question, Duration deadline);
-    QCoro::Task<Result<News>> fetchNews(HttpClient* http, Duration deadline);
+    QCoro::Task<Result<News>> fetchNews(HttpClient* http, Duration deadline, bool inAHurry);
     QCoro::Task<Result<Answer>> fetchAnswer(HttpClient* http, Route route, Question question);
     QCoro::Task<Result<void>> fetchExport(HttpClient* http, TimeRange range, QString path);
     Failure unreadable() const;

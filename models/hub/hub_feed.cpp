@@ -35,7 +35,8 @@ HubFeed::HubFeed(const HubAccess& access, const std::shared_ptr<Secrets>& secret
 void HubFeed::listen() {
     // On a slow line a whole picture takes long, while a dead connection is best given up soon. So both are tried.
     const Duration deadline = 10s * (1 << (m_failures % 3));
-    whenReady(m_news.news(deadline), this, [this, asked = Moment()](const Result<News>& news) {
+    const bool inAHurry = m_situation.sources().isEmpty();
+    whenReady(m_news.news(deadline, inAHurry), this, [this, asked = Moment()](const Result<News>& news) {
         if (news) {
             m_failures = 0;
             m_asked = asked;
@@ -44,8 +45,8 @@ void HubFeed::listen() {
         } else {
             takeFailure(news.error());
         }
-        // A first picture that took too long is followed by news that is fresh.
-        if (!m_firstTry.future().isFinished() && (!news || !m_lost))
+        // An outline is followed by the whole picture, and a picture that took too long by news that is fresh.
+        if (!m_firstTry.future().isFinished() && (!news || (!m_lost && !news->bulletin.outline)))
             m_firstTry.fulfil(news.map([](const News& /*news*/) {}));
         QTimer::singleShot(pauseAfter(news), this, &HubFeed::listen);
     });
@@ -107,6 +108,9 @@ void HubFeed::takeStanding(const Bulletin& bulletin) {
         const Notices::Notice notice = sent == bulletin.notices.end() ? Notices::Notice() : sent->notice;
         notices().set(topic, {notice.headline.left(longestName), notice.detail.left(longestDetail)});
     }
+    notices().set(Loading, bulletin.outline
+                               ? Notices::Notice{"Still loading", "The pages' details are on their way."}
+                               : Notices::Notice());
 }
 
 /// The front is told only the differences, so it keeps its selection and the time that it shows.

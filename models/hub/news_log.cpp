@@ -1,10 +1,37 @@
 #include "models/hub/news_log.h"
 
+#include "models/core/topic_state.h"
 #include "models/history/packing.h"
 
 #include <QUuid>
 
 namespace hw::hub {
+namespace {
+
+/// Records go in batches, so that neither side ever holds all of a large estate's unpacked.
+QList<Item> itemsOfWhole(Verdict verdict) {
+    constexpr qsizetype batchSize = 100;
+    const QList<Record> records = std::exchange(verdict.update.records, {});
+    QList<Item> items{
+        {.kind = Item::Kind::Verdict, .source = verdict.source, .packed = {pack(encodeVerdict(verdict))}}};
+    for (qsizetype first = 0; first < records.size(); first += batchSize) {
+        const Verdict batch{.update = {.records = records.mid(first, batchSize)}};
+        items << Item{.kind = Item::Kind::Records, .packed = {pack(encodeVerdict(batch))}};
+    }
+    return items;
+}
+
+Bulletin pictureOf(const Happenings& happenings, const QList<Verdict>& verdicts) {
+    Bulletin bulletin{.afresh = true};
+    bulletin.items << Item{.kind = Item::Kind::Happenings, .packed = {pack(encodeHappenings(happenings))}};
+    for (const Verdict& verdict : verdicts) {
+        bulletin.sources << verdict.source;
+        bulletin.items << itemsOfWhole(verdict);
+    }
+    return bulletin;
+}
+
+} // namespace
 
 NewsLog::NewsLog(Feed& feed, const Board& board) : m_board(board) {
     connect(&feed, &Feed::startedOver, this, &NewsLog::beginRun);
@@ -69,21 +96,23 @@ bool NewsLog::hasNewsAfter(const Cursor& cursor) const {
 }
 
 Bulletin NewsLog::picture() const {
-    Bulletin bulletin{.cursor = m_end, .afresh = true};
-    bulletin.items << Item{.kind = Item::Kind::Happenings,
-                           .packed = {pack(encodeHappenings(m_board.happenings()))}};
-    QHash<QString, QByteArray> wholes;
-    for (const Verdict& verdict : m_board.situation().verdicts()) {
-        const QByteArray& bytes = *wholes.insert(verdict.source, encodeVerdict(verdict));
-        bulletin.sources << verdict.source;
-        bulletin.items << Item{.kind = Item::Kind::Verdict, .source = verdict.source, .packed = {pack(bytes)}};
-    }
-    QStringList sources = bulletin.sources + m_baselines.keys();
-    sources.removeDuplicates();
-    for (const QString& source : std::as_const(sources))
-        bulletin.items << Item{.kind = Item::Kind::Baseline,
-                               .source = source,
-                               .packed = {pack(m_baselines.value(source), wholes.value(source))}};
+    Bulletin bulletin = pictureOf(m_board.happenings(), m_board.situation().verdicts());
+    bulletin.cursor = m_end;
+    for (auto baseline = m_baselines.begin(); baseline != m_baselines.end(); ++baseline)
+        bulletin.items << Item{.kind = Item::Kind::Baseline, .source = baseline.key(), .packed = {pack(*baseline)}};
+    return bulletin;
+}
+
+std::optional<Bulletin> NewsLog::outline() const {
+    QList<Verdict> verdicts = m_board.situation().verdicts();
+    qsizetype leftOut = 0;
+    // Flows are drawn from the topics.
+    for (Verdict& verdict : verdicts)
+        leftOut += verdict.update.records.removeIf([](const Record& record) { return !record.is<TopicState>(); });
+    if (leftOut <= mostRecordsAtFirst)
+        return std::nullopt;
+    Bulletin bulletin = pictureOf(m_board.happenings(), verdicts);
+    bulletin.outline = true;
     return bulletin;
 }
 

@@ -19,6 +19,7 @@ class NewsLog : public QObject {
 public:
     static constexpr Duration keptFor = 1min;
     static constexpr qint64 mostBytes = qint64{32} * 1024 * 1024;
+    static constexpr qsizetype mostRecordsAtFirst = 1000;
 
     /// `board` must already follow `feed`, so that it has each piece of news before this does.
     NewsLog(Feed& feed, const Board& board);
@@ -26,6 +27,8 @@ public:
     bool hasNewsAfter(const Cursor& cursor) const;
     /// Its cursor, and what a client at `cursor` lacks.
     Bulletin after(const Cursor& cursor);
+    /// The verdicts without the detail behind them. Nothing where the whole picture is quick to send as well.
+    std::optional<Bulletin> outline() const;
 
 signals:
     void grew();

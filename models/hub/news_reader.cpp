@@ -32,12 +32,14 @@ std::optional<News> NewsReader::readWithin(Intake& intake, const QByteArray& byt
 }
 
 bool NewsReader::readItem(Intake& intake, const Item& item, News& news) {
-    const bool hasBaseline = item.kind == Item::Kind::Verdict || item.kind == Item::Kind::Baseline;
+    const bool isWhole = item.kind == Item::Kind::Verdict && news.bulletin.afresh &&
+                         news.wholes.size() < news.bulletin.sources.size();
+    const bool followsBaseline = item.kind == Item::Kind::Verdict && !isWhole;
     const std::optional<QByteArray> bytes =
-        intake.unpacked(item.packed.bytes, hasBaseline ? m_baselines.value(item.source) : QByteArray());
+        intake.unpacked(item.packed.bytes, followsBaseline ? m_baselines.value(item.source) : QByteArray());
     if (!bytes)
         return false;
-    if (hasBaseline)
+    if (followsBaseline || item.kind == Item::Kind::Baseline)
         m_baselines.insert(item.source, *bytes);
 
     const auto add = [&news](const auto& piece) {
@@ -55,9 +57,16 @@ bool NewsReader::readItem(Intake& intake, const Item& item, News& news) {
     }
     case Item::Kind::Verdict: {
         const std::optional<Verdict> verdict = intake.verdict(*bytes);
-        if (!verdict || !news.bulletin.afresh || news.wholes.size() >= news.bulletin.sources.size())
+        if (!verdict || !isWhole)
             return add(verdict);
         news.wholes << *verdict;
+        return true;
+    }
+    case Item::Kind::Records: {
+        const std::optional<Verdict> batch = intake.verdict(*bytes);
+        if (!batch || news.wholes.isEmpty())
+            return false;
+        news.wholes.last().update.records << batch->update.records;
         return true;
     }
     case Item::Kind::Baseline: break;

@@ -39,6 +39,8 @@ struct Question {
     static constexpr qsizetype mostKeys = 1000;
 
     Cursor cursor;
+    /// The client has nothing to show yet, so an outline is welcome.
+    bool inAHurry = false;
     /// For a past state, its end is the time.
     TimeRange range;
     bool newestFirst = false;
@@ -51,7 +53,8 @@ struct Question {
     Request request;
 
     void fields(auto& field) {
-        field("cursor", cursor)("from", range.from)("to", range.to)("newest_first", newestFirst);
+        field("cursor", cursor)("in_a_hurry", inAHurry);
+        field("from", range.from)("to", range.to)("newest_first", newestFirst);
         field("longest_pause", longestPause)("traces", traces)("export", exportId)("offset", offset);
         field("annotations", annotations)("source", source)("kind", request.kind)("pipeline", request.pipeline);
     }
@@ -71,11 +74,12 @@ struct Answer {
 /// One piece of news. It is packed once, and sent to every client as it is.
 struct Item {
     enum class Kind : std::uint8_t {
-        Verdict,    ///< Packed against its source's baseline, whose place it then takes.
-        Baseline,   ///< The same, but it is no news: it gives a newcomer the baseline that the others have.
+        Verdict,    ///< Unless it is a whole one, it is packed against its source's baseline, and takes its place.
+        Baseline,   ///< No news: it gives a newcomer the baseline that the others have.
         Happenings, ///< All that has happened.
         Annotation,
         Alerts,
+        Records, ///< A batch of the records of the whole Verdict before it.
     };
 
     Kind kind = Kind::Verdict;
@@ -107,14 +111,15 @@ struct Bulletin {
     QList<Notice> notices;
     /// If so, the items begin with all that has happened and then a whole Verdict of each of these sources.
     bool afresh = false;
+    /// It begins afresh, but lacks the systems' own records, and gives no place in the news.
+    bool outline = false;
     QStringList sources;
     QList<Item> items;
 
     void fields(auto& field) {
-        field("cursor", cursor)("now", now)("since_tick", sinceTick)("workspace", workspace)("simulated",
-                                                                                             simulated);
-        field("user", user)("may_act", mayAct)("notices", notices)("afresh", afresh)("sources", sources)("items",
-                                                                                                         items);
+        field("cursor", cursor)("now", now)("since_tick", sinceTick)("workspace", workspace);
+        field("simulated", simulated)("user", user)("may_act", mayAct)("notices", notices);
+        field("afresh", afresh)("outline", outline)("sources", sources)("items", items);
     }
 };
 

@@ -169,8 +169,11 @@ QJsonObject attachWindow(const QJsonObject& request) {
         {}, HubAccess{QUrl(request["url"].toString()), request["ca_file"].toString(), request["token"].toString()});
     desk.window().setGeometry({{}, Screen::size});
     desk.window().show();
-    if (const Result<void> attached = desk.assembly().attach(); !attached)
-        abandon(attached.error().message);
+    const QDeadlineTimer patience(30s);
+    while (desk.assembly().hubLost() && !patience.hasExpired())
+        app::runFor(10ms);
+    if (desk.board().tally()[Health::Ok] == 0)
+        abandon("the window has no verdict");
     QCoreApplication::processEvents();
     desk.window().repaint();
     say("shown");

@@ -247,7 +247,19 @@ private:
         rd_kafka_ListConsumerGroupOffsets_destroy(request);
     }
 
+    /// librdkafka's work grows with the square of a query's length, so a long one goes in a few parts.
     bool askLeader(const QList<PartitionId>& partitions, const Offsets& times, Offsets& offsets) const {
+        constexpr qsizetype shortestPart = 250;
+        constexpr qsizetype mostParts = 5;
+        const qsizetype length = std::max(shortestPart, (partitions.size() + mostParts - 1) / mostParts);
+        for (qsizetype first = 0; first < partitions.size() && !m_stopped; first += length) {
+            if (!askForOffsets(partitions.mid(first, length), times, offsets))
+                return false;
+        }
+        return true;
+    }
+
+    bool askForOffsets(const QList<PartitionId>& partitions, const Offsets& times, Offsets& offsets) const {
         const Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy> query(
             rd_kafka_topic_partition_list_new(static_cast<int>(partitions.size())));
         for (const PartitionId& id : partitions)

@@ -1,4 +1,6 @@
+#include "app/wiring/systems.h"
 #include "models/history/packing.h"
+#include "models/hub/hub_feed.h"
 #include "models/hub/news_reader.h"
 #include "models/report/board_report.h"
 #include "models/report/report.h"
@@ -278,6 +280,29 @@ private slots:
         const hub::Bulletin bulletin = log.after(slow);
         QVERIFY(bulletin.afresh);
         QCOMPARE(bulletin.sources, QStringList({"kafka", "couch"}));
+    }
+
+    void aLargeEstatesVerdictComesBeforeItsDetail() {
+        Estate estate;
+        HubSite site(fileFor(estate));
+        steps(site, 2);
+        Verdict large = site.board().situation().sources().value("couch").whole();
+        const QByteArray detail =
+            std::ranges::find(large.update.records, "couchdb.replication", &Record::kind)->bytes();
+        for (qsizetype copy = 0; copy <= hub::NewsLog::mostRecordsAtFirst; ++copy)
+            large.update.records << Record::stored("couchdb.replication", QString::number(copy), detail);
+        emit site.feed().judged(large);
+
+        hub::HubFeed feed(site.accessFor(site.viewerToken), {}, recordReadersOf(app::allSystems()));
+        QList<std::tuple<qsizetype, qsizetype, bool>> told;
+        connect(&feed, &Feed::judged, &feed, [&](const Verdict& verdict) {
+            if (verdict.source == "couch" && !verdict.update.pipelines.isEmpty())
+                told.emplaceBack(verdict.update.pipelines.size(), verdict.update.records.size(),
+                                 feed.notices().standing().contains(Notices::Topic::Loading));
+        });
+        QVERIFY(app::resultOf(feed.firstTry()));
+        QVERIFY(told.first() == std::tuple(large.update.pipelines.size(), 0, true));
+        QVERIFY(told.last() == std::tuple(large.update.pipelines.size(), large.update.records.size(), false));
     }
 
     void aReplyThatWouldFillTheMemoryIsRefused() {
