@@ -55,6 +55,13 @@ Result<Workspace> workspaceToWatch(Assembly& assembly, const Options& options) {
     return workspace;
 }
 
+void pollForVerdicts(Assembly& assembly, const Workspace& workspace) {
+    assembly.service().watch(forOneOffCheck(workspace));
+    pollTwice(assembly, workspace.pollInterval());
+    pollUntilSettled(assembly, workspace.pollInterval());
+    assembly.waitFor(assembly.service().tick());
+}
+
 int runCheck(const Options& options) {
     Assembly assembly;
     const Result<Workspace> workspace = workspaceToWatch(assembly, options);

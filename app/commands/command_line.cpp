@@ -42,6 +42,7 @@ int runWithoutWindow(const Options& options, int argc, char** argv) {
     // Qt reads a bundle's qt.conf in a way that is not thread-safe, so it does that before there are threads.
     std::ignore = QCoreApplication::libraryPaths();
     switch (options.command) {
+    case Options::Command::Doctor: return runDoctor(options);
     case Options::Command::Diff: return runDiff(options);
     case Options::Command::Timeline: return runTimeline(options);
     case Options::Command::Record:

@@ -9,6 +9,7 @@ namespace hw::app {
 class Assembly;
 
 int runCheck(const Options& options);
+int runDoctor(const Options& options);
 int runDiff(const Options& options);
 int runTimeline(const Options& options);
 /// `record`, or `serve`, which is the same with a listener.
@@ -27,6 +28,8 @@ int runWindow(const Options& options);
 Result<Workspace> loadWorkspace(const Options& options);
 /// The same, or the demo's if they ask for that. One with no source is refused.
 Result<Workspace> workspaceToWatch(Assembly& assembly, const Options& options);
+/// Polls as a one-off check does, until the Board has its verdicts.
+void pollForVerdicts(Assembly& assembly, const Workspace& workspace);
 /// Whether the window would open the demo: when asked to, or when the user has no workspace yet.
 bool windowOpensDemo(const Options& options);
 

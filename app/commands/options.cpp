@@ -18,6 +18,7 @@ using Verb = Options::Command;
 QStringList ownFlagsOf(Verb command) {
     switch (command) {
     case Verb::Check: return {"workspace=", "demo", "hub=", "ca-file=", "for=", "json"};
+    case Verb::Doctor: return {"workspace=", "save="};
     case Verb::Diff:
         return {"source=",  "target=",      "db=",          "target-db=", "repl-id=",
                 "ca-file=", "source-file=", "target-file=", "since-seq=", "json"};
@@ -103,7 +104,7 @@ Result<void> readHistoryFlags(const QHash<QString, QString>& flags, Options& opt
                                                       {"md", ReportFormat::Markdown},
                                                       {"html", ReportFormat::Html},
                                                       {"json", ReportFormat::Json}};
-    options.output = flags["output"];
+    options.output = flags["output"] + flags["save"];
     if (options.command == Verb::Window && !options.file.isEmpty() &&
         (options.demo || !options.workspace.isEmpty()))
         return invalid("give an incident file, --workspace or --demo, but only one of them");
@@ -194,7 +195,7 @@ Result<Options> Options::parse(QStringList arguments) {
         {"check", Verb::Check},     {"diff", Verb::Diff},     {"timeline", Verb::Timeline},
         {"record", Verb::Record},   {"report", Verb::Report}, {"serve", Verb::Serve},
         {"token", Verb::Token},     {"export", Verb::Export}, {"ack", Verb::Ack},
-        {"silence", Verb::Silence}, {"note", Verb::Note}};
+        {"silence", Verb::Silence}, {"note", Verb::Note},     {"doctor", Verb::Doctor}};
     if (arguments.contains("--help") || arguments.contains("-h") || arguments.value(1) == "help")
         return Options{Verb::Help};
     if (arguments.contains("--version"))
@@ -207,11 +208,12 @@ Result<Options> Options::parse(QStringList arguments) {
                                                         !word.contains('.') && !word.contains('/') &&
                                                         !QFileInfo::exists(word)) {
         const QString nearest = nearestWord(word, verbs.keys());
-        return invalid(QString("\"%1\" is neither a command nor a file. %2")
-                           .arg(excerpt(word, 60), nearest.isEmpty()
-                                                       ? "The commands are check, diff, timeline, record, report, "
-                                                         "serve, token, export, ack, silence and note."
-                                                       : "Did you mean " + nearest + '?'));
+        return invalid(
+            QString("\"%1\" is neither a command nor a file. %2")
+                .arg(excerpt(word, 60), nearest.isEmpty()
+                                            ? "The commands are check, doctor, diff, timeline, record, report, "
+                                              "serve, token, export, ack, silence and note."
+                                            : "Did you mean " + nearest + '?'));
     }
     QStringList positional;
     const auto flags = readFlags(arguments, options.command, positional);
@@ -259,6 +261,9 @@ QString Options::usage() {
 
   highwater check [--workspace FILE | --demo | --hub URL [--ca-file FILE]] [--for DURATION] [--json]
       Polls each source twice, or for DURATION, and prints the state. With --hub it prints the hub's.
+
+  highwater doctor [--workspace FILE] [--save FILE.json]
+      Says what each source lets Highwater read, and how to remove each blind spot. --save writes the replies.
 
   highwater diff --source URL --target URL --db NAME [--target-db NAME] --repl-id ID
                  [--ca-file FILE] [--since-seq SEQ] [--json]

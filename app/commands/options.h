@@ -15,6 +15,7 @@ struct Options {
     enum class Command : std::uint8_t {
         Window,
         Check,
+        Doctor,
         Diff,
         Timeline,
         Record,
@@ -59,6 +60,8 @@ struct Options {
     std::optional<hub::Access> role;
 
     std::optional<HubAccess> hub;
+    /// This window takes the place of one that was on a hub.
+    bool hasLeftHub = false;
     /// What `ack`, `silence` and `note` say.
     QString source;
     QString pipeline;

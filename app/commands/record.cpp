@@ -8,6 +8,7 @@
 #include "models/hub/hub.h"
 #include "models/source/needed_secrets.h"
 #include "models/text/wording.h"
+#include "models/workspace/unread_keys.h"
 
 #include <QTimer>
 
@@ -58,6 +59,8 @@ void warnOfUnreadableSecrets(const QList<NeededSecret>& needed, const Keychain& 
     for (const NeededSecret& each : needed) {
         if (const Result<QString> found = each.secret(); !found)
             warnings << each.what + " cannot be read: " + found.error().message;
+        else if (found->isEmpty())
+            warnings << each.what + " is empty";
     }
     warnings.removeDuplicates();
     for (const QString& warning : std::as_const(warnings))
@@ -116,6 +119,10 @@ int runRecord(const Options& options) {
         return failWith(opened.error().message);
 
     warnOfUnreadableSecrets(secretsOf(*workspace, assembly), *assembly.keychain());
+    QObject::connect(&assembly.workspace(), &OpenWorkspace::adopted, &listener, [&edited = assembly.workspace()] {
+        for (const QString& warning : unreadKeys(edited.workspace(), edited.systems()))
+            warnWithoutWaiting(warning);
+    });
     print(QString("Recording %1%2 to %3\n")
               .arg(counted(workspace->sources().size(), "source"), options.demo ? " of simulated demo data" : "",
                    options.output));

@@ -3,6 +3,7 @@
 #include "app/platform/platform.h"
 #include "app/wiring/waiting.h"
 #include "app/wiring/window/desk.h"
+#include "models/workspace/recent_places.h"
 
 #include <QApplication>
 #include <QMessageBox>
@@ -74,10 +75,34 @@ int refuse(const Failure& failure, const Options& options) {
     return code;
 }
 
+QString windowSettingsPath() {
+    return QFileInfo(Workspace::defaultPath()).dir().filePath("window.ini");
+}
+
+/// A window that is asked for nothing else goes back to the hub that it was connected to. On its own workspace it
+/// would send alerts that the hub's silences do not hold.
+Options withLastHub(Options options) {
+    if (options.hub || options.demo || !(options.workspace + options.file + options.screenshot).isEmpty())
+        return options;
+    const QString address = QSettings(windowSettingsPath(), QSettings::IniFormat).value("hub").toString();
+    if (const Result<HubAccess> hub = HubAccess::parse(address))
+        options.hub = *hub;
+    return options;
+}
+
+void warnOfOwnAlerts(Desk& desk) {
+    const AlertSettings alerts = AlertSettings::of(desk.assembly().workspace().workspace());
+    if (alerts.webhook().hasSecret() || alerts.heartbeat().hasSecret() ||
+        !(alerts.channels() + alerts.alertmanagers()).isEmpty())
+        desk.window().notify(Health::Warning, "This window now sends its own workspace's alerts",
+                             "The hub's silences do not hold them, and its heartbeat would hide a dead hub. Take "
+                             "them out under Findings > Alerts.");
+}
+
 /// Runs one window. `next` is set if the user chose another hub, or none, and is then what to run in its place.
 int runOneWindow(const Options& options, std::optional<Options>& next) {
     const bool interactive = options.screenshot.isEmpty();
-    QSettings settings(QFileInfo(Workspace::defaultPath()).dir().filePath("window.ini"), QSettings::IniFormat);
+    QSettings settings(windowSettingsPath(), QSettings::IniFormat);
     Desk desk(options.file, options.hub);
     if (interactive)
         desk.window().restore(settings);
@@ -93,6 +118,8 @@ int runOneWindow(const Options& options, std::optional<Options>& next) {
         return refuse(opened.error(), options);
     if (!interactive)
         return takeScreenshot(desk, options);
+    if (options.hasLeftHub)
+        warnOfOwnAlerts(desk);
 
     if (!options.screen.isEmpty() && !ui::Wall::screenNamed(options.screen))
         warn("there is no screen " + options.screen + " at present, so the wall is on the first until there is");
@@ -106,9 +133,17 @@ int runOneWindow(const Options& options, std::optional<Options>& next) {
     platform::onOpenFile(&desk.window(), [&desk](const QString& path) { desk.window().openFiles({path}); });
     QObject::connect(&desk.navigator(), &ui::Navigator::hubWanted, &desk.window(),
                      [&](const std::optional<HubAccess>& hub) {
-                         next = Options{.workspace = options.workspace, .hub = hub};
+                         settings.setValue("hub", hub ? hub->url.toString() : QString());
+                         next = Options{.workspace = options.workspace, .hub = hub, .hasLeftHub = !hub};
                          QApplication::exit(0);
                      });
+    const auto noteWorkspace = [&desk] {
+        const OpenWorkspace& open = desk.assembly().workspace();
+        if (!open.simulated() && QFileInfo(open.workspace().path()).isFile())
+            noteRecentPlace(QFileInfo(open.workspace().path()).absoluteFilePath());
+    };
+    QObject::connect(&desk.assembly().workspace(), &OpenWorkspace::adopted, &desk.window(), noteWorkspace);
+    options.hub ? noteRecentPlace(options.hub->url.toString()) : noteWorkspace();
     const int code = QApplication::exec();
     desk.assembly().sendLastAlerts();
     if (options.file.isEmpty() && !options.wall)
@@ -125,7 +160,7 @@ bool windowOpensDemo(const Options& options) {
 
 int runWindow(const Options& options) {
     int code = 0;
-    std::optional<Options> next = options;
+    std::optional<Options> next = withLastHub(options);
     while (next) {
         const Options present = *next;
         next.reset();

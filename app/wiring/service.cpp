@@ -1,9 +1,12 @@
 #include "app/wiring/service.h"
 
 #include "models/alerts/dispatcher.h"
-#include "models/clients/http/http_client.h"
+#include "models/clients/http/http_thread.h"
 #include "models/feed/engine_feed.h"
 #include "models/hub/hub_feed.h"
+#include "models/source/recogniser.h"
+
+#include <mutex>
 
 namespace hw::app {
 namespace {
@@ -197,6 +200,35 @@ QFuture<Update> Service::pollOnce(const SourceConfig& source, const QHash<QStrin
         m_parts->engine.supervisor().pollOnce(source, std::make_shared<TypedSecrets>(typed, m_secrets), answer);
     });
     return answer.future();
+}
+
+QFuture<Examination> Service::examine(const SourceConfig& source) {
+    struct Notes {
+        std::mutex mutex;
+        QList<Exchange> exchanges;
+    };
+    const auto notes = std::make_shared<Notes>();
+    const ExchangeObserver observer = [notes](const Exchange& exchange) {
+        const std::scoped_lock lock(notes->mutex);
+        notes->exchanges << exchange;
+    };
+    const Promise<Examination> examined;
+    m_thread.post([this, source, notes, observer, examined] {
+        const Promise<Update> polled;
+        m_parts->engine.supervisor().pollOnce(source, m_secrets, polled, observer);
+        whenReady(polled.future(), &m_parts->engine, [source, notes, examined](const Update& update) {
+            const std::scoped_lock lock(notes->mutex);
+            examined.fulfil(Examination{.source = source, .update = update, .exchanges = notes->exchanges});
+        });
+    });
+    return examined.future();
+}
+
+QFuture<Result<Recognition>> Service::recognise(const Lookup& lookup) {
+    if (!m_lookups)
+        m_lookups = std::make_unique<HttpThread>("lookups");
+    return m_lookups->run<Result<Recognition>>(
+        [systems = m_systems, lookup](HttpClient* http) { return recogniseAddress(systems, lookup, http); });
 }
 
 QFuture<Result<void>> Service::sendTestAlert(const Receiver& receiver, const AlertSettings& settings,

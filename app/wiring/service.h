@@ -6,6 +6,7 @@
 namespace hw {
 class Dispatcher;
 class EngineFeed;
+class HttpThread;
 } // namespace hw
 
 namespace hw::app {
@@ -43,6 +44,8 @@ public:
 
     Result<void> check(const SourceConfig& source) override;
     QFuture<Update> pollOnce(const SourceConfig& source, const QHash<QString, QString>& typed) override;
+    QFuture<Examination> examine(const SourceConfig& source) override;
+    QFuture<Result<Recognition>> recognise(const Lookup& lookup) override;
     QFuture<Result<void>> sendTestAlert(const Receiver& receiver, const AlertSettings& settings,
                                         const QHash<QString, QString>& typed) override;
     QFuture<Result<void>> tryHub(const HubAccess& access) override;
@@ -62,6 +65,8 @@ private:
     /// It is made, used and destroyed on the engine's thread.
     std::unique_ptr<Parts> m_parts;
     std::unique_ptr<EngineFeed> m_feed;
+    /// It is started by the first lookup.
+    std::unique_ptr<HttpThread> m_lookups;
     Worker m_thread{"engine"};
 };
 

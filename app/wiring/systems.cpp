@@ -20,7 +20,7 @@ Systems allSystems(const demo::StoryClock* story) {
             return demo::makeKafkaStory(*story);
         return connectToCluster(connection, password, stopped);
     };
-    return {cockroach::system(), couchdb::system(), postgres::system(toPostgres), debezium::system(),
+    return {cockroach::system(connectForRows), couchdb::system(), postgres::system(toPostgres), debezium::system(),
             kafka::system(toKafka)};
 }
 

@@ -54,6 +54,22 @@ QString channelId(const QJsonObject& channel, const ChannelType& type) {
     return QString(type.name) + ' ' + Finding::idForKey(origins.join('\n'));
 }
 
+/// But for the severity, which is no label of the workspace's.
+bool hasLabelsOf(const QJsonObject& match, const Labels& labels) {
+    return std::ranges::all_of(match.keys(), [&](const QString& name) {
+        return name == key::severity || wordsIn(match[name]).contains(labels.value(name), Qt::CaseInsensitive);
+    });
+}
+
+QStringList sourcesWith(const QJsonObject& match, const QMap<QString, QList<Labels>>& labelsInUse) {
+    QStringList sources;
+    for (auto source = labelsInUse.begin(); source != labelsInUse.end(); ++source) {
+        if (std::ranges::any_of(*source, [&](const Labels& labels) { return hasLabelsOf(match, labels); }))
+            sources << source.key();
+    }
+    return sources;
+}
+
 QStringList mistakesInMatch(const Receiver& channel) {
     static const QStringList severities{"critical", "warning", "unknown"};
     const QJsonValue match = channel.keys[key::match];
@@ -71,14 +87,12 @@ QStringList mistakesInMatch(const Receiver& channel) {
 } // namespace
 
 bool Receiver::wants(const Finding& finding) const {
-    Labels labels = finding.labels;
-    labels.insert(key::severity, healthName(finding.diagnosis.severity));
     const QJsonObject match = keys[key::match].toObject();
-    for (auto wanted = match.begin(); wanted != match.end(); ++wanted) {
-        if (!wordsIn(*wanted).contains(labels.value(wanted.key()), Qt::CaseInsensitive))
-            return false;
-    }
-    return true;
+    if (match.contains(key::severity) &&
+        !wordsIn(match[key::severity]).contains(healthName(finding.diagnosis.severity), Qt::CaseInsensitive))
+        return false;
+    return hasLabelsOf(match, finding.labels) ||
+           (finding.pipeline.isEmpty() && sourcesWanted.contains(finding.source));
 }
 
 bool Receiver::hasSecret() const {
@@ -87,8 +101,13 @@ bool Receiver::hasSecret() const {
 
 AlertSettings AlertSettings::of(const Workspace& workspace) {
     AlertSettings settings{workspace.json()[key::alerts].toObject(), workspace.name(), workspace.path()};
-    for (const SourceConfig& source : workspace.sources())
+    for (const SourceConfig& source : workspace.sources()) {
         settings.sourceIds << source.id();
+        QList<Labels>& labels = settings.labelsInUse[source.id()];
+        labels << source.rules.routing.labels;
+        for (const Thresholds& pipeline : source.rules.pipelines)
+            labels << source.rules.routing.with(pipeline.routing).labels;
+    }
     return settings;
 }
 
@@ -151,7 +170,8 @@ QList<Receiver> AlertSettings::channels() const {
                               .keys = channel,
                               .secretKey = type->secretKey,
                               .keychainKey = key::inKeychain,
-                              .keychainAccount = id + ": " + workspacePath};
+                              .keychainAccount = id + ": " + workspacePath,
+                              .sourcesWanted = sourcesWith(channel[key::match].toObject(), labelsInUse)};
     }
     return receivers;
 }
@@ -171,6 +191,9 @@ QStringList AlertSettings::mistakes() const {
             mistakes << QString("%1 has no %2: set %2_env or %2_file.")
                             .arg(capitalised(channel.title), channel.secretKey);
         mistakes << mistakesInMatch(channel);
+        if (channel.sourcesWanted.isEmpty() && !labelsInUse.isEmpty())
+            mistakes << QString("No source or pipeline has the labels in the match of %1, so it gets no alert.")
+                            .arg(channel.title);
     }
     if (const auto interval = durationAt(keys, key::heartbeatInterval, 1s); !interval)
         mistakes << "The key alerts." + interval.error().message + '.';
@@ -197,8 +220,12 @@ Secret AlertSettings::secretUnder(const QString& key, const Receiver& receiver,
         return [key]() -> Result<QString> {
             return invalid("the URL itself goes under " + key + "; the other keys name where it is kept");
         };
-    return readSecret({{key::tokenEnv, variable}, {key::tokenFile, file}}, receiver.keychainAccount, asSource(),
-                      secrets);
+    const Secret secret = readSecret({{key::tokenEnv, variable}, {key::tokenFile, file}}, receiver.keychainAccount,
+                                     asSource(), secrets);
+    return [secret, origin = variable.toString() + file.toString()]() -> Result<QString> {
+        const Result<QString> found = secret();
+        return found && found->trimmed().isEmpty() ? invalid(origin + " is empty") : found;
+    };
 }
 
 Secret AlertSettings::secretOf(const Receiver& receiver, const std::shared_ptr<Secrets>& secrets) const {

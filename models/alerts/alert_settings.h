@@ -23,8 +23,10 @@ struct Receiver {
     QString secretKey;
     QString keychainKey;
     QString keychainAccount;
+    /// The sources that have its labels, or have a pipeline that has.
+    QStringList sourcesWanted;
 
-    /// Whether the finding passes its `match`.
+    /// Whether the finding passes its `match`. One about a whole source does if it hides a pipeline that would.
     bool wants(const Finding& finding) const;
     bool hasSecret() const;
 
@@ -37,6 +39,8 @@ struct AlertSettings {
     QString workspaceName;
     QString workspacePath;
     QStringList sourceIds;
+    /// By source: its own labels, and those of each pipeline that the workspace says more about.
+    QMap<QString, QList<Labels>> labelsInUse;
 
     static AlertSettings of(const Workspace& workspace);
 

@@ -2,6 +2,7 @@
 
 #include "models/alerts/alert_settings.h"
 #include "models/core/worker.h"
+#include "models/source/examination.h"
 #include "models/workspace/hub_access.h"
 
 namespace hw {
@@ -16,6 +17,9 @@ public:
     virtual Result<void> check(const SourceConfig& source) = 0;
     /// Cancelling the future abandons the poll.
     virtual QFuture<Update> pollOnce(const SourceConfig& source, const QHash<QString, QString>& typed) = 0;
+    /// One poll with the saved secrets, and every question that it asked.
+    virtual QFuture<Examination> examine(const SourceConfig& source) = 0;
+    virtual QFuture<Result<Recognition>> recognise(const Lookup& lookup) = 0;
     virtual QFuture<Result<void>> sendTestAlert(const Receiver& receiver, const AlertSettings& settings,
                                                 const QHash<QString, QString>& typed) = 0;
     /// Whether that hub answers, and takes the token.

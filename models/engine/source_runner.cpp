@@ -1,5 +1,6 @@
 #include "models/engine/source_runner.h"
 
+#include "models/clients/http/http_client.h"
 #include "models/source/poll_loop.h"
 #include "models/text/redaction.h"
 #include "models/workspace/unread_keys.h"
@@ -53,6 +54,7 @@ void SourceRunner::receive(const Update& update) {
 void SourceRunner::configure(const Systems& systems, const WatchContext& context) {
     const PollLoop::Factory factory = [systems, context](HttpClient& http) -> Result<std::unique_ptr<Watcher>> {
         rememberSecrets(context.source.keys);
+        http.setObserver(context.observer);
         if (const System* system = findSystem(systems, context.source.type()))
             return system->watch(context, http);
         return fail(unknownType(context.source.type(), systems));

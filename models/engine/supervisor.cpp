@@ -218,8 +218,9 @@ void Supervisor::reportSilences() {
 }
 
 void Supervisor::pollOnce(const SourceConfig& source, std::shared_ptr<Secrets> secrets,
-                          const Promise<Update>& answer) {
+                          const Promise<Update>& answer, const ExchangeObserver& observer) {
     WatchContext context = contextFor(source);
+    context.observer = observer;
     context.secrets = std::move(secrets);
     auto* runner = new SourceRunner(leastBusyWorker(), m_clock, this);
     connect(runner, &SourceRunner::updated, runner, [runner, answer](const Update& update) {

@@ -37,7 +37,8 @@ public:
     void reportSilences();
 
     /// Polls a source once, apart from all that is watched. Cancelling the future abandons the poll.
-    void pollOnce(const SourceConfig& source, std::shared_ptr<Secrets> secrets, const Promise<Update>& answer);
+    void pollOnce(const SourceConfig& source, std::shared_ptr<Secrets> secrets, const Promise<Update>& answer,
+                  const ExchangeObserver& observer = {});
 
 signals:
     void listed(const QString& id, const hw::SourceStatus::Listing& listing);

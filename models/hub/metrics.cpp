@@ -1,5 +1,7 @@
 #include "models/hub/metrics.h"
 
+#include "models/board/wide_silences.h"
+
 namespace hw::hub {
 namespace {
 
@@ -70,7 +72,10 @@ QByteArray overallMetrics(const Board& board) {
     MetricFamily findings("highwater_findings_open", "gauge", "Open findings, silenced ones included.");
     for (const Health severity : {Health::Critical, Health::Warning, Health::Unknown})
         findings.add({{"severity", healthName(severity)}}, open[severity]);
-    return sources.text() + findings.text();
+    MetricFamily silences("highwater_wide_silences", "gauge",
+                          "Silences in force that cover more than one pipeline.");
+    silences.add({}, static_cast<double>(wideSilences(board).size()));
+    return sources.text() + findings.text() + silences.text();
 }
 
 QByteArray ownMetrics(const Board& board, const Notices& notices, const HttpServer::Figures& server) {

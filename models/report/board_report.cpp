@@ -1,5 +1,6 @@
 #include "models/report/board_report.h"
 
+#include "models/board/wide_silences.h"
 #include "models/flows/flow_gaps.h"
 #include "models/flows/flow_words.h"
 #include "models/text/json.h"
@@ -165,13 +166,20 @@ QJsonObject reportAsJson(const Board& board, bool simulated) {
     QJsonArray findings;
     for (const FindingRow& finding : board.openFindings())
         findings << findingAsJson(finding);
+    QJsonArray silences;
+    for (const Annotation& silence : wideSilences(board))
+        silences << QJsonObject{{"subject", silence.subject},
+                                {"until", rfc3339(silence.until)},
+                                {"by", silence.author},
+                                {"comment", textOrNull(silence.text)}};
     return {{"time", rfc3339(board.time())},
             {"health", healthName(board.health())},
             {"simulated", simulated},
             {"sources", sources},
             {"pipelines", pipelines},
             {"findings", findings},
-            {"flows", flows}};
+            {"flows", flows},
+            {"wide_silences", silences}};
 }
 
 QString reportAsText(const Board& board, bool simulated) {
@@ -186,10 +194,12 @@ QString reportAsText(const Board& board, bool simulated) {
                           .arg(healthName(board.health()).toUpper(), simulated ? " (simulated demo data)" : "",
                                counted(pipelines.size(), "pipeline"),
                                counted(board.sources().rows().size(), "source"), counts, rfc3339(board.time()))};
+    if (const QString silenced = wideSilencesText(board, Zone::Utc); !silenced.isEmpty())
+        lines << "Silenced: " + silenced;
     for (const Incident& incident : board.openIncidents()) {
         const QString indent(10, ' ');
         lines << "";
-        for (const Finding& finding : incident.findings()) {
+        for (const FindingRow& finding : incident.findings()) {
             lines << level(finding.diagnosis.severity) + finding.diagnosis.summary.simplified() + " (" +
                          nameOf(board, finding.source) + ')';
             if (!finding.evidence().isEmpty())
@@ -197,6 +207,11 @@ QString reportAsText(const Board& board, bool simulated) {
             lines << indent + "Next: " + finding.diagnosis.nextStep.simplified();
             if (!finding.runbook.isEmpty())
                 lines << indent + "Runbook: " + finding.runbook;
+            if (finding.acknowledgement)
+                lines << indent + "Acknowledged by " + finding.acknowledgement->author;
+            if (finding.silence)
+                lines << indent + "Silenced until " + rfc3339(finding.silence->until) + " by " +
+                             finding.silence->author;
         }
     }
     lines << flowLines(board);

@@ -1,6 +1,7 @@
 #include "models/source/connection_keys.h"
 
 #include "models/core/key_file.h"
+#include "models/source/route_keys.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
 #include "models/text/redaction.h"
@@ -8,31 +9,6 @@
 
 namespace hw {
 namespace {
-
-Secret fromEnvironment(const QString& variable) {
-    return [variable]() -> Result<QString> {
-        if (!qEnvironmentVariableIsSet(qUtf8Printable(variable)))
-            return invalid(
-                QString("the environment variable %1, which should hold the secret, is not set").arg(variable));
-        return qEnvironmentVariable(qUtf8Printable(variable));
-    };
-}
-
-Secret fromFile(const QString& path) {
-    return [path]() -> Result<QString> {
-        constexpr qint64 largest = 65536;
-        const auto bytes = readKeyFile(path);
-        if (!bytes)
-            return fail(bytes.error().kind,
-                        QString("cannot read the secret from %1: %2").arg(path, bytes.error().message));
-        auto text = decodeText(bytes->left(largest));
-        if (!text)
-            return invalid(path + ": " + text.error().message);
-        if (text->endsWith('\n'))
-            text->chop(text->endsWith("\r\n") ? 2 : 1);
-        return text;
-    };
-}
 
 /// Has each value that `secret` gives masked from then on, unless it is the user's name as well.
 Secret remembering(Secret secret, const QString& username) {
@@ -49,6 +25,31 @@ bool hasAny(const QJsonObject& block, std::initializer_list<const char*> keys) {
 }
 
 } // namespace
+
+Secret secretInEnvironment(const QString& variable) {
+    return [variable]() -> Result<QString> {
+        if (!qEnvironmentVariableIsSet(qUtf8Printable(variable)))
+            return invalid(
+                QString("the environment variable %1, which should hold the secret, is not set").arg(variable));
+        return qEnvironmentVariable(qUtf8Printable(variable));
+    };
+}
+
+Secret secretInFile(const QString& path) {
+    return [path]() -> Result<QString> {
+        constexpr qint64 largest = 65536;
+        const auto bytes = readKeyFile(path);
+        if (!bytes)
+            return fail(bytes.error().kind,
+                        QString("cannot read the secret from %1: %2").arg(path, bytes.error().message));
+        auto text = decodeText(bytes->left(largest));
+        if (!text)
+            return invalid(path + ": " + text.error().message);
+        if (text->endsWith('\n'))
+            text->chop(text->endsWith("\r\n") ? 2 : 1);
+        return text;
+    };
+}
 
 Result<HttpLimits> readLimits(const SourceConfig& source) {
     HttpLimits limits;
@@ -73,9 +74,9 @@ Secret readSecret(const QJsonObject& block, const QString& account, const Source
     for (const auto& [variableKey, fileKey] :
          {std::pair(key::passwordEnv, key::passwordFile), std::pair(key::tokenEnv, key::tokenFile)}) {
         if (const QString variable = block[variableKey].toString(); !variable.isEmpty())
-            return remembering(fromEnvironment(variable), username);
+            return remembering(secretInEnvironment(variable), username);
         if (const QString path = source.path(block[fileKey]); !path.isEmpty())
-            return remembering(fromFile(path), username);
+            return remembering(secretInFile(path), username);
     }
     return remembering([secrets, account] { return secrets->find(account); }, username);
 }
@@ -91,8 +92,14 @@ Result<Connection> readConnection(const QJsonObject& block, const QString& urlKe
     if (!limits)
         return fail(limits.error());
 
-    Connection connection{
-        .url = address->url, .username = block[key::username].toString(address->username), .limits = *limits};
+    const Result<HttpRoute> route = readRoute(block, source);
+    if (!route)
+        return fail(route.error());
+
+    Connection connection{.url = address->url,
+                          .username = block[key::username].toString(address->username),
+                          .limits = *limits,
+                          .route = *route};
     const QString auth = block[key::auth].toString("password").toLower();
     if (auth != "password" && auth != "bearer")
         return invalid("auth must be \"password\" or \"bearer\"");
@@ -128,7 +135,7 @@ QStringList serversIn(const QJsonValue& list) {
 
 QList<Field> httpLoginFields(const QStringList& urlKeys) {
     using enum Field::Kind;
-    return {
+    const QList<Field> login{
         {.key = key::username, .label = "User name", .hint = "Leave empty if the server needs no login"},
         {.key = key::password, .label = "Password", .kind = Password, .addressKeys = urlKeys},
         {.key = key::auth,
@@ -144,12 +151,19 @@ QList<Field> httpLoginFields(const QStringList& urlKeys) {
         {.key = key::certFile, .label = "Client certificate", .kind = File, .advanced = true},
         {.key = key::keyFile, .label = "Client key", .kind = File, .advanced = true},
         {.key = key::timeout, .label = "Request timeout", .hint = "10s", .advanced = true},
-        {.key = key::passwordEnv},
-        {.key = key::passwordFile},
-        {.key = key::tokenEnv},
-        {.key = key::tokenFile},
-        {.key = key::maxReplyMb},
+        {.key = key::maxReplyMb, .label = "Largest reply, in MB", .hint = "128", .advanced = true},
     };
+    return login + secretOriginFields() + routeFields();
+}
+
+QList<Field> secretOriginFields() {
+    using enum Field::Kind;
+    return advanced({
+        {.key = key::passwordEnv, .label = "Password variable", .hint = "In place of the keychain"},
+        {.key = key::passwordFile, .label = "Password file", .kind = File, .hint = "In place of the keychain"},
+        {.key = key::tokenEnv, .label = "Token variable"},
+        {.key = key::tokenFile, .label = "Token file", .kind = File, .hint = "Read again at every poll"},
+    });
 }
 
 QList<Field> entryFields(const QString& list, const QStringList& own) {

@@ -14,6 +14,9 @@ Result<Connection> readConnection(const QJsonObject& block, const QString& urlKe
 /// The source's `timeout` and `max_reply_mb`.
 Result<HttpLimits> readLimits(const SourceConfig& source);
 
+Secret secretInEnvironment(const QString& variable);
+Secret secretInFile(const QString& path);
+
 /// The secret that `block` names by `password_env`, `password_file`, `token_env` or `token_file`, or else the
 /// keychain's entry for `account`.
 Secret readSecret(const QJsonObject& block, const QString& account, const SourceConfig& source,
@@ -24,6 +27,8 @@ QStringList serversIn(const QJsonValue& list);
 
 /// The keys for logging in to, and trusting, the servers under `urlKeys`: all that `readConnection` reads besides.
 QList<Field> httpLoginFields(const QStringList& urlKeys);
+/// The keys that `readSecret` reads.
+QList<Field> secretOriginFields();
 /// The keys of each entry of a list of servers: its `own`, and those with which it logs in.
 QList<Field> entryFields(const QString& list, const QStringList& own);
 

@@ -45,12 +45,20 @@ struct Field {
     /// For a Password: a user name does not mean that there is one.
     bool mayBeAbsent = false;
 
+    /// What `typed` makes of its value. A value that is no string can also be typed as JSON.
+    QJsonValue valueOf(const QString& typed, const QJsonValue& before) const;
     bool inDialog() const { return !label.isEmpty(); }
     bool inFile() const { return kind != Kind::Password; }
 };
 
 /// A row for a list of words, which the dialog shows with commas between them.
 Field listField(Field field);
+/// A row for an object, which the dialog shows as "name=value, name=value".
+Field pairsField(Field field);
+/// A row for a list of objects, which the dialog shows as JSON.
+Field jsonField(Field field);
+/// The rows, among those that the dialog shows only when asked. A `prefix` goes before each label.
+QList<Field> advanced(QList<Field> fields, const QString& prefix = {});
 /// The row for the other addresses that a source's server goes by.
 Field aliasesField(const QString& hint);
 /// Rows for keys that the dialog does not offer.

@@ -1,6 +1,7 @@
 #include "models/source/kafka_keys.h"
 
 #include "models/source/connection_keys.h"
+#include "models/text/json.h"
 
 namespace hw {
 namespace {
@@ -45,6 +46,32 @@ Result<QMap<QString, QString>> allowedProperties(const QJsonObject& given, const
     return properties;
 }
 
+Result<void> readTokenLogin(const QJsonObject& block, const SourceConfig& source,
+                            const std::shared_ptr<Secrets>& secrets, KafkaConnection& connection) {
+    if (block.contains(key::extensions) && !block[key::extensions].isObject())
+        return invalid(R"(kafka.extensions must be an object, such as {"logicalCluster": "lkc-123"})");
+    const QJsonObject extensions = block[key::extensions].toObject();
+    for (const QString& name : extensions.keys())
+        connection.extensions.insert(name, textOf(extensions[name]));
+
+    const bool hasToken = block.contains(key::tokenFile) || block.contains(key::tokenEnv);
+    if (hasToken == block.contains(key::tokenUrl))
+        return invalid("OAUTHBEARER needs either kafka.token_file, or kafka.token_url with the client's id as "
+                       "kafka.username and its secret as the password");
+    if (hasToken) {
+        const QJsonObject origins{{key::tokenEnv, block[key::tokenEnv]}, {key::tokenFile, block[key::tokenFile]}};
+        connection.password = readSecret(origins, {}, source, secrets);
+        return {};
+    }
+    if (block[key::username].toString().isEmpty())
+        return invalid("kafka.token_url needs the client's id as kafka.username");
+    const Result<Connection> issuer = readConnection(block, key::tokenUrl, source, secrets);
+    if (!issuer)
+        return invalid("kafka: " + issuer.error().message);
+    connection.issuer = TokenIssuer{.connection = *issuer, .scope = block[key::scope].toString()};
+    return {};
+}
+
 } // namespace
 
 Result<KafkaConnection> readKafkaConnection(const SourceConfig& source, const std::shared_ptr<Secrets>& secrets) {
@@ -78,18 +105,26 @@ Result<KafkaConnection> readKafkaConnection(const SourceConfig& source, const st
         connection.properties.value("ssl.endpoint.identification.algorithm", "https"));
 
     const bool sasl = connection.properties.value("security.protocol").startsWith("sasl", Qt::CaseInsensitive);
-    if (sasl != connection.properties.contains("sasl.username"))
-        return invalid(sasl ? "SASL needs kafka.username"
-                            : "kafka.username needs a security_protocol of sasl_ssl or sasl_plaintext");
-    if (!sasl)
-        return connection;
+    if (!sasl && connection.properties.contains("sasl.username"))
+        return invalid("kafka.username needs a security_protocol of sasl_ssl or sasl_plaintext");
     const QString given =
         connection.properties.take("sasl.mechanisms") + connection.properties.take("sasl.mechanism");
     const QString mechanism = block[key::saslMechanism].toString(given.isEmpty() ? "PLAIN" : given).toUpper();
+    const bool namesToken =
+        block.contains(key::tokenFile) || block.contains(key::tokenEnv) || block.contains(key::tokenUrl);
+    if (namesToken && (!sasl || mechanism != "OAUTHBEARER"))
+        return invalid("a token for Kafka needs a security_protocol of sasl_ssl or sasl_plaintext, and the "
+                       "sasl_mechanism OAUTHBEARER");
+    if (!sasl)
+        return connection;
+    set("sasl.mechanisms", mechanism);
+    if (mechanism == "OAUTHBEARER")
+        return readTokenLogin(block, source, secrets, connection).map([&connection] { return connection; });
+    if (!connection.properties.contains("sasl.username"))
+        return invalid("SASL needs kafka.username");
     // The default, GSSAPI, would run kinit.
     if (mechanism != "PLAIN" && mechanism != "SCRAM-SHA-256" && mechanism != "SCRAM-SHA-512")
-        return invalid("kafka.sasl_mechanism must be PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512");
-    set("sasl.mechanisms", mechanism);
+        return invalid("kafka.sasl_mechanism must be PLAIN, SCRAM-SHA-256, SCRAM-SHA-512 or OAUTHBEARER");
     connection.password = readSecret(block, keychainAccount(source.id(), block, key::bootstrap), source, secrets);
     return connection;
 }
@@ -113,13 +148,13 @@ QList<Field> kafkaBlockFields(const QList<Field>& own, const QList<Field>& ownAd
          .label = "SASL mechanism",
          .kind = Choice,
          .advanced = true,
-         .choices = {"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"}},
+         .choices = {"PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER"}},
         {.key = key::username, .label = "Kafka user name", .advanced = true},
         {.key = key::password,
          .label = "Kafka password",
          .kind = Password,
          .advanced = true,
-         .addressKeys = {key::bootstrap}},
+         .addressKeys = {key::bootstrap, key::tokenUrl}},
         {.key = key::caFile,
          .label = "Kafka CA certificate",
          .kind = File,
@@ -128,8 +163,13 @@ QList<Field> kafkaBlockFields(const QList<Field>& own, const QList<Field>& ownAd
         {.key = key::certFile, .label = "Kafka client certificate", .kind = File, .advanced = true},
         {.key = key::keyFile, .label = "Kafka client key", .kind = File, .advanced = true},
     };
-    return within(key::kafka, address + own + login + ownAdvanced +
-                                  fileOnly({key::passwordEnv, key::passwordFile, key::properties}));
+    const QList<Field> rest = advanced({
+        {.key = key::tokenUrl, .label = "OAuth token address", .hint = "The user name is then the client's id"},
+        {.key = key::scope, .label = "OAuth scope"},
+        pairsField({.key = key::extensions, .label = "OAuth extensions", .hint = "logicalCluster=lkc-123"}),
+        pairsField({.key = key::properties, .label = "Kafka properties", .hint = "client.rack=eu-1"}),
+    });
+    return within(key::kafka, address + own + login + advanced(secretOriginFields(), "Kafka") + rest + ownAdvanced);
 }
 
 } // namespace hw

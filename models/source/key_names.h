@@ -63,6 +63,11 @@ inline constexpr auto certFile = "cert_file";
 inline constexpr auto keyFile = "key_file";
 inline constexpr auto timeout = "timeout";
 inline constexpr auto maxReplyMb = "max_reply_mb";
+inline constexpr auto proxy = "proxy";
+inline constexpr auto proxyEnv = "proxy_env";
+inline constexpr auto headers = "headers";
+inline constexpr auto headersEnv = "headers_env";
+inline constexpr auto headersFile = "headers_file";
 
 // The block with which a source logs in to Kafka.
 inline constexpr auto kafka = "kafka";
@@ -70,6 +75,9 @@ inline constexpr auto bootstrap = "bootstrap";
 inline constexpr auto securityProtocol = "security_protocol";
 inline constexpr auto saslMechanism = "sasl_mechanism";
 inline constexpr auto properties = "properties";
+inline constexpr auto tokenUrl = "token_url";
+inline constexpr auto scope = "scope";
+inline constexpr auto extensions = "extensions";
 
 // Metrics from Prometheus.
 inline constexpr auto prometheus = "prometheus";

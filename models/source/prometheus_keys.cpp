@@ -1,6 +1,7 @@
 #include "models/source/prometheus_keys.h"
 
 #include "models/source/connection_keys.h"
+#include "models/source/route_keys.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 
@@ -62,7 +63,7 @@ Result<std::optional<prometheus::Settings>> readPrometheus(const WatchContext& c
 
 QList<Field> prometheusFields() {
     using enum Field::Kind;
-    QList<Field> fields{
+    const QList<Field> fields{
         {.key = key::url,
          .label = "Prometheus",
          .kind = Url,
@@ -82,12 +83,12 @@ QList<Field> prometheusFields() {
         {.key = key::password, .label = "Its password", .kind = Password, .addressKeys = {key::url}},
         {.key = key::auth, .label = "Send that as", .kind = Choice, .choices = {"password", "bearer"}},
         {.key = key::caFile, .label = "Its CA certificate", .kind = File, .hint = "For a private authority"},
+        {.key = key::certFile, .label = "Its client certificate", .kind = File},
+        {.key = key::keyFile, .label = "Its client key", .kind = File},
+        {.key = key::tenantHeader, .label = "Its tenant header", .hint = "X-Scope-OrgID"},
+        {.key = key::backfill, .label = "Fill charts back by", .hint = "1h"},
     };
-    for (Field& field : fields)
-        field.advanced = true;
-    fields << fileOnly({key::passwordEnv, key::passwordFile, key::tokenEnv, key::tokenFile, key::certFile,
-                        key::keyFile, key::tenantHeader, key::backfill});
-    return within(key::prometheus, fields);
+    return within(key::prometheus, advanced(fields) + advanced(secretOriginFields() + routeFields(), "Its"));
 }
 
 } // namespace hw

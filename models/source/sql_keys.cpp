@@ -1,9 +1,11 @@
 #include "models/source/sql_keys.h"
 
 #include "models/source/connection_keys.h"
+#include "models/source/route_keys.h"
 #include "models/text/address.h"
 #include "models/text/redaction.h"
 
+#include <QRegularExpression>
 #include <QUrlQuery>
 
 namespace hw {
@@ -18,7 +20,10 @@ Result<QMap<QString, QString>> parametersIn(const QUrl& url, const SourceConfig&
                                       {"port", QString::number(url.port(usualPort))},
                                       {"dbname", url.path().size() > 1 ? url.path().mid(1) : "postgres"}};
     for (const auto& [name, value] : QUrlQuery(url).queryItems(QUrl::FullyDecoded)) {
-        if (!files.contains(name) && !others.contains(name))
+        // CockroachDB Cloud's older addresses name the cluster so.
+        static const QRegularExpression cluster(R"(\A(--|-c ?)cluster=[\w.-]+\z)");
+        const bool namesCluster = name == "options" && value.contains(cluster);
+        if (!files.contains(name) && !others.contains(name) && !namesCluster)
             return invalid(QString("the parameter \"%1\" is not allowed. Those that are: %2")
                                .arg(excerpt(name, 40), (others + files).join(", ")));
         parameters.insert(name, files.contains(name) && value != "system" ? source.path(value) : value);
@@ -75,7 +80,8 @@ Result<SqlConnection> readSqlConnection(const SourceConfig& source, const QStrin
 }
 
 QList<Field> sqlLoginFields(const QString& urlKey) {
-    const QStringList onlyForHttp{key::auth, key::tokenEnv, key::tokenFile, key::maxReplyMb};
+    const QStringList onlyForHttp =
+        QStringList{key::auth, key::tokenEnv, key::tokenFile, key::maxReplyMb} + keysInFile(routeFields());
     QList<Field> fields = httpLoginFields({urlKey});
     fields.removeIf([&](const Field& field) { return onlyForHttp.contains(field.key); });
     for (Field& field : fields) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "models/board/system_models.h"
+#include "models/core/exchange.h"
 #include "models/source/field.h"
 #include "models/source/secrets.h"
+#include "models/source/set_up.h"
 #include "models/source/source_config.h"
 #include "models/source/watcher.h"
 
@@ -15,6 +17,8 @@ struct WatchContext {
     QList<SourceConfig> peers;
     std::shared_ptr<Secrets> secrets;
     const Clock* clock = nullptr;
+    /// Optional.
+    ExchangeObserver observer;
 };
 
 /// A kind of source. Shared code knows a system only through this.
@@ -48,6 +52,15 @@ struct System {
     /// Optional: the keys of a new source that would watch the endpoint's server. Nothing if that is not this
     /// system.
     std::function<std::optional<QJsonObject>(const Endpoint&)> draftFor;
+
+    /// Nothing if what was seen is not this system.
+    std::function<std::optional<Recognition>(const Glimpse&)> recognise;
+    /// Optional: what a server mentions, besides the endpoints that its pipelines read and write.
+    std::function<QList<Offer>(const Update&)> offersIn;
+    /// Optional: the server's name and version, if the exchange shows them.
+    std::function<QString(const Exchange&)> versionIn;
+    /// How that begins for the real server that the tests run. Empty if they run none.
+    QString testedWith;
 };
 
 /// A System's `watch`, for a Poller that makes itself from the settings and a Tracker that needs only the rules.

@@ -37,6 +37,16 @@ QStringList sourceKeys(const System& system) {
                       rulesBlock() + system.fields);
 }
 
+QList<Field> fieldsOfEverySource(const System& system) {
+    QList<Field> fields{
+        {.key = key::pollInterval, .label = "Poll every", .hint = "As the workspace does"},
+        pairsField({.key = key::links, .label = "Stated links", .hint = "PIPELINE=SOURCE/PIPELINE BEFORE IT"})};
+    if (std::ranges::find(system.fields, key::aliases, &Field::key) == system.fields.end())
+        fields << listField(
+            {.key = key::aliases, .label = "Other addresses", .hint = "host:port, as pipelines name it"});
+    return advanced(fields);
+}
+
 QStringList keysOfSecret(const QString& key) {
     return {key, key + "_env", key + "_file"};
 }

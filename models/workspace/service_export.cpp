@@ -68,6 +68,7 @@ private:
     static QSet<std::pair<QString, QString>> takeLogins(QJsonObject& block);
     void convertLogin(QJsonObject& block, const QString& name);
     void convertFiles(QJsonObject& block, const QString& name);
+    void convertRoute(QJsonObject& block, const QString& name);
     void convertSecret(QJsonObject& block, const QString& key, const QString& keychainKey, const QString& name);
     /// Gives the block a variable under `key`, unless it names one already.
     void nameVariable(QJsonObject& block, const QString& key, const QString& name, const QString& what);
@@ -114,6 +115,9 @@ QSet<std::pair<QString, QString>> Exporter::takeLogins(QJsonObject& block) {
 void Exporter::convertLogin(QJsonObject& block, const QString& name) {
     const QSet<std::pair<QString, QString>> logins = takeLogins(block);
     block.remove(key::password);
+    // Something else keeps such a file fresh, which it could not do for a variable.
+    if (holdsText(block, key::tokenFile) && holdsText(block, key::bootstrap))
+        return;
     const bool isBearer = block.value(key::auth).toString().toLower() == "bearer" ||
                           holdsText(block, key::tokenEnv) || holdsText(block, key::tokenFile);
     const bool hasLoginInAddress = std::ranges::any_of(
@@ -152,8 +156,28 @@ void Exporter::convertFiles(QJsonObject& block, const QString& name) {
     }
 }
 
+void Exporter::convertRoute(QJsonObject& block, const QString& name) {
+    if (holdsText(block, key::proxyEnv))
+        nameVariable(block, key::proxyEnv, name, "proxy");
+    QJsonObject variables = block.value(key::headersEnv).toObject();
+    for (const QString& header : variables.keys())
+        nameVariable(variables, header, name, "header " + header);
+    QJsonObject files = block.value(key::headersFile).toObject();
+    for (const QString& header : files.keys()) {
+        const QString path = m_paths.path(files.value(header));
+        files[header] = path;
+        block[key::headersFile] = files;
+        made.cautions << QString("%1 reads %2, which must be on the hub's machine too.").arg(name, path);
+    }
+    if (block.value(key::proxy).toString().contains("://"))
+        made.cautions << QString("%1 goes through the proxy %2, which the hub must be able to reach.")
+                             .arg(name, block.value(key::proxy).toString());
+}
+
 void Exporter::convertSource(QJsonObject& block, const QString& name) {
-    static const QStringList notLogins{key::rules, key::labels, key::links, key::channels, key::match};
+    static const QStringList notLogins{key::rules,   key::labels,     key::links,       key::channels,  key::match,
+                                       key::headers, key::headersEnv, key::headersFile, key::extensions};
+    convertRoute(block, name);
     convertLogin(block, name);
     convertFiles(block, name);
     for (const QString& key : block.keys()) {
@@ -229,6 +253,8 @@ Result<ServiceExport> ServiceExport::of(const Workspace& workspace) {
     QJsonArray sources;
     for (SourceConfig& source : workspace.sources()) {
         exporter.convertSource(source.keys, source.name());
+        // It then keeps its findings and silences when it is renamed by hand.
+        source.keys[key::id] = source.id();
         sources << source.keys;
     }
     json[key::sources] = sources;

@@ -141,16 +141,32 @@ sink_connector() {
     eventually 120 sunk "$1"
 }
 
+# jmx_of WORKER... prints the keys with which a source reads those workers' JMX, as a jq filter on lab.json.
+jmx_of() {
+    local name entries=
+    for name; do
+        case $jmx_route:$name in
+        jolokia:connect) entries+='{jolokia_url: .jolokia},' ;;
+        jolokia:*) entries+="{jolokia_url: .[\"$name-jolokia\"]}," ;;
+        *) entries+="{metrics_url: .[\"$name-metrics\"]}," ;;
+        esac
+    done
+    if [[ $jmx_route == prometheus ]]; then
+        echo '{prometheus: {url: .prometheus, selector: "job=\"connect\""}}'
+    else
+        echo "{workers: [${entries%,}]}"
+    fi
+}
+
 # Watches with every channel that the standalone worker has.
 watch_connect() {
-    watch_sources '[{name: "cdc", type: "debezium", connect_url: .connect, jolokia_url: .jolokia,
-        log_file: "'"$dir"'/connect.log"}]'
+    watch_sources '[{name: "cdc", type: "debezium", connect_url: .connect, log_file: "'"$dir"'/connect.log"} + '"$(jmx_of connect)]"
 }
 
 # watch_workers COUNT [RULES] watches the first distributed worker, or both.
 watch_workers() {
-    watch_sources '[{name: "cdc", type: "debezium", connect_url: .["'"$rest_worker"'"],
-        workers: [{jolokia_url: .["worker-1-jolokia"]}, {jolokia_url: .["worker-2-jolokia"]}][:'"$1"']}]' "${2:-}"
+    local workers=(worker-1 worker-2)
+    watch_sources '[{name: "cdc", type: "debezium", connect_url: .["'"$rest_worker"'"]} + '"$(jmx_of "${workers[@]:0:$1}")]" "${2:-}"
 }
 
 # runs_on DATABASE WORKER

@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2154
 # Kafka Connect: the standalone worker `connect`, or `worker-1` and `worker-2` in distributed mode. Each has Jolokia and
 # a log of its own. $HIGHWATER_LAB_WORKER holds more lines for the properties of any worker that is started.
+# With $HIGHWATER_LAB_EXPORTER, each has the JMX exporter too. That is a file of rules, or `lab` for the lab's own, under
+# which worker-2 names its series otherwise than the rest.
 
 # worker NAME PATH [CURL_OPTION...]
 worker() {
@@ -11,8 +13,17 @@ connect() {
     worker connect "$@"
 }
 
+exporter_agent() {
+    local rules=$HIGHWATER_LAB_EXPORTER
+    if [[ $rules == lab && $1 == worker-2 ]]; then rules=$here/exporter-renamed.yml; fi
+    if [[ $rules == lab ]]; then rules=$here/exporter-bare.yml; fi
+    echo "-javaagent:$jars/agents/jmx_prometheus_javaagent.jar=127.0.0.1:$(port "$1-metrics"):$rules"
+}
+
 # worker_launch NAME JOLOKIA_PORT_NAME MAIN_CLASS, with the properties of that mode on standard input.
 worker_launch() {
+    local agents=("$(jolokia_agent "$2")")
+    if [[ -n ${HIGHWATER_LAB_EXPORTER:-} ]]; then agents+=("$(exporter_agent "$1")"); fi
     cat >"$dir/$1.properties" <<PROPERTIES
 bootstrap.servers=127.0.0.1:$(port kafka)
 listeners=http://127.0.0.1:$(port "$1")
@@ -24,7 +35,7 @@ plugin.discovery=service_load
 $(cat)
 ${HIGHWATER_LAB_WORKER:-}
 PROPERTIES
-    launch "$1" java "${java_options[@]}" "$(jolokia_agent "$2")" -cp "$jars/kafka/*" \
+    launch "$1" java "${java_options[@]}" "${agents[@]}" -cp "$jars/kafka/*" \
         "org.apache.kafka.connect.cli.$3" "$dir/$1.properties"
 }
 

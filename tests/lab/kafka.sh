@@ -48,7 +48,8 @@ controller.quorum.bootstrap.servers=127.0.0.1:$(port controller)
 listeners=PLAINTEXT://127.0.0.1:$(port kafka),SASL_SSL://127.0.0.1:$(port kafka-tls),CONTROLLER://127.0.0.1:$(port controller)
 ssl.keystore.type=PEM
 ssl.keystore.location=$dir/kafka.pem
-sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512
+sasl.enabled.mechanisms=PLAIN,SCRAM-SHA-512,OAUTHBEARER
+listener.name.sasl_ssl.oauthbearer.sasl.jaas.config=org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="lab";
 listener.name.sasl_ssl.plain.sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required user_monitor="$password";
 listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;
 controller.listener.names=CONTROLLER

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# Debian's Prometheus. It scrapes the lab's brokers if they are up, and nodes 1 to 3 of the stand-in cluster at
+# Debian's Prometheus. It scrapes the lab's brokers and its workers' exporters if they are up,
+# and nodes 1 to 3 of the stand-in cluster at
 # $HIGHWATER_LAB_SCRAPE (host:port) if that is set. It starts with the samples in the OpenMetrics file $HIGHWATER_LAB_PAST.
 # With $HIGHWATER_LAB_HUB (host:port) it scrapes that hub too, with the token in DIR/hub.token and the certificate DIR/hub.crt.
 # Of the brokers' series only `up` keeps the label `site`.
@@ -16,9 +17,13 @@ prometheus_fetch() (
 )
 
 prometheus_start() {
-    local brokers=()
+    local brokers=() workers='' name
+    for name in connect worker-1 worker-2; do
+        if [[ -n ${HIGHWATER_LAB_EXPORTER:-} && -f $dir/$name.pid ]]; then workers+="127.0.0.1:$(port "$name-metrics") "; fi
+    done
     if [[ -f $dir/kafka-2.pid ]]; then brokers=("127.0.0.1:$(port kafka-metrics)" "127.0.0.1:$(port kafka-2-metrics)"); fi
-    jq -n --arg cluster "${HIGHWATER_LAB_SCRAPE:-}" --arg hub "${HIGHWATER_LAB_HUB:-}" '{scrape_configs: [
+    jq -n --arg cluster "${HIGHWATER_LAB_SCRAPE:-}" --arg hub "${HIGHWATER_LAB_HUB:-}" --arg workers "${workers% }" '{scrape_configs: [
+        {job_name: "connect", scrape_interval: "3s", static_configs: [{targets: ($workers | split(" "))}]},
         (select($hub != "") | {job_name: "highwater", scrape_interval: "1s", scheme: "https", tls_config: {ca_file: "hub.crt"},
             authorization: {credentials_file: "hub.token"}, static_configs: [{targets: [$hub]}]}),
         {job_name: "kafka", scrape_interval: "5s", static_configs: [{targets: $ARGS.positional, labels: {site: "lab"}}],

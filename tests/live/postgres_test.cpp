@@ -66,6 +66,38 @@ private slots:
         QVERIFY(lacking.contains("public.customers") && !lacking.contains("public.orders"));
     }
 
+    void rowsComeAsCockroachDbsJobsAreRead() {
+        HttpClient waits;
+        const auto client = connectForRows(waits, {.parameters = {{"host", "127.0.0.1"},
+                                                                  {"port", address().section(':', 1)},
+                                                                  {"user", "lab"},
+                                                                  {"dbname", "postgres"}}});
+        const SqlAnswer answer = QCoro::waitFor(client->rows(R"(SET LOCAL timezone = 'Asia/Kolkata'; SELECT
+            1053639803034894337 AS job_id, 1790000000000323123.0000000007 AS high_water_timestamp, NULL AS error,
+            '2026-12-25 13:00:00.5'::timestamp AS created, '2026-12-25 13:00:00Z'::timestamptz AS now,
+            ARRAY['shop.public.orders', 'a "b", c'] AS full_table_names, '{}'::text[] AS none)"))
+                                     .value();
+        const QJsonValue row = answer.rows.at(0);
+        QCOMPARE(row["job_id"], "1053639803034894337");
+        QCOMPARE(row["high_water_timestamp"], "1790000000000323123.0000000007");
+        QVERIFY(row["error"].isNull());
+        QCOMPARE(row["created"], "2026-12-25T13:00:00.5Z");
+        QCOMPARE(row["now"], "2026-12-25T18:30:00+05:30");
+        QCOMPARE(row["full_table_names"], QJsonArray({"shop.public.orders", R"(a "b", c)"}));
+        QCOMPARE(row["none"], QJsonArray());
+        HW_CONTAINS(QCoro::waitFor(client->rows("CREATE TABLE public.made ()")).value().error,
+                    "read-only transaction");
+    }
+
+    void aCockroachDbSourceReachesTheSqlPortAndNamesItsVirtualCluster() {
+        QJsonObject keys = source("watcher", {{"type", "cockroachdb"}});
+        keys["sql_url"] = keys.take("url");
+        HW_CONTAINS(problemWith(keys),
+                    "SHOW CHANGEFEED JOBS failed: CockroachDB at " + address() + " says: syntax error");
+        keys["cluster"] = "main";
+        HW_CONTAINS(problemWith(keys), R"(unrecognized configuration parameter "cluster")");
+    }
+
     void aRoleWithNoRightsStillSeesTheSlots() { QCOMPARE(problemWith(source("plain")), ""); }
 
     void loginsThatFailSayWhy() {

@@ -156,7 +156,7 @@ Systems FakeFlowServers::systems() {
                                 const std::atomic<bool>&) -> Result<std::unique_ptr<ClusterClient>> {
         return std::make_unique<KafkaClient>(*this);
     };
-    return {cockroach::system(), couchdb::system(), postgres::system(toPostgres), debezium::system(),
+    return {cockroach::system(connectForRows), couchdb::system(), postgres::system(toPostgres), debezium::system(),
             kafka::system(toKafka)};
 }
 

@@ -6,10 +6,12 @@
 #include "models/systems/cockroach/log_excerpt.h"
 #include "models/systems/cockroach/statement.h"
 #include "models/systems/couchdb/sequence.h"
+#include "models/systems/debezium/exported_beans.h"
 #include "models/systems/debezium/log_clues.h"
 #include "models/systems/debezium/snapshot_signal.h"
 #include "models/systems/debezium/text_scanner.h"
 #include "models/systems/debezium/timeline.h"
+#include "models/systems/debezium/worker_metrics.h"
 #include "models/systems/kafka/broker_metrics.h"
 #include "models/text/address.h"
 #include "models/text/configured_secrets.h"
@@ -37,9 +39,15 @@ Outcome metrics(const QByteArray& input) {
     if (broker &&
         !std::ranges::all_of(broker->gauges, [](double value) { return std::isfinite(value) && value >= 0; }))
         return {true, "a broker's gauges are finite and not negative"};
+    const auto worker = debezium::beansInExposition(input);
+    if (worker) {
+        debezium::streamingMetricsIn(worker->debeziumBeans);
+        debezium::workerMetricsIn(worker->connectBeans);
+    }
+    const auto exported = cockroach::Scrape::parseExport(input, fromUnixMs(5000));
     const auto first = cockroach::Scrape::parse(input, fromUnixMs(5000));
     if (!first)
-        return {broker.has_value()};
+        return {broker || worker || exported};
     // Against itself with other digits, so that rates and percentiles are worked out.
     cockroach::FigureReducer reducer;
     reducer.reduce({{"1", *first}});

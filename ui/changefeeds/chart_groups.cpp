@@ -142,7 +142,11 @@ QList<ChartSpec> chartsOf(ChartGroup group, const ChartSubject& subject) {
                     {{"checkpoint_progress", "checkpoint"}, {"aggregator_progress", "aggregator", Ink::Green}})),
                 noting(make.of("Furthest behind", Seconds, {{"max_behind_nanos", "max_behind_nanos"}}),
                        "a gap is no active feed"),
-                noting(make.of("Running feeds", Count, {{"running", "running"}}), "sinkless ones too")};
+                noting(make.of("Running feeds", Count, {{"running", "running"}}), "sinkless ones too"),
+                make.of("From the slowest to the fastest", Seconds,
+                        {{"progress_skew_span", "span"}, {"progress_skew_table", "table", Ink::Green}}),
+                make.unlabelled("Closed timestamp, furthest behind", Seconds,
+                                {{"kv_rangefeed_closed_timestamp_max_behind_nanos", "behind"}})};
     case ChartGroup::Ranges: return rangeCharts(make, subject.feed.detail->job.statement);
     case ChartGroup::Latency: return latencyCharts(make);
     case ChartGroup::Throughput:
@@ -152,11 +156,14 @@ QList<ChartSpec> chartsOf(ChartGroup group, const ChartSubject& subject) {
                     {{"emitted_bytes", "emitted"}, {"flushed_bytes", "flushed, after compression", Ink::Green}}),
             make.of("Flushes", PerSecond, {{"flushes", "flushes"}}),
             make.of("Messages in a batch", Count, ChartMaker::percentiles("emitted_batch_sizes")),
-            make.of("Message size", Bytes, ChartMaker::percentiles("message_size_hist"))};
+            make.of("Message size", Bytes, ChartMaker::percentiles("message_size_hist")),
+            make.of("Held back by the sink", Seconds, ChartMaker::percentiles("sink_backpressure_nanos"))};
     case ChartGroup::Errors:
         return {
             make.of("Restarts on a retryable error", PerSecond, {{"error_retries", "retries", Ink::Amber}}),
             make.unlabelled("Failures", PerSecond, {{"failures", "failures", Ink::Red}}),
+            make.of("Errors from the sink", PerSecond, {{"sink_errors", "errors", Ink::Red}}),
+            make.of("Throttled by Kafka", Seconds, ChartMaker::percentiles("kafka_throttling_hist_nanos")),
             make.of("Schema registry retries", PerSecond, {{"schema_registry_retry_count", "retries", Ink::Amber}}),
             make.of("Schema registrations", PerSecond, {{"schema_registry_registrations", "registrations"}})};
     case ChartGroup::Garbage:

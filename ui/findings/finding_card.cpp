@@ -1,10 +1,28 @@
 #include "ui/findings/finding_card.h"
 
+#include "models/board/wide_silences.h"
 #include "models/report/story.h"
 #include "ui/findings/annotation_dialog.h"
 #include "ui/widgets/parts.h"
 
+#include <QMessageBox>
+
 namespace hw::ui {
+namespace {
+
+void askBeforeLifting(const ViewContext& context, const Annotation& silence, QWidget* parent) {
+    auto* question = new QMessageBox(QMessageBox::NoIcon, "Lift silence", {}, QMessageBox::Cancel, parent);
+    question->setTextFormat(Qt::PlainText);
+    question->setText(
+        QString("This silence of %1's covers more than this finding: %2. Lifting it lets all their alerts out.")
+            .arg(silence.author, silence.subject));
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question->addButton("Lift it for all", QMessageBox::DestructiveRole), &QPushButton::clicked,
+                     question, [&context, silence] { liftSilences(context, {silence}); });
+    question->open();
+}
+
+} // namespace
 
 FindingCard::FindingCard(const ViewContext& context, int detailLines)
     : Banner(context.theme, false, detailLines),
@@ -41,7 +59,10 @@ FindingCard::FindingCard(const ViewContext& context, int detailLines)
             if (each.silence && each.silence->time == set && !silences.contains(*each.silence))
                 silences << *each.silence;
         }
-        liftSilences(m_context, silences);
+        if (m_finding.silence->broad && isWide(*m_finding.silence))
+            askBeforeLifting(m_context, *m_finding.silence, window());
+        else
+            liftSilences(m_context, silences);
     });
 }
 

@@ -41,6 +41,7 @@ void FormDialog::addRow(const QString& label, std::initializer_list<QWidget*> ed
     name->setMinimumHeight(label.isEmpty() ? 0 : Theme::rowHeight);
     if (!label.isEmpty())
         first->setAccessibleName(label);
+    m_rowNumbers.insert(first, m_rows->rowCount());
     m_rows->addRow(name, rowOf(editors));
     // The buttons were made first, and must come last.
     for (QWidget* editor : editors) {
@@ -56,6 +57,16 @@ QLineEdit* FormDialog::addLine(const QString& label, const QString& text, const 
     beside ? addRow(label, {line, beside}) : addRow(label, {line});
     connect(line, &QLineEdit::textEdited, this, [this] { report(Health::Unknown, {}); });
     return line;
+}
+
+void FormDialog::addWide(QWidget* widget) {
+    m_rowNumbers.insert(widget, m_rows->rowCount());
+    m_rows->addRow(widget);
+}
+
+void FormDialog::showRow(QWidget* first, bool shown) {
+    m_rows->setRowVisible(m_rowNumbers.value(first), shown);
+    fitHeight();
 }
 
 void FormDialog::report(Health health, const QString& headline, const QString& detail) {

@@ -29,6 +29,10 @@ protected:
     /// A null widget in `editors` is a stretch. The first gets the label as its accessible name.
     void addRow(const QString& label, std::initializer_list<QWidget*> editors);
     QLineEdit* addLine(const QString& label, const QString& text, const QString& hint, QWidget* beside = nullptr);
+    /// Across both columns.
+    void addWide(QWidget* widget);
+    /// `first` is the first editor of a row.
+    void showRow(QWidget* first, bool shown);
     /// An empty headline takes the report away.
     void report(Health health, const QString& headline, const QString& detail = {});
     const ViewContext& context() const { return m_context; }
@@ -41,6 +45,7 @@ private:
 
     const ViewContext& m_context;
     QFormLayout* m_rows;
+    QHash<QWidget*, int> m_rowNumbers;
     Banner* m_outcome;
     QPushButton* m_submit;
 };

@@ -4,6 +4,7 @@
 #include "ui/shell/command_palette.h"
 #include "ui/shell/strips.h"
 #include "ui/shell/time_dialogs.h"
+#include "ui/sources/address_dialog.h"
 #include "ui/sources/source_dialog.h"
 #include "ui/sources/thresholds_dialog.h"
 #include "ui/widgets/parts.h"
@@ -61,8 +62,7 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
         connect(each, &Page::addSourceWanted, this, &MainWindow::addSource);
         connect(each, &Page::editSourceWanted, this, &MainWindow::editSource);
     }
-    const auto addForThisPage = [this] { addSource(currentPage().identity().sourceType); };
-    connect(strips, &Strips::addSourceWanted, this, addForThisPage);
+    connect(strips, &Strips::addSourceWanted, this, &MainWindow::addSourceByAddress);
     connect(strips, &Strips::goToTimeWanted, this, [this] { (new GoToTimeDialog(m_context, this))->open(); });
     connect(m_sidebar, &Sidebar::findWanted, this, &MainWindow::find);
     connect(&context.navigator, &Navigator::pageWanted, this, &MainWindow::showPage);
@@ -79,7 +79,7 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
                 if (hasSettings())
                     (new ThresholdsDialog(m_context, m_workspace, source, pipeline, this))->open();
             });
-    connect(m_sidebar, &Sidebar::addSourceWanted, this, addForThisPage);
+    connect(m_sidebar, &Sidebar::addSourceWanted, this, &MainWindow::addSourceByAddress);
     connect(m_sidebar, &Sidebar::editSourceWanted, this, &MainWindow::editSource);
     connect(m_sidebar, &Sidebar::removeSourceWanted, this, &MainWindow::removeSource);
     connect(m_sidebar, &Sidebar::pageChosen, this, &MainWindow::showPageAt);
@@ -199,6 +199,17 @@ bool MainWindow::changeable(const QString& id) {
     if (id.isEmpty())
         notify(Health::Unknown, "Select a source first", "The sources are listed at the bottom of the sidebar.");
     return !id.isEmpty();
+}
+
+void MainWindow::addSourceByAddress() {
+    if (!m_workspace.simulated() && !hasSettings())
+        return;
+    auto* dialog = new AddressDialog(m_context, m_workspace, m_trials, this);
+    connect(dialog, &AddressDialog::accepted, this, &MainWindow::showPageWithSources);
+    connect(dialog, &AddressDialog::formWanted, this, [this](const QJsonObject& keys) {
+        keys.isEmpty() ? addSource(currentPage().identity().sourceType) : addSourceWith(keys);
+    });
+    dialog->open();
 }
 
 void MainWindow::addSource(const QString& type) {

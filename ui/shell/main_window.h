@@ -43,6 +43,7 @@ private:
     void addTimeMenu();
     void addFindingsMenu();
     void listScreens(QMenu& menu);
+    void listRecentPlaces(QMenu& menu);
     void reveal(const QString& source, const QString& pipeline, const QString& rule);
     void find();
     /// Tells the user if the workspace's settings cannot be changed.
@@ -52,6 +53,7 @@ private:
     void showWorkspace();
     void openWorkspace(const QString& path);
     void open(const QMimeData& data);
+    void addSourceByAddress();
     void addSource(const QString& type);
     void addSourceWith(const QJsonObject& keys);
     void editSource(const QString& id);

@@ -1,3 +1,4 @@
+#include "models/workspace/recent_places.h"
 #include "ui/findings/annotation_dialog.h"
 #include "ui/findings/findings_page.h"
 #include "ui/findings/silence_dialog.h"
@@ -7,6 +8,8 @@
 #include "ui/shell/main_window.h"
 #include "ui/shell/time_dialogs.h"
 #include "ui/sources/alerts_dialog.h"
+#include "ui/sources/doctor_dialog.h"
+#include "ui/sources/workspace_dialog.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -38,6 +41,8 @@ void MainWindow::addFileMenu() {
             !path.isEmpty())
             openWorkspace(path);
     });
+    QMenu* recent = menu->addMenu("Open re&cent");
+    connect(menu, &QMenu::aboutToShow, recent, [this, recent] { listRecentPlaces(*recent); });
     menu->addAction("Connect to a &hub…", this,
                     [this] { (new ConnectDialog(m_context, m_workspace.keychain(), m_trials, this))->open(); });
     if (m_context.feed.about().hub.isEmpty()) {
@@ -53,15 +58,40 @@ void MainWindow::addFileMenu() {
         ->setMenuRole(QAction::QuitRole);
 }
 
+void MainWindow::listRecentPlaces(QMenu& menu) {
+    menu.clear();
+    for (const QString& place : recentPlaces()) {
+        const bool isHub = place.contains("://");
+        const QString title = isHub ? "The hub at " + place : QDir::toNativeSeparators(place);
+        menu.addAction(QString(title).replace('&', "&&"), this, [this, place, isHub] {
+            if (!isHub)
+                openWorkspace(place);
+            else if (const Result<HubAccess> hub = HubAccess::parse(place))
+                emit m_context.navigator.hubWanted(*hub);
+        });
+    }
+    menu.setEnabled(!menu.isEmpty());
+}
+
 void MainWindow::addSourceMenu() {
     QMenu* menu = menuBar()->addMenu("&Sources");
-    menu->addAction("&Add source…", QKeySequence::New, this,
-                    [this] { addSource(currentPage().identity().sourceType); });
+    menu->addAction("&Add source…", QKeySequence::New, this, &MainWindow::addSourceByAddress);
     menu->addAction("&Edit source…", Qt::CTRL | Qt::Key_E, this,
                     [this] { editSource(m_sidebar->selectedSource()); });
     menu->addAction("Re&move source…", Qt::CTRL | Qt::Key_Delete, this,
                     [this] { removeSource(m_sidebar->selectedSource()); });
     menu->addSeparator();
+    menu->addAction("&Workspace…", this, [this] {
+        if (hasSettings())
+            (new WorkspaceDialog(m_context, m_workspace, this))->open();
+    });
+    menu->addAction("&Doctor…", this, [this] {
+        if (m_context.feed.about().isLocal())
+            (new DoctorDialog(m_context, m_workspace, m_trials, this))->open();
+        else
+            notify(Health::Unknown, "This window polls no server",
+                   "Run `highwater doctor` where the workspace is.");
+    });
     menu->addAction("&Refresh all", this,
                     [this] {
                         for (const SourceRow& source : m_context.board.sources().rows())

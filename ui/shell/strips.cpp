@@ -1,5 +1,6 @@
 #include "ui/shell/strips.h"
 
+#include "models/board/wide_silences.h"
 #include "ui/widgets/parts.h"
 
 namespace hw::ui {
@@ -20,7 +21,8 @@ Strips::Strips(const ViewContext& context)
       m_pastTitle(plainLabel({}, Theme::Face::Strong)),
       m_pastText(new TextBlock(context.theme, Theme::Face::Body, false, 1)),
       m_back(linkButton({})),
-      m_noDataCause(plainLabel()) {
+      m_noDataCause(plainLabel()),
+      m_silences(new TextBlock(context.theme, Theme::Face::Body, false, 1)) {
     QPushButton* add = linkButton("Add source");
     QPushButton* earlier = linkButton("‹ Previous event");
     QPushButton* later = linkButton("Next event ›");
@@ -36,7 +38,9 @@ Strips::Strips(const ViewContext& context)
     m_noData = stripOf("noDataStrip", {plainLabel("NO DATA", Theme::Face::Title), m_noDataCause});
     m_noData->layout()->setContentsMargins(Theme::pageMargin, Theme::gap, Theme::pageMargin, Theme::gap);
     qobject_cast<QBoxLayout*>(m_noData->layout())->setStretch(1, 1);
-    setLayout(columnOf({m_noData, m_demo, m_past}, 0));
+    m_silenced = stripOf("silencedStrip", {plainLabel("Alerts are silenced", Theme::Face::Strong), m_silences});
+    qobject_cast<QBoxLayout*>(m_silenced->layout())->setStretch(1, 1);
+    setLayout(columnOf({m_noData, m_demo, m_past, m_silenced}, 0));
     add->setVisible(context.feed.about().isLocal());
 
     Replay& replay = context.replay;
@@ -46,6 +50,7 @@ Strips::Strips(const ViewContext& context)
     connect(later, &QPushButton::clicked, this, [&replay] { replay.step(true); });
     connect(m_back, &QPushButton::clicked, this, [&replay] { replay.goTo(std::nullopt); });
     connect(&context.board, &Board::timeChanged, this, &Strips::refresh);
+    connect(&context.feed, &Feed::annotated, this, &Strips::refresh);
     connect(&context.time, &TimeView::changed, this, &Strips::refresh);
     connect(&context.feed, &Feed::aboutChanged, this, &Strips::refresh);
     connect(&context.feed.notices(), &Notices::changed, this, &Strips::refresh);
@@ -60,6 +65,9 @@ void Strips::refresh() {
     const Board& board = m_context.board;
     const Replay& replay = m_context.replay;
     const Zone zone = m_context.time.zone();
+    const QString silenced = board.showsPast() ? QString() : wideSilencesText(board, zone);
+    m_silenced->setVisible(!silenced.isEmpty());
+    m_silences->setText(sentence(silenced));
     // One takes the other's place, so that the page does not move under a drag.
     m_demo->setVisible(m_context.feed.about().simulated && m_context.feed.about().file.isEmpty() &&
                        !board.showsPast());

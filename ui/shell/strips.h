@@ -31,6 +31,8 @@ private:
     QPushButton* m_back;
     QWidget* m_noData;
     QLabel* m_noDataCause;
+    QWidget* m_silenced;
+    TextBlock* m_silences;
 };
 
 /// A banner for each of Highwater's own standing problems.

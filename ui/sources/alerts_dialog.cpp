@@ -1,8 +1,8 @@
 #include "ui/sources/alerts_dialog.h"
 
 #include "models/text/address.h"
+#include "models/text/pairs_text.h"
 #include "models/workspace/key_table.h"
-#include "ui/sources/pairs_text.h"
 #include "ui/widgets/parts.h"
 
 #include <QCheckBox>

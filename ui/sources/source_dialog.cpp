@@ -99,6 +99,8 @@ SourceDialog::SourceDialog(const Theme& theme, OpenWorkspace& workspace, Trials&
 
 void SourceDialog::showForm() {
     for (SourceForm* each : std::as_const(m_forms)) {
+        if (each != &form() && each->isVisible())
+            form().takeTypedFrom(*each);
         each->setVisible(each == &form());
         each->showAdvanced(m_advanced);
     }

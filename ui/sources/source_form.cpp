@@ -2,6 +2,7 @@
 
 #include "models/source/keychain_accounts.h"
 #include "models/text/address.h"
+#include "models/workspace/key_table.h"
 #include "ui/widgets/parts.h"
 
 #include <QComboBox>
@@ -44,7 +45,7 @@ SourceForm::SourceForm(const System& system, QJsonObject keys, bool editing)
     m_keys["type"] = system.type;
     m_layout->setContentsMargins({});
     m_layout->setSpacing(8);
-    QList<Field> fields = system.fields;
+    QList<Field> fields = system.fields + fieldsOfEverySource(system);
     fields.removeIf([](const Field& field) { return !field.inDialog(); });
     std::ranges::stable_partition(fields, [](const Field& field) { return !field.advanced; });
     for (const Field& field : std::as_const(fields)) {
@@ -99,6 +100,23 @@ QWidget* SourceForm::makeEditor(Entry& entry, bool editing) {
     return widgetAround(rowOf({line, browse}, 4));
 }
 
+void SourceForm::takeTypedFrom(const SourceForm& other) {
+    const auto firstOf = [](const SourceForm& form, const auto& isIt) {
+        const auto entry = std::ranges::find_if(form.m_entries, isIt, &Entry::field);
+        return entry == form.m_entries.end() ? nullptr : qobject_cast<QLineEdit*>(entry->editor);
+    };
+    const QList<std::function<bool(const Field&)>> carried{
+        [](const Field& field) { return field.kind == Field::Kind::Url || field.kind == Field::Kind::Address; },
+        [](const Field& field) { return field.key == key::username && !field.advanced; },
+        [](const Field& field) { return field.key == key::password && !field.advanced; }};
+    for (const auto& isIt : carried) {
+        QLineEdit* to = firstOf(*this, isIt);
+        const QLineEdit* from = firstOf(other, isIt);
+        if (to && from && !from->text().isEmpty())
+            to->setText(from->text());
+    }
+}
+
 void SourceForm::showAdvanced(bool shown) {
     for (int row = 0; row < m_entries.size(); ++row)
         m_layout->setRowVisible(row, shown || !m_entries[row].field.advanced);
@@ -114,10 +132,7 @@ QJsonObject SourceForm::keys() const {
     QJsonObject keys = m_keys;
     for (const Entry& entry : m_entries) {
         if (const QString text = entry.text(); text != entry.initial && entry.field.kind != Field::Kind::Password)
-            setValueAt(keys, entry.field.key,
-                       text.isEmpty()         ? QJsonValue(QJsonValue::Undefined)
-                       : entry.field.fromText ? entry.field.fromText(text, valueAt(m_keys, entry.field.key))
-                                              : QJsonValue(text));
+            setValueAt(keys, entry.field.key, entry.field.valueOf(text, valueAt(m_keys, entry.field.key)));
     }
     for (const Entry& entry : m_entries) {
         if (entry.field.kind != Field::Kind::Url)

@@ -22,6 +22,8 @@ public:
     QJsonObject keys() const;
     /// The passwords that were typed, by keychain account.
     QHash<QString, QString> passwords(const SourceConfig& source) const;
+    /// Takes the address and the login, for a user who had chosen the wrong kind of source.
+    void takeTypedFrom(const SourceForm& other);
     void showAdvanced(bool shown);
     bool usesAdvanced() const;
 

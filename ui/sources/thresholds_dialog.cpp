@@ -1,7 +1,7 @@
 #include "ui/sources/thresholds_dialog.h"
 
+#include "models/text/pairs_text.h"
 #include "models/workspace/settings.h"
-#include "ui/sources/pairs_text.h"
 
 #include <QComboBox>
 #include <QJsonArray>

@@ -1,5 +1,7 @@
 #include "ui/wall/wall_scene.h"
 
+#include "models/board/wide_silences.h"
+
 #include <QSet>
 
 namespace hw::ui {
@@ -146,6 +148,8 @@ WallScene WallScene::of(const Board& board, const Notices& notices, Zone zone, i
     scene.notices = notices.standing().values();
     const Notices::Notice lost = notices.standing().value(Notices::Topic::NoData);
     const bool feedIsLost = scene.notices.removeOne(lost) && !board.showsPast();
+    if (const QString silenced = wideSilencesText(board, zone); !silenced.isEmpty() && !feedIsLost)
+        scene.notices << Notices::Notice{"Alerts are silenced", sentence(silenced)};
     scene.blind = feedIsLost || (!unread.isEmpty() && unread.size() == board.sources().rows().size());
     if (feedIsLost)
         scene.statement = {Health::Unknown,

@@ -18,6 +18,14 @@ struct HttpLimits {
     qint64 replyBytes = qint64{128} * 1024 * 1024; ///< After decompression.
 };
 
+/// What lies between Highwater and a server.
+struct HttpRoute {
+    /// A socks5:// or http:// address. An empty one is no proxy, and without any the system's is used.
+    std::optional<QUrl> proxy;
+    /// For a sign-in proxy. Each value is looked up for each request.
+    QList<std::pair<QByteArray, Secret>> headers;
+};
+
 /// All that it takes to talk to one HTTP server.
 struct Connection {
     QUrl url;
@@ -27,6 +35,7 @@ struct Connection {
     /// Set if there is a custom CA or a client certificate.
     std::optional<QSslConfiguration> tls;
     HttpLimits limits;
+    HttpRoute route;
 };
 
 /// Trusts `caFile` besides the system's authorities, and presents `certFile` with `keyFile`. Any may be empty.

@@ -4,6 +4,7 @@
 #include "models/text/address.h"
 
 #include <QNetworkAccessManager>
+#include <QNetworkProxy>
 
 #include <algorithm>
 #include <atomic>
@@ -32,6 +33,14 @@ long halfOfSpareDescriptors() {
     return std::max<long>(connectionsPerServer, (limit - forEverythingElse) / 2);
 }
 
+/// Either kind of proxy looks the server's name up itself, since a bastion often knows names that we do not.
+QNetworkProxy proxyAt(const QUrl& url) {
+    if (url.isEmpty())
+        return QNetworkProxy::NoProxy;
+    return {url.scheme() == "http" ? QNetworkProxy::HttpProxy : QNetworkProxy::Socks5Proxy, url.host(),
+            static_cast<quint16>(url.port()), url.userName(), url.password()};
+}
+
 std::atomic<long> requestsInFlight = 0;
 std::atomic<long> descriptorsKeptOpen = 0;
 
@@ -56,6 +65,12 @@ public:
 };
 
 struct ConnectionPool::Manager {
+    explicit Manager(std::optional<QUrl> through) : proxy(std::move(through)) {
+        if (proxy)
+            network.setProxy(proxyAt(*proxy));
+    }
+
+    const std::optional<QUrl> proxy;
     QNetworkAccessManager network;
     /// By origin.
     std::map<QString, Route> routes;
@@ -119,6 +134,8 @@ std::unique_ptr<ConnectionPool::Turn> ConnectionPool::takeTurn(const HttpRequest
     int busyRoutes = 0;
     Manager* unused = nullptr;
     for (const auto& manager : m_managers) {
+        if (manager->proxy != request.route.proxy)
+            continue;
         const auto route = manager->routes.find(origin);
         if (route == manager->routes.end()) {
             unused = unused ? unused : manager.get();
@@ -131,7 +148,7 @@ std::unique_ptr<ConnectionPool::Turn> ConnectionPool::takeTurn(const HttpRequest
     if (busyRoutes >= mostManagersForOneServer)
         return nullptr;
     if (!unused)
-        unused = m_managers.emplace_back(std::make_unique<Manager>()).get();
+        unused = m_managers.emplace_back(std::make_unique<Manager>(request.route.proxy)).get();
     return std::make_unique<Turn>(*unused, unused->routes.try_emplace(origin, tls).first->second);
 }
 

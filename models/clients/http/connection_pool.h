@@ -16,7 +16,8 @@ namespace hw {
 /// descriptor, so clients share them, and the pools of all threads stay within the process's limit on descriptors.
 ///
 /// A manager reuses a connection whatever TLS settings it was made with. So within one manager a server is only
-/// ever reached with one set of them, and a request with others goes through another manager.
+/// ever reached with one set of them, and a request with others goes through another manager. A manager has
+/// one proxy.
 class ConnectionPool {
     class Route;
     struct Manager;

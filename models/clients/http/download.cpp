@@ -5,6 +5,8 @@
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
 
+#include <QNetworkProxy>
+
 #include <algorithm>
 
 namespace hw {
@@ -28,6 +30,19 @@ QString closedEarly(const QString& server) {
     return QString("%1 closed the connection before it had answered in full").arg(server);
 }
 
+QString proxyProblem(const QString& server, const QNetworkReply& reply) {
+    const QNetworkProxy own = reply.manager()->proxy();
+    const QString proxy = own.hostName().isEmpty()
+                              ? QString("the system's proxy")
+                              : QString("the proxy at %1:%2").arg(own.hostName()).arg(own.port());
+    if (reply.error() == QNetworkReply::ProxyAuthenticationRequiredError)
+        return proxy + " wants a login, or refuses ours: give its address with the login through proxy_env";
+    if (reply.error() == QNetworkReply::ProxyConnectionRefusedError)
+        return proxy + " is not answering, so " + server +
+               " cannot be reached: check that the proxy or the tunnel is up";
+    return QString("%1 did not reach %2 (%3)").arg(proxy, server, excerpt(reply.errorString()));
+}
+
 QString transportProblem(const QString& server, const QNetworkReply& reply) {
     const QString detail = excerpt(reply.errorString());
     switch (reply.error()) {
@@ -43,8 +58,7 @@ QString transportProblem(const QString& server, const QNetworkReply& reply) {
     }
     const bool proxy = reply.error() >= QNetworkReply::ProxyConnectionRefusedError &&
                        reply.error() <= QNetworkReply::UnknownProxyError;
-    return QString(proxy ? "the system's proxy did not reach %1 (%2)" : "no usable answer from %1 (%2)")
-        .arg(server, detail);
+    return proxy ? proxyProblem(server, reply) : QString("no usable answer from %1 (%2)").arg(server, detail);
 }
 
 } // namespace

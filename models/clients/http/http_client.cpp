@@ -13,6 +13,7 @@
 #include <QCoroTimer>
 #include <QDeadlineTimer>
 #include <QNetworkReply>
+#include <QRegularExpression>
 #include <QScopeGuard>
 #include <QTimer>
 
@@ -36,6 +37,11 @@ QNetworkRequest hardened(const HttpRequest& request) {
         out.setRawHeader("Content-Type", request.contentType);
     for (auto header = request.headers.cbegin(); header != request.headers.cend(); ++header)
         out.setRawHeader(header.key(), header.value());
+    // Qt would give the proxy this login only if it were allowed to keep every login. It does so itself for TLS.
+    if (const QUrl proxy = request.route.proxy.value_or(QUrl());
+        proxy.scheme() == "http" && request.url.scheme() == "http" && !proxy.userName().isEmpty())
+        out.setRawHeader("Proxy-Authorization",
+                         "Basic " + (proxy.userName() + ':' + proxy.password()).toUtf8().toBase64());
     if (request.tls)
         out.setSslConfiguration(*request.tls);
     return out;
@@ -76,14 +82,57 @@ bool isRedirect(const HttpReply& reply) {
     return reply.status >= 301 && reply.status <= 308 && reply.headers.contains("location");
 }
 
+QString questionOf(const HttpRequest& request) {
+    return (request.contentType.isEmpty() ? "GET " : "POST ") +
+           (request.urlIsSecret ? originOf(request.url) + "/…" : request.url.toString(QUrl::RemoveUserInfo));
+}
+
+Exchange exchangeOf(const HttpRequest& request, const Result<HttpReply>& reply) {
+    if (!reply)
+        return {.question = questionOf(request), .failure = reply.error()};
+    const bool isLogin = request.contentType == "application/x-www-form-urlencoded";
+    return {.question = questionOf(request),
+            .failure = reply->ok() ? std::nullopt : std::optional(reply->failure()),
+            .software = QString::fromLatin1(reply->headers.value("server")),
+            .reply = isLogin ? QByteArray() : reply->body};
+}
+
+Failure redirectedAway(const QUrl& from, const QUrl& to) {
+    static const QRegularExpression signIn("log_?[io]n|sign_?-?in|auth|sso|saml|oidc",
+                                           QRegularExpression::CaseInsensitiveOption);
+    const QString redirects = QString("%1 redirects to %2, ").arg(serverOf(from), originOf(to));
+    if (to.path() != from.path() && (to.host() != from.host() || to.toString().contains(signIn)))
+        return {Failure::Kind::BadReply,
+                redirects + "which looks like a sign-in page. Highwater cannot sign in there: give the source the "
+                            "header that the sign-in proxy accepts, under headers_env"};
+    return {Failure::Kind::BadReply,
+            redirects +
+                "where Highwater does not follow: if that is the right server, make it the source's address"};
+}
+
+/// A header that the request has already is left as it is.
+QCoro::Task<Result<void>> addHeadersOfRoute(HttpRequest* request, HttpClient* waits) {
+    static const QRegularExpression printable(R"(\A[ -~]*\z)");
+    for (qsizetype at = 0; at < request->route.headers.size(); ++at) {
+        const QByteArray name = request->route.headers.at(at).first;
+        const Secret secret = request->route.headers.at(at).second;
+        const Result<QString> value = co_await reveal(secret, waits, request->limits.deadline);
+        if (!value)
+            co_return fail(value.error());
+        if (!value->contains(printable))
+            co_return invalid(QString("the value of the header %1 must be one line of plain ASCII").arg(name));
+        const auto isSame = [&name](const QByteArray& other) { return other.toLower() == name.toLower(); };
+        if (std::ranges::none_of(request->headers.keys(), isSame))
+            request->headers.insert(name, value->toLatin1());
+    }
+    co_return Result<void>();
+}
+
 QString logLine(const HttpRequest& request, const Result<HttpReply>& reply, Duration taken) {
-    const QString method = request.contentType.isEmpty() ? "GET" : "POST";
-    const QString address =
-        request.urlIsSecret ? originOf(request.url) + "/…" : request.url.toString(QUrl::RemoveUserInfo);
     QString outcome = reply ? "HTTP " + QString::number(reply->status) : "no answer";
     if (!reply && !request.urlIsSecret)
         outcome = reply.error().message;
-    return redacted(QString("%1 %2 took %3 ms: %4").arg(method, address, QString::number(taken.count()), outcome));
+    return redacted(QString("%1 took %2 ms: %3").arg(questionOf(request), QString::number(taken.count()), outcome));
 }
 
 QCoro::Task<> runLane(qsizetype* next, qsizetype count, const std::function<QCoro::Task<>(qsizetype)>* task) {
@@ -140,12 +189,17 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
         co_return badReply(QString("%1 asks for fewer requests; waiting %2 as told")
                                .arg(server, spelled(Duration(quiet.remainingTime()))));
 
+    if (const Result<void> added = co_await addHeadersOfRoute(&request, this); !added)
+        co_return fail(added.error());
+
     Duration timeLeft = request.limits.deadline;
     for (int hop = 0; hop <= mostRedirects; ++hop) {
         QElapsedTimer taken;
         taken.start();
         auto reply = co_await exchange(request, &timeLeft);
         qCInfo(lcRequests).noquote() << logLine(request, reply, Duration(taken.elapsed()));
+        if (m_observer)
+            note(exchangeOf(request, reply));
         if (reply && (reply->status == 429 || reply->status == 503)) {
             const std::chrono::seconds wait(std::clamp(reply->headers.value("retry-after").toInt(), 0, 300));
             m_state->quietUntil.insert(origin, QDeadlineTimer(wait));
@@ -155,9 +209,7 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
 
         const QUrl next = request.url.resolved(QUrl::fromEncoded(reply->headers["location"]));
         if (originOf(next) != origin)
-            co_return badReply(QString("%1 redirects to %2, where Highwater does not follow: if that is the right "
-                                       "server, make it the source's address")
-                                   .arg(server, originOf(next)));
+            co_return fail(redirectedAway(request.url, next));
         request.url = next.adjusted(QUrl::RemoveUserInfo);
     }
     co_return badReply(QString("%1 redirects in a loop").arg(server));
@@ -239,6 +291,22 @@ QCoro::Task<> HttpClient::waitFor(QFuture<void> work, Duration patience) {
     connect(this, &HttpClient::stopped, &timer, endWait);
     whenFinished(work, &timer, endWait);
     co_await timer;
+}
+
+void HttpClient::note(const Exchange& exchange) const {
+    if (m_observer)
+        m_observer(exchange);
+}
+
+QCoro::Task<Result<QString>> reveal(Secret secret, HttpClient* waits, Duration patience) {
+    const QDeadlineTimer deadline(patience);
+    auto found = secret();
+    while (!found && found.error().kind == Failure::Kind::Waiting && !deadline.hasExpired()) {
+        if (!co_await waits->pause(20ms))
+            co_return fail(stoppedFailure());
+        found = secret();
+    }
+    co_return found;
 }
 
 void HttpClient::stop() {

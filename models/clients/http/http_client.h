@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/clients/http/http_message.h"
+#include "models/core/exchange.h"
 
 #include <QCoroTask>
 #include <QDeadlineTimer>
@@ -11,8 +12,8 @@
 
 namespace hw {
 
-/// The one HTTP client. It verifies TLS, uses the system's proxy, holds each request to a total deadline and a size
-/// cap, keeps no cookies or credentials, and follows a redirect only within its origin.
+/// The one HTTP client. It verifies TLS, takes each request's route, holds each request to a total deadline and a
+/// size cap, keeps no cookies or credentials, and follows a redirect only within its origin.
 ///
 /// It is also how a poll is ended early: after `stop`, everything awaited on it fails at once, so the poll's
 /// coroutines unwind. Destroy it, and what those coroutines use, only when they have.
@@ -33,6 +34,11 @@ public:
     void setClock(const Clock& clock) { m_clock = &clock; }
     Instant now() const { return m_clock ? m_clock->now() : Clock().now(); }
 
+    /// `observer` is told of every request, and of what clients of other protocols `note`.
+    void setObserver(ExchangeObserver observer) { m_observer = std::move(observer); }
+    bool isObserved() const { return m_observer != nullptr; }
+    void note(const Exchange& exchange) const;
+
     void stop();
     bool isStopped() const { return m_stopped; }
 
@@ -47,12 +53,16 @@ private:
 
     std::unique_ptr<State> m_state;
     const Clock* m_clock = nullptr;
+    ExchangeObserver m_observer;
     bool m_stopped = false;
 };
 
 /// Runs `task(0)` to `task(count - 1)`, at most `lanes` at a time. Qt opens six connections to a server and queues
 /// the rest against their deadlines, so stay below that.
 QCoro::Task<> forEachInLanes(qsizetype count, int lanes, std::function<QCoro::Task<>(qsizetype)> task);
+
+/// The secret, once the keychain has answered.
+QCoro::Task<Result<QString>> reveal(Secret secret, HttpClient* waits, Duration patience);
 
 Failure stoppedFailure();
 

@@ -15,6 +15,7 @@ struct HttpRequest {
     QHash<QByteArray, QByteArray> headers;
     std::optional<QSslConfiguration> tls;
     HttpLimits limits;
+    HttpRoute route;
     /// If set, it is handed the body each time that grows, and may remove what is of no use.
     std::function<void(QByteArray&)> sift;
     /// As a webhook's is. The log then names only the server.

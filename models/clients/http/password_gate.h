@@ -1,14 +1,14 @@
 #pragma once
 
-#include "models/clients/http/http_client.h"
-#include "models/clients/http/login_policy.h"
+#include "models/clients/http/oauth_client.h"
 
 namespace hw {
 
 /// Follows the LoginPolicy for a client that logs in through a library of its own.
 class PasswordGate {
 public:
-    PasswordGate(HttpClient& waits, Secret secret) : m_waits(waits), m_secret(std::move(secret)) {}
+    /// With an `issuer`, the password is a token from there.
+    PasswordGate(HttpClient& waits, Secret secret, const std::optional<TokenIssuer>& issuer = {});
 
     /// The password, which is empty if there is none. It fails while one that was refused must not be sent.
     QCoro::Task<Result<QString>> pass(Duration patience);
@@ -16,13 +16,14 @@ public:
     void accepted() { m_policy.accepted(m_password, m_waits.now()); }
     /// Gives the refusal back, with when the next try is.
     Failure refused(const Failure& refusal);
-    void allowNow() { m_policy.allowNow(); }
+    void allowNow();
 
 private:
     Failure standingRefusal() const { return {Failure::Kind::Refused, m_refusal + ". " + m_policy.outlook()}; }
 
     HttpClient& m_waits;
     Secret m_secret;
+    std::optional<OAuthClient> m_tokens;
     QString m_password;
     QString m_refusal;
     LoginPolicy m_policy;

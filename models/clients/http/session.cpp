@@ -9,7 +9,10 @@
 namespace hw {
 
 HttpRequest Session::request(const QString& path) const {
-    return {.url = below(m_connection.url, path), .tls = m_connection.tls, .limits = m_connection.limits};
+    return {.url = below(m_connection.url, path),
+            .tls = m_connection.tls,
+            .limits = m_connection.limits,
+            .route = m_connection.route};
 }
 
 QCoro::Task<Result<HttpReply>> Session::get(QString path) {
@@ -74,17 +77,6 @@ QCoro::Task<Result<HttpReply>> Session::send(HttpRequest request) {
     }
     endTry();
     co_return co_await send(request);
-}
-
-QCoro::Task<Result<QString>> reveal(Secret secret, HttpClient* waits, Duration patience) {
-    const QDeadlineTimer deadline(patience);
-    auto found = secret();
-    while (!found && found.error().kind == Failure::Kind::Waiting && !deadline.hasExpired()) {
-        if (!co_await waits->pause(20ms))
-            co_return fail(stoppedFailure());
-        found = secret();
-    }
-    co_return found;
 }
 
 QCoro::Task<Result<Session::Headers>> Session::proof(QString secret) {

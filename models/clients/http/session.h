@@ -50,9 +50,6 @@ private:
     bool m_trying = false;   ///< A request is finding out whether the password is good.
 };
 
-/// The secret, once the keychain has answered.
-QCoro::Task<Result<QString>> reveal(Secret secret, HttpClient* waits, Duration patience);
-
 /// The reply's JSON, or why there is none.
 inline Result<QJsonValue> jsonOf(const Result<HttpReply>& reply) {
     return reply ? reply->json() : fail(reply.error());

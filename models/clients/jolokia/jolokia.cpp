@@ -49,6 +49,10 @@ QCoro::Task<Result<Beans>> read(Session* session, QList<Query> queries) {
     }
     const auto reply = co_await session->post("/", bulk);
     const auto json = jsonOf(reply);
+    if (!json && reply && json.error().kind != Failure::Kind::Forbidden && reply->status < 500 &&
+        !session->connection().url.path().contains("jolokia"))
+        co_return fail(json.error().kind,
+                       reply->server + " does not answer as Jolokia does: jolokia_url usually ends in /jolokia");
     if (!json)
         co_return fail(json.error());
     // A request that is refused as a whole gets one object instead of a list.

@@ -34,8 +34,10 @@ Result<void> KafkaHandle::open(const KafkaConnection& connection, const QString&
     properties["allow.auto.create.topics"] = "false";
     properties["enable.auto.commit"] = "false";
     properties["enable.auto.offset.store"] = "false";
-    if (connection.password) {
+    const bool usesToken = properties.value("sasl.mechanisms") == "OAUTHBEARER";
+    if (connection.password && !usesToken)
         properties["sasl.password"] = password;
+    if (connection.password || usesToken) {
         // Otherwise librdkafka sends a refused password several times before we hear of the first.
         properties["reconnect.backoff.ms"] = "3000";
         properties["reconnect.backoff.max.ms"] = "10000";
@@ -52,9 +54,24 @@ Result<void> KafkaHandle::open(const KafkaConnection& connection, const QString&
                                error.size()) == RD_KAFKA_CONF_OK;
     m_kafka = ok ? rd_kafka_new(RD_KAFKA_CONSUMER, conf, error.data(), error.size()) : nullptr;
     if (m_kafka)
-        return {};
+        return usesToken ? present(password, connection.extensions) : Result<void>();
     rd_kafka_conf_destroy(conf);
     return invalid("the Kafka settings are not usable: " + excerpt(error.data()));
+}
+
+/// A new token makes a new client, so this one is told that its token lasts, and it is for the broker to end it.
+Result<void> KafkaHandle::present(const QString& token, const QMap<QString, QString>& extensions) {
+    QByteArrayList texts;
+    std::vector<const char*> pairs;
+    for (auto each = extensions.begin(); each != extensions.end(); ++each) {
+        pairs.push_back(texts.emplaceBack(each.key().toUtf8()).constData());
+        pairs.push_back(texts.emplaceBack(each->toUtf8()).constData());
+    }
+    std::array<char, 512> error{};
+    if (rd_kafka_oauthbearer_set_token(m_kafka, qUtf8Printable(token.trimmed()), unixMs(Clock().now() + 365 * 24h),
+                                       "highwater", pairs.data(), pairs.size(), error.data(), error.size()))
+        return invalid("the token for Kafka, or an extension, is not usable: " + excerpt(error.data()));
+    return {};
 }
 
 void KafkaHandle::beginAttempt() {

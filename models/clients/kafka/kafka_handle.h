@@ -1,8 +1,6 @@
 #pragma once
 
-#include "models/core/clock.h"
-#include "models/core/result.h"
-#include "models/core/secret.h"
+#include "models/clients/http/oauth_client.h"
 
 #include <QMap>
 
@@ -15,8 +13,12 @@ struct KafkaConnection {
     QString bootstrap;
     /// librdkafka properties, other than the password.
     QMap<QString, QString> properties;
+    /// For OAUTHBEARER it is the token, unless that comes from an `issuer`.
     Secret password;
     Duration deadline = 10s;
+    std::optional<TokenIssuer> issuer;
+    /// What is sent along with a token.
+    QMap<QString, QString> extensions;
 };
 
 /// Owns one librdkafka client, which has no group id and creates no topic. Destroying it can block.
@@ -38,6 +40,7 @@ public:
     void beginAttempt();
 
 private:
+    Result<void> present(const QString& token, const QMap<QString, QString>& extensions);
     static void onError(rd_kafka_s* kafka, int code, const char* reason, void* opaque);
 
     rd_kafka_s* m_kafka = nullptr;

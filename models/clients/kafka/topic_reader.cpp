@@ -50,7 +50,7 @@ TopicReader::TopicReader(HttpClient& waits, KafkaConnection connection, TopicSel
     : m_waits(waits),
       m_connection(std::move(connection)),
       m_selection(std::move(selection)),
-      m_gate(waits, m_connection.password) {}
+      m_gate(waits, m_connection.password, m_connection.issuer) {}
 
 TopicReader::~TopicReader() = default;
 
@@ -150,6 +150,8 @@ QCoro::Task<Result<KafkaBatch>> TopicReader::read() {
     qCInfo(lcRequests).noquote() << redacted(
         QString("READ %1 at %2 took %3 ms: %4")
             .arg(m_selection.topic, m_connection.bootstrap, QString::number(taken.elapsed()), outcome));
+    m_waits.note(
+        {.question = "READ " + m_selection.topic + " at " + m_connection.bootstrap, .failure = failureOf(batch)});
     co_return batch;
 }
 

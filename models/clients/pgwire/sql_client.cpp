@@ -1,6 +1,7 @@
 #include "models/clients/pgwire/sql_client.h"
 
 #include "models/clients/http/password_gate.h"
+#include "models/clients/pgwire/sql_rows.h"
 #include "models/core/blocking_call.h"
 #include "models/core/logging.h"
 #include "models/core/worker.h"
@@ -17,7 +18,7 @@ namespace hw {
 namespace {
 
 using PgConnection = std::unique_ptr<PGconn, decltype(&PQfinish)>;
-using PgResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
+using PgResult = std::shared_ptr<PGresult>;
 
 /// By SQLSTATE.
 Failure::Kind kindOfSqlError(const QString& state) {
@@ -44,31 +45,68 @@ PGconn* startConnecting(const QMap<QString, QString>& parameters) {
     return PQconnectStartParams(keys.data(), values.data(), 0);
 }
 
-class LibpqClient : public SqlClient {
+class LibpqClient : public SqlClient, public SqlRowClient {
 public:
     LibpqClient(HttpClient& waits, const SqlConnection& connection)
         : m_waits(waits), m_connection(connection), m_gate(waits, connection.password) {}
 
     QCoro::Task<Result<QJsonValue>> ask(QString select, QString database) override {
-        QElapsedTimer taken;
-        taken.start();
-        PgConnection own(nullptr, &PQfinish);
-        PgConnection* connection = database.isEmpty() ? &m_kept : &own;
-        const bool wasOpen = *connection != nullptr;
-        auto answer = co_await askOn(connection, select, database);
-        // The server may have closed an idle connection, which says nothing of how it is now.
-        if (wasOpen && !answer && m_foundClosed)
-            answer = co_await askOn(connection, select, database);
-        qCInfo(lcRequests).noquote() << redacted(QString("SELECT at %1 took %2 ms: %3")
-                                                     .arg(m_connection.server(), QString::number(taken.elapsed()),
-                                                          answer ? QString("ok") : answer.error().message));
+        const Result<PgResult> result = co_await query(select, database);
+        Result<QJsonValue> answer = badReply(name() + " gave no result");
+        if (!result)
+            answer = fail(result.error());
+        else if (PQntuples(result->get()) == 1 && PQnfields(result->get()) == 1)
+            answer = parseJson(PQgetvalue(result->get(), 0, 0));
+        note(select, answer);
+        co_return answer;
+    }
+
+    QCoro::Task<Result<SqlAnswer>> rows(QString statement) override {
+        const Result<PgResult> result = co_await query(statement, QString());
+        const Result<QJsonValue> json =
+            result.map([](const PgResult& each) { return QJsonValue(rowsOf(each.get())); });
+        note(statement, json);
+        if (!json && !m_statementFailed)
+            co_return fail(json.error());
+        SqlAnswer answer;
+        if (json)
+            answer.rows = json->toArray();
+        else
+            answer.error = json.error().message;
         co_return answer;
     }
 
     void retryRefusedPassword() override { m_gate.allowNow(); }
 
 private:
-    QCoro::Task<Result<QJsonValue>> askOn(PgConnection* connection, QString select, QString database) {
+    QString name() const { return m_connection.product + " at " + m_connection.server(); }
+
+    void note(const QString& statement, const Result<QJsonValue>& answer) const {
+        if (m_waits.isObserved())
+            m_waits.note({.question = excerpt(statement, 70) + " at " + m_connection.server(),
+                          .failure = failureOf(answer),
+                          .software = m_software,
+                          .reply = answer ? compactJson(*answer) : QByteArray()});
+    }
+
+    QCoro::Task<Result<PgResult>> query(QString statement, QString database) {
+        QElapsedTimer taken;
+        taken.start();
+        PgConnection own(nullptr, &PQfinish);
+        PgConnection* connection = database.isEmpty() ? &m_kept : &own;
+        const bool wasOpen = *connection != nullptr;
+        auto answer = co_await askOn(connection, statement, database);
+        // The server may have closed an idle connection, which says nothing of how it is now.
+        if (wasOpen && !answer && m_foundClosed)
+            answer = co_await askOn(connection, statement, database);
+        qCInfo(lcRequests).noquote() << redacted(QString("SELECT at %1 took %2 ms: %3")
+                                                     .arg(m_connection.server(), QString::number(taken.elapsed()),
+                                                          answer ? QString("ok") : answer.error().message));
+        co_return answer;
+    }
+
+    QCoro::Task<Result<PgResult>> askOn(PgConnection* connection, QString select, QString database) {
+        m_statementFailed = false;
         if (!*connection) {
             if (const auto opened = co_await open(connection, database); !opened) {
                 connection->reset();
@@ -77,6 +115,7 @@ private:
         }
         auto answer = co_await run(connection->get(), select);
         m_foundClosed = PQstatus(connection->get()) == CONNECTION_BAD;
+        m_statementFailed = !answer && answer.error().kind != Failure::Kind::Unreachable && !m_waits.isStopped();
         if (!answer)
             connection->reset();
         co_return answer;
@@ -99,7 +138,7 @@ private:
     Failure silence() const {
         if (m_waits.isStopped())
             return stoppedFailure();
-        return {Failure::Kind::Unreachable, "no answer from PostgreSQL at " + m_connection.server() + " in time"};
+        return {Failure::Kind::Unreachable, "no answer from " + name() + " in time"};
     }
 
     /// libpq gives no result for a failed login, so the SQLSTATE is taken from its verbose message.
@@ -107,7 +146,7 @@ private:
         static const QRegularExpression serversWords(R"(:\s+([0-9A-Z]{5}): ([^\n]*))");
         const QString message = QString::fromUtf8(PQerrorMessage(connection));
         const QRegularExpressionMatch said = serversWords.match(message);
-        const QString server = "PostgreSQL at " + m_connection.server();
+        const QString server = name();
         if (said.hasMatch())
             return {kindOfSqlError(said.captured(1)), server + " refused the login: " + excerpt(said.captured(2))};
         if (PQconnectionNeedsPassword(connection))
@@ -145,6 +184,9 @@ private:
         }
         if (step == PGRES_POLLING_OK) {
             m_gate.accepted();
+            const char* cockroach = PQparameterStatus(handle, "crdb_version");
+            m_software = cockroach ? QString(cockroach)
+                                   : QString("PostgreSQL ") + PQparameterStatus(handle, "server_version");
             co_return Result<void>();
         }
         const Failure failure = loginFailure(handle);
@@ -155,13 +197,11 @@ private:
         const char* words = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
         const QString state = QString::fromLatin1(PQresultErrorField(result, PG_DIAG_SQLSTATE));
         if (!words || state.isEmpty())
-            return {Failure::Kind::Unreachable,
-                    "the connection to PostgreSQL at " + m_connection.server() + " was lost"};
-        return {kindOfSqlError(state),
-                QString("PostgreSQL at %1 says: %2").arg(m_connection.server(), excerpt(QString::fromUtf8(words)))};
+            return {Failure::Kind::Unreachable, "the connection to " + name() + " was lost"};
+        return {kindOfSqlError(state), name() + " says: " + excerpt(QString::fromUtf8(words))};
     }
 
-    QCoro::Task<Result<QJsonValue>> run(PGconn* connection, QString select) {
+    QCoro::Task<Result<PgResult>> run(PGconn* connection, QString select) {
         // The server gives up a little sooner than we do, so that it can say why.
         const QString statements = QString("BEGIN READ ONLY; SET LOCAL statement_timeout = %1; "
                                            "SET LOCAL search_path = pg_catalog; ")
@@ -170,7 +210,7 @@ private:
         const QDeadlineTimer deadline(m_connection.deadline);
         if (!PQsendQuery(connection, qUtf8Printable(statements)))
             co_return fail(statementFailure(nullptr));
-        Result<QJsonValue> answer = badReply("PostgreSQL at " + m_connection.server() + " gave no result");
+        Result<PgResult> answer = badReply(name() + " gave no result");
         for (;;) {
             while (PQisBusy(connection)) {
                 if (!co_await awaitSocket(connection, QSocketNotifier::Read, deadline))
@@ -182,8 +222,8 @@ private:
             if (!result)
                 co_return answer;
             const ExecStatusType status = PQresultStatus(result.get());
-            if (status == PGRES_TUPLES_OK && PQntuples(result.get()) == 1 && PQnfields(result.get()) == 1)
-                answer = parseJson(PQgetvalue(result.get(), 0, 0));
+            if (status == PGRES_TUPLES_OK)
+                answer = result;
             else if (status != PGRES_COMMAND_OK)
                 co_return fail(statementFailure(result.get()));
         }
@@ -195,11 +235,18 @@ private:
     PgConnection m_kept{nullptr, &PQfinish};
     /// The last statement failed because its connection was gone.
     bool m_foundClosed = false;
+    /// The server ran it, and said no.
+    bool m_statementFailed = false;
+    QString m_software;
 };
 
 } // namespace
 
 std::unique_ptr<SqlClient> connectWithLibpq(HttpClient& waits, const SqlConnection& connection) {
+    return std::make_unique<LibpqClient>(waits, connection);
+}
+
+std::unique_ptr<SqlRowClient> connectForRows(HttpClient& waits, const SqlConnection& connection) {
     return std::make_unique<LibpqClient>(waits, connection);
 }
 

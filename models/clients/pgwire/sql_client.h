@@ -2,7 +2,7 @@
 
 #include "models/clients/http/http_client.h"
 
-#include <QJsonValue>
+#include <QJsonArray>
 #include <QMap>
 
 namespace hw {
@@ -13,6 +13,8 @@ struct SqlConnection {
     QMap<QString, QString> parameters;
     Secret password;
     Duration deadline = 10s;
+    /// What messages call the server.
+    QString product = "PostgreSQL";
 
     /// "host:port"
     QString server() const { return parameters.value("host") + ':' + parameters.value("port"); }
@@ -29,7 +31,25 @@ public:
     virtual void retryRefusedPassword() = 0;
 };
 
-/// Makes a client, without contacting anything. Stopping `waits` ends whatever it is waiting for.
+/// What a SQL statement gave. An error can come with some rows.
+struct SqlAnswer {
+    /// An object for each. A time is in RFC 3339, an array of text is a list, and any other value is its text.
+    QJsonArray rows;
+    QString error;
+};
+
+/// The same, for statements such as SHOW, which cannot give their result as JSON.
+class SqlRowClient {
+public:
+    virtual ~SqlRowClient() = default;
+
+    /// It fails only if the server was not reached, or did not take the login.
+    virtual QCoro::Task<Result<SqlAnswer>> rows(QString statement) = 0;
+    virtual void retryRefusedPassword() = 0;
+};
+
+/// These make a client, without contacting anything. Stopping `waits` ends whatever it is waiting for.
 std::unique_ptr<SqlClient> connectWithLibpq(HttpClient& waits, const SqlConnection& connection);
+std::unique_ptr<SqlRowClient> connectForRows(HttpClient& waits, const SqlConnection& connection);
 
 } // namespace hw

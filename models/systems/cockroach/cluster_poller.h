@@ -2,8 +2,9 @@
 
 #include "models/clients/prometheus/prometheus_reader.h"
 #include "models/core/update.h"
+#include "models/systems/cockroach/cloud_export.h"
+#include "models/systems/cockroach/cluster_keys.h"
 #include "models/systems/cockroach/job_reader.h"
-#include "models/systems/cockroach/node_scraper.h"
 
 namespace hw::cockroach {
 
@@ -17,18 +18,17 @@ struct Reading {
     bool hasUrl = true;
 };
 
-/// Reads the jobs from the cluster, and the metrics from its nodes or else from Prometheus.
+/// Reads the jobs from the cluster, and the metrics from its nodes, from Prometheus or from Cloud's export.
 class Poller {
 public:
-    /// With `prometheus`, the connection may have no address.
-    Poller(HttpClient& http, const Connection& connection, QList<QUrl> nodes,
-           const std::optional<prometheus::Settings>& prometheus, const Clock& clock);
+    /// `sqlPort` is null if the settings have none.
+    Poller(HttpClient& http, const Settings& settings, std::unique_ptr<SqlRowClient> sqlPort, const Clock& clock);
 
     QCoro::Task<Result<Reading>> read();
     void handle(const Request& request);
     ClusterSession& session() { return m_session; }
     prometheus::Reader* prometheus() { return m_prometheus ? &*m_prometheus : nullptr; }
-    static Reading readingOf(const prometheus::Round& round);
+    Reading readingOf(const prometheus::Round& round) const;
 
 private:
     /// The cluster did not answer, and is left alone for a while.
@@ -38,10 +38,14 @@ private:
     };
 
     QCoro::Task<Result<FeedList>> readJobs();
+    bool hasConsole() const { return !m_session.connection().url.isEmpty(); }
 
     ClusterSession m_session;
+    std::unique_ptr<SqlRowClient> m_sqlPort;
+    QString m_cluster;
     JobReader m_jobs;
     NodeScraper m_scraper;
+    CloudExport m_export;
     std::optional<prometheus::Reader> m_prometheus;
     std::optional<Silence> m_silence;
     const Clock& m_clock;

@@ -1,16 +1,9 @@
 #pragma once
 
 #include "models/clients/http/session.h"
-
-#include <QJsonArray>
+#include "models/clients/pgwire/sql_client.h"
 
 namespace hw::cockroach {
-
-/// What a SQL statement gave. An error can come with some rows.
-struct SqlAnswer {
-    QJsonArray rows;
-    QString error;
-};
 
 /// A login to a cluster's HTTP API. Each login stores a row on the cluster, so it is reused and then logged out.
 class ClusterSession : public Session {

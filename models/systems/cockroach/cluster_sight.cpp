@@ -11,7 +11,7 @@ void addUnreadJobs(const Reading& reading, const QString& hidden, const QStringL
     const QString hides = "A feed that is paused, retrying or failed may not show.";
     if (!reading.hasUrl) {
         update.blindSpots << "Jobs are not read, so a feed that is retrying or has failed may not show. Give the "
-                             "source the cluster's url.";
+                             "source the cluster's url or sql_url.";
         if (!hidden.isEmpty())
             update.addUnread({.id = "paused jobs",
                               .summary = "The metrics count " + hidden,
@@ -27,7 +27,7 @@ void addUnreadJobs(const Reading& reading, const QString& hidden, const QStringL
                           .cause = "jobs cannot be read: " + reading.feeds.error().message,
                           .hides = hides,
                           .nextStep = login ? "Correct the source's login, and grant that user VIEWJOB."
-                                            : "Check that the cluster answers at the source's url.",
+                                            : "Check that the cluster answers at the source's address.",
                           .pipelines = unknownRows});
     } else if (!hidden.isEmpty()) {
         update.addUnread(
@@ -122,7 +122,7 @@ void describeSight(const Reading& reading, const QString& hidden, const QStringL
 
 QString clusterRemark(const Reading& reading) {
     QStringList parts{counted(reading.scrapes.nodes.size(), "node") +
-                      (reading.scrapes.asOf ? " read through Prometheus" : " read")};
+                      (reading.scrapes.asOf ? " read through " + reading.scrapes.through : " read")};
     if (reading.feeds && reading.feeds->throughSql)
         parts << "jobs through SQL";
     if (reading.feeds && reading.feeds->jobs.isEmpty())

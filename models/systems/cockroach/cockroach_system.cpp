@@ -1,14 +1,13 @@
 #include "models/systems/cockroach/cockroach_system.h"
 
-#include "models/source/connection_keys.h"
-#include "models/source/prometheus_keys.h"
 #include "models/source/prometheus_watcher.h"
 #include "models/systems/cockroach/changefeed_table.h"
 #include "models/systems/cockroach/cluster_tracker.h"
 #include "models/systems/cockroach/key_names.h"
 #include "models/systems/cockroach/rule_catalogue.h"
 #include "models/text/address.h"
-#include "models/text/wording.h"
+
+#include <QRegularExpression>
 
 namespace hw::cockroach {
 namespace {
@@ -20,58 +19,41 @@ public:
     QCoro::Task<> leave(HttpClient* http) override { return poller().session().logOut(http); }
 };
 
-Result<QList<QUrl>> listedNodes(const QJsonValue& nodes) {
-    if (!nodes.isArray() && !nodes.isUndefined())
-        return invalid("nodes must be a list of addresses, […]");
-    QList<QUrl> urls;
-    for (const auto& node : nodes.toArray()) {
-        const auto address = parseAddress(node.toString());
-        if (!address)
-            return invalid("nodes: " + address.error().message);
-        urls << address->url;
-    }
-    return urls;
+std::optional<Recognition> recogniseCluster(const Glimpse& seen) {
+    constexpr int sqlPort = 26257;
+    if (isPostgres(seen.url) && (seen.url.port() == sqlPort || seen.url.host().endsWith(".cockroachlabs.cloud")))
+        return Recognition{
+            .what = "CockroachDB's SQL port", .keys = {{key::sqlUrl, seen.url.toString()}}, .needsLogin = true};
+    if (seen.status != 200 || !seen.page.startsWith('<') || !seen.page.contains("Cockroach"))
+        return std::nullopt;
+    // An insecure cluster has no logins, and a secure one no plain HTTP.
+    return Recognition{.what = "CockroachDB",
+                       .keys = {{key::url, seen.url.toString()}},
+                       .needsLogin = seen.url.scheme() == "https"};
 }
 
-Result<std::unique_ptr<Watcher>> watchCluster(const WatchContext& context, HttpClient& http) {
-    const QJsonObject& keys = context.source.keys;
-    const auto prometheus = readPrometheus(context);
-    if (!prometheus)
-        return fail(prometheus.error());
-    const auto connection = *prometheus && !keys.contains(key::url)
-                                ? Connection()
-                                : readConnection(keys, key::url, context.source, context.secrets);
-    const auto nodes = listedNodes(keys[key::nodes]);
-    if (!connection || !nodes)
-        return fail(connection ? nodes.error() : connection.error());
-    const auto latencyTarget =
-        keys.contains(key::commitLatencyTarget) ? parseDuration(keys[key::commitLatencyTarget].toString()) : 10min;
-    if (!latencyTarget)
-        return invalid("commit_latency_target must be a duration with its unit, such as \"30s\"");
-
-    auto poller = std::make_unique<Poller>(http, *connection, *nodes, *prometheus, *context.clock);
-    poller->session().setTimeoutIsExplicit(keys.contains(key::timeout));
-    return std::make_unique<ClusterWatcher>(std::move(poller), Tracker(context.source.rules, *latencyTarget),
-                                            *context.clock);
-}
-
-QList<Field> keyTable() {
-    QList<Field> fields;
-    fields << Field{
-        .key = key::url, .label = "Address", .kind = Field::Kind::Url, .hint = "https://crdb.example.com:8080"};
-    fields << httpLoginFields({key::url});
-    fields << Field{
-        .key = key::commitLatencyTarget, .label = "p99 latency target", .hint = "10m", .advanced = true};
-    fields << Field{.key = key::nodes};
-    fields << prometheusFields();
-    return fields;
+QString clusterVersionIn(const Exchange& exchange) {
+    static const QRegularExpression version(R"re((?:^CockroachDB \w+ |"build_tag": ?")(v\d[\w.-]*))re");
+    const QString found =
+        version.match(exchange.software + QString::fromUtf8(exchange.reply.left(65536))).captured(1);
+    return found.isEmpty() ? found : "CockroachDB " + found;
 }
 
 } // namespace
 
-System system() {
-    System system{
-        .type = "cockroachdb", .title = "CockroachDB", .pipelineKind = "changefeed", .watch = watchCluster};
+System system(const Connector& connect) {
+    System system{.type = "cockroachdb", .title = "CockroachDB", .pipelineKind = "changefeed"};
+    system.watch = [connect](const WatchContext& context, HttpClient& http) -> Result<std::unique_ptr<Watcher>> {
+        const Result<Settings> settings = readSettings(context);
+        if (!settings)
+            return fail(settings.error());
+        auto poller = std::make_unique<Poller>(
+            http, *settings, settings->sqlPort ? connect(http, *settings->sqlPort) : nullptr, *context.clock);
+        return std::make_unique<ClusterWatcher>(
+            std::move(poller), Tracker(context.source.rules, settings->latencyTarget), *context.clock);
+    };
+    system.recognise = recogniseCluster;
+    system.versionIn = clusterVersionIn;
     system.sourceInWords = "a CockroachDB cluster";
     system.fields = keyTable();
     system.rules = rule::catalogue;

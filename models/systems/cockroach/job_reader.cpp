@@ -49,19 +49,21 @@ QString blindSpotWithoutSql(const Failure& failure, bool usesToken) {
 
 } // namespace
 
-void JobReader::noteServerTime(const HttpReply& reply) {
-    // The header has whole seconds, so less than two seconds of difference proves nothing.
-    if (const auto date = parseHttpDate(QString::fromLatin1(reply.headers.value("date")))) {
-        const Duration measured = *date + 500ms - m_clock.now();
-        if (std::chrono::abs(measured - m_skew) > 2s)
-            m_skew = std::chrono::abs(measured) > 2s ? measured : 0ms;
-    }
+void JobReader::noteServerTime(Instant time) {
+    // A header has whole seconds, so less than two seconds of difference proves nothing.
+    const Duration measured = time - m_clock.now();
+    if (std::chrono::abs(measured - m_skew) > 2s)
+        m_skew = std::chrono::abs(measured) > 2s ? measured : 0ms;
+}
+
+QCoro::Task<Result<SqlAnswer>> JobReader::query(const QString& sql) {
+    return m_sqlPort ? m_sqlPort->rows(sql) : m_session.query(sql);
 }
 
 QCoro::Task<Result<FeedList>> JobReader::fromAdminEndpoint() {
     const auto reply = co_await m_session.getSlow("/_admin/v1/jobs?type=5");
-    if (reply)
-        noteServerTime(*reply);
+    if (const auto date = reply ? parseHttpDate(QString::fromLatin1(reply->headers.value("date"))) : std::nullopt)
+        noteServerTime(*date + 500ms);
     const auto json = jsonOf(reply);
     if (!json)
         co_return fail(json.error());
@@ -81,7 +83,16 @@ QCoro::Task<Result<FeedList>> JobReader::fromSql() {
         co_return FeedList(*m_lastSqlList);
     m_lastSqlList.reset();
     m_statementFailed = false;
-    const auto answer = co_await m_session.query(listStatement);
+    if (m_sqlPort) {
+        const Result<SqlAnswer> clock = co_await query("SELECT now() AS now");
+        if (!clock)
+            co_return fail(clock.error());
+        if (const auto time = parseRfc3339(clock->rows.at(0)["now"].toString()))
+            noteServerTime(*time);
+    }
+    // The port sends every value as text, so it needs no SELECT, which the newest servers may refuse.
+    const QString statement = m_sqlPort ? "SHOW CHANGEFEED JOBS" : listStatement;
+    const auto answer = co_await query(statement);
     if (!answer)
         co_return fail(answer.error());
     m_statementFailed = !answer->error.isEmpty() && answer->rows.isEmpty();
@@ -115,7 +126,7 @@ QCoro::Task<> JobReader::readDetails(FeedList list) {
     for (const FeedJob& job : std::as_const(list.jobs))
         details.insert(job.id, m_details.value(job.id));
     m_details = details;
-    m_blindSpot = detailed ? QString() : blindSpotWithoutSql(detailed.error(), m_session.usesToken());
+    m_blindSpot = detailed || m_sqlPort ? QString() : blindSpotWithoutSql(detailed.error(), m_session.usesToken());
     if (!detailed)
         co_return;
     for (const FeedJob& job : std::as_const(detailed->jobs)) {
@@ -133,10 +144,10 @@ QCoro::Task<> JobReader::readDetails(FeedList list) {
 }
 
 QCoro::Task<> JobReader::readClusterLimits() {
-    if (const auto zone = co_await m_session.query("SHOW ZONE CONFIGURATION FROM RANGE default"))
+    if (const auto zone = co_await query("SHOW ZONE CONFIGURATION FROM RANGE default"))
         m_defaultTtl = ttlIn(*zone);
 
-    const auto setting = co_await m_session.query("SHOW CLUSTER SETTING changefeed.protect_timestamp.max_age");
+    const auto setting = co_await query("SHOW CLUSTER SETTING changefeed.protect_timestamp.max_age");
     if (!setting)
         co_return;
     static const QRegularExpression unknown("unknown (cluster )?setting");
@@ -155,7 +166,7 @@ QCoro::Task<> JobReader::readTtls() {
     constexpr int tablesPerPoll = 20;
     for (int count = 0; count < tablesPerPoll && !m_ttlsToRead.isEmpty(); ++count) {
         const QString table = m_ttlsToRead.takeFirst();
-        const auto zone = co_await m_session.query("SHOW ZONE CONFIGURATION FROM TABLE " + sqlTableName(table));
+        const auto zone = co_await query("SHOW ZONE CONFIGURATION FROM TABLE " + sqlTableName(table));
         if (!zone)
             break;
         if (const auto ttl = ttlIn(*zone))
@@ -163,19 +174,28 @@ QCoro::Task<> JobReader::readTtls() {
     }
 }
 
+QCoro::Task<Result<FeedList>> JobReader::readList() {
+    using enum Failure::Kind;
+    if (m_session.connection().url.isEmpty())
+        co_return co_await fromSql();
+    Result<FeedList> list = co_await fromAdminEndpoint();
+    if (list)
+        co_return list;
+    const Failure admin = list.error();
+    const bool sqlMayWork = admin.kind == Forbidden || admin.kind == NotFound || admin.kind == BadReply ||
+                            (m_sqlPort && admin.kind == Unreachable);
+    if (!sqlMayWork)
+        co_return list;
+    list = co_await fromSql();
+    if (!list && !m_statementFailed)
+        co_return fail(admin);
+    co_return list;
+}
+
 QCoro::Task<Result<FeedList>> JobReader::read() {
-    auto list = co_await fromAdminEndpoint();
-    if (!list) {
-        using enum Failure::Kind;
-        const Failure admin = list.error();
-        if (admin.kind != Forbidden && admin.kind != NotFound && admin.kind != BadReply)
-            co_return list;
-        list = co_await fromSql();
-        if (!list && m_statementFailed)
-            co_return list;
-        if (!list)
-            co_return fail(admin);
-    }
+    Result<FeedList> list = co_await readList();
+    if (!list)
+        co_return list;
 
     co_await readDetails(*list);
     co_await readTtls();

@@ -6,18 +6,23 @@
 
 namespace hw::cockroach {
 
-/// Lists a cluster's changefeeds from the admin endpoint, or failing that through the SQL API. What only SQL can
+/// Lists a cluster's changefeeds from the admin endpoint, or failing that through SQL, which goes to the
+/// SQL port if there is one and otherwise to the SQL API. What only SQL can
 /// tell is asked for rarely, because it is slow, and is optional.
 class JobReader {
 public:
-    JobReader(ClusterSession& session, const Clock& clock) : m_session(session), m_clock(clock) {}
+    /// With a `sqlPort`, the session may have no address.
+    JobReader(ClusterSession& session, SqlRowClient* sqlPort, const Clock& clock)
+        : m_session(session), m_sqlPort(sqlPort), m_clock(clock) {}
 
     QCoro::Task<Result<FeedList>> read();
     /// The server's clock less this workstation's.
     Duration skew() const { return m_skew; }
 
 private:
-    void noteServerTime(const HttpReply& reply);
+    void noteServerTime(Instant time);
+    QCoro::Task<Result<SqlAnswer>> query(const QString& sql);
+    QCoro::Task<Result<FeedList>> readList();
     QCoro::Task<Result<FeedList>> fromAdminEndpoint();
     QCoro::Task<Result<FeedList>> fromSql();
     QCoro::Task<> readDetails(FeedList list);
@@ -25,6 +30,7 @@ private:
     QCoro::Task<> readTtls();
 
     ClusterSession& m_session;
+    SqlRowClient* m_sqlPort;
     const Clock& m_clock;
     Duration m_skew{};
     StatementCache m_statements;

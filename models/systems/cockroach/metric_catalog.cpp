@@ -27,6 +27,12 @@ const QHash<QString, MetricRule>& chartedRules() {
         {"flush_hist_nanos", {Histogram, Sum, toSeconds}},
         {"sink_batch_hist_nanos", {Histogram, Sum, toSeconds}},
         {"checkpoint_hist_nanos", {Histogram, Sum, toSeconds}},
+        {"sink_backpressure_nanos", {Histogram, Sum, toSeconds}},
+        {"kafka_throttling_hist_nanos", {Histogram, Sum, toSeconds}},
+        {"progress_skew_span", {Gauge, Max, toSeconds}},
+        {"progress_skew_table", {Gauge, Max, toSeconds}},
+        {"kv_rangefeed_closed_timestamp_max_behind_nanos", {Gauge, Max, toSeconds}},
+        {"sink_errors", {Counter}},
         {"emitted_batch_sizes", {Histogram}},
         {"message_size_hist", {Histogram}},
         {"emitted_messages", {Counter}},
@@ -53,7 +59,8 @@ const QHash<QString, MetricRule>& chartedRules() {
 QStringList chartedSeriesNames() {
     QStringList names;
     for (auto each = chartedRules().begin(); each != chartedRules().end(); ++each) {
-        const bool prefixed = !each.key().startsWith("jobs_") && !each.key().startsWith("sys_");
+        const bool prefixed =
+            !each.key().startsWith("jobs_") && !each.key().startsWith("sys_") && !each.key().startsWith("kv_");
         names << (prefixed ? "changefeed_" : "") + each.key() +
                      (each->type == MetricRule::Type::Histogram ? "_bucket" : "");
     }

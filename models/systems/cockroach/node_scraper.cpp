@@ -15,6 +15,8 @@ void noteUndiscovered(const Failure& failure, bool usesToken, Scrapes& scrapes) 
         scrapes.blindSpot = hides + ", or log in with a password: /api/v2/ takes no token.";
     else if (failure.kind == Failure::Kind::Forbidden)
         scrapes.blindSpot = hides + ", or grant the user VIEWCLUSTERMETADATA.";
+    else if (failure.kind == Failure::Kind::Invalid)
+        scrapes.blindSpot = hides + ", since " + failure.message + '.';
     else
         scrapes.problems << "metrics cover one node only, since the others cannot be found: list them under "
                             "\"nodes\" (" +
@@ -39,6 +41,8 @@ QCoro::Task<Result<QStringList>> NodeScraper::discover() {
         const QString path =
             offset == 0 ? QString("/api/v2/nodes/") : QString("/api/v2/nodes/?offset=%1").arg(offset);
         const auto reply = co_await m_session.v2().get(path);
+        if (reply && reply->status == 501)
+            co_return invalid("a virtual cluster does not list the nodes");
         const auto json = jsonOf(reply);
         if (!json || !(*json)["nodes"].isArray())
             co_return fail(json ? reply->unexpected("a list of nodes") : json.error());
@@ -74,7 +78,7 @@ QCoro::Task<> NodeScraper::scrape(QUrl url, QString expectedId, Scrapes* into) {
         into->missing.insert(who, reply ? reply->failure().message : reply.error().message);
         co_return;
     }
-    auto scraped = Scrape::parse(reply->body, m_clock.now());
+    auto scraped = Scrape::parse(reply->body, m_clock.now(), m_cluster);
 
     if (!scraped) {
         into->missing.insert(who, "it " + scraped.error().message);

@@ -12,10 +12,12 @@ struct Scrapes {
     QMap<QString, QString> missing;
     /// Other reasons why the nodes here may not be all of them.
     QStringList problems;
-    /// These two come from Prometheus: each node's scrape before, and when the oldest of `nodes` was made, by this
-    /// workstation's clock.
+    /// These two come from Prometheus or an export: each node's scrape before, and when the oldest of `nodes` was
+    /// made, by this workstation's clock.
     QMap<QString, Scrape> earlier;
     std::optional<Instant> asOf;
+    /// What the metrics came through, if not straight from the nodes.
+    QString through;
     /// Set if the source's settings give no way to find the other nodes.
     QString blindSpot;
 
@@ -29,8 +31,12 @@ struct Scrapes {
 /// through the source's own address, which also works behind a load balancer.
 class NodeScraper {
 public:
-    NodeScraper(ClusterSession& session, HttpClient& http, QList<QUrl> listed, const Clock& clock)
-        : m_session(session), m_http(http), m_listed(std::move(listed)), m_clock(clock) {}
+    NodeScraper(ClusterSession& session, HttpClient& http, QList<QUrl> listed, QString cluster, const Clock& clock)
+        : m_session(session),
+          m_http(http),
+          m_listed(std::move(listed)),
+          m_cluster(std::move(cluster)),
+          m_clock(clock) {}
 
     QCoro::Task<Scrapes> read();
 
@@ -41,6 +47,7 @@ private:
     ClusterSession& m_session;
     HttpClient& m_http;
     QList<QUrl> m_listed;
+    QString m_cluster;
     const Clock& m_clock;
     QStringList m_nodeIds;
     std::optional<Instant> m_discovered;

@@ -9,6 +9,6 @@ namespace hw::cockroach {
 /// Only the charted metrics: the query API gives no TYPE, without which the others cannot be combined.
 prometheus::Subject prometheusSubject();
 
-Scrapes scrapesOf(const prometheus::Round& round);
+Scrapes scrapesOf(const prometheus::Round& round, const QString& cluster = {});
 
 } // namespace hw::cockroach

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace hw::cockroach {
 namespace {
@@ -114,7 +115,8 @@ private:
 } // namespace
 
 std::span<const std::string_view> Scrape::prefixes() {
-    static constexpr std::array<std::string_view, 8> wanted{"changefeed_",
+    static constexpr std::array<std::string_view, 9> wanted{"changefeed_",
+                                                            "kv_rangefeed_closed_timestamp_max_behind_nanos",
                                                             "jobs_changefeed_currently_running",
                                                             "jobs_changefeed_currently_paused",
                                                             "jobs_changefeed_protected_age_sec",
@@ -125,18 +127,59 @@ std::span<const std::string_view> Scrape::prefixes() {
     return wanted;
 }
 
-Result<Scrape> Scrape::parse(const QByteArray& text, Instant time) {
+std::span<const std::string_view> Scrape::exportPrefixes() {
+    static constexpr std::array<std::string_view, 5> wanted{
+        "crdb_cloud_changefeed_", "crdb_cloud_jobs_changefeed_", "crdb_cloud_kv_rangefeed_closed_timestamp_max_",
+        "crdb_cloud_sys_cpu_combined_", "crdb_cloud_sys_uptime"};
+    return wanted;
+}
+
+Result<QMap<QString, Scrape>> Scrape::parseExport(const QByteArray& text, Instant time) {
+    constexpr std::string_view prefix = "crdb_cloud_";
+    constexpr qsizetype mostNodes = 1000;
+    QMap<QString, Scrape> nodes;
+    std::map<QString, ScrapeBuilder> builders;
+    const auto take = [&](MetricLine line) {
+        line.name.remove_prefix(prefix.size());
+        const bool isWanted =
+            std::ranges::any_of(prefixes(), [&](auto each) { return line.name.starts_with(each); });
+        // The Standard plan's SQL servers have no node id.
+        const QString node = line.label(line.rawLabel("node_id").empty() ? "instance" : "node_id");
+        if (isWanted && (nodes.size() < mostNodes || nodes.contains(node)))
+            builders.try_emplace(node, nodes[node]).first->second.take(line);
+    };
+    if (const auto scanned = scanMetrics(text, exportPrefixes(), take); !scanned)
+        return fail(scanned.error());
+    if (nodes.size() == mostNodes ||
+        std::ranges::any_of(builders, [](const auto& each) { return each.second.overflowed(); }))
+        return badReply("has too many series");
+    if (nodes.isEmpty())
+        return badReply("has metrics, but none of changefeeds");
+    for (auto node = nodes.begin(); node != nodes.end(); ++node) {
+        node->nodeId = node.key();
+        node->time = time;
+    }
+    return nodes;
+}
+
+Result<Scrape> Scrape::parse(const QByteArray& text, Instant time, const QString& cluster) {
     Scrape scrape;
     scrape.time = time;
     ScrapeBuilder builder(scrape);
-    if (const auto scanned = scanMetrics(text, prefixes(), [&](const MetricLine& line) { builder.take(line); });
-        !scanned)
+    const std::string own = cluster.toStdString();
+    const auto take = [&](const MetricLine& line) {
+        const std::string_view tenant = own.empty() ? std::string_view() : line.rawLabel("tenant");
+        if (tenant.empty() || tenant == own)
+            builder.take(line);
+    };
+    if (const auto scanned = scanMetrics(text, prefixes(), take); !scanned)
         return fail(scanned.error());
     if (builder.overflowed())
         return badReply("has more than " + grouped(ScrapeBuilder::mostSeries) +
                         " changefeed series: use fewer metrics labels");
     if (scrape.families.isEmpty())
-        return badReply("has metrics, but none of CockroachDB's");
+        return badReply(cluster.isEmpty() ? "has metrics, but none of CockroachDB's"
+                                          : "has no metrics of the virtual cluster " + cluster);
     return scrape;
 }
 

@@ -6,6 +6,7 @@
 #include "models/systems/cockroach/metric_catalog.h"
 
 #include <QHash>
+#include <QMap>
 
 #include <span>
 #include <string_view>
@@ -33,9 +34,13 @@ struct Scrape {
     /// By figure name.
     QHash<QString, Family> families;
 
-    static Result<Scrape> parse(const QByteArray& text, Instant time);
-    /// How the lines that `parse` reads begin.
+    /// With a `cluster`, the series of other virtual clusters are left out.
+    static Result<Scrape> parse(const QByteArray& text, Instant time, const QString& cluster = {});
+    /// A reply of CockroachDB Cloud's export, by node.
+    static Result<QMap<QString, Scrape>> parseExport(const QByteArray& text, Instant time);
+    /// How the lines that these two read begin.
     static std::span<const std::string_view> prefixes();
+    static std::span<const std::string_view> exportPrefixes();
 };
 
 } // namespace hw::cockroach

@@ -8,6 +8,8 @@
 #include "models/systems/couchdb/rule_catalogue.h"
 #include "models/systems/couchdb/tracker.h"
 #include "models/text/address.h"
+#include "models/text/json.h"
+#include "models/text/redaction.h"
 
 namespace hw::couchdb {
 namespace {
@@ -41,6 +43,10 @@ QList<Field> keyTable() {
         .key = key::url, .label = "Address", .kind = Field::Kind::Url, .hint = "http://couch.example.com:5984"};
     fields << httpLoginFields({key::url});
     fields << Field{.key = key::requestsPerSecond, .label = "Requests a second", .hint = "20", .advanced = true};
+    fields << jsonField({.key = key::endpoints,
+                         .label = "Other ends",
+                         .hint = R"([{"match": "http://inner:5984", "url": "https://outer"}])",
+                         .advanced = true});
     fields << entryFields(key::endpoints, {key::match, key::url});
     return fields;
 }
@@ -66,6 +72,21 @@ System system() {
         const bool usesTls = server.endsWith(":443") || server.endsWith(":6984");
         return QJsonObject{{key::url, (usesTls ? "https://" : "http://") + server}};
     };
+    system.recognise = [](const Glimpse& seen) -> std::optional<Recognition> {
+        const QJsonValue welcome = parseJson(seen.page).value_or(QJsonValue());
+        const bool isLocked =
+            seen.status == 401 && seen.software.startsWith("CouchDB/") && seen.url.path().isEmpty();
+        if (!welcome["couchdb"].isString() && !isLocked)
+            return std::nullopt;
+        return Recognition{.what = excerpt("CouchDB " + welcome["version"].toString(), 40).trimmed(),
+                           .keys = {{key::url, seen.url.toString()}},
+                           .needsLogin = true};
+    };
+    system.versionIn = [](const Exchange& exchange) {
+        return exchange.software.startsWith("CouchDB/") ? exchange.software.section(' ', 0, 0).replace('/', ' ')
+                                                        : QString();
+    };
+    system.testedWith = "CouchDB 3.3";
     system.makeModels = [] { return std::make_unique<ReplicationTable>(); };
     system.watch = [shared = std::make_shared<Server::Shared>()](
                        const WatchContext& context, HttpClient& http) -> Result<std::unique_ptr<Watcher>> {

@@ -30,9 +30,12 @@ Result<Reach> Reach::fromConfig(const WatchContext& context, HttpClient& http,
     Reach reach;
     const auto add = [&](const SourceConfig& source, const QJsonObject& block, const QUrl& match) -> Result<void> {
         const auto rate = requestsPerSecond(source);
-        const auto connection = readConnection(block, key::url, source, context.secrets);
+        auto connection = readConnection(block, key::url, source, context.secrets);
         if (!connection || !rate)
             return fail(connection ? rate.error() : connection.error());
+        // It may be a page of Fauxton's.
+        connection->url.setPath(connection->url.path(QUrl::FullyEncoded).section("/_utils", 0, 0),
+                                QUrl::TolerantMode);
         const QString name = match.isEmpty() ? source.name() : serverOf(match);
         reach.m_servers.push_back(
             {match.isEmpty() ? connection->url : match,

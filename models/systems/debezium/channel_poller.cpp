@@ -1,9 +1,11 @@
 #include "models/systems/debezium/channel_poller.h"
 
 #include "models/source/connection_keys.h"
+#include "models/source/prometheus_keys.h"
 #include "models/systems/debezium/key_names.h"
 #include "models/systems/debezium/worker_keys.h"
 #include "models/text/address.h"
+#include "models/text/redaction.h"
 
 namespace hw::debezium {
 namespace {
@@ -28,6 +30,14 @@ UnreadPart unreadServer(const QString& id, const QString& server, const Failure&
                                                                : "Check the source's settings for " + server + ".";
     }
     return part;
+}
+
+constexpr auto hidesTasks = "The lag, queues and dropped records of that worker's tasks are not known.";
+
+void addBeans(const JmxReading& worker, JmxReading& all) {
+    all.debeziumBeans << worker.debeziumBeans;
+    all.connectBeans << worker.connectBeans;
+    all.isExported = all.isExported || worker.isExported;
 }
 
 constexpr auto hidesSnapshots = "Snapshots are not known, unless another channel reports them.";
@@ -81,8 +91,15 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
     const auto workers = readWorkers(source, context.secrets);
     if (!workers)
         return fail(workers.error());
-    for (const Connection& worker : *workers)
+    for (const JmxAgent& worker : *workers)
         poller->m_workers.push_back(std::make_unique<JmxChannel>(http, worker));
+    const auto prometheus = hw::readPrometheus(context);
+    if (!prometheus)
+        return fail(prometheus.error());
+    if (*prometheus && !workers->isEmpty())
+        return invalid("give either prometheus or the workers' own addresses, or each worker would count twice");
+    if (*prometheus)
+        poller->m_prometheus = std::make_unique<PrometheusWorkers>(http, **prometheus, *context.clock);
     if (source.keys.contains(key::connectUrl)) {
         const auto connection = readConnection(source.keys, key::connectUrl, source, context.secrets);
         if (!connection)
@@ -94,8 +111,10 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
         const Duration patience = 3 * readLimits(source).value_or(HttpLimits()).deadline;
         poller->m_log = std::make_unique<LogChannel>(http, path, patience);
     }
-    if (!poller->m_sink && poller->m_workers.empty() && !poller->m_log && !poller->m_connect)
-        return invalid("give at least one of kafka, jolokia_url, log_file and connect_url");
+    if (!poller->m_sink && poller->m_workers.empty() && !poller->m_prometheus && !poller->m_log &&
+        !poller->m_connect)
+        return invalid(
+            "give at least one of kafka, jolokia_url, metrics_url, prometheus, log_file and connect_url");
     return poller;
 }
 
@@ -110,6 +129,8 @@ void Poller::handle(const Request& request) {
         m_connect->retryRefusedPassword();
     for (const auto& worker : m_workers)
         worker->session().retryRefusedPassword();
+    if (m_prometheus)
+        m_prometheus->api().retryRefusedPassword();
 }
 
 QCoro::Task<> Poller::readSink(Reading* reading) {
@@ -156,17 +177,45 @@ QCoro::Task<> Poller::readWorker(JmxChannel* worker, JmxReading* all, Reading* r
     const auto jmx = co_await worker->read();
     if (!jmx) {
         const QString server = serverOf(worker->session().connection().url);
-        reading->unreadWorkers << unreadServer("jolokia " + server, "Jolokia at " + server, jmx.error(),
-                                               "The lag, queues and dropped records of that worker's tasks are not "
-                                               "known.");
+        const QString agent = worker->isExporter() ? "The JMX exporter at " : "Jolokia at ";
+        reading->unreadWorkers << unreadServer("jolokia " + server, agent + server, jmx.error(), hidesTasks);
         co_return;
     }
-    all->debeziumBeans << jmx->debeziumBeans;
-    all->connectBeans << jmx->connectBeans;
+    addBeans(*jmx, *all);
     if (jmx->hasNotificationBean) {
         gather(jmx->harvest, Notification::Jmx, "JMX", *reading);
         all->hasNotificationBean = true;
     }
+}
+
+QCoro::Task<> Poller::readPrometheus(JmxReading* all, Reading* reading) {
+    const Result<ScrapedWorkers> scraped = co_await m_prometheus->read();
+    reading->workerCount = scraped ? scraped->workers.size() : 1;
+    if (!scraped) {
+        reading->unreadWorkers << unreadServer("prometheus", m_prometheus->api().title(), scraped.error(),
+                                               "The connectors' lag, queues and dropped records are not known.");
+        co_return;
+    }
+    for (auto worker = scraped->workers.begin(); worker != scraped->workers.end(); ++worker) {
+        if (*worker)
+            addBeans(**worker, *all);
+        else
+            reading->unreadWorkers << UnreadPart{
+                .id = "jolokia " + worker.key(),
+                .summary = "Prometheus has no figures of the worker " + excerpt(worker.key()),
+                .cause = worker->error().message,
+                .hides = hidesTasks,
+                .nextStep = "Check that this worker is running, and that Prometheus scrapes it."};
+    }
+    if (!scraped->problems.isEmpty())
+        reading->unread << UnreadPart{.id = "prometheus",
+                                      .summary = "The workers' figures in Prometheus may be incomplete",
+                                      .cause = scraped->problems.first(),
+                                      .hides = "A task's lag, queue or dropped records may be missed.",
+                                      .nextStep = "Check the source's prometheus.selector, and Prometheus itself."};
+    reading->metricsRepeat = scraped->isRepeat;
+    if (scraped->asOf)
+        reading->began = std::min(*scraped->asOf, m_clock->now());
 }
 
 QCoro::Task<> Poller::readJmx(Reading* reading) {
@@ -175,11 +224,20 @@ QCoro::Task<> Poller::readJmx(Reading* reading) {
     const std::function<QCoro::Task<>(qsizetype)> readOne = [this, &all, reading](qsizetype at) {
         return readWorker(m_workers.at(static_cast<size_t>(at)).get(), &all, reading);
     };
-    reading->jolokiaCount = std::ssize(m_workers);
-    co_await forEachInLanes(reading->jolokiaCount, lanes, readOne);
+    reading->workerCount = std::ssize(m_workers);
+    co_await forEachInLanes(reading->workerCount, lanes, readOne);
+    if (m_prometheus)
+        co_await readPrometheus(&all, reading);
     std::ranges::sort(reading->unreadWorkers, {}, &UnreadPart::id);
-    if (reading->unreadWorkers.size() == reading->jolokiaCount)
+    if (reading->unreadWorkers.size() == reading->workerCount)
         co_return;
+    m_sawExportedBeans = m_sawExportedBeans || (all.isExported && !all.debeziumBeans.isEmpty());
+    reading->jmxIsExported = all.isExported;
+    reading->beansMayBeHidden = all.isExported && !m_sawExportedBeans;
+    // The exporter reads its beans in any order, and so can miss a record on its way from the queue to Connect.
+    // Such a record is young.
+    if (all.isExported && reading->began)
+        *reading->began -= 2s;
     reading->channels.removeDuplicates();
     reading->metrics = streamingMetricsIn(all.debeziumBeans);
     reading->workers = workerMetricsIn(all.connectBeans);
@@ -237,7 +295,7 @@ QCoro::Task<Result<Reading>> Poller::read() {
         co_await readRestApi(&reading);
     reading.connectTopics = m_connectTopics.last();
     reading.began = m_clock->now();
-    if (!m_workers.empty())
+    if (!m_workers.empty() || m_prometheus)
         co_await readJmx(&reading);
     if (m_log)
         co_await readLog(&reading);

@@ -5,6 +5,7 @@
 #include "models/systems/debezium/jmx_channel.h"
 #include "models/systems/debezium/kafka_keys.h"
 #include "models/systems/debezium/log_channel.h"
+#include "models/systems/debezium/prometheus_workers.h"
 #include "models/systems/debezium/snapshot_signal.h"
 #include "models/systems/debezium/worker_metrics.h"
 
@@ -37,9 +38,15 @@ struct Reading {
     std::optional<LogClues> log;
     /// Empty if it is not configured.
     QString connectUrl;
-    /// How many workers' Jolokia addresses are configured, and those that could not be read.
-    qsizetype jolokiaCount = 0;
+    /// How many workers' JMX there is a way to read, and those that could not be read.
+    qsizetype workerCount = 0;
     QList<UnreadPart> unreadWorkers;
+    /// Some worker's JMX comes from the exporter. If its rules have never let a bean of Debezium's through, then
+    /// one that is missing means nothing.
+    bool jmxIsExported = false;
+    bool beansMayBeHidden = false;
+    /// The workers' figures are those of the last poll, since Prometheus has no newer.
+    bool metricsRepeat = false;
     /// Highwater's own Kafka client got no answer.
     bool kafkaSilent = false;
     /// A channel that can carry notifications is configured, other than JMX.
@@ -64,6 +71,7 @@ private:
     QCoro::Task<> readRestApi(Reading* reading);
     QCoro::Task<> readJmx(Reading* reading);
     QCoro::Task<> readWorker(JmxChannel* worker, JmxReading* all, Reading* reading);
+    QCoro::Task<> readPrometheus(JmxReading* all, Reading* reading);
     QCoro::Task<> readSignals(Reading* reading);
     QCoro::Task<> readLog(Reading* reading);
 
@@ -73,6 +81,8 @@ private:
     std::unique_ptr<TopicReader> m_sink;
     std::unique_ptr<TopicReader> m_signals;
     std::vector<std::unique_ptr<JmxChannel>> m_workers;
+    std::unique_ptr<PrometheusWorkers> m_prometheus;
+    bool m_sawExportedBeans = false;
     std::unique_ptr<LogChannel> m_log;
     std::unique_ptr<Session> m_connect;
     OffsetsReader m_offsets;

@@ -54,6 +54,12 @@ void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
     connector.notificationTopic = config["notification.sink.topic.name"].toString();
     connector.signalTopic = config["signal.kafka.topic"].toString();
     connector.signalChannels = config["signal.enabled.channels"].toString("source");
+    for (const char* client :
+         {"producer.override", "signal.kafka", "schema.history.internal.kafka", "database.history.kafka"}) {
+        const QString servers = config[QString(client) + ".bootstrap.servers"].toString();
+        if (connector.bootstrap.isEmpty() && !servers.contains("${"))
+            connector.bootstrap = excerpt(servers);
+    }
     connector.connectorClass = config["connector.class"].toString();
     connector.database = excerpt(config["database.hostname"].toString());
     if (const auto port = integerOf(config["database.port"]); port && !connector.database.isEmpty())

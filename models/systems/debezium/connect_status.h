@@ -66,6 +66,8 @@ struct ConnectStatus {
             field("tables", tables)("not_tables", notTables)("schemas", schemas)("not_schemas", notSchemas);
         }
     } filters;
+    /// The Kafka that its own clients use. Connect does not tell the worker's.
+    QString bootstrap;
 
     bool isSink() const { return !group.isEmpty(); }
     bool any(const char* state) const {
@@ -83,7 +85,7 @@ struct ConnectStatus {
         field("drops", dropsRecords)("snapshot_only", snapshotOnly)("heartbeat", heartbeat)("twins", twins);
         field("class", connectorClass)("signal_channels", signalChannels);
         field("heartbeat_writes", heartbeatWrites)("skips_events", skipsEvents)("dead_letters", keepsDeadLetters);
-        field("sink_topics", sinkTopics)("publication", publication)("filters", filters);
+        field("sink_topics", sinkTopics)("publication", publication)("filters", filters)("bootstrap", bootstrap);
     }
 };
 

@@ -41,6 +41,7 @@ void addFigures(const Reading& reading, Sighting& sighting) {
         return;
     if (reading.metrics && reading.metrics->contains(sighting.id))
         sighting.metrics = reading.metrics->value(sighting.id);
+    sighting.beansMayBeHidden = reading.beansMayBeHidden && !sighting.metrics;
     if (reading.offsets.offsets.contains(name))
         sighting.offsets = reading.offsets.offsets.value(name);
     sighting.offsetsFailed = reading.offsets.failures.contains(name);
@@ -147,7 +148,7 @@ void Roster::addFromJmx(const Reading& reading, const QStringList& notified, Sig
 void Roster::addRemembered(const Reading& reading, const QMap<QString, Instant>& notified, Instant now,
                            Sightings& sightings) {
     const bool hasConnect = reading.connect || !reading.connectUrl.isEmpty();
-    if (!hasConnect && reading.jolokiaCount == 0 && !reading.metrics)
+    if (!hasConnect && reading.workerCount == 0 && !reading.metrics)
         m_known.clear();
     m_known.removeIf([&](QMap<QString, Known>::iterator known) {
         const bool renamed = known->prefixUnknown && !sightings.contains(known.key()) &&
@@ -179,7 +180,7 @@ void Roster::addRemembered(const Reading& reading, const QMap<QString, Instant>&
 
 Sighting::Jmx Roster::coverageOf(const Sighting& sighting, const Reading& reading, const Sightings& all) const {
     using enum Sighting::Jmx;
-    if (!reading.metrics && reading.jolokiaCount == 0)
+    if (!reading.metrics && reading.workerCount == 0)
         return NotConfigured;
     const qsizetype tasks = std::max<qsizetype>(1, sighting.connector.units.size() - 1);
     if (sighting.tasks.size() >= tasks || (sighting.metrics && sighting.metrics->streamingTasks >= tasks))

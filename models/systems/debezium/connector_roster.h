@@ -28,6 +28,8 @@ struct Sighting {
     bool prefixUnknown = false;
     Jmx jmx = Jmx::NotConfigured;
     std::optional<StreamingMetrics> metrics;
+    /// It has no `metrics`, perhaps only because the exporter's rules leave them out.
+    bool beansMayBeHidden = false;
     Tasks tasks;
     std::optional<CommittedOffsets> offsets;
     bool offsetsFailed = false;

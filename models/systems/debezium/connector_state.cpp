@@ -54,7 +54,7 @@ void setFaulty(const ConnectorView& view, const Fault& fault, PipelineSummary& s
 QString howToSeeItsWorker(const ConnectorView& view) {
     const QString worker = view.seen.connector.units.value(1).worker;
     if (view.seen.jmx == Coverage::NotConfigured)
-        return "Give the source its worker's jolokia_url.";
+        return "Give the source its worker's jolokia_url or metrics_url.";
     if (view.seen.prefixUnknown && !view.seen.connector.twins.isEmpty())
         return "Give each connector a topic prefix of its own.";
     if (view.seen.prefixUnknown)
@@ -62,10 +62,10 @@ QString howToSeeItsWorker(const ConnectorView& view) {
     if (view.seen.jmx == Coverage::Covered && view.seen.connector.name.isEmpty())
         return "Give the source its connect_url.";
     if (view.seen.jmx == Coverage::Covered)
-        return "Let Jolokia read the kafka.connect and debezium beans.";
+        return "Let Jolokia or the exporter's rules pass the kafka.connect and debezium beans.";
     if (!view.seen.listed)
-        return "Give the source its connect_url, and list every worker's jolokia_url under workers.";
-    return QString("List the jolokia_url of every worker under workers%1.")
+        return "Give the source its connect_url, and list every worker's jolokia_url or metrics_url under workers.";
+    return QString("List the jolokia_url or metrics_url of every worker under workers%1.")
         .arg(worker.isEmpty() ? QString() : ", including " + worker);
 }
 
@@ -86,6 +86,10 @@ QStringList blindSpotsOf(const ConnectorView& view) {
         spots << QString("It shares its topic prefix with %1, so Debezium's figures may be either's. Give each "
                          "connector a prefix of its own.")
                      .arg(seen.connector.twins.join(" and "));
+    if (seen.beansMayBeHidden && seen.shouldRun())
+        spots
+            << "The JMX exporter has shown none of Debezium's beans, so its lag and its connection to the database "
+               "are not checked. Add a rule for debezium.* to the exporter's configuration.";
     if (jmxShowsAll(seen) || seen.jmx == Coverage::Unread || seen.jmx == Coverage::NoTask || !seen.shouldRun())
         return spots;
     if (view.connectRead && !seen.listed)
@@ -182,7 +186,9 @@ bool setDelivering(const ConnectorView& view, PipelineSummary& summary) {
     const bool commitsOnly = !seen.hasTaskCounts();
     const Duration lately =
         std::max(std::min<Duration>(view.stallLimit(), 1min), commitsOnly ? flushAllowance(delivery) : 0ms);
-    const auto within = [&](const std::optional<Instant>& time) { return time && view.now - *time <= lately; };
+    const auto within = [&](const std::optional<Instant>& time) {
+        return time && view.now - delivery.unseen - *time <= lately;
+    };
     // The log of a worker that has died can still be read, so it does not stand in for a channel that has failed.
     const bool channelFailed = seen.jmx == Coverage::Unread || seen.offsetsFailed || view.connectUnread();
     const bool noFigures = !seen.offsets && !seen.metrics && seen.tasks.isEmpty();

@@ -62,6 +62,14 @@ bool lacksNotifications(const Sighting& sighting, const Reading& reading) {
            reading.unreadWorkers.isEmpty();
 }
 
+QString notificationsSpot(const Reading& reading) {
+    if (reading.jmxIsExported)
+        return "Its snapshots are not checked, because the JMX exporter carries no notifications. Give the source "
+               "its kafka.topic or its log_file.";
+    return "Its snapshots are not checked, because JMX has no notifications. Add jmx to the connector's "
+           "notification.enabled.channels.";
+}
+
 } // namespace
 
 QByteArray Tracker::save() const {
@@ -91,7 +99,8 @@ ConnectorView Tracker::viewOf(const Sighting& sighting, const Reading& reading, 
         course.halt = halt;
     }
     course.dropped.follow(sighting, reading.log.has_value(), now);
-    const Delivery delivery = course.delivery.follow(sighting, now);
+    const Delivery delivery =
+        reading.metricsRepeat ? course.delivery.hold(sighting, now) : course.delivery.follow(sighting, now);
     return {.seen = sighting,
             .delivery = delivery,
             .log = course.delivery.log(),
@@ -126,7 +135,7 @@ void Tracker::addUnreadParts(const Reading& reading, const QList<Sighting>& sigh
     }
     if (parts.isEmpty() && sightings.isEmpty() && !m_roster.hasEverSeenOne() &&
         (reading.metrics || !m_snapshots.connectors().isEmpty())) {
-        const QString server = reading.connect ? "Kafka Connect" : "Jolokia";
+        const QString server = reading.connect ? "Kafka Connect" : "JMX";
         parts << UnreadPart{.id = "connectors",
                             .summary = server + " shows no Debezium connector",
                             .hides = "Nothing is being watched.",
@@ -170,9 +179,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
             view.snapshots = m_snapshots.viewOf(sighting.id, record, reading, prefixes, now);
         Assessment assessment = assess(view);
         if (lacksNotifications(sighting, reading))
-            assessment.summary.blindSpots
-                << "Its snapshots are not checked, because JMX has no notifications. Add jmx "
-                   "to the connector's notification.enabled.channels.";
+            assessment.summary.blindSpots << notificationsSpot(reading);
         // A one-off check cannot wait to give its advice.
         if (m_rules.oneOff)
             assessment.summary.patience.reset();
@@ -212,6 +219,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
         sharpenConnector(looks.value(summary.id), summary, neighbours, sharpened);
     };
     addUnreadParts(reading, sightings, hidden, update);
+    update.provisional = update.provisional || (reading.metricsRepeat && m_rules.oneOff);
     m_snapshots.report(update);
     m_connectorSender.send(records, update.records);
     return update;

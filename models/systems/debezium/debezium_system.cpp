@@ -1,6 +1,8 @@
 #include "models/systems/debezium/debezium_system.h"
 
 #include "models/source/connection_keys.h"
+#include "models/source/prometheus_keys.h"
+#include "models/systems/debezium/connect_offers.h"
 #include "models/systems/debezium/connector_tracker.h"
 #include "models/systems/debezium/key_names.h"
 #include "models/systems/debezium/rule_catalogue.h"
@@ -18,15 +20,19 @@ QList<Field> keyTable() {
     fields << kafkaFields();
     fields << Field{
         .key = key::jolokiaUrl, .label = "Jolokia", .kind = Url, .hint = "http://connect.example.com:8778/jolokia"};
+    fields << Field{.key = key::metricsUrl,
+                    .label = "Or JMX exporter",
+                    .kind = Url,
+                    .hint = "http://connect.example.com:9404/metrics"};
     fields << Field{.key = key::logFile, .label = "Worker's log", .kind = File, .hint = "Optional"};
-    fields << workersField() << entryFields(key::workers, {key::jolokiaUrl});
-    for (Field field : httpLoginFields({key::connectUrl, key::jolokiaUrl, key::workers})) {
+    fields << workersField() << entryFields(key::workers, {key::jolokiaUrl, key::metricsUrl});
+    for (Field field : httpLoginFields({key::connectUrl, key::jolokiaUrl, key::metricsUrl, key::workers})) {
         field.advanced = true;
         if (field.key == key::username || field.key == key::password)
             field.label = "HTTP " + field.label.toLower();
         fields << field;
     }
-    return fields;
+    return fields + prometheusFields();
 }
 
 } // namespace
@@ -41,6 +47,10 @@ System system() {
     system.reliesOn = [](const SourceConfig& source) { return serversIn(source.keys[key::kafka][key::bootstrap]); };
     system.writes = Endpoint::Kind::Topic;
     system.makeModels = [] { return std::make_unique<SnapshotModels>(); };
+    system.recognise = recogniseConnect;
+    system.offersIn = offersOfConnect;
+    system.versionIn = connectVersionIn;
+    system.testedWith = "Kafka Connect 4.4";
     system.watch = watchWith<Poller, Tracker>;
     return system;
 }

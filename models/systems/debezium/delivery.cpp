@@ -205,7 +205,7 @@ void DeliveryCourse::followConnection(const Sighting& sighting, bool committed, 
     // Beans that cannot be told from another connector's are not missing.
     const bool wouldShow = sighting.jmx == Sighting::Jmx::Covered && !sighting.connector.snapshotOnly &&
                            sighting.connector.twins.isEmpty() && !sighting.connector.isSink() &&
-                           !(sighting.prefixUnknown && sighting.listed);
+                           !(sighting.prefixUnknown && sighting.listed) && !sighting.beansMayBeHidden;
     const bool silent = sighting.metrics && !sighting.metrics->connected;
     if (committed && sighting.jmx != Sighting::Jmx::Covered)
         m_log.reachedDatabase(now - flushAllowance(m_delivery));
@@ -274,6 +274,22 @@ void DeliveryCourse::followWorker(const Sighting& sighting, Instant now) {
     const Duration margin = flushAllowance(m_delivery) + 10s;
     m_delivery.wentDarkWithWorker =
         sighting.offsets && m_lastCommit && std::chrono::abs(*m_lastCommit - *m_workerUnreadSince) <= margin;
+}
+
+Delivery DeliveryCourse::hold(const Sighting& sighting, Instant now) {
+    if (!m_lastPoll || !sighting.shouldRun())
+        return follow(sighting, now);
+    for (const LogClue& clue : sighting.clues)
+        m_log.add(clue, now);
+    Delivery held = m_delivery;
+    held.unseen = now - *m_lastPoll;
+    held.silentSince += held.unseen;
+    for (std::optional<Instant>* since : {&held.stuckSince, &held.uncommittedSince, &held.offsetStandsSince,
+                                          &held.cutOffSince, &held.pulseLostSince}) {
+        if (*since)
+            **since += held.unseen;
+    }
+    return held;
 }
 
 const Delivery& DeliveryCourse::follow(const Sighting& sighting, Instant now) {

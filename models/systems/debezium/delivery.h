@@ -38,6 +38,8 @@ struct Delivery {
     std::optional<Duration> commitGap;
     /// Its offset was moving when its worker's JMX stopped answering, and has not since.
     bool wentDarkWithWorker = false;
+    /// How long ago the last new figures came. Nothing is known of that time.
+    Duration unseen{};
     bool everConnected = false;
     bool throttled = false;
     /// Whether Kafka has answered the producer lately, if that is known.
@@ -49,6 +51,8 @@ struct Delivery {
 class DeliveryCourse {
 public:
     const Delivery& follow(const Sighting& sighting, Instant now);
+    /// For a poll with no new figures. Nothing has then lasted any longer than it had at the last ones.
+    Delivery hold(const Sighting& sighting, Instant now);
     const LogAccount& log() const { return m_log; }
 
 private:

@@ -1,11 +1,28 @@
 #include "models/systems/debezium/jmx_channel.h"
 
+#include "models/systems/debezium/exported_beans.h"
 #include "models/systems/debezium/worker_metrics.h"
 #include "models/text/json.h"
 
 namespace hw::debezium {
 
 QCoro::Task<Result<JmxReading>> JmxChannel::read() {
+    return m_isExporter ? readExporter() : readJolokia();
+}
+
+QCoro::Task<Result<JmxReading>> JmxChannel::readExporter() {
+    HttpRequest request = m_session.request(m_session.connection().url.path().isEmpty() ? "/metrics" : "");
+    request.sift = expositionSieve();
+    const Result<HttpReply> reply = co_await m_session.send(request);
+    if (!reply || !reply->ok())
+        co_return fail(reply ? reply->failure() : reply.error());
+    const Result<JmxReading> reading = beansInExposition(reply->body);
+    if (!reading)
+        co_return badReply(reply->server + ' ' + reading.error().message);
+    co_return *reading;
+}
+
+QCoro::Task<Result<JmxReading>> JmxChannel::readJolokia() {
     QList<jolokia::Query> queries(2);
     queries[0].pattern = "debezium.*:type=management,context=notifications,*";
     queries[0].attributes << "Notifications";

@@ -11,16 +11,26 @@ struct JmxReading {
     QList<jolokia::Bean> debeziumBeans;
     QList<jolokia::Bean> connectBeans;
     bool hasNotificationBean = false;
+    /// It comes from the JMX exporter, which has no notifications, and whose rules may leave any bean out.
+    bool isExported = false;
 };
 
-/// Reads the notification and metrics beans through Jolokia. The list of notifications comes whole each time, so
-/// only what was added to it is parsed. It is never reset, which would take it from every other reader.
+/// The agent in one worker's JVM.
+struct JmxAgent {
+    Connection connection;
+    bool isExporter = false;
+};
+
+/// Reads one worker's beans through Jolokia or the JMX exporter. Jolokia's list of notifications comes whole each
+/// time, so only what was added to it is parsed. It is never reset, which would take it from every other reader.
 class JmxChannel {
 public:
-    JmxChannel(HttpClient& http, Connection connection) : m_session(http, std::move(connection)) {}
+    JmxChannel(HttpClient& http, const JmxAgent& agent)
+        : m_session(http, agent.connection), m_isExporter(agent.isExporter) {}
 
     QCoro::Task<Result<JmxReading>> read();
     Session& session() { return m_session; }
+    bool isExporter() const { return m_isExporter; }
 
 private:
     struct Place {
@@ -28,7 +38,11 @@ private:
         QJsonObject last;
     };
 
+    QCoro::Task<Result<JmxReading>> readExporter();
+    QCoro::Task<Result<JmxReading>> readJolokia();
+
     Session m_session;
+    bool m_isExporter;
     QHash<QString, Place> m_places;
 };
 

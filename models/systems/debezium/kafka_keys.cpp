@@ -45,7 +45,7 @@ Result<KafkaSettings> readKafkaSettings(const SourceConfig& source, const std::s
     if (!selection)
         return fail(selection.error());
     const QString signalTopic = block[key::signalTopic].toString().trimmed();
-    if (selection->topic.isEmpty() && signalTopic.isEmpty())
+    if (selection->topic.isEmpty() && signalTopic.isEmpty() && !source.keys.contains(key::connectUrl))
         return invalid("kafka.topic is missing: give the connector's notification.sink.topic.name");
     return KafkaSettings{.connection = *connection, .notifications = *selection, .signalTopic = signalTopic};
 }

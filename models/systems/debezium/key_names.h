@@ -9,6 +9,7 @@ using namespace hw::key;
 
 inline constexpr auto connectUrl = "connect_url";
 inline constexpr auto jolokiaUrl = "jolokia_url";
+inline constexpr auto metricsUrl = "metrics_url";
 inline constexpr auto workers = "workers";
 inline constexpr auto logFile = "log_file";
 

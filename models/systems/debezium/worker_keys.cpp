@@ -15,10 +15,19 @@ QString shownAddress(const QJsonValue& written) {
     return address ? address->url.toString() : written.toString();
 }
 
+/// Jolokia shows more, so it counts where there are both.
+const char* addressKeyOf(const QJsonObject& block) {
+    return block.contains(key::metricsUrl) && !block.contains(key::jolokiaUrl) ? key::metricsUrl : key::jolokiaUrl;
+}
+
+QString addressOf(const QJsonObject& entry) {
+    return shownAddress(entry.value(addressKeyOf(entry)));
+}
+
 QString workersAsText(const QJsonValue& list) {
     QStringList addresses;
     for (const auto& entry : list.toArray())
-        addresses << shownAddress(entry.toObject().value(key::jolokiaUrl));
+        addresses << addressOf(entry.toObject());
     addresses.removeAll(QString());
     return addresses.join(", ");
 }
@@ -31,60 +40,66 @@ QJsonValue workersFromText(const QString& text, const QJsonValue& before) {
         typed << shownAddress(address);
     QJsonArray list;
     for (const auto& entry : before.toArray()) {
-        const QString address = shownAddress(entry.toObject().value(key::jolokiaUrl));
+        const QString address = addressOf(entry.toObject());
         if (address.isEmpty() || typed.removeAll(address) > 0)
             list << entry;
     }
     for (const QString& address : std::as_const(typed))
-        list << QJsonObject{{key::jolokiaUrl, address}};
+        list << QJsonObject{{address.endsWith("/metrics") ? key::metricsUrl : key::jolokiaUrl, address}};
     return list.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(list);
 }
 
-Result<Connection> readWorkerEntry(const QJsonObject& entry, const SourceConfig& source,
-                                   const std::shared_ptr<Secrets>& secrets) {
+Result<JmxAgent> readAgent(const QJsonObject& block, const SourceConfig& source,
+                           const std::shared_ptr<Secrets>& secrets) {
+    const QString addressKey = addressKeyOf(block);
+    return readConnection(block, addressKey, source, secrets).map([&](const Connection& connection) {
+        return JmxAgent{.connection = connection, .isExporter = addressKey == key::metricsUrl};
+    });
+}
+
+Result<JmxAgent> readWorkerEntry(const QJsonObject& entry, const SourceConfig& source,
+                                 const std::shared_ptr<Secrets>& secrets) {
     QJsonObject block = source.keys;
     block.remove(key::jolokiaUrl);
+    block.remove(key::metricsUrl);
     for (const QString& key : entry.keys())
         block[key] = entry[key];
-    auto connection = readConnection(block, key::jolokiaUrl, source, secrets);
+    Result<JmxAgent> agent = readAgent(block, source, secrets);
     // The keychain has one password for the whole list.
-    if (connection && connection->secret && !entry[key::jolokiaUrl].toString().contains('@'))
-        connection->secret =
+    if (agent && agent->connection.secret && !entry[addressKeyOf(entry)].toString().contains('@'))
+        agent->connection.secret =
             readSecret(block, keychainAccount(source.id(), source.keys, key::workers), source, secrets);
-    return connection;
+    return agent;
 }
 
 } // namespace
 
-Result<QList<Connection>> readWorkers(const SourceConfig& source, const std::shared_ptr<Secrets>& secrets) {
-    QList<Connection> workers;
-    if (source.keys.contains(key::jolokiaUrl)) {
-        const auto connection = readConnection(source.keys, key::jolokiaUrl, source, secrets);
-        if (!connection)
-            return fail(connection.error());
-        workers << *connection;
+Result<QList<JmxAgent>> readWorkers(const SourceConfig& source, const std::shared_ptr<Secrets>& secrets) {
+    QList<JmxAgent> workers;
+    if (source.keys.contains(addressKeyOf(source.keys))) {
+        const Result<JmxAgent> agent = readAgent(source.keys, source, secrets);
+        if (!agent)
+            return fail(agent.error());
+        workers << *agent;
     }
     if (source.keys.contains(key::workers) && !source.keys[key::workers].isArray())
         return invalid(R"(workers must be a list, such as [{"jolokia_url": "http://connect-1:8778/jolokia"}])");
     const QJsonArray entries = source.keys[key::workers].toArray();
     for (qsizetype at = 0; at < entries.size(); ++at) {
-        const QJsonObject entry = entries[at].toObject();
-        // Such a worker is not read. Its key gets a warning, and its tasks a blind spot.
-        if (entry.contains("metrics_url") && !entry.contains(key::jolokiaUrl))
-            continue;
-        const auto connection = readWorkerEntry(entry, source, secrets);
-        if (!connection)
-            return invalid(QString("workers, entry %1: %2").arg(at + 1).arg(connection.error().message));
-        if (std::ranges::find(workers, connection->url, &Connection::url) == workers.end())
-            workers << *connection;
+        const Result<JmxAgent> agent = readWorkerEntry(entries[at].toObject(), source, secrets);
+        if (!agent)
+            return invalid(QString("workers, entry %1: %2").arg(at + 1).arg(agent.error().message));
+        const auto isSame = [&](const JmxAgent& other) { return other.connection.url == agent->connection.url; };
+        if (std::ranges::none_of(workers, isSame))
+            workers << *agent;
     }
     return workers;
 }
 
 Field workersField() {
     return {.key = key::workers,
-            .label = "Other workers' Jolokia",
-            .hint = "http://connect-1:8778/jolokia, http://connect-2:8778/jolokia",
+            .label = "Other workers' JMX",
+            .hint = "http://connect-1:8778/jolokia, http://connect-2:9404/metrics",
             .advanced = true,
             .toText = workersAsText,
             .fromText = workersFromText,

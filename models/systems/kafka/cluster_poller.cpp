@@ -11,11 +11,12 @@ namespace hw::kafka {
 
 ClusterPoller::ClusterPoller(HttpClient& waits, KafkaConnection connection, GroupChoice choice,
                              ClusterConnector connector, const Clock& clock)
-    : m_connection(std::move(connection)),
+    : m_waits(waits),
+      m_connection(std::move(connection)),
       m_choice(std::move(choice)),
       m_connector(std::move(connector)),
       m_clock(clock),
-      m_gate(waits, m_connection.password) {
+      m_gate(waits, m_connection.password, m_connection.issuer) {
     connect(&waits, &HttpClient::stopped, this, [this] { m_stopped = true; });
 }
 
@@ -58,6 +59,8 @@ QCoro::Task<Result<ClusterReading>> ClusterPoller::read() {
     qCInfo(lcRequests).noquote() << redacted(
         QString("DESCRIBE %1 took %2 ms: %3")
             .arg(m_connection.bootstrap, QString::number(taken.elapsed()), outcome));
+    m_waits.note({.question = "DESCRIBE the brokers, topics and groups at " + m_connection.bootstrap,
+                  .failure = failureOf(reading)});
     if (!reading && reading.error().kind == Failure::Kind::Refused)
         co_return fail(m_gate.refused(reading.error()));
     if (reading) {

@@ -20,6 +20,7 @@ public:
 private:
     Result<ClusterReading> survey(const QString& password, const GroupChoice& choice);
 
+    const HttpClient& m_waits;
     KafkaConnection m_connection;
     GroupChoice m_choice;
     ClusterConnector m_connector;

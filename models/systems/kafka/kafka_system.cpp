@@ -34,6 +34,25 @@ public:
     QCoro::Task<> leave(HttpClient* /*http*/) override { return poller().leave(); }
 };
 
+std::optional<Recognition> recogniseListener(const Glimpse& seen) {
+    if (!seen.kafka)
+        return std::nullopt;
+    const QStringList& offered = seen.kafka->mechanisms;
+    const bool usesTls = seen.kafka->usesTls;
+    QJsonObject block{{key::bootstrap, seen.kafka->bootstrap}};
+    if (usesTls || !offered.isEmpty())
+        block[key::securityProtocol] = QString(offered.isEmpty() ? "" : "sasl_") + (usesTls ? "ssl" : "plaintext");
+    // Older librdkafkas cannot do SCRAM with Kafka 4, but PLAIN is fit only for TLS.
+    const QStringList preferred{usesTls ? "PLAIN" : "SCRAM-SHA-512", "SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN",
+                                offered.value(0)};
+    if (!offered.isEmpty())
+        block[key::saslMechanism] = *std::ranges::find_first_of(preferred, offered);
+    return Recognition{.what = usesTls ? "Kafka, over TLS" : "Kafka",
+                       .keys = {{key::kafka, block}},
+                       .needsLogin = !offered.isEmpty(),
+                       .loginBlock = key::kafka};
+}
+
 QList<Field> keyTable() {
     const Field groups{.key = key::groups,
                        .label = "Consumer groups",
@@ -66,6 +85,8 @@ System system(const Connector& connect) {
     system.rules = rule::catalogue;
     system.recordReaders = {readRecord<Broker>, readRecord<Group>, readFindingOf<rule::catalogue>};
     system.servers = serversOf;
+    system.recognise = recogniseListener;
+    system.testedWith = "Kafka 4.4";
     system.makeModels = [] { return std::make_unique<KafkaModels>(); };
     system.follows = [](const SourceConfig& source) { return source.keys.contains(key::kafka); };
     system.draftFor = [](const Endpoint& endpoint) -> std::optional<QJsonObject> {

@@ -29,6 +29,13 @@ System system(const Connector& connect) {
             return std::nullopt;
         return QJsonObject{{key::url, "postgres://" + endpoint.addresses.value(0)}};
     };
+    system.recognise = [](const Glimpse& seen) -> std::optional<Recognition> {
+        if (!isPostgres(seen.url))
+            return std::nullopt;
+        return Recognition{.what = "PostgreSQL", .keys = {{key::url, seen.url.toString()}}, .needsLogin = true};
+    };
+    system.versionIn = [](const Exchange& exchange) { return exchange.software.section(' ', 0, 1); };
+    system.testedWith = "PostgreSQL 15";
     system.watch = [connect](const WatchContext& context, HttpClient& http) -> Result<std::unique_ptr<Watcher>> {
         const auto connection = readSqlConnection(context.source, key::url, context.secrets);
         if (!connection)

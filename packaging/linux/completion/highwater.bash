@@ -16,7 +16,7 @@ _highwater() {
     --theme) words='dark light' ;;
     --format) words='markdown html json' ;;
     --role) words='viewer operator' ;;
-    --workspace) files='*.json' ;;
+    --workspace | --save) files='*.json' ;;
     --output) files='*.highwater' ;;
     --screenshot) files='*.png' ;;
     --ca-file | --source-file | --target-file | --users | --cert-file | --key-file) files='*' ;;
@@ -27,6 +27,7 @@ _highwater() {
         check) words='--workspace --demo --hub --ca-file --for --json' ;;
         serve) words='--workspace --demo --output --for --listen --users --cert-file --key-file --behind-tls-proxy' ;;
         token) words='--role --revoke --users' ;;
+        doctor) words='--workspace --save' ;;
         export) words='--workspace --output --listen' ;;
         ack) words='--hub --ca-file --source --pipeline --rule --comment' ;;
         silence) words='--hub --ca-file --source --pipeline --rule --from --for --comment' ;;
@@ -38,7 +39,7 @@ _highwater() {
         *)
             words='--workspace --demo --hub --ca-file --wall --screen --page --theme --at --screenshot --size --after --version'
             files='*.highwater'
-            if ((COMP_CWORD == 1)); then words+=' check record report diff timeline serve token export ack silence note'; fi
+            if ((COMP_CWORD == 1)); then words+=' check doctor record report diff timeline serve token export ack silence note'; fi
             ;;
         esac
         words+=' --verbose --help'

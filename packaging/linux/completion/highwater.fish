@@ -1,6 +1,6 @@
 # Completion of highwater for fish.
 
-set -l window 'not __fish_seen_subcommand_from check record report diff timeline serve token export ack silence note'
+set -l window 'not __fish_seen_subcommand_from check doctor record report diff timeline serve token export ack silence note'
 set -l after __fish_seen_subcommand_from
 
 complete -c highwater -f
@@ -11,6 +11,7 @@ complete -c highwater -n __fish_is_first_arg -a check -d 'Poll each source and p
 complete -c highwater -n __fish_is_first_arg -a record -d 'Store history and send alerts'
 complete -c highwater -n __fish_is_first_arg -a report -d 'Print what an incident file holds'
 complete -c highwater -n __fish_is_first_arg -a diff -d 'Say where a CouchDB replication would resume'
+complete -c highwater -n __fish_is_first_arg -a doctor -d 'Say what each source lets Highwater read'
 complete -c highwater -n __fish_is_first_arg -a timeline -d 'Group saved Debezium notifications'
 complete -c highwater -n __fish_is_first_arg -a serve -d 'Record, as a hub that others attach to'
 complete -c highwater -n __fish_is_first_arg -a token -d 'Make or revoke a token for a hub'
@@ -21,7 +22,7 @@ complete -c highwater -n __fish_is_first_arg -a note -d 'Add a note on a hub'
 
 complete -c highwater -n "$window; or $after report" -ka '(__fish_complete_suffix .highwater)'
 complete -c highwater -n "$window; or $after report" -l at -x -d 'The time to show'
-complete -c highwater -n "$window; or $after check record serve export" -l workspace -rF -d 'Watch this workspace'
+complete -c highwater -n "$window; or $after check doctor record serve export" -l workspace -rF -d 'Watch this workspace'
 complete -c highwater -n "$window; or $after check record serve" -l demo -d 'Watch simulated servers'
 
 complete -c highwater -n $window -l wall -d 'Show the wall'
@@ -36,6 +37,7 @@ complete -c highwater -n "$after check record serve silence" -l for -x -d 'Run f
 complete -c highwater -n "$after check diff timeline" -l json -d 'Print JSON'
 complete -c highwater -n "$after record serve export" -l output -rF -d 'Where to write'
 complete -c highwater -n "$after report" -l format -xa 'markdown html json' -d 'The form of the report'
+complete -c highwater -n "$after doctor" -l save -rF -d 'Write the replies here'
 complete -c highwater -n "$after timeline" -F
 
 complete -c highwater -n "$after serve export" -l listen -x -d 'Where the hub listens'

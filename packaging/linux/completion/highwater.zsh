@@ -15,7 +15,7 @@ local at='--at=[the time to show]:RFC 3339 time: '
 local incident='_files -g "*.highwater"'
 
 local verb
-if (( CURRENT > 2 )) && [[ $words[2] == (check|record|report|diff|timeline|serve|token|export|ack|silence|note) ]]; then
+if (( CURRENT > 2 )) && [[ $words[2] == (check|doctor|record|report|diff|timeline|serve|token|export|ack|silence|note) ]]; then
   verb=$words[2]
   shift words
   (( CURRENT-- ))
@@ -30,6 +30,7 @@ case $verb in
       '--behind-tls-proxy[a proxy provides TLS]'
     ;;
   token) _arguments $always $users '--role=[what the token may do]:role:(viewer operator)' '--revoke[revoke the token]' ':name: ' ;;
+  doctor) _arguments $always $watched[1] '--save=[write the replies here]:file:_files' ;;
   export) _arguments $always $watched[1] $listen '--output=[where to write]:folder:_files -/' ;;
   ack) _arguments $always $hub $about ;;
   silence) _arguments $always $hub $about $duration '--from=[when it begins]:RFC 3339 time: ' ;;
@@ -63,7 +64,7 @@ case $verb in
       '::command or incident file:->first'
     if [[ $state == first ]]; then
       local -a verbs
-      (( CURRENT == 2 )) && verbs=(check record report diff timeline serve token export ack silence note)
+      (( CURRENT == 2 )) && verbs=(check doctor record report diff timeline serve token export ack silence note)
       _alternative "commands:command:($verbs)" "files:incident file:$incident"
     fi
     ;;

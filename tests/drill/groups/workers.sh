@@ -114,7 +114,7 @@ drill_rebalance() {
     lab up worker-2 &
     joining=$!
     eventually 120 http "$(address worker-2-jolokia)/version"
-    jq --arg url "$(address worker-2-jolokia)" '.sources[0].workers += [{jolokia_url: $url}]' "$out/workspace.json" >"$out/edited.json"
+    jq --argjson both "$(jq "$(jmx_of worker-1 worker-2)" "$dir/lab.json")" '.sources[0] += $both' "$out/workspace.json" >"$out/edited.json"
     mv "$out/edited.json" "$out/workspace.json"
     wait "$joining"
     eventually 120 either_runs_on north south worker-2

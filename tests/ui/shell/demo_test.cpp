@@ -199,6 +199,7 @@ private slots:
         const FakeCouch couch;
         QVERIFY(!QFileInfo::exists(path("own.json")));
         click(window(), "Add source");
+        click(window(), "Set up by hand");
         const QPointer dialog = visible<ui::SourceDialog>(window());
         click(*dialog, "TLS and more settings");
         picture(*dialog, "dialog-more");

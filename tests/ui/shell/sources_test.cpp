@@ -1,13 +1,17 @@
+#include "app/wiring/systems.h"
 #include "app/wiring/window/desk.h"
 #include "models/text/json.h"
+#include "models/workspace/recent_places.h"
 #include "tests/support/fake_couch.h"
 #include "tests/support/fake_prometheus.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
 #include "tests/support/window/driving.h"
+#include "ui/sources/address_dialog.h"
 #include "ui/sources/source_dialog.h"
 #include "ui/widgets/finding_banner.h"
 
+#include <QMenu>
 #include <QMessageBox>
 #include <QSettings>
 
@@ -98,6 +102,93 @@ private slots:
                               {"name", "hq"}, {"type", "couchdb"}, {"url", couch.url()}, {"username", "admin"}}}));
         QTRY_VERIFY(visible<ui::Banner>(window(), "notice"));
         HW_CONTAINS(visible<ui::Banner>(window(), "notice")->headline(), "memory only");
+    }
+
+    void anotherKindKeepsTheAddress() {
+        const FakeCouch couch;
+        open(QJsonArray());
+        QVERIFY(window().showPage("changefeeds"));
+        click(window(), "Add a CockroachDB source");
+        const QPointer dialog = visible<ui::SourceDialog>(window());
+        type(*dialog, "name", "hq");
+        type(*dialog, "url", couch.url() + "/_utils/#/replication");
+        click(*dialog, "CouchDB");
+        click(*dialog, "TLS and more settings");
+        type(*dialog, "headers", "X-Team=data");
+        type(*dialog, "poll_interval", "1s");
+        click(*dialog, "Add");
+        QTRY_COMPARE(desk->board().tally()[Health::Ok], 2);
+        QCOMPARE(couch.requests.last().headers["x-team"], "data");
+        QCOMPARE(saved().at(0)["poll_interval"], "1s");
+    }
+
+    void everyKeyOfASourceHasAPlaceInItsDialog() {
+        for (const System& system : app::allSystems()) {
+            for (const Field& field : system.fields) {
+                const QString list = field.key.section("[]", 0, 0);
+                const auto row = std::ranges::find(system.fields, list, &Field::key);
+                QVERIFY2(row != system.fields.end() && row->inDialog(), qPrintable(system.type + ' ' + field.key));
+            }
+        }
+    }
+
+    void anAddressThatIsNoSourceSaysWhatItIs() {
+        FakeServer server;
+        server.answer = [](const auto&) { return FakeServer::json(object("{'value': {'agent': '2.1'}}")); };
+        open(QJsonArray());
+        choose(window(), "&Add source…");
+        const QPointer dialog = visible<ui::AddressDialog>(window());
+        const auto outcomeFor = [&](const QString& address, const QString& expected) {
+            type(*dialog, "Address", address);
+            click(*dialog, "Next");
+            QTRY_VERIFY2_WITH_TIMEOUT(visible<ui::Banner>(*dialog)->detail().contains(expected),
+                                      qPrintable(visible<ui::Banner>(*dialog)->detail()), 30'000);
+        };
+        outcomeFor(server.url() + "/jolokia", "is a Jolokia agent");
+        outcomeFor("ftp://nowhere", "must be like");
+        server.answer = [](const auto&) {
+            return FakeServer::Reply{302, {}, {"Location: https://sso.invalid/login?next=/"}};
+        };
+        outcomeFor(server.url(), "looks like a sign-in page");
+        picture(*dialog, "dialog-address-sign-in");
+
+        server.answer = [](const auto&) {
+            return FakeServer::Reply{200, "<html><title>Cockroach Console</title>"};
+        };
+        type(*dialog, "Address", server.url() + "/#/metrics/changefeeds/cluster");
+        click(*dialog, "Next");
+        QTRY_COMPARE(visible<ui::Banner>(*dialog)->headline(), "CockroachDB cannot be read");
+        QVERIFY(saved().isEmpty());
+        click(*dialog, "Set up by hand");
+        QCOMPARE(visible<QLineEdit>(*visible<ui::SourceDialog>(window()), "url")->text(), server.url());
+    }
+
+    void theWorkspacesOwnKeysAreSetInADialog() {
+        const FakeCouch couch;
+        open(couch);
+        choose(window(), "&Workspace…");
+        const QPointer dialog = visible<ui::FormDialog>(window());
+        type(*dialog, "Name", "production");
+        type(*dialog, "Keep history for", "soon");
+        click(*dialog, "Save");
+        HW_CONTAINS(visible<ui::Banner>(*dialog)->detail(), "keep");
+        picture(*dialog, "dialog-workspace");
+        type(*dialog, "Keep history for", "3d");
+        click(*dialog, "Save");
+        QTRY_COMPARE(window().windowTitle(), "production – Highwater");
+        QCOMPARE(readJsonFile(path("workspace.json")).value().value("history"), object("{'keep': '3d'}"));
+    }
+
+    void aRecentWorkspaceIsOneClickAway() {
+        const QString other = write("other.json", R"({"name": "staging", "sources": []})");
+        noteRecentPlace(other);
+        open(QJsonArray());
+        for (QMenu* menu : window().findChildren<QMenu*>()) {
+            if (menu->title() == "&File")
+                emit menu->aboutToShow();
+        }
+        choose(window(), QDir::toNativeSeparators(other));
+        QTRY_COMPARE(window().windowTitle(), "staging – Highwater");
     }
 
     void aSelectedRowStaysSelectedAcrossPolls() {

@@ -69,6 +69,30 @@ class ChannelsTest : public Suite {
     };
 
 private slots:
+    void aTeamIsToldWhenItsPipelinesSourceIsDarkAndOfAMatchThatNothingMeets() {
+        qputenv("LEFT_EMPTY", " ");
+        const AlertSettings settings = AlertSettings::of(Workspace::fromJson(object(R"({
+            'sources': [{'name': 'a', 'type': 'couchdb', 'labels': {'team': 'data'},
+                         'rules': {'pipelines': {'pay': {'labels': {'team': 'payments'}}}}}, {'name': 'b', 'type': 'couchdb'}],
+            'alerts': {'channels': [{'type': 'teams', 'url_env': 'LEFT_EMPTY', 'match': {'team': 'payments'}},
+                                    {'type': 'teams', 'url': 'http://x.invalid', 'match': {'team': 'paymnets'}}]}})"))
+                                                             .value());
+        const Receiver payments = settings.channels().first();
+        const auto findingOn = [](const QString& source, const QString& pipeline) {
+            Finding finding;
+            finding.source = source;
+            finding.pipeline = pipeline;
+            finding.labels = {{"team", "data"}};
+            return finding;
+        };
+        QVERIFY(payments.wants(findingOn("a", {})));
+        QVERIFY(!payments.wants(findingOn("a", "orders")));
+        QVERIFY(!payments.wants(findingOn("b", {})));
+        QCOMPARE(settings.mistakes().size(), 1);
+        HW_CONTAINS(settings.mistakes().first(), "match of Teams (channel 2), so it gets no alert");
+        QCOMPARE(settings.secretOf(payments, {})().error().message, "LEFT_EMPTY is empty");
+    }
+
     void pagerDutyIsPagedAgainWhenItWorsensAndEveryKeyIsResolved() {
         Switchboard board("{'channels': [{'type': 'pagerduty', 'key': 'R0UT1NGK3Y', 'url': '@/pd'}]}");
         board.open("orders", Health::Warning).runbook = "https://wiki.example.com/orders";

@@ -162,6 +162,21 @@ private slots:
         HW_CONTAINS(estate.pager.requests.last().body, "Broker 2 has a dead");
     }
 
+    void aSilenceOfEverythingShowsWhileAllIsWell() {
+        Estate estate;
+        HubSite site(fileFor(estate));
+        steps(site, 3);
+        HubRig client(site.accessFor(site.operatorToken));
+        const Instant now = client.feed().now();
+        QVERIFY(app::resultOf(
+            client.feed().annotate({{.type = Silence, .time = now, .until = now + 1h, .broad = true}})));
+        site.step();
+        HW_CONTAINS(reportAsText(site.board(), false), "\nSilenced: ");
+        QCOMPARE(reportAsJson(site.board(), false).value("wide_silences").toArray().size(), 1);
+        site.step(2h);
+        QVERIFY(!reportAsText(site.board(), false).contains("Silenced"));
+    }
+
     void aPlannedSilenceAndOneInForceAreLiftedApart() {
         Estate estate;
         HubSite site(fileFor(estate));
@@ -293,7 +308,7 @@ private slots:
             large.update.records << Record::stored("couchdb.replication", QString::number(copy), detail);
         emit site.feed().judged(large);
 
-        hub::HubFeed feed(site.accessFor(site.viewerToken), {}, recordReadersOf(app::allSystems()));
+        hub::HubFeed feed(site.accessFor(site.viewerToken), {}, app::recordReadersOf(app::allSystems()));
         QList<std::tuple<qsizetype, qsizetype, bool>> told;
         connect(&feed, &Feed::judged, &feed, [&](const Verdict& verdict) {
             if (verdict.source == "couch" && !verdict.update.pipelines.isEmpty())

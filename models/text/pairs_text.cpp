@@ -1,8 +1,8 @@
-#include "ui/sources/pairs_text.h"
+#include "models/text/pairs_text.h"
 
 #include <QJsonArray>
 
-namespace hw::ui {
+namespace hw {
 
 QString pairsText(const QJsonObject& object) {
     QStringList pairs;
@@ -26,4 +26,4 @@ QJsonValue pairsIn(const QString& typed) {
     return object;
 }
 
-} // namespace hw::ui
+} // namespace hw
