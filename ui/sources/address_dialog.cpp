@@ -103,6 +103,7 @@ QStringList AddressDialog::takenNames() const {
 }
 
 Result<void> AddressDialog::submit() {
+    m_errand.cancel();
     const Result<Workspace> target = m_workspace.onDisk();
     if (!target)
         return fail(target.error());
