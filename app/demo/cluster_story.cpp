@@ -218,6 +218,15 @@ QByteArray ClusterStory::metrics(int node, Seconds now) {
     histogram("sink_batch_hist_nanos", 5e6, [](const Feed&) { return 9e7; });
     histogram("emitted_batch_sizes", 1, [](const Feed&) { return 90; });
     histogram("message_size_hist", 16, [](const Feed&) { return 410; });
+    histogram("sink_backpressure_nanos", 5e6,
+              [&](const Feed& feed) { return 8e6 + (isOrders(feed) ? slowness * 5e8 : 0); });
+    histogram("kafka_throttling_hist_nanos", 5e6, [](const Feed&) { return 6e6; });
+    counter("sink_errors",
+            [&](const Feed& feed) { return isStuck(feed, now) && coordinates(feed) ? 1.0 / 40 : 0; });
+    gauge("progress_skew_span", false,
+          [&](const Feed& feed) { return isScanning(feed, now) ? 0 : (now - highWaterOf(feed, now)) * 8e8; });
+    gauge("progress_skew_table", false, [](const Feed&) { return 0; });
+    out.plain("kv_rangefeed_closed_timestamp_max_behind_nanos", "gauge", 3e9 + 1e8 * node);
     out.plain("changefeed_failures", "counter", 0);
     out.plain("jobs_changefeed_currently_paused", "gauge", 0);
     out.plain("jobs_changefeed_expired_pts_records", "counter", 0);

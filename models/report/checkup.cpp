@@ -99,12 +99,18 @@ QStringList linesOf(const Examination& examined, const Board& board, const Syste
     return lines;
 }
 
+/// Debezium takes the salt of a hashed column from the name of a setting.
+QString withoutSecrets(QString text) {
+    static const QRegularExpression salt(R"((?<=with\.salt\.)[^\s"'=]+)");
+    return redacted(text.replace(salt, "***"));
+}
+
 QJsonValue masked(const QString& name, const QJsonValue& value) {
     static const QRegularExpression secretName(
-        "passw|secret|token|credential|jaas|api_?.?key|authoriz|cookie|private",
+        "passw|secret|token|credential|jaas|api_?.?key|authoriz|cookie|private|^headers$",
         QRegularExpression::CaseInsensitiveOption);
     if (value.isString())
-        return name.contains(secretName) ? QString("***") : redacted(value.toString());
+        return name.contains(secretName) ? QString("***") : withoutSecrets(value.toString());
     if (value.isArray()) {
         QJsonArray items;
         for (const auto& item : value.toArray())
@@ -116,7 +122,7 @@ QJsonValue masked(const QString& name, const QJsonValue& value) {
     const QJsonObject members = value.toObject();
     QJsonObject object;
     for (auto each = members.begin(); each != members.end(); ++each)
-        object.insert(redacted(each.key()), masked(each.key(), *each));
+        object.insert(withoutSecrets(each.key()), masked(name == "headers" ? name : each.key(), *each));
     return object;
 }
 
@@ -127,7 +133,7 @@ QJsonObject entryOf(const Exchange& exchange) {
     return {{"question", redacted(exchange.question)},
             {"failure", exchange.failure ? QJsonValue(redacted(exchange.failure->message)) : QJsonValue()},
             {"software", excerpt(exchange.software)},
-            {"reply", json ? masked({}, *json) : redacted(QString::fromUtf8(reply))},
+            {"reply", json ? masked({}, *json) : withoutSecrets(QString::fromUtf8(reply))},
             {"cut_short", reply.size() < exchange.reply.size()}};
 }
 

@@ -2,6 +2,9 @@
 
 #include "models/source/connection_keys.h"
 #include "models/text/json.h"
+#include "models/text/wording.h"
+
+#include <QRegularExpression>
 
 namespace hw {
 namespace {
@@ -46,6 +49,22 @@ Result<QMap<QString, QString>> allowedProperties(const QJsonObject& given, const
     return properties;
 }
 
+/// A broker says only "invalid token", so the usual mistakes are named here.
+Result<QString> checkedToken(const QString& written, const QString& origin) {
+    static const QRegularExpression alone(R"(\A[\w.~+/=-]+\z)");
+    const QString token = written.trimmed();
+    if (!token.contains(alone))
+        return invalid(origin + " must hold a token, and nothing else");
+    const QByteArray claims =
+        QByteArray::fromBase64(token.section('.', 1, 1).toLatin1(), QByteArray::Base64UrlEncoding);
+    const std::optional<qint64> ends = integerOf(parseJson(claims).value_or(QJsonValue())[u"exp"]);
+    // The issuer's clock may differ a little from this one.
+    if (ends && *ends > 0 && *ends < unixMs(Clock().now() - 5min) / 1000)
+        return invalid(QString("the token in %1 expired at %2: check what renews it")
+                           .arg(origin, rfc3339(fromUnixMs(*ends * 1000))));
+    return token;
+}
+
 Result<void> readTokenLogin(const QJsonObject& block, const SourceConfig& source,
                             const std::shared_ptr<Secrets>& secrets, KafkaConnection& connection) {
     if (block.contains(key::extensions) && !block[key::extensions].isObject())
@@ -60,7 +79,10 @@ Result<void> readTokenLogin(const QJsonObject& block, const SourceConfig& source
                        "kafka.username and its secret as the password");
     if (hasToken) {
         const QJsonObject origins{{key::tokenEnv, block[key::tokenEnv]}, {key::tokenFile, block[key::tokenFile]}};
-        connection.password = readSecret(origins, {}, source, secrets);
+        connection.password = [token = readSecret(origins, {}, source, secrets),
+                               origin = block[key::tokenEnv].toString(block[key::tokenFile].toString())] {
+            return token().and_then([&origin](const QString& written) { return checkedToken(written, origin); });
+        };
         return {};
     }
     if (block[key::username].toString().isEmpty())
@@ -69,6 +91,8 @@ Result<void> readTokenLogin(const QJsonObject& block, const SourceConfig& source
     if (!issuer)
         return invalid("kafka: " + issuer.error().message);
     connection.issuer = TokenIssuer{.connection = *issuer, .scope = block[key::scope].toString()};
+    if (const QUrl written(block[key::tokenUrl].toString().trimmed()); written.hasQuery())
+        connection.issuer->connection.url.setQuery(written.query(QUrl::FullyEncoded));
     return {};
 }
 

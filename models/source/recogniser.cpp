@@ -141,17 +141,22 @@ QCoro::Task<Result<Recognition>> recogniseAddress(Systems systems, Lookup lookup
     if (!connection)
         co_return fail(connection.error());
     const Result<Recognition> asTyped = co_await recogniseOverHttp(systems, *connection, http);
-    const bool schemeStands = hasScheme && (asTyped || asTyped.error().kind != Failure::Kind::Unreachable);
-    if (answered(asTyped) || schemeStands || connection->url.scheme() == "https")
+    if (answered(asTyped) || (hasScheme && asTyped.error().kind != Failure::Kind::Unreachable))
         co_return asTyped;
+    if (connection->url.scheme() == "https")
+        co_return fail(asTyped.error().kind,
+                       asTyped.error().message + ". If it has no TLS, begin the address with http://");
     // The port may want TLS. The other way round is never tried, since a password would travel in the clear.
     connection->url.setScheme("https");
     const Result<Recognition> overTls = co_await recogniseOverHttp(systems, *connection, http);
     if (answered(overTls))
         co_return overTls;
-    const Failure plain = asTyped.error();
-    const Failure secure = overTls.error();
-    co_return fail(plain.kind, plain == secure ? plain.message : plain.message + ". Over https: " + secure.message);
+    const Failure& plain = asTyped.error();
+    const Failure& secure = overTls.error();
+    if (plain == secure)
+        co_return asTyped;
+    co_return fail(plain.kind, plain.message + ". Over https: " + secure.message +
+                                   (hasScheme ? "" : ". If it is a database, begin the address with postgres://"));
 }
 
 } // namespace hw

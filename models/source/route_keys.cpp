@@ -42,7 +42,7 @@ Result<std::optional<QUrl>> proxyIn(const QJsonObject& block) {
         return invalid("proxy " + url.error().message);
     if (!url->password().isEmpty())
         return invalid(
-            "proxy cannot hold a password: put the whole address in a variable, and name that in proxy_env");
+            "proxy cannot hold a login. Put the whole address in a variable, and name that in proxy_env");
     return *url;
 }
 

@@ -185,8 +185,9 @@ private slots:
                               {"proxy_env", "LAB_PROXY"}}),
                  "");
         HW_CONTAINS(problemWith(couchWith("proxy", "http://" + lab->value("tinyproxy"))), "wants a login");
-        HW_CONTAINS(problemWith(couchWith("proxy", "socks5://" + lab->value("prometheus").remove("http://"))),
-                    "the proxy or the tunnel is up");
+        const QString closed = lab->value("prometheus").remove("http://");
+        for (const char* scheme : {"socks5://", "http://"})
+            HW_CONTAINS(problemWith(couchWith("proxy", scheme + closed)), "the proxy at " + closed);
     }
 
     void aTokenFileIsReadAgainWhenSomethingRenewsIt() {
@@ -194,7 +195,10 @@ private slots:
         Rig rig(true);
         rig.watch({kafkaWith({{"token_file", file}})});
         rig.round();
-        HW_CONTAINS(rig.source().problem, "refused the login");
+        HW_CONTAINS(rig.source().problem, "the token in " + file + " expired at");
+        write("token", "not.a.token");
+        QVERIFY2(rig.until([&] { return rig.source().problem.contains("refused the login"); }),
+                 qPrintable(rig.source().problem));
         write("token", tokenFor(1h) + '\n');
         QVERIFY2(rig.until([&] { return rig.source().readable == Health::Ok; }), qPrintable(rig.source().problem));
     }
@@ -209,7 +213,7 @@ private slots:
                 QJsonObject{{"access_token", QString(tokenFor(1h + ++issued * 1s))}, {"expires_in", 3}});
         };
         const auto sourceWith = [&](const QByteArray& secret) {
-            return kafkaWith({{"token_url", issuer.url() + "/token"},
+            return kafkaWith({{"token_url", issuer.url() + "/token?p=1"},
                               {"username", "monitor"},
                               {"scope", "kafka read"},
                               {"password_file", write(secret, secret)},
@@ -222,6 +226,7 @@ private slots:
         rig.round();
         QVERIFY(rig.until(isWellUntilRenewed));
         QCOMPARE(rig.source().problem, "");
+        QCOMPARE(issuer.requests.last().target, "/token?p=1");
         QCOMPARE(issuer.requests.last().body, "grant_type=client_credentials&scope=kafka%20read");
     }
 

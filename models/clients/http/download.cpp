@@ -37,7 +37,10 @@ QString proxyProblem(const QString& server, const QNetworkReply& reply) {
                               : QString("the proxy at %1:%2").arg(own.hostName()).arg(own.port());
     if (reply.error() == QNetworkReply::ProxyAuthenticationRequiredError)
         return proxy + " wants a login, or refuses ours: give its address with the login through proxy_env";
-    if (reply.error() == QNetworkReply::ProxyConnectionRefusedError)
+    // To an HTTP proxy, a request in the clear goes as if the proxy were the server.
+    const bool isForwarded = own.type() == QNetworkProxy::HttpProxy && reply.url().scheme() == "http";
+    if (reply.error() == QNetworkReply::ProxyConnectionRefusedError ||
+        (isForwarded && reply.error() == QNetworkReply::ConnectionRefusedError))
         return proxy + " is not answering, so " + server +
                " cannot be reached: check that the proxy or the tunnel is up";
     return QString("%1 did not reach %2 (%3)").arg(proxy, server, excerpt(reply.errorString()));
@@ -45,6 +48,8 @@ QString proxyProblem(const QString& server, const QNetworkReply& reply) {
 
 QString transportProblem(const QString& server, const QNetworkReply& reply) {
     const QString detail = excerpt(reply.errorString());
+    if (!reply.manager()->proxy().hostName().isEmpty() && reply.error() != QNetworkReply::SslHandshakeFailedError)
+        return proxyProblem(server, reply);
     switch (reply.error()) {
     case QNetworkReply::ConnectionRefusedError:
         return QString("connection refused by %1: check that the server is up and the port is right").arg(server);

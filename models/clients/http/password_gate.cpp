@@ -31,6 +31,8 @@ QCoro::Task<Result<QString>> PasswordGate::pass(Duration patience) {
 Failure PasswordGate::refused(const Failure& refusal) {
     m_policy.refused(m_password, m_waits.now());
     m_refusal = refusal.message;
+    if (m_tokens)
+        m_tokens->forget();
     return standingRefusal();
 }
 

@@ -52,7 +52,8 @@ QCoro::Task<Result<Beans>> read(Session* session, QList<Query> queries) {
     if (!json && reply && json.error().kind != Failure::Kind::Forbidden && reply->status < 500 &&
         !session->connection().url.path().contains("jolokia"))
         co_return fail(json.error().kind,
-                       reply->server + " does not answer as Jolokia does: jolokia_url usually ends in /jolokia");
+                       json.error().message +
+                           ". A jolokia_url usually ends in /jolokia, and an exporter's address in /metrics");
     if (!json)
         co_return fail(json.error());
     // A request that is refused as a whole gets one object instead of a list.

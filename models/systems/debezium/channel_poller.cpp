@@ -177,7 +177,7 @@ QCoro::Task<> Poller::readWorker(JmxChannel* worker, JmxReading* all, Reading* r
     const auto jmx = co_await worker->read();
     if (!jmx) {
         const QString server = serverOf(worker->session().connection().url);
-        const QString agent = worker->isExporter() ? "The JMX exporter at " : "Jolokia at ";
+        const QString agent = worker->isExporter() ? "JMX exporter at " : "Jolokia at ";
         reading->unreadWorkers << unreadServer("jolokia " + server, agent + server, jmx.error(), hidesTasks);
         co_return;
     }

@@ -60,7 +60,7 @@ QString howToSeeItsWorker(const ConnectorView& view) {
     if (view.seen.prefixUnknown)
         return "Write topic.prefix out in the connector's configuration.";
     if (view.seen.jmx == Coverage::Covered && view.seen.connector.name.isEmpty())
-        return "Give the source its connect_url.";
+        return "Give the source its connect_url. Debezium Server has none, so there this stays unchecked.";
     if (view.seen.jmx == Coverage::Covered)
         return "Let Jolokia or the exporter's rules pass the kafka.connect and debezium beans.";
     if (!view.seen.listed)

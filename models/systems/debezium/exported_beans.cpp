@@ -67,6 +67,16 @@ QString labelOf(const MetricLine& line, std::initializer_list<std::string_view> 
     return {};
 }
 
+/// An older exporter may give a recent maximum for the count. No more can be in flight than has not been written.
+void boundRecordsInFlight(QJsonObject& task) {
+    const QJsonValue polled = task.value("source-record-poll-total");
+    const QJsonValue written = task.value("source-record-write-total");
+    const QJsonValue inFlight = task.value("source-record-active-count");
+    if (polled.isDouble() && written.isDouble() && inFlight.isDouble())
+        task.insert("source-record-active-count",
+                    std::min(inFlight.toDouble(), std::max(0.0, polled.toDouble() - written.toDouble())));
+}
+
 class BeanBuilder {
 public:
     void take(const MetricLine& line) {
@@ -87,7 +97,11 @@ public:
 
     bool isWorker() const { return m_isWorker; }
     JmxReading reading() const {
-        return {.debeziumBeans = m_debezium.values(), .connectBeans = m_connect.values(), .isExported = true};
+        JmxReading reading{
+            .debeziumBeans = m_debezium.values(), .connectBeans = m_connect.values(), .isExported = true};
+        for (jolokia::Bean& bean : reading.connectBeans)
+            boundRecordsInFlight(bean.attributes);
+        return reading;
     }
 
 private:
@@ -127,6 +141,10 @@ private:
     }
 
     void takeFigure(const Attribute& attribute, const MetricLine& line) {
+        // Strimzi's rules give a count, its average and its maximum one name. Newer exporters then say which is
+        // which.
+        if (const QString origin = line.label("_objectname"); !origin.isEmpty() && !origin.endsWith(attribute.name))
+            return;
         Keys keys{{"type", attribute.type}};
         if (attribute.type == "producer-metrics")
             keys.insert("client-id", clientOf(line));
@@ -175,7 +193,7 @@ Result<JmxReading> beansInExposition(const QByteArray& text) {
         !scanned)
         return fail(scanned.error());
     if (!builder.isWorker())
-        return badReply("has metrics, but none of Kafka Connect's or Debezium's");
+        return fail(Failure::Kind::NotFound, "has metrics, but none of Kafka Connect's or Debezium's");
     return builder.reading();
 }
 

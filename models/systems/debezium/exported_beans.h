@@ -6,7 +6,7 @@
 /// with no rules, and with those of Debezium's examples, Strimzi and Confluent.
 namespace hw::debezium {
 
-/// Fails if the text has nothing of Connect's or Debezium's.
+/// Fails with NotFound if the metrics have nothing of Connect's or Debezium's.
 Result<JmxReading> beansInExposition(const QByteArray& text);
 std::function<void(QByteArray&)> expositionSieve();
 /// A regular expression for the names of the series that it reads.

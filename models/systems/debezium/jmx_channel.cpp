@@ -17,6 +17,13 @@ QCoro::Task<Result<JmxReading>> JmxChannel::readExporter() {
     if (!reply || !reply->ok())
         co_return fail(reply ? reply->failure() : reply.error());
     const Result<JmxReading> reading = beansInExposition(reply->body);
+    m_hasShownBeans = m_hasShownBeans || reading;
+    // Debezium Server has no other beans than those that go when it loses its database.
+    if (!reading && m_hasShownBeans && reading.error().kind == Failure::Kind::NotFound) {
+        JmxReading none;
+        none.isExported = true;
+        co_return none;
+    }
     if (!reading)
         co_return badReply(reply->server + ' ' + reading.error().message);
     co_return *reading;

@@ -43,6 +43,7 @@ private:
 
     Session m_session;
     bool m_isExporter;
+    bool m_hasShownBeans = false;
     QHash<QString, Place> m_places;
 };
 

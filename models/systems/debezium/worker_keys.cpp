@@ -45,7 +45,9 @@ QJsonValue workersFromText(const QString& text, const QJsonValue& before) {
             list << entry;
     }
     for (const QString& address : std::as_const(typed))
-        list << QJsonObject{{address.endsWith("/metrics") ? key::metricsUrl : key::jolokiaUrl, address}};
+        list << QJsonObject{
+            {address.endsWith("/metrics") || address.endsWith(":9404") ? key::metricsUrl : key::jolokiaUrl,
+             address}};
     return list.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(list);
 }
 

@@ -1,3 +1,4 @@
+#include "models/report/checkup.h"
 #include "models/text/json.h"
 #include "models/workspace/service_export.h"
 #include "tests/support/fake_couch.h"
@@ -72,6 +73,15 @@ private slots:
         rig.round();
         HW_CONTAINS(rig.source().problem, cause);
         QVERIFY(couch.requests.isEmpty());
+    }
+
+    void theDoctorsFileHasNoHeaderAndNoSalt() {
+        const QByteArray reply =
+            compactJson(object("{'source': {'headers': {'X-Corp': 'hidden-1'}, 'url': 'http://couch/db'}, "
+                               "'column.mask.hash.SHA-256.with.salt.hidden-2': 'public.people.name'}"));
+        const QByteArray file = checkupFile({Examination{.exchanges = {Exchange{.reply = reply}}}}, {});
+        HW_CONTAINS(file, "http://couch/db");
+        QVERIFY2(!file.contains("hidden-"), file);
     }
 
     void anExportKeepsTheVariablesAndATokenFileThatIsRenewed() {

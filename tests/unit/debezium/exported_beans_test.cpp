@@ -67,6 +67,22 @@ private slots:
         QVERIFY(task.polled == 12 && task.failed == 2 && task.responses == 5);
     }
 
+    void aRecentMaximumIsNotTakenForRecordsInFlight() {
+        const auto inFlight = [](const QByteArray& lines) {
+            const QByteArray page = pageOf(QByteArray(lines)
+                                               .replace("@", "kafka_connect_source_task_source_record_")
+                                               .replace("#", "connector='pg',task='0'"))
+                                        .body;
+            return debezium::workerMetricsIn(debezium::beansInExposition(page)->connectBeans)
+                .tasks["pg"]["0"]
+                .inFlight;
+        };
+        QCOMPARE(inFlight("@poll{#} 90;@write{#} 10;@active_count{_objectname='a<>source-record-active-count',#} 2;"
+                          "@active_count{_objectname='a<>source-record-active-count-max',#} 7"),
+                 2);
+        QCOMPARE(inFlight("@poll{#} 10;@write{#} 10;@active_count{#} 7"), 0);
+    }
+
     void aBrokersExporterIsNoWorkers() {
         HW_CONTAINS(debezium::beansInExposition("kafka_server_replicamanager_leadercount 3\n").error().message,
                     "none of Kafka Connect's");
@@ -103,6 +119,10 @@ private slots:
         site.shop().connected = false;
         site.play(4min);
         QCOMPARE(site.verdict(), "stalled stalled");
+        exporter.answer = [](const auto&) { return pageOf("jvm_threads_current 9"); };
+        site.play(2min);
+        QCOMPARE(site.rig.source().readable, Health::Ok);
+        QVERIFY(site.rig.pipeline("shop").health != Health::Ok);
     }
 
     void aSlowScrapeIsNoStallAndAStallIsStillSeen() {
