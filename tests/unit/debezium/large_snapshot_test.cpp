@@ -14,8 +14,8 @@ class LargeSnapshotTest : public Suite {
     Q_OBJECT
 
     static constexpr int manyTables = 2000;
-    /// The sanitizer ends a process that passes this. Its own needs are about half of it.
-    const QString cap = "hard_rss_limit_mb=450:quarantine_size_mb=8";
+    /// The sanitizer ends a process that passes this. Its own needs are about 400 MB of it.
+    const QString cap = "hard_rss_limit_mb=620:quarantine_size_mb=8";
     const Instant start = fromUnixMs(1'790'000'000'000);
 
     static QStringList tablesNamed(int count) {
