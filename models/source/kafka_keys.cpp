@@ -52,7 +52,7 @@ Result<QMap<QString, QString>> allowedProperties(const QJsonObject& given, const
 /// A broker says only "invalid token", so the usual mistakes are named here.
 Result<QString> checkedToken(const QString& written, const QString& origin) {
     static const QRegularExpression alone(R"(\A[\w.~+/=-]+\z)");
-    const QString token = written.trimmed();
+    QString token = written.trimmed();
     if (!token.contains(alone))
         return invalid(origin + " must hold a token, and nothing else");
     const QByteArray claims =
