@@ -48,6 +48,55 @@ void replaceChannel(QJsonObject& keys, const Receiver& before, const Receiver& a
     keys.insert(key::channels, channels.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(channels));
 }
 
+/// The keys of `alerts` that have no row of their own. None holds a secret.
+QStringList otherKeyNames() {
+    static const QStringList withRows{
+        key::desktop,           key::beep,         key::alertmanagerUrl,    key::webhookUrl,
+        key::webhookInKeychain, key::heartbeatUrl, key::heartbeatInKeychain};
+    QStringList names;
+    for (const QString& path : workspaceKeys()) {
+        const QString name = path.section('.', 1);
+        if (path.section('.', 0, 0) == key::alerts && !name.contains('.') && !withRows.contains(name))
+            names << name;
+    }
+    return names;
+}
+
+QJsonObject otherKeysOf(const AlertSettings& settings) {
+    QJsonObject others;
+    for (const QString& name : otherKeyNames())
+        others.insert(name, settings.keys[name]);
+    return others;
+}
+
+/// Those that have no row. One with a secret written into it is not put on screen, and stays as it is.
+QJsonArray otherChannelsOf(const AlertSettings& settings) {
+    QJsonArray others;
+    for (const Receiver& channel : settings.channels()) {
+        const bool hasRow = channel.kind != ReceiverKind::Webhook && channel == receiverOf(channel.kind, settings);
+        if (!hasRow && !channel.keys.contains(key::url) && !channel.keys.contains(key::routingKey))
+            others << channel.keys;
+    }
+    return others;
+}
+
+void replaceOtherChannels(AlertSettings& settings, const QJsonArray& typed) {
+    const QJsonArray shown = otherChannelsOf(settings);
+    QJsonArray channels;
+    for (const auto& channel : settings.keys.value(key::channels).toArray()) {
+        if (!shown.contains(channel))
+            channels << channel;
+    }
+    for (const auto& channel : typed)
+        channels << channel;
+    settings.keys.insert(key::channels,
+                         channels.isEmpty() ? QJsonValue(QJsonValue::Undefined) : QJsonValue(channels));
+}
+
+QJsonValue valueTypedIn(const QLineEdit& line) {
+    return pairsField({}).valueOf(line.text().trimmed(), {});
+}
+
 QStringList addressesIn(const QLineEdit& line) {
     return line.text().replace(',', ' ').split(' ', Qt::SkipEmptyParts);
 }
@@ -88,6 +137,11 @@ AlertsDialog::AlertsDialog(const ViewContext& context, OpenWorkspace& workspace,
     addSecretRow(ReceiverKind::PagerDuty, "PagerDuty", "The integration key of an Events API v2 integration");
     addSecretRow(ReceiverKind::Teams, "Teams", "The URL of a workflow that takes webhook requests");
     addSecretRow(ReceiverKind::Heartbeat, "Heartbeat", "The URL of a dead man's switch");
+    const QJsonArray channels = otherChannelsOf(m_settings);
+    m_otherChannels = addLine("Other channels", channels.isEmpty() ? QString() : jsonField({}).toText(channels),
+                              R"([{"type": "webhook", "url_env": "OPS_HOOK"}])");
+    m_otherKeys = addLine("Other keys", pairsField({}).toText(otherKeysOf(m_settings)),
+                          "username=highwater, password_env=AM_PASSWORD, heartbeat_interval=1m");
 }
 
 void AlertsDialog::addSecretRow(ReceiverKind kind, const QString& label, const QString& hint) {
@@ -122,6 +176,10 @@ AlertSettings AlertsDialog::changed(AlertSettings settings) const {
             settings.keys[key::alertmanagerUrl] =
                 addresses.size() == 1 ? QJsonValue(addresses.first()) : QJsonArray::fromStringList(addresses);
     }
+    if (m_otherChannels->isModified())
+        replaceOtherChannels(settings, valueTypedIn(*m_otherChannels).toArray());
+    for (const QString& name : m_otherKeys->isModified() ? otherKeyNames() : QStringList())
+        settings.keys.insert(name, valueTypedIn(*m_otherKeys).toObject().value(name));
     for (auto row = m_rows.begin(); row != m_rows.end(); ++row) {
         const Receiver before = receiverOf(row.key(), settings);
         Receiver after = before;
@@ -148,8 +206,17 @@ Result<void> AlertsDialog::check() const {
             return invalid("Alertmanager: " + address.error().message);
         if (!address->password.isEmpty())
             return invalid(
-                "Alertmanager's login does not go in its address: set username and password_env under alerts "
-                "in the workspace file");
+                "Alertmanager's login does not go in its address: set username and password_env under Other keys");
+    }
+    if (const QJsonValue channels = valueTypedIn(*m_otherChannels); !channels.isArray() && !channels.isUndefined())
+        return invalid("Other channels must be a list in JSON, […]");
+    const QJsonValue others = valueTypedIn(*m_otherKeys);
+    if (!others.isObject() && !others.isUndefined())
+        return invalid("Other keys must be like username=highwater, password_env=AM_PASSWORD");
+    for (const QString& name : others.toObject().keys()) {
+        if (!otherKeyNames().contains(name))
+            return invalid(
+                QString("\"%1\" is not one of the Other keys, which are %2").arg(name, otherKeyNames().join(", ")));
     }
     const QStringList before = m_settings.mistakes();
     for (const QString& mistake : changed(m_settings).mistakes()) {

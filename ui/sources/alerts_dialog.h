@@ -9,7 +9,8 @@ class QCheckBox;
 namespace hw::ui {
 
 /// Where alerts go, with a test for each receiver. A URL or a key that is a secret goes to the keychain, and is
-/// never shown again. Of the workspace's `channels` it edits the first for PagerDuty and the first for Teams.
+/// never shown again. The first channel for PagerDuty and the first for Teams have rows, and the rest are typed as
+/// JSON.
 class AlertsDialog : public FormDialog {
     Q_OBJECT
 
@@ -43,6 +44,8 @@ private:
     QCheckBox* m_desktop;
     QCheckBox* m_beep;
     QLineEdit* m_alertmanager = nullptr;
+    QLineEdit* m_otherKeys = nullptr;
+    QLineEdit* m_otherChannels = nullptr;
     QMap<Receiver::Kind, SecretRow> m_rows;
 };
 

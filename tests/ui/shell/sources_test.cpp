@@ -8,6 +8,7 @@
 #include "tests/support/suite.h"
 #include "tests/support/window/driving.h"
 #include "ui/sources/address_dialog.h"
+#include "ui/sources/alerts_dialog.h"
 #include "ui/sources/source_dialog.h"
 #include "ui/widgets/finding_banner.h"
 
@@ -177,6 +178,30 @@ private slots:
         click(*dialog, "Save");
         QTRY_COMPARE(window().windowTitle(), "production – Highwater");
         QCOMPARE(readJsonFile(path("workspace.json")).value().value("history"), object("{'keep': '3d'}"));
+    }
+
+    void alertsKeysThatHaveNoRowAreTypedIn() {
+        const FakeCouch couch;
+        open(couch);
+        const auto inDialog = [&] {
+            auto* dialog = window().findChild<ui::AlertsDialog*>();
+            return dialog && dialog->isVisible() ? dialog : nullptr;
+        };
+        for (QAction* action : window().findChildren<QAction*>()) {
+            if (action->text().remove('&') == "Alerts…")
+                action->trigger();
+        }
+        QVERIFY(inDialog());
+        type(*inDialog(), "Other keys", "password=hunter2");
+        click(*inDialog(), "Save");
+        HW_CONTAINS(visible<ui::Banner>(*inDialog())->detail(), "is not one of the Other keys");
+        type(*inDialog(), "Other keys", "username=me, password_env=AM");
+        type(*inDialog(), "Other channels", R"([{"type": "webhook", "url_env": "OPS"}])");
+        picture(*inDialog(), "dialog-alerts-other");
+        click(*inDialog(), "Save");
+        QCOMPARE(readJsonFile(path("workspace.json")).value().value("alerts"),
+                 object("{'desktop': true, 'beep': false, 'username': 'me', 'password_env': 'AM', "
+                        "'channels': [{'type': 'webhook', 'url_env': 'OPS'}]}"));
     }
 
     void aRecentWorkspaceIsOneClickAway() {
