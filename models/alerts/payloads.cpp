@@ -46,7 +46,7 @@ QStringList linesFor(const Alert& alert, const Alert* previous, qsizetype longes
         previous->finding.incident == finding.incident && !finding.diagnosis.losesData)
         return {(finding.follows->isCause ? "    Because of this: " : "    With the same cause: ") + lines.first()};
     if (previous && previous->change != Alert::Change::Ended &&
-        previous->finding.evidence() == finding.evidence() &&
+        previous->finding.evidenceAndDetails() == finding.evidenceAndDetails() &&
         previous->finding.diagnosis.nextStep == finding.diagnosis.nextStep)
         return lines << "    The cause and the next step are as above.";
     if (!finding.evidence().isEmpty())
@@ -54,6 +54,8 @@ QStringList linesFor(const Alert& alert, const Alert* previous, qsizetype longes
     lines << "    Next: " + shortened(plainLine(finding.diagnosis.nextStep), longestNextStep);
     if (!finding.runbook.isEmpty() && finding.runbook.size() <= longestNextStep)
         lines << "    Runbook: " + plainLine(finding.runbook);
+    if (!finding.diagnosis.details.isEmpty())
+        lines << "    Details: " + shortened(plainLine(finding.diagnosis.details), longestEvidence);
     return lines;
 }
 
@@ -207,7 +209,7 @@ QJsonObject webhookEntry(const Alert& alert) {
             {"ended", stringOrNull(finding.ended ? rfc3339(*finding.ended) : QString())},
             {"summary", shortened(finding.diagnosis.summary, longestField)},
             {"cause", stringOrNull(shortened(finding.settledCause, longestField))},
-            {"evidence", shortened(finding.evidence(), longestField)},
+            {"evidence", shortened(finding.evidenceAndDetails(), longestField)},
             {"next_step", shortened(finding.diagnosis.nextStep, longestField)},
             {"labels", objectOf(finding.labels)},
             {"runbook", stringOrNull(finding.runbook)}};
@@ -262,7 +264,7 @@ QJsonObject alertmanagerPayload(const Finding& finding, Instant endsAt, const QS
             labels.remove(name);
     }
     QJsonObject annotations{{"summary", shortened(finding.diagnosis.summary, longestField)},
-                            {"description", shortened(finding.evidence(), longestField)},
+                            {"description", shortened(finding.evidenceAndDetails(), longestField)},
                             {"next_step", shortened(finding.diagnosis.nextStep, longestField)},
                             {"name", shortened(finding.subject, longestField)},
                             {"finding_id", finding.id()},

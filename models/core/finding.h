@@ -55,12 +55,14 @@ struct Diagnosis {
     QString server;
     /// Data is missing downstream, so nothing after it can be called complete.
     bool losesData = false;
+    /// The server's own words, such as an Erlang term or a Java exception. Views put them behind "Details".
+    QString details;
 
     bool operator==(const Diagnosis&) const = default;
     void fields(auto& field) {
         field("severity", severity)("summary", summary)("evidence", evidence)("next_step", nextStep);
         field("commands", commands)("cause", cause)("dismissible", dismissible)("role", role);
-        field("server", server)("loses_data", losesData);
+        field("server", server)("loses_data", losesData)("details", details);
     }
 };
 
@@ -166,6 +168,8 @@ struct Finding {
     QString label() const;
     /// The evidence, with its cause or else any coincidence, and a warning if it is out of sight.
     QString evidence() const;
+    /// That and then the details, for a reader that has one field for both.
+    QString evidenceAndDetails() const { return (evidence() + ' ' + diagnosis.details).trimmed(); }
 
     bool operator==(const Finding&) const = default;
     void fields(auto& field) {

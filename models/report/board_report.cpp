@@ -137,7 +137,7 @@ QJsonObject findingAsJson(const FindingRow& finding) {
         {"outcome", textOrNull(finding.ended ? outcomeName(*finding.outcome()) : QString())},
         {"cause", textOrNull(diagnosis.cause)},
         {"summary", diagnosis.summary},
-        {"evidence", diagnosis.evidence},
+        {"evidence", (diagnosis.evidence + ' ' + diagnosis.details).trimmed()},
         {"coincidence", textOrNull(finding.follows ? QString() : finding.coincidence.value_or(Coincidence{}).text)},
         {"next_step", diagnosis.nextStep},
         {"commands", commands},
@@ -205,6 +205,8 @@ QString reportAsText(const Board& board, bool simulated) {
             if (!finding.evidence().isEmpty())
                 lines << indent + finding.evidence().simplified();
             lines << indent + "Next: " + finding.diagnosis.nextStep.simplified();
+            if (!finding.diagnosis.details.isEmpty())
+                lines << indent + "Details: " + finding.diagnosis.details.simplified();
             if (!finding.runbook.isEmpty())
                 lines << indent + "Runbook: " + finding.runbook;
             if (finding.acknowledgement)

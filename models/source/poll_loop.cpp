@@ -22,7 +22,7 @@ void maskRememberedSecrets(Update& update) {
         mask(event.detail);
     for (Condition& condition : update.conditions) {
         Diagnosis& diagnosis = condition.diagnosis;
-        mask(diagnosis.summary, diagnosis.evidence);
+        mask(diagnosis.summary, diagnosis.evidence, diagnosis.details);
         // An instruction must keep a name that happens to be someone's password.
         diagnosis.nextStep = withoutRememberedSecrets(diagnosis.nextStep, KnownSecrets::Which::Unmistakable);
         for (Command& command : diagnosis.commands)
