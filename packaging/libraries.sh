@@ -40,7 +40,7 @@ unpack() {
         mkdir -p "$cache/sources"
         rm -f "$file"
         if ! /usr/lib/apt/apt-helper -o APT::Sandbox::User="$(id -un)" download-file "$mirror/pool/main/$path" "$file" "SHA256:$checksum"; then
-            echo "Debian may have replaced $path. docs/releasing.md says how to pin its successor." >&2
+            echo "Debian may have replaced $path. docs/developers/releasing.md says how to pin its successor." >&2
             return 1
         fi
     fi

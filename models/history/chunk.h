@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-/// One series' samples within one block, packed into bits. docs/history.md has the layout.
+/// One series' samples within one block, packed into bits. docs/developers/history-format.md has the layout.
 namespace hw::chunk {
 
 struct Entry {

@@ -5,7 +5,7 @@
 #include <QStringList>
 
 /// What makes a SQLite file a history file. A workspace's store and an incident file are the same format, which
-/// docs/history.md describes.
+/// docs/developers/history-format.md describes.
 namespace hw::format {
 
 inline constexpr int version = 1;
