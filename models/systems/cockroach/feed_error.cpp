@@ -6,6 +6,20 @@
 
 namespace hw::cockroach {
 
+namespace {
+
+/// A short message can be read as it is. A chain of wrapped errors cannot.
+QString unexplainedText(const QString& error) {
+    constexpr qsizetype longestPlain = 100;
+    if (error.isEmpty())
+        return "the server gives no reason";
+    if (error.size() > longestPlain || error.contains(": "))
+        return "the server gives a reason that Highwater does not know";
+    return error;
+}
+
+} // namespace
+
 FeedError explainError(const QString& error, const QString& sink) {
     struct Known {
         const char* cause = nullptr;
@@ -69,7 +83,7 @@ FeedError explainError(const QString& error, const QString& sink) {
                     .recovery = each.recovery};
     }
     return {.cause = "unexplained",
-            .what = error.isEmpty() ? QString("the server gives no reason") : error,
+            .what = unexplainedText(error),
             .remedy = "Find the cause at the sink and in the nodes' logs, and remove it."};
 }
 

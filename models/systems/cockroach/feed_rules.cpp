@@ -56,6 +56,12 @@ FeedError retryErrorOf(const FeedJob& job) {
     return error;
 }
 
+/// The error that the job retries on, in the server's words, unless the finding already says just that.
+QString retryDetails(const FeedJob& job, const FeedError& error) {
+    const QString said = job.retryError();
+    return said == error.what ? QString() : said;
+}
+
 Found stalled(const FeedView& view) {
     if (view.state != FeedState::Stalled)
         return std::nullopt;
@@ -68,8 +74,11 @@ Found stalled(const FeedView& view) {
 
     if (isRetrying(progress)) {
         const FeedError error = retryErrorOf(view.row.job);
-        return about(view, rule::stalled.severity, predicate,
-                     {"Last retry: " + error.what + " (retryable).", deadlines(view)}, error.remedy, error.cause);
+        Diagnosis diagnosis =
+            about(view, rule::stalled.severity, predicate,
+                  {"The job keeps retrying: " + error.what + '.', deadlines(view)}, error.remedy, error.cause);
+        diagnosis.details = retryDetails(view.row.job, error);
+        return diagnosis;
     }
     const bool backfilling = view.figures && figure(*view.figures, "backfill_count") > 0;
     const QString backfill = "A backfill is running, but nothing shows that this feed's is advancing.";
@@ -84,8 +93,10 @@ Found retrying(const FeedView& view) {
     const QString how = view.progress.scan.looping()
                             ? "Its status says running, but its scan keeps starting again on a retryable error."
                             : "Its status says running, but it restarts on a retryable error and gets no further.";
-    return about(view, rule::retrying.severity, "keeps retrying: " + error.what,
-                 {how, "The server says: " + view.row.job.retryError()}, error.remedy, error.cause);
+    Diagnosis diagnosis =
+        about(view, rule::retrying.severity, "keeps retrying: " + error.what, {how}, error.remedy, error.cause);
+    diagnosis.details = retryDetails(view.row.job, error);
+    return diagnosis;
 }
 
 Found fallingBehind(const FeedView& view) {
@@ -151,8 +162,7 @@ Found failed(const FeedView& view) {
     else if (cancelledByServer)
         predicate = "was cancelled: ";
     QStringList evidence;
-    if (!said.isEmpty())
-        evidence << "The server says: " + sentence(said);
+    evidence << (pausedItself ? "The job sends no changes while it is paused." : "The job sends no more changes.");
     evidence << deadlines(view);
     if (row.forgotten)
         evidence << "The server no longer lists the job.";
@@ -160,6 +170,7 @@ Found failed(const FeedView& view) {
         about(view, rule::failed.severity, predicate + error.what, evidence, recoveryStep(row, error), error.cause);
     // A person may have replaced it with a feed that looks different, or may no longer need it.
     diagnosis.dismissible = job.ended();
+    diagnosis.details = said;
     return diagnosis;
 }
 

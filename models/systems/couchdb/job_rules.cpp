@@ -18,6 +18,8 @@ struct Trouble {
     std::optional<Instant> since;
     bool dismissible = false;
     Role role = Role::Aside;
+    /// CouchDB's own words.
+    QString details;
 };
 
 using Found = std::optional<Trouble>;
@@ -105,22 +107,34 @@ Found crashing(const JobView& view) {
         evidence << QString("Its backlog is %1.").arg(counted(*pending, "change"));
     if (fault && !fault->cause.isEmpty())
         evidence << sentence(QString("Highwater cannot read the %1 either: %2").arg(fault->side(), fault->cause));
-    evidence << "CouchDB says: " + view.job.error;
     return Trouble{.predicate = "is crashing: " + reason.what,
                    .evidence = evidence.join(' '),
                    .advice = Advice{reason.nextStep, Repair::Restart},
                    .cause = reason.cause,
-                   .role = reason.cause == "unreachable" ? roleOf(fault) : Role::Aside};
+                   .role = reason.cause == "unreachable" ? roleOf(fault) : Role::Aside,
+                   .details = view.job.error};
+}
+
+/// CouchDB rejects a job's document with a sentence, which names the field or the other document. Other errors
+/// are Erlang terms.
+bool isPlainMessage(const QString& error) {
+    constexpr qsizetype longestPlain = 250;
+    return error.contains(' ') && error.size() <= longestPlain && !error.contains('{') && !error.contains("<<");
 }
 
 Found failed(const JobView& view) {
     if (view.job.phase != Job::Phase::Failed)
         return std::nullopt;
     const CrashReason reason = explainCrash(view.job);
-    return Trouble{.predicate = "has failed: " + reason.what,
-                   .evidence = "CouchDB does not retry it. It says: " + view.job.error,
-                   .advice = Advice{reason.nextStep, reason.cause == "duplicate" ? Repair::None : Repair::Restart},
-                   .cause = reason.cause};
+    Trouble trouble{.predicate = "has failed: " + reason.what,
+                    .evidence = "CouchDB does not retry a failed job.",
+                    .advice = Advice{reason.nextStep, reason.cause == "duplicate" ? Repair::None : Repair::Restart},
+                    .cause = reason.cause};
+    if (isPlainMessage(view.job.error))
+        trouble.evidence += " It says: " + view.job.error;
+    else
+        trouble.details = view.job.error;
+    return trouble;
 }
 
 Found stalled(const JobView& view) {
@@ -377,7 +391,8 @@ void judgeJob(const JobView& view, Update& update) {
                                   .evidence = each.trouble->evidence,
                                   .cause = each.trouble->cause,
                                   .dismissible = each.trouble->dismissible,
-                                  .role = each.trouble->role};
+                                  .role = each.trouble->role,
+                                  .details = each.trouble->details};
             advise(view, advice, *diagnosis);
             // A job that returns gets a new finding, not the one that was withdrawn when it left.
             if (each.trouble->since)

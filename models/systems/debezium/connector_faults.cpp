@@ -18,8 +18,8 @@ Fault faultSince(const ConnectorView& view, Fault::Kind kind, Diagnosis diagnosi
             .due = view.rules.oneOff || view.now - since >= limit};
 }
 
-QString logQuote(const Trouble& trouble) {
-    return trouble.quote.isEmpty() ? QString() : " The worker's log says: " + sentence(trouble.quote);
+QString logMention(const Trouble& trouble) {
+    return trouble.quote.isEmpty() ? QString() : QString(" The worker's log shows an error.");
 }
 
 Trouble troubleOf(const std::optional<LogAccount::Episode>& episode, Trouble::Kind otherwise) {
@@ -44,13 +44,19 @@ MaybeFault taskFailure(const ConnectorView& view) {
     Diagnosis diagnosis{.severity = rule::taskFailed.severity,
                         .nextStep = advice.nextStep,
                         .cause = advice.cause,
-                        .role = trouble.role()};
+                        .role = trouble.role(),
+                        .details = trouble.quote};
     diagnosis.summary = view.subject() + (failed.name == "connector" ? "" : ": " + failed.name) + " has failed";
     if (trouble.known())
         diagnosis.summary += " because " + advice.reason;
     if (connector.units.value(0).state == "RUNNING")
-        diagnosis.evidence = "The connector still says RUNNING, but that task delivers nothing. ";
-    diagnosis.evidence += trouble.quote.isEmpty() ? "No trace was read." : sentence(trouble.quote);
+        diagnosis.evidence = "The connector still says RUNNING, but that task delivers nothing.";
+    else if (onlyLogged)
+        diagnosis.evidence = "The worker's log shows that a task has stopped on an error.";
+    else
+        diagnosis.evidence = "Its state in Kafka Connect is FAILED.";
+    if (trouble.quote.isEmpty())
+        diagnosis.evidence += " No stack trace was read.";
     const QString name = connector.name.isEmpty() ? view.seen.id : connector.name;
     if (trouble.kind == Trouble::Kind::PositionLost && trouble.quote.contains("no longer available on the server"))
         diagnosis.commands << newSnapshotCommand(view.connectUrl, name);
@@ -104,7 +110,8 @@ MaybeFault tasksNotRunning(const ConnectorView& view) {
     if (const auto episode = view.log.atDatabase(); episode && view.now - episode->last < 1min) {
         const Advice advice = adviseOn(episode->trouble, connector, false);
         diagnosis.summary = view.subject() + " cannot start because " + advice.reason;
-        diagnosis.evidence += logQuote(episode->trouble);
+        diagnosis.evidence += logMention(episode->trouble);
+        diagnosis.details = episode->trouble.quote;
         diagnosis.nextStep = advice.nextStep;
         diagnosis.cause = advice.cause;
     }
@@ -137,10 +144,11 @@ Fault stallOf(const ConnectorView& view, const Trouble& trouble, const QString& 
     const Advice advice = adviseOn(trouble, view.seen.connector, false);
     const Diagnosis diagnosis{.severity = rule::stalled.severity,
                               .summary = view.subject() + " is stalled: " + advice.reason,
-                              .evidence = evidence + logQuote(trouble),
+                              .evidence = evidence + logMention(trouble),
                               .nextStep = advice.nextStep,
                               .cause = advice.cause,
-                              .role = trouble.role()};
+                              .role = trouble.role(),
+                              .details = trouble.quote};
     const Duration lasted = view.now - since;
     // Under a quota Kafka answers only every few seconds.
     const bool dueInCheck = view.rules.oneOff && trouble.kind != Trouble::Kind::Quota &&

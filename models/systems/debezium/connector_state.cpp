@@ -136,11 +136,13 @@ bool setSilent(const ConnectorView& view, PipelineSummary& summary) {
                    "Read the worker's log.", view.stallLimit() + view.rules.openAfter);
     } else if (seen.offsets &&
                silence > std::max(view.doubtLimit(), delivery.commitGap ? flushAllowance(delivery) : 0ms)) {
-        const auto logged = view.log.atKafka();
+        QString inLog;
+        if (const auto logged = view.log.atKafka())
+            inLog = " The worker's log shows an error: " + adviseOn(logged->trouble, seen.connector, false).reason +
+                    '.';
         setInDoubt(summary,
                    "its committed offset has not moved for " + roughly(silence) +
-                       ", and nothing shows whether its tables are idle or it is stalled." +
-                       (logged ? " The worker's log says: " + logged->trouble.quote : ""),
+                       ", and nothing shows whether its tables are idle or it is stalled." + inLog,
                    howToSeeItsWorker(view) + " That shows whether records are waiting.", patience);
     } else if (seen.listed || (seen.metrics && seen.metrics->connected)) {
         setUnchecked(summary, "running", "It is running. Nothing that is read shows whether it delivers.");

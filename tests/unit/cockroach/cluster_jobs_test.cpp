@@ -225,7 +225,7 @@ private slots:
         QCOMPARE(detail(rig).job.statement.sinkServer(), "kafka://broker:9092");
         HW_CONTAINS(failed.commands.last().text, "cursor = '1790000000000323123.0000000007'");
         QVERIFY(!(Record::of({}, detail(rig)).bytes() +
-                  (failed.summary + failed.evidence + failed.commands.last().text).toUtf8())
+                  (failed.summary + failed.evidence + failed.details + failed.commands.last().text).toUtf8())
                      .contains("hunter2"));
     }
 

@@ -40,11 +40,11 @@ private slots:
         QCOMPARE(story.state(), "retrying");
         story.play(28min, 0);
         QCOMPARE(story.rig.rules("1"), "retrying stalled");
-        QCOMPARE(
-            story.rig.finding("1", "stalled").evidence,
-            "Last retry: the Kafka sink had no broker to talk to (retryable). No data is lost yet. CockroachDB "
-            "cancels the job in 1 d 23 h (its protection limit is 2 d). In 1 h 29 min old row versions start to "
-            "pile up on disk (gc.ttlseconds is 2 h).");
+        QCOMPARE(story.rig.finding("1", "stalled").evidence,
+                 "The job keeps retrying: the Kafka sink had no broker to talk to. No data is lost yet. "
+                 "CockroachDB cancels the job in 1 d 23 h (its protection limit is 2 d). In 1 h 29 min old row "
+                 "versions start to pile up on disk (gc.ttlseconds is 2 h).");
+        HW_CONTAINS(story.rig.finding("1", "stalled").details, "run out of available brokers");
         // The error lingers in the running status from here on.
         story.play(3min, 4);
         QCOMPARE(story.rig.rules("1"), "catching_up");

@@ -37,7 +37,7 @@ private slots:
                 "currently accepting connections");
         });
         QCOMPARE(site.verdict(), "stalled stalled");
-        HW_CONTAINS(site.rig.finding("shop", "stalled").evidence, "not currently accepting connections");
+        HW_CONTAINS(site.rig.finding("shop", "stalled").details, "not currently accepting connections");
         log("refusing.log", "INFO [pg|task-0] Processing messages");
         site.play(1min, site.busy());
         QCOMPARE(site.verdict(), "streaming");

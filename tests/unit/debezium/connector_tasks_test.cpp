@@ -83,7 +83,8 @@ private slots:
         QCOMPARE(site.verdict(), "failed stalled task_failed");
         const Diagnosis failed = site.rig.finding("shop", "task_failed");
         QCOMPARE(failed.cause, "slot");
-        HW_CONTAINS(failed.evidence, "no longer available on the server");
+        HW_CONTAINS(failed.details, "no longer available on the server");
+        QCOMPARE(failed.evidence, "The connector still says RUNNING, but that task delivers nothing.");
         HW_CONTAINS(failed.nextStep, "take a new snapshot");
         QCOMPARE(failed.commands.size(), 1);
         HW_CONTAINS(failed.commands.first().text, "when_needed");
