@@ -16,7 +16,7 @@ void addUnreadJobs(const Reading& reading, const QString& hidden, const QStringL
             update.addUnread({.id = "paused jobs",
                               .summary = "The metrics count " + hidden,
                               .cause = "the metrics count " + hidden + ", and the source has no url",
-                              .hides = "Which feeds those are, and how far behind, is not known.",
+                              .hides = "Highwater cannot see which feeds those are, or how far behind they are.",
                               .nextStep = "Run SHOW CHANGEFEED JOBS, and resume or cancel the paused ones.",
                               .pipelines = unknownRows});
     } else if (!reading.feeds) {
@@ -41,7 +41,7 @@ void addUnreadJobs(const Reading& reading, const QString& hidden, const QStringL
         update.addUnread({.id = "some jobs",
                           .summary = "The list of changefeed jobs is incomplete",
                           .cause = reading.feeds->problem,
-                          .hides = "The feeds that it lacks are not known.",
+                          .hides = "Feeds that are missing from the list are not checked.",
                           .nextStep = "Run SHOW CHANGEFEED JOBS as the source's user, and check its result.",
                           .pipelines = unknownRows});
     }
@@ -126,7 +126,7 @@ QString clusterRemark(const Reading& reading) {
     if (reading.feeds && reading.feeds->throughSql)
         parts << "jobs through SQL";
     if (reading.feeds && reading.feeds->jobs.isEmpty())
-        parts << "no jobs listed (the user needs VIEWJOB to see others')";
+        parts << "no jobs listed (the user needs VIEWJOB to see other users' jobs)";
     if (reading.skew != 0ms)
         parts << "its clock is " + roughly(std::chrono::abs(reading.skew)) +
                      (reading.skew > 0ms ? " ahead" : " behind");

@@ -39,7 +39,8 @@ QString deadlines(const FeedView& view) {
 }
 
 QString sharing(const FeedView& view) {
-    return view.row.sharedBy > 1 ? QString("The figure is shared by %1 feeds.").arg(view.row.sharedBy) : QString();
+    return view.row.sharedBy > 1 ? QString("These metrics are shared by %1 feeds.").arg(view.row.sharedBy)
+                                 : QString();
 }
 
 /// "Do this. Then do that."
@@ -81,7 +82,7 @@ Found stalled(const FeedView& view) {
         return diagnosis;
     }
     const bool backfilling = view.figures && figure(*view.figures, "backfill_count") > 0;
-    const QString backfill = "A backfill is running, but nothing shows that this feed's is advancing.";
+    const QString backfill = "A backfill is running, but nothing shows that this feed is advancing.";
     return about(view, rule::stalled.severity, predicate, {backfilling ? backfill : QString(), deadlines(view)},
                  lookBeforeRestarting, "no_error");
 }
@@ -103,8 +104,9 @@ Found fallingBehind(const FeedView& view) {
     if (view.state != FeedState::FallingBehind)
         return std::nullopt;
     return about(view, rule::fallingBehind.severity, "is " + lagText(view) + " behind and not catching up",
-                 {"Normal for this feed is under " + roughly(normalLag(view.row.job)) + '.', deadlines(view)},
-                 "Compare commit with admit latency: a wide gap means a slow sink, a narrow one a busy cluster.");
+                 {"This feed's lag is normally under " + roughly(normalLag(view.row.job)) + '.', deadlines(view)},
+                 "Compare commit latency with admit latency. If commit latency is much higher, the sink is slow. "
+                 "If they are close, the cluster is busy.");
 }
 
 Found catchingUp(const FeedView& view) {
@@ -112,8 +114,8 @@ Found catchingUp(const FeedView& view) {
         return std::nullopt;
     const Scan& scan = view.progress.scan;
     const auto left = timeToCatchUp(view);
-    const QString pace = left ? "At this pace it has caught up in about " + roughly(*left) + '.'
-                              : "It is too early to say how long that takes.";
+    const QString pace = left ? "At this pace it will catch up in about " + roughly(*left) + '.'
+                              : "It is too early to say when it will catch up.";
     const QString wait = "Wait. Do not restart the feed, because that would repeat its scan.";
     const QString behind = view.row.lag ? "is " + lagText(view) + " behind and " : "is ";
     if (!view.row.scanUnderWay)
@@ -125,7 +127,8 @@ Found catchingUp(const FeedView& view) {
                              ? QString(", with %1 of %2 ranges to go").arg(grouped(scan.left), grouped(scan.most))
                              : QString();
     return about(view, rule::catchingUp.severity, behind + (backfill ? "backfilling" : "catching up") + toGo,
-                 {"Its high-water stands until " + work + " ends.", pace, sharing(view), deadlines(view)}, wait);
+                 {"Its high-water does not move until " + work + " ends.", pace, sharing(view), deadlines(view)},
+                 wait);
 }
 
 QString recoveryStep(const Changefeed& row, const FeedError& error) {
@@ -141,8 +144,8 @@ QString recoveryStep(const Changefeed& row, const FeedError& error) {
     }
     if (error.recovery != Recovery::FromScratch && row.gcWindow && row.gcWindow->assumed)
         return inTurn(error.remedy,
-                      "Create a new feed with an initial scan, unless its tables' gc.ttlseconds still "
-                      "reaches back to its high-water.");
+                      "Create a new feed with an initial scan. If the tables' gc.ttlseconds is longer than the age "
+                      "of this job's high-water, start from that high-water instead.");
     return inTurn(error.remedy, "Create a new feed with an initial scan.");
 }
 
@@ -188,7 +191,8 @@ Found pausedTooLong(const FeedView& view) {
         return std::nullopt;
     const Health severity = paused >= 4 * view.rules.pausedAfter ? Health::Critical : rule::paused.severity;
     const QString lead = progress.statusSince ? "has been paused for " : "is paused, and has made no progress for ";
-    const QString consequence = view.row.unprotected ? "On this version a paused job does not protect its history."
+    const QString consequence = view.row.unprotected ? "On this CockroachDB version, garbage collection can delete "
+                                                       "the changes that a paused job has not sent."
                                                      : "While it is paused, it holds back garbage collection.";
     return about(view, severity, lead + roughly(paused), {consequence, deadlines(view)}, resumeOrCancel);
 }
@@ -201,10 +205,13 @@ Found gcWindow(const FeedView& view) {
         window->headroom <= 0ms ? "lags beyond its GC window" : "is about to lag beyond its GC window";
     if (view.row.unprotected)
         return about(view, Health::Critical, predicate,
-                     {"On this version a paused job does not protect its history.", deadlines(view)},
+                     {"On this CockroachDB version, garbage collection can delete the changes that a paused job "
+                      "has not sent.",
+                      deadlines(view)},
                      "Resume the job now.", "unprotected");
     return about(view, rule::gcWindow.severity, predicate,
-                 {deadlines(view), "If the job ends beyond that window, a new feed needs an initial scan."},
+                 {deadlines(view),
+                  "If the job ends while its lag is more than gc.ttlseconds, a new feed needs an initial scan."},
                  view.state == FeedState::Paused ? resumeOrCancel : lookBeforeRestarting);
 }
 
@@ -241,10 +248,11 @@ Found laggingRanges(const FeedView& view, const FigureSet& figures) {
     else if (!nodes.isEmpty())
         where = ", on nodes " + nodes.join(", ");
     const Duration threshold = row.job.statement.duration("lagging_ranges_threshold").value_or(3min);
-    return about(view, rule::laggingRanges.severity,
-                 QString("has %1%2 ranges lagging").arg(grouped(row.laggingRanges.value_or(0)), of),
-                 {QString("They are over %1 behind%2.").arg(roughly(threshold), where), sharing(view)},
-                 "Check that node's load, and look for a long-running transaction on the table.");
+    return about(
+        view, rule::laggingRanges.severity,
+        QString("has %1%2 ranges lagging").arg(grouped(row.laggingRanges.value_or(0)), of),
+        {QString("Those ranges are over %1 behind%2.").arg(roughly(threshold), where), sharing(view)},
+        "Check the load on the nodes with lagging ranges, and look for a long-running transaction on the table.");
 }
 
 Found unevenRanges(const FeedView& view) {
@@ -252,11 +260,11 @@ Found unevenRanges(const FeedView& view) {
         return std::nullopt;
     const NodeRanges busiest = std::ranges::max(view.row.rangesByNode, {}, &NodeRanges::total);
     return about(view, rule::unevenRanges.severity, "has its ranges spread unevenly",
-                 {QString("Node %1 watches %2 of %3.")
+                 {QString("Node %1 watches %2 of the %3 ranges.")
                       .arg(busiest.node, grouped(busiest.total), grouped(view.row.totalRanges.value_or(0))),
                   sharing(view)},
                  "Set changefeed.default_range_distribution_strategy to 'balanced_simple'. Then pause and resume "
-                 "the feed, which plans it afresh.");
+                 "the feed, so that its ranges are distributed again.");
 }
 
 Found slowCommits(const FeedView& view, std::optional<double> p99) {
@@ -266,13 +274,14 @@ Found slowCommits(const FeedView& view, std::optional<double> p99) {
                  {QString("The p99 commit latency is %1, against a target of %2.")
                       .arg(spelled(Duration(qRound64(std::min(*p99, 1e9) * 1000))), spelled(view.latencyTarget)),
                   sharing(view)},
-                 "Compare commit with admit latency: a wide gap means a slow sink, a narrow one a busy cluster.");
+                 "Compare commit latency with admit latency. If commit latency is much higher, the sink is slow. "
+                 "If they are close, the cluster is busy.");
 }
 
 Found registryRetries(const FeedView& view) {
     if (!view.registryRetrying)
         return std::nullopt;
-    return about(view, rule::schemaRegistry.severity, "has to retry its schema registry",
+    return about(view, rule::schemaRegistry.severity, "has to retry requests to its schema registry",
                  {"The registry's retry counter rose in the last two minutes.", sharing(view)},
                  "Check the registry's health and the feed's credentials for it.");
 }

@@ -35,7 +35,7 @@ void describeUnknown(const FeedView& view, PipelineSummary& summary) {
         // By then it has moved or is stalled.
         summary.patience = stallLimit(row.job, view.rules) + view.rules.openAfter;
     } else {
-        summary.note = "its metrics give no checkpoint, as when a feed is paused, retrying, scanning or gone";
+        summary.note = "its metrics give no checkpoint, so the feed may be paused, retrying, scanning or gone";
         // A feed has no checkpoint in its metrics from a restart until its next checkpoint.
         summary.patience = normalLag(row.job) + view.rules.openAfter;
     }
@@ -76,7 +76,7 @@ void describeInitialScan(const FeedView& view, PipelineSummary& summary) {
         const QString silent = roughly(row.scanning.value_or(idle));
         summary.note = scans ? "It has had no checkpoint in " + silent +
                                    ", and no node reports a backfill, so it may be stuck."
-                             : "It asks for no initial scan, yet has had no checkpoint in " + silent +
+                             : "It runs no initial scan, but has had no checkpoint in " + silent +
                                    ". It may be catching up from its cursor, or stuck.";
         if (summary.nextStep.isEmpty())
             summary.nextStep = lookBeforeRestarting;
@@ -113,15 +113,15 @@ PipelineSummary summaryOf(const FeedView& view, const QString& instruction) {
         summary.reliesOn = sink.section("://", 1).toLower().split(',');
     if (row.job.tablesHidden && !row.job.ended())
         summary.blindSpots << "Its tables' full names and their own gc.ttlseconds cannot be read, so the cluster's "
-                              "default stands in. Grant the user a privilege on the tables, such as SELECT.";
+                              "default is assumed. Grant the user a privilege on the tables, such as SELECT.";
 
     switch (view.state) {
     case Unknown: describeUnknown(view, summary); break;
     case InitialScan: describeInitialScan(view, summary); break;
     case KeepingUp:
         summary.evidence = "Its high-water is less than " + roughly(normalLag(row.job)) + " old.";
-        summary.note =
-            "Its lag is within the normal checkpoint sawtooth, under " + roughly(normalLag(row.job)) + '.';
+        summary.note = "Its lag rises and falls with each checkpoint, which is normal while it stays under " +
+                       roughly(normalLag(row.job)) + '.';
         break;
     case Stalled: summary.health = Health::Critical; break;
     case Paused:

@@ -157,9 +157,8 @@ QCoro::Task<> JobReader::readClusterLimits() {
     else if (m_pauseEndsProtection)
         m_protectionLimit = 0ms;
     else if (!m_protectionLimit)
-        m_blindSpot =
-            "The limit after which CockroachDB cancels a feed that is behind cannot be read, so 4 days is "
-            "assumed. Grant the user VIEWCLUSTERSETTING.";
+        m_blindSpot = "The setting changefeed.protect_timestamp.max_age cannot be read, so Highwater assumes that "
+                      "CockroachDB cancels a feed that is 4 days behind. Grant the user VIEWCLUSTERSETTING.";
 }
 
 QCoro::Task<> JobReader::readTtls() {

@@ -120,7 +120,7 @@ private slots:
         QCOMPARE(bench.rig.rules("1"), "lagging_ranges uneven_ranges");
         QCOMPARE(bench.rig.rules("2"), "");
         HW_CONTAINS(bench.rig.finding("1", "lagging_ranges").evidence,
-                    "all on node 3. The figure is shared by 2 feeds");
+                    "all on node 3. These metrics are shared by 2 feeds");
 
         bench.scrape({calm, calm, {}});
         QCOMPARE(bench.rig.source().readable, Health::Warning);
