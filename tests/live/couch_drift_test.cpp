@@ -224,7 +224,8 @@ private slots:
         job.write(5);
         const auto rig = watching();
         QVERIFY(rig->until([&] { return rig->rules(job.key()).contains("missing_data"); }));
-        HW_CONTAINS(rig->finding(job.key(), "missing_data").evidence, "had passed 50 when the source ended at 15");
+        HW_CONTAINS(rig->finding(job.key(), "missing_data").evidence,
+                    "had passed sequence 50 when the source's last sequence was 15");
         QCOMPARE(verify(*rig, job, "couch-b").missing, 5);
         job.stop();
     }

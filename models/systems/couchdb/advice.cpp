@@ -19,8 +19,9 @@ QString repairInWords(const JobView& view, Advice::Repair repair) {
     }
     if (reset)
         return "reset the job, so that it re-scans from 0.";
-    return startsFromNow(view) ? "restart the job without its since_seq, which would skip the changes that wait."
-                               : "restart the job.";
+    return startsFromNow(view)
+               ? "restart the job without its since_seq. With since_seq, it would skip the waiting changes."
+               : "restart the job.";
 }
 
 } // namespace

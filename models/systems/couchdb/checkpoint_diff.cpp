@@ -15,7 +15,8 @@ QString whyNothingIsShared(const CheckpointPair& pair) {
     if (pair.source.outcome == CheckpointEnd::Outcome::NoCheckpoint)
         return "The source has no checkpoint, so the two ends share no session.";
     if (pair.target.outcome == CheckpointEnd::Outcome::NoCheckpoint)
-        return "The target has no checkpoint, as after it was recreated, so the two ends share no session.";
+        return "The target has no checkpoint, so the two ends share no session. The target may have been "
+               "recreated.";
     return "The two histories share no session.";
 }
 
@@ -25,17 +26,16 @@ QString ruleText(const CheckpointPair& pair, const RestartPoint& point) {
     switch (point.rule) {
     case RestartPoint::Rule::SameSession:
         return point.verdict == RestartPoint::Verdict::SkipsChanges
-                   ? QString("Both ends name the same newest session, so CouchDB takes the source's sequence, "
-                             "though the "
-                             "target only has up to %1, as after a restore.")
+                   ? QString("Both ends name the same newest session, so CouchDB takes the source's sequence. But "
+                             "the target has only reached %1, so it may have been restored.")
                          .arg(pair.target.checkpoint.last.text())
                    : "Both ends name the same newest session, so CouchDB takes the source's last sequence.";
     case RestartPoint::Rule::SourceEntry:
         if (point.commonSession != pair.source.checkpoint.sessionId)
             return "Each end has sessions that the other lacks. " + resumes;
-        return "The target has newer sessions than the source, as after a restore of the source. " + resumes;
+        return "The target has newer sessions than the source, so the source may have been restored. " + resumes;
     case RestartPoint::Rule::TargetEntry:
-        return "The target lacks the source's newest sessions, as after a restore. " + resumes;
+        return "The target lacks the source's newest sessions, so the target may have been restored. " + resumes;
     case RestartPoint::Rule::SinceSeq:
         return pair.since && pair.since->onlyAsFallback
                    ? "The checkpoints give no restart point, so the job's since_seq applies."
@@ -50,14 +50,13 @@ QString adviceText(const CheckpointPair& pair, const RestartPoint& point) {
     if (point.verdict == RestartPoint::Verdict::Clean)
         return "Nothing to do.";
     if (point.rule == RestartPoint::Rule::SinceSeq)
-        return "Remove since_seq from the job unless it is still meant.";
+        return "Remove since_seq from the job unless you still need it.";
     if (point.verdict != RestartPoint::Verdict::SkipsChanges)
         return "Accept it: a re-scan is safe.";
     const QString reset = "Reset the job; a plain restart would leave those documents missing.";
-    return pair.settled
-               ? reset
-               : "A running job looks like this for an instant at each checkpoint, so read both again. If it "
-                 "stays so, reset the job.";
+    return pair.settled ? reset
+                        : "A running job looks like this for an instant at each checkpoint, so read both "
+                          "checkpoints again. If they still differ, reset the job.";
 }
 
 QString sideAsText(const std::optional<CheckpointSession>& session, Zone zone) {
@@ -97,7 +96,7 @@ DiffExplanation explain(const CheckpointPair& pair) {
         const bool atSource = !pair.source.known();
         const CheckpointEnd& end = atSource ? pair.source : pair.target;
         return {Health::Unknown,
-                QString("The restart point cannot be told (%1: %2)")
+                QString("The restart point is not known (%1: %2)")
                     .arg(atSource ? "source" : "target", end.outcomeText()),
                 sentence(end.cause)};
     }

@@ -38,9 +38,11 @@ CrashReason explainCrash(const Job& job, const std::optional<EndFault>& fault) {
         qint64 harmlessCrashes = 0;
     };
     static const std::array known{
-        Known{"moving", QRegularExpression("Duplicate replication running on another node"),
-              "another node of the cluster still runs it",
-              "Check that /_membership lists the same nodes on each, and that no other job does the same work.", 2},
+        Known{
+            "moving", QRegularExpression("Duplicate replication running on another node"),
+            "another node of the cluster still runs it",
+            "Check that /_membership lists the same nodes on every node, and that no other job does the same work.",
+            2},
         Known{"duplicate", QRegularExpression("already (started|running)"),
               "another job already does the same replication", "Delete one of the two documents."},
         Known{"filter", QRegularExpression("open document `_design|filter function"),
@@ -59,10 +61,10 @@ CrashReason explainCrash(const Job& job, const std::optional<EndFault>& fault) {
         Known{"tls", QRegularExpression("tls_alert|certificate|unknown_ca"), "the TLS connection to %1 failed",
               "Check that server's certificate and the replicator's trusted certificates."},
         Known{"unreachable", QRegularExpression("econnrefused|conn_failed|ehostunreach|enetunreach"),
-              "%1 cannot be reached", "Check that %1's server is up, and reachable from the one that runs the job.",
-              1},
+              "%1 cannot be reached",
+              "Check that %1's server is up, and reachable from the server that runs the job.", 1},
         Known{"filter_error", QRegularExpression(R"(_changes\?\S*filter=\S*\s*\{code,500\})"),
-              "the source answers 500 for its filtered changes",
+              "the source answers HTTP 500 to the job's filtered _changes request",
               "Read the source's log, and correct the filter function if it throws on a document.", 1},
         Known{"timeout", QRegularExpression("time(d_?)?out(?!=)"), "%1 did not answer in time",
               "Check %1's load and the network; raise connection_timeout if it is only slow.", 1},
@@ -89,7 +91,8 @@ CrashReason explainCrash(const Job& job, const std::optional<EndFault>& fault) {
         end = "the " + fault->side();
     } else if (found == known.end() && job.error.contains("replication_auth_error")) {
         return {"it could not open a session at " + end,
-                "Check that both ends are reachable from the server that runs the job, and take its logins.",
+                "Check that the source and the target are reachable from the server that runs the job, and that "
+                "they accept the job's logins.",
                 "session", 1};
     }
     if (found == known.end())

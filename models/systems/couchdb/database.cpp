@@ -11,7 +11,7 @@ using Outcome = CheckpointEnd::Outcome;
 CheckpointEnd notConfigured(const Database& database) {
     const QString cause =
         database.url.isEmpty()
-            ? QString("the scheduler does not say where this end is")
+            ? QString("the scheduler does not give this database's address")
             : QString("%1 is not in the workspace, so it is not contacted: add it as a source, or "
                       "under this source's endpoints")
                   .arg(originOf(QUrl(database.url)));

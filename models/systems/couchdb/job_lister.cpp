@@ -158,10 +158,10 @@ QCoro::Task<> JobLister::readReplicatorDatabase(QString name, QJsonArray* docs, 
     if (options && unscheduled)
         list->jobs << *unscheduled;
     else
-        list->unread << unreadPart("documents of " + name,
-                                   QString("The job documents in %1 cannot be read").arg(name),
-                                   options ? unscheduled.error() : options.error(),
-                                   "The jobs' filters are not known, nor whether the scheduler has every job.");
+        list->unread << unreadPart(
+            "documents of " + name, QString("The job documents in %1 cannot be read").arg(name),
+            options ? unscheduled.error() : options.error(),
+            "Highwater cannot see the jobs' filters, or whether the scheduler has every job.");
 }
 
 QCoro::Task<Result<JobList>> JobLister::read() {

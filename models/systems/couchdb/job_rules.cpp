@@ -25,30 +25,30 @@ struct Trouble {
 using Found = std::optional<Trouble>;
 using Repair = Advice::Repair;
 
-constexpr auto removeSinceSeq = "Remove since_seq from the job, unless it is still meant.";
+constexpr auto removeSinceSeq = "Remove since_seq from the job, unless you still need it.";
 
 QString signOf(const Loss& loss) {
     const QString expected = grouped(loss.expected);
     const QString found = grouped(loss.found);
     switch (loss.cause) {
     case Loss::Cause::TargetBehindInSession:
-        return QString(
-                   "In one session the source's checkpoint read %1 and the target's %2, as when the target is "
-                   "restored from a backup. CouchDB goes by the source's, and never copies the changes between.")
+        return QString("The target may have been restored from a backup: in the same session, the source's "
+                       "checkpoint was at %1 and the target's at %2. CouchDB uses the source's checkpoint, and "
+                       "never copies the changes between the two.")
             .arg(expected, found);
     case Loss::Cause::JobBeyondSourceHead:
-        return QString("The job had passed %1 when the source ended at %2, as when the source is restored from a "
-                       "backup. New changes up to %1 are skipped.")
+        return QString("The source may have been restored from a backup: the job had passed sequence %1 when the "
+                       "source's last sequence was %2. The job skips new changes up to %1.")
             .arg(expected, found);
     case Loss::Cause::SourceRecreated:
-        return "The source database was deleted and recreated under the running job.";
+        return "The source database was deleted and recreated while the job was running.";
     case Loss::Cause::TargetRecreated:
-        return "The target database was deleted and recreated under the running job, which does not copy again "
-               "what it has passed.";
+        return "The target database was deleted and recreated while the job was running. The job does not copy the "
+               "earlier changes again.";
     case Loss::Cause::SourceWentBack:
     case Loss::Cause::TargetWentBack:
-        return QString("The %1 went back from sequence %2 to %3, as in a restore, and the job carried on from "
-                       "where it was.")
+        return QString("The %1 went back from sequence %2 to %3, perhaps because of a restore. The job carried on "
+                       "from its old position.")
             .arg(loss.cause == Loss::Cause::SourceWentBack ? "source" : "target", expected, found);
     case Loss::Cause::StartedFromNow:
         return "The job has restarted, and its since_seq of \"now\" made it skip the changes that were waiting.";
@@ -183,7 +183,7 @@ Found taskless(const JobView& view) {
         return std::nullopt;
     return Trouble{.predicate = "is listed as running but has no active task",
                    .evidence = "It has been absent from _active_tasks for " + roughly(view.now - *since) +
-                               ", as when its process hangs after a timeout.",
+                               ". Its process may have hung after a timeout.",
                    .advice = Advice{{}, Repair::Restart}};
 }
 
@@ -194,7 +194,8 @@ Found fallingBehind(const JobView& view) {
     return Trouble{
         .predicate = "is falling behind",
         .evidence =
-            QString("Its backlog grew by %1 in %2, to %3. The source is written to faster than the job copies.")
+            QString(
+                "Its backlog grew by %1 in %2, to %3. Changes reach the source faster than the job copies them.")
                 .arg(measured(progress.pendingTrend.change()), roughly(progress.pendingTrend.span()),
                      counted(progress.pending.value_or(0), "change")),
         .advice = Advice{
@@ -214,15 +215,17 @@ Found rewound(const JobView& view) {
                        .advice = Advice{removeSinceSeq},
                        .cause = "since_seq"};
     if (rewind->to == 0)
-        return Trouble{
-            .predicate = "rewound on restart",
-            .evidence = facts + "The two ends shared no checkpoint, as after a reset or a recreated database.",
-            .advice = Advice{"Let it run: a re-scan is safe. If nobody reset the job or recreated a database, "
-                             "find what deletes its checkpoint."},
-            .cause = "checkpoints"};
+        return Trouble{.predicate = "rewound on restart",
+                       .evidence = facts + "The source and the target shared no checkpoint. That happens when a "
+                                           "job is reset or a database is recreated.",
+                       .advice =
+                           Advice{"Let it run: a re-scan is safe. If nobody reset the job or recreated a database, "
+                                  "find what deletes its checkpoint."},
+                       .cause = "checkpoints"};
     return Trouble{
         .predicate = "rewound on restart",
-        .evidence = facts + "The two checkpoints disagreed, as after a restore, or one was deleted.",
+        .evidence = facts + "The source's and the target's checkpoints disagreed. That happens when a database is "
+                            "restored or a checkpoint is deleted.",
         .advice = Advice{"Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes "
                          "its checkpoint."},
         .cause = "checkpoints"};
@@ -232,13 +235,13 @@ Found rescanning(const JobView& view) {
     const Progress& progress = view.memory.progress;
     if (!view.running() || !progress.rescanning())
         return std::nullopt;
-    return Trouble{
-        .predicate = "is re-scanning changes that the target already has",
-        .evidence = QString("In %1 it checked %2 revisions and wrote %3, as after a lost checkpoint. New changes "
-                            "wait behind the re-scan.")
-                        .arg(roughly(progress.checkedTrend.span()), measured(progress.checkedTrend.change()),
-                             measured(progress.writtenTrend.change())),
-        .advice = Advice{"Let it run; restarting does not make it faster."}};
+    return Trouble{.predicate = "is re-scanning changes that the target already has",
+                   .evidence =
+                       QString("In %1 it checked %2 revisions and wrote %3, so it may have lost its checkpoint. "
+                               "New changes wait behind the re-scan.")
+                           .arg(roughly(progress.checkedTrend.span()), measured(progress.checkedTrend.change()),
+                                measured(progress.writtenTrend.change())),
+                   .advice = Advice{"Let it run; restarting does not make it faster."}};
 }
 
 Found frozen(const JobView& view) {
@@ -248,17 +251,17 @@ Found frozen(const JobView& view) {
     if (!since || !progress.lastMoved || *progress.lastMoved - *since < 3 * interval + 2s)
         return std::nullopt;
     const QString facts =
-        QString("The checkpoint has stood at %1 for %2, though one is due every %3, so a restart would repeat all "
-                "since. ")
+        QString("The checkpoint has stayed at %1 for %2, but should be written every %3. A restart would re-read "
+                "every change after it. ")
             .arg(progress.checkpointed.value_or(Sequence{}).text(), roughly(view.now - *since), spelled(interval));
     const QString predicate = "advances, but its checkpoint does not";
     if (!view.job.usesCheckpoints)
         return Trouble{.predicate = predicate,
                        .evidence = facts + "The job sets use_checkpoints to false.",
-                       .advice = Advice{"Remove use_checkpoints from the job, unless it is meant."},
+                       .advice = Advice{"Remove use_checkpoints from the job, unless you need it."},
                        .cause = "use_checkpoints"};
     return Trouble{.predicate = predicate,
-                   .evidence = facts + "Writing it may be failing.",
+                   .evidence = facts + "The job may be failing to write the checkpoint.",
                    .advice = Advice{"Check that the job's user may write _local documents at both ends."},
                    .cause = "write"};
 }
@@ -267,12 +270,12 @@ Found writeFailures(const JobView& view) {
     const qint64 failures = view.memory.writeFailures - view.memory.excusedWriteFailures;
     if (failures <= 0)
         return std::nullopt;
-    Advice advice{"Find the reason in the server's log and remove it.", Repair::Reset,
+    Advice advice{"Find the cause in the server's log and fix it.", Repair::Reset,
                   "When it has caught up, choose Verify."};
     const bool refusalsAreOver = view.job.writeFailures == 0;
     if (refusalsAreOver)
-        advice.first = "If the job has been reset since, choose Verify or dismiss this finding. If not, remove the "
-                       "reason that the server's log gives.";
+        advice.first = "If the job has been reset since, choose Verify or dismiss this finding. If not, fix the "
+                       "cause that the server's log gives.";
     if (view.memory.progress.rewind && view.memory.progress.rewind->to == 0 && refusalsAreOver)
         advice = {"Let the re-scan from 0 finish, then choose Verify."};
     return Trouble{
@@ -287,8 +290,8 @@ Found idChanged(const JobView& view) {
     const auto& change = view.memory.idChange;
     if (!change)
         return std::nullopt;
-    const QString facts = QString("Its id went from %1 to %2 because %3. This is a new replication, not drift; the "
-                                  "old checkpoint stays behind.")
+    const QString facts = QString("Its id went from %1 to %2 because %3. CouchDB treats it as a new replication, "
+                                  "and does not use the old checkpoint.")
                               .arg(change->oldId.left(8), view.memory.checkpointId.left(8));
     const QString predicate = "has a new id, so it starts from 0";
     if (change->serverChanged)
@@ -311,8 +314,8 @@ Found drift(const JobView& view, const CheckpointPair& pair, const RestartPoint&
                        .cause = "source_restored"};
     if (pair.startsFromNow() && !pair.neverCheckpointed() && !view.job.ended())
         return Trouble{.predicate = "would skip changes if it restarted",
-                       .evidence = "Its since_seq of \"now\" overrides the checkpoints at every start, so changes "
-                                   "that are waiting then are never copied.",
+                       .evidence = "Its since_seq of \"now\" overrides the checkpoints at every start. Changes "
+                                   "that are waiting at a restart are never copied.",
                        .advice = Advice{"Remove since_seq from the job. It then goes on from its checkpoint."},
                        .cause = "since_seq"};
     // A job that is already re-reading will write over the drift at its next checkpoint.

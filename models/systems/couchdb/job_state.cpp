@@ -39,10 +39,10 @@ Standing withFaultyEnd(const EndFault& fault) {
 }
 
 Standing inDoubt(const JobView& view) {
-    return cannotTell(
-        "its sequences or checkpoints look as after a restore, so the two databases are being compared",
-        "Wait for the result under Checkpoint history, and do not rely on the target until then.",
-        afterTheRules(view));
+    return cannotTell("its sequences or checkpoints suggest that a database was restored, so Highwater is "
+                      "comparing the source and the target",
+                      "Wait for the result under Checkpoint history, and do not rely on the target until then.",
+                      afterTheRules(view));
 }
 
 /// A running job that has changes waiting, and has not moved for a while.
@@ -62,9 +62,10 @@ std::optional<Standing> whileStanding(const JobView& view) {
                           "Raise this source's timeout, or restore the filter on the job's source.",
                           afterTheRules(view));
     }
-    return cannotTell(
-        "changes are waiting, and the job's filter is not known, so it may be rejecting them or stalled",
-        "Run the job from a _replicator document, where Highwater can read its filter.", afterTheRules(view));
+    return cannotTell("changes are waiting, and the job's filter is not known: either the filter rejects them, or "
+                      "the job is stalled",
+                      "Run the job from a _replicator document, where Highwater can read its filter.",
+                      afterTheRules(view));
 }
 
 Standing whileRunning(const JobView& view) {
@@ -80,8 +81,8 @@ Standing whileRunning(const JobView& view) {
         return cannotTell("its databases have not been read yet", "Raise this source's requests_per_second.",
                           longestFirstSweep);
     if (progress.startingSince)
-        return cannotTell("it has started, but has reported no progress yet", "Check that both of its ends answer.",
-                          afterTheRules(view));
+        return cannotTell("it has started, but has reported no progress yet",
+                          "Check that the job's source and target both answer.", afterTheRules(view));
 
     // Without the source, the only count is the job's own, which freezes when the job does.
     if (!memory.sourceInReach && !movedLately && (progress.pending.value_or(0) == 0 || view.backlogMayBeRejected()))
@@ -92,7 +93,7 @@ Standing whileRunning(const JobView& view) {
         return cannotTell("its backlog is not known, so idle and stalled look alike",
                           "Check that this source's user may read the _changes of the job's source.");
     if (progress.pending == 0 && !progress.movedAtLastPoll && memory.sourceInReach) {
-        return proven("caught_up", "The source has no change that the job has yet to copy.",
+        return proven("caught_up", "The source has no changes waiting for this job.",
                       view.job.filtered
                           ? "The source lists no change after its through sequence that passes its filter."
                           : "The source lists no change after its through sequence.");
@@ -130,7 +131,8 @@ Standing standingOf(const JobView& view) {
     case Job::Phase::Crashing:
         if (!view.awaitsHarmlessRetry())
             return {"crashing", Health::Critical};
-        return cannotTell("it has crashed, as jobs do when a node leaves or returns, and is about to be retried",
+        return cannotTell("it has crashed, and CouchDB is about to retry it. Jobs also crash like this when a node "
+                          "leaves or returns",
                           "Wait for CouchDB's next try.", 5min);
     case Job::Phase::Failed: return {"failed", Health::Critical};
     case Job::Phase::Completed:
@@ -138,10 +140,9 @@ Standing standingOf(const JobView& view) {
                       "It read its source's changes to the end.");
     case Job::Phase::Waiting: return whileWaiting(view);
     case Job::Phase::Unscheduled:
-        return cannotTell(
-            "it has a document, but no node's scheduler lists it, as while the node that ran it is down",
-            "Check in /_membership that every node is up. Jobs move a minute after a node stops.",
-            afterTheRules(view));
+        return cannotTell("it has a document, but no node's scheduler lists it. The node that ran it may be down",
+                          "Check in /_membership that every node is up. Jobs move a minute after a node stops.",
+                          afterTheRules(view));
     case Job::Phase::Unknown: break;
     }
     return cannotTell("the scheduler reports a state that Highwater does not know",
@@ -163,8 +164,8 @@ QStringList blindSpotsOf(const JobView& view) {
     if (!memory.targetInReach)
         spots << outside("target", memory.ends.targetLabel, "documents that are lost there go unnoticed");
     if (view.job.transient())
-        spots << "A transient job's filter cannot be read, so its backlog and Verify count what it leaves out. Run "
-                 "it from a _replicator document.";
+        spots << "A transient job's filter cannot be read, so its backlog and Verify also count documents that the "
+                 "filter leaves out. Run the job from a _replicator document.";
     return spots;
 }
 
@@ -208,11 +209,11 @@ Transit transitOf(const JobView& view, const PipelineSummary& summary) {
     else if (!memory.sourceInReach)
         transit.caveat = "Its source is not in the workspace.";
     else if (memory.lossWatch.inDoubt())
-        transit.caveat = "Its databases look as after a restore, and are being compared.";
+        transit.caveat = "One of its databases may have been restored, so Highwater is comparing them.";
     else if (!readLately)
         transit.caveat = "Its databases have not been read lately.";
     else if (memory.transit.incomparable)
-        transit.caveat = "Its sequence proves a time only when it has nothing waiting.";
+        transit.caveat = "Highwater can tell up to what time it has copied only when no changes are waiting.";
     else if (!transit.passedUpTo)
         transit.caveat = "It has not yet copied what was waiting when Highwater began to watch it.";
     return transit;

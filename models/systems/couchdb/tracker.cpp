@@ -227,11 +227,11 @@ void Tracker::noteUnreadEnds(Update& update) const {
         const QString id = server + (refused ? " refuses" : " is silent");
         if (!parts.contains(id)) {
             const QString summaryText(refused ? "%1 does not let Highwater read a replication's %2"
-                                              : "%1, a replication's %2, cannot be reached");
+                                              : "%1 cannot be reached, and is a replication's %2");
             parts[id] = {.id = id,
                          .summary = summaryText.arg(server, fault->side()),
                          .cause = fault->cause,
-                         .hides = "Whether its replications deliver is not known.",
+                         .hides = "Highwater cannot tell whether the replications that use it deliver.",
                          .nextStep = fault->nextStep()};
             if (!refused)
                 parts[id].server =

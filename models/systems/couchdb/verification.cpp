@@ -7,9 +7,9 @@ namespace {
 
 QString missingText(const Verification& result) {
     if (result.missing == 0)
-        return QString("Verified: the target has every revision that the job has passed, of %1.")
+        return QString("The target has every revision that the job has passed (%1 compared).")
             .arg(counted(result.examined, "document"));
-    QString text = QString("%1%2 %3 missing from the target, such as %4.")
+    QString text = QString("%1%2 %3 missing from the target, in documents such as %4.")
                        .arg(result.missingIsLowerBound ? "At least " : "", counted(result.missing, "revision"),
                             result.missing == 1 ? "is" : "are", result.examples.join(", "));
     if (result.filterUnknown)
@@ -23,8 +23,9 @@ QString conflictsText(const Verification& result) {
     if (!result.conflicts)
         return {};
     if (result.conflicts == 0)
-        return result.conflictsIsLowerBound ? "The first documents with branches are not in conflict."
-                                            : "No conflicts.";
+        return result.conflictsIsLowerBound
+                   ? "No conflicts were found, but not every document was checked for them."
+                   : "No conflicts.";
     return QString("%1%2 in the target %3 in conflict. A re-scan can bring back a conflict that was purged.")
         .arg(result.conflictsIsLowerBound ? "At least " : "", counted(*result.conflicts, "document"),
              result.conflicts == 1 ? "is" : "are");
