@@ -13,8 +13,8 @@ std::optional<FlowGap> gapBefore(const FlowMap& map, const Stage& stage) {
             return std::nullopt;
         return FlowGap{
             true, "Its slot",
-            QString("Its slot is not watched, so nothing warns before PostgreSQL gives the slot up. Add the "
-                    "server %1 as a source, or add that address to its source's aliases.")
+            QString("Its slot is not watched, so nothing warns before PostgreSQL invalidates the slot. Add the "
+                    "server %1 as a source. If it is a source already, add that address to the source's aliases.")
                 .arg(input.addresses.value(0)),
             input};
     case Endpoint::Kind::Group:
@@ -40,17 +40,16 @@ std::optional<FlowGap> gapAfter(const FlowMap& map, const Stage& stage) {
     case Endpoint::Kind::Slot:
         if (map.readerOf(stage))
             return std::nullopt;
-        return FlowGap{
-            false, "Its reader",
-            "What reads the slot is not in the workspace, so the flow ends here. If it is a connector, add "
-            "its source, and list the address that it uses under this source's aliases."};
+        return FlowGap{false, "Its reader",
+                       "The slot's client is not in the workspace, so the flow ends here. If the client is a "
+                       "connector, add its source, and list the address that it uses under this source's aliases."};
     case Endpoint::Kind::Group: return std::nullopt;
     case Endpoint::Kind::Topic:
         if (map.listsReadersAt(output) || std::ranges::any_of(map.after(stage), &Stage::holdsAPlace))
             return std::nullopt;
         return FlowGap{
             false, "Its readers",
-            "What reads its topics is not watched. Add its Kafka cluster as a source, with kafka.bootstrap.",
+            "The consumers of its topics are not watched. Add its Kafka cluster as a source, with kafka.bootstrap.",
             output};
     case Endpoint::Kind::Database: break;
     }

@@ -9,7 +9,7 @@ namespace {
 using Found = std::optional<Diagnosis>;
 
 QString heldText(const SlotView& view) {
-    QString text = "It holds " + inBytes(static_cast<double>(view.retained().value_or(0))) + " of WAL";
+    QString text = "The slot holds " + inBytes(static_cast<double>(view.retained().value_or(0))) + " of WAL";
     if (const double perMinute = view.pace.usual().value_or(0) * 60; perMinute > 0)
         text += ", and grows by " + inBytes(perMinute) + " a minute";
     if (!view.reading.limitBytes)
@@ -31,8 +31,8 @@ Found lost(const SlotView& view) {
     return Diagnosis{
         .severity = rule::lost.severity,
         .summary = "Slot " + view.slot.name + " is lost",
-        .evidence = QString(forItsWal ? "PostgreSQL has removed WAL that its client had not confirmed."
-                                      : "PostgreSQL has invalidated it.") +
+        .evidence = QString(forItsWal ? "PostgreSQL has removed WAL that the slot's client had not confirmed."
+                                      : "PostgreSQL has invalidated the slot.") +
                     " The changes since then can no longer be read from the slot, and a restart does not help.",
         .nextStep = "Drop the slot, and have its client take a new snapshot of every table.",
         .commands = {dropCommand("Drop the lost slot", view, forItsWal ? "wal_status = 'lost'" : "NOT active")}};
@@ -44,8 +44,8 @@ Found expiring(const SlotView& view) {
         return std::nullopt;
     const Duration left = std::chrono::floor<std::chrono::seconds>(*expires - view.now);
     const QString when = left > 0ms ? "will reach its limit in " + roughly(left) : "has reached its limit";
-    const QString risk = left > 0ms ? "Nothing is lost yet. At its limit PostgreSQL gives the slot up"
-                                    : "PostgreSQL gives the slot up at its next checkpoint";
+    const QString risk = left > 0ms ? "Nothing is lost yet. At the limit PostgreSQL invalidates the slot"
+                                    : "PostgreSQL invalidates the slot at the next checkpoint";
     return Diagnosis{.severity = left > 1h ? Health::Warning : rule::expiring.severity,
                      .summary = "Slot " + view.slot.name + ' ' + when,
                      .evidence = risk + ", and after that every table needs a new snapshot. " + heldText(view),
@@ -62,8 +62,8 @@ Found inactive(const SlotView& view) {
     Diagnosis diagnosis{.severity = rule::inactive.severity,
                         .summary = "Slot " + view.slot.name + " has no client",
                         .evidence = heldText(view),
-                        .nextStep = "Start the client that reads this slot. One that is taking its first snapshot "
-                                    "connects when that ends.",
+                        .nextStep = "Start the client that reads this slot. A client that is taking its first "
+                                    "snapshot connects when the snapshot ends.",
                         .cause = "no client"};
     if (idle >= 1min)
         diagnosis.summary = QString("Slot %1 has had no client for %2%3")

@@ -9,11 +9,10 @@ namespace {
 
 using State = SlotView::State;
 
-constexpr auto quietOrCutOff =
-    "A client with nothing to confirm and one that cannot deliver look alike. Add the Debezium deployment that "
-    "reads the slot.";
+constexpr auto quietOrCutOff = "Highwater cannot tell whether the slot's client is idle or cannot deliver. Add the "
+                               "Debezium deployment that reads the slot as a source.";
 constexpr auto needsMonitor =
-    "Whether its client receives the WAL cannot be seen. Grant pg_monitor to the source's role.";
+    "Highwater cannot see whether the slot's client receives the WAL. Grant pg_monitor to the source's role.";
 
 void describeState(const SlotView& view, PipelineSummary& summary) {
     const QString readBy = "It is read by " + view.slot.client;
@@ -27,8 +26,8 @@ void describeState(const SlotView& view, PipelineSummary& summary) {
         return;
     case State::Quiet:
         summary.state = "quiet";
-        summary.note = readBy + ", which has confirmed nothing lately, as when its tables are idle. The slot "
-                                "keeps the WAL of every other table meanwhile.";
+        summary.note = readBy + ", which has confirmed nothing lately. Its tables may be idle. Meanwhile the slot "
+                                "keeps the WAL of every other table.";
         if (view.slot.sent)
             summary.evidence = "Its client has received all the WAL that there is.";
         summary.blindSpots << quietOrCutOff;
@@ -45,7 +44,7 @@ void describeState(const SlotView& view, PipelineSummary& summary) {
         break;
     case State::Lost:
         summary.state = "lost";
-        summary.note = "PostgreSQL has given it up, and it can never be read again.";
+        summary.note = "PostgreSQL has invalidated the slot, and it can never be read again.";
         summary.health = Health::Critical;
         return;
     }
@@ -70,9 +69,9 @@ Transit transitOf(const SlotView& view) {
     if (!course.confirmedUpTo)
         transit.caveat = "Its client has not yet confirmed what had been written when Highwater began to watch.";
     else if (transit.mayBeCurrent)
-        transit.caveat = "Its client has confirmed nothing since, as when its tables are idle.";
+        transit.caveat = "Its client has confirmed nothing since then. Its tables may be idle.";
     if (const auto expires = view.expires())
-        transit.deadline = {*expires, "PostgreSQL gives up the slot " + slot.name, "slot lost"};
+        transit.deadline = {*expires, "PostgreSQL invalidates the slot " + slot.name, "slot lost"};
 
     const QString limit =
         view.reading.limitBytes ? " of " + inBytes(static_cast<double>(*view.reading.limitBytes)) : "";

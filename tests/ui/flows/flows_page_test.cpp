@@ -40,7 +40,7 @@ private slots:
                  QStringList({"shop", "rides", "orders"}));
         HW_CONTAINS(visible<ui::TextBlock>(window, "flowHeadline")->text(), "held up at connector shop");
         click(window, "Copy status");
-        HW_CONTAINS(QGuiApplication::clipboard()->text(), "PostgreSQL gives up the slot shop in 4");
+        HW_CONTAINS(QGuiApplication::clipboard()->text(), "PostgreSQL invalidates the slot shop in 4");
 
         const Trace connector = visible<ui::TimeChart>(window, "Complete up to")->picture().data().traces.value(1);
         const Duration behind = desk.board().time() - fromUnixMs(qRound64(connector.last().value));

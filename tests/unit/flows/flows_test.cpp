@@ -191,7 +191,7 @@ private slots:
         QCOMPARE(shop.rig.board().flows().rows().size(), 2);
         const QString text = reportAsText(shop.rig.board(), false);
         HW_CONTAINS(text, "Add the server primary.internal:5432 as a source");
-        HW_CONTAINS(text, "What reads its topics is not watched");
+        HW_CONTAINS(text, "The consumers of its topics are not watched");
 
         QJsonObject postgres = FlowSite::postgresSource();
         postgres["aliases"] = QJsonArray{"primary.internal:5432"};
