@@ -12,9 +12,9 @@ using Gauge = BrokerMetrics;
 Diagnosis deadThread(const QString& name, const Broker& broker, const Death& death, qint64 dead, Instant now) {
     const auto utc = [now](Instant time) { return datedText(time, Zone::Utc, now); };
     const QString when =
-        death.after
-            ? QString("It died between the polls at %1 and %2 UTC.").arg(utc(*death.after), utc(death.before))
-            : QString("It was already dead at the first poll, at %1 UTC.").arg(utc(death.before));
+        death.after ? QString("The thread died between the polls at %1 and %2 UTC.")
+                          .arg(utc(*death.after), utc(death.before))
+                    : QString("The thread was already dead at the first poll, at %1 UTC.").arg(utc(death.before));
     const bool fetcher = death.thread == Death::Thread::Fetcher;
     QString follows = "Its replicas stop copying and drop out of sync, which their leaders report as "
                       "under-replicated partitions.";
@@ -77,26 +77,24 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
     const double idleLimit =
         allDead ? qInf() : toSeconds(std::max<Duration>(rules.stalledAfter.value_or(10min), 30s));
     above(rule::cleanerNotRunning, Gauge::secondsSinceClean, idleLimit, [&](qint64 seconds) {
-        return Diagnosis{.summary =
-                             subject + "'s log cleaner has not run for " + roughly(std::chrono::seconds(seconds)),
-                         .evidence = "Its thread is alive, so it is either hung or in one very long clean.",
-                         .nextStep = "Read log-cleaner.log, and take a thread dump before any restart."};
+        return Diagnosis{
+            .summary = subject + "'s log cleaner has not run for " + roughly(std::chrono::seconds(seconds)),
+            .evidence = "The cleaner thread is alive, so it is either hung or busy with one very long compaction.",
+            .nextStep = "Read log-cleaner.log, and take a thread dump before any restart."};
     });
     above(rule::uncleanablePartitions, Gauge::uncleanablePartitions, 0, [&](qint64 count) {
         const auto bytes = broker.figure(Gauge::uncleanableBytes);
-        return Diagnosis{
-            .summary = subject + " has " + counted(count, "uncleanable partition"),
-            .evidence = "The cleaner hit an error there and has given up until the broker restarts, so they are "
-                        "not compacted." +
-                        (bytes ? " They hold " + measured(*bytes / 1e6) + " MB to clean." : QString()),
-            .nextStep = "Find the partitions and the error in log-cleaner.log."};
+        return Diagnosis{.summary = subject + " has " + counted(count, "uncleanable partition"),
+                         .evidence = "The log cleaner hit an error on these partitions, and does not compact them "
+                                     "until the broker restarts." +
+                                     (bytes ? " They hold " + measured(*bytes / 1e6) + " MB to clean." : QString()),
+                         .nextStep = "Find the partitions and the error in log-cleaner.log."};
     });
     above(rule::failedPartitions, Gauge::failedPartitions, 0, [&](qint64 count) {
-        return Diagnosis{
-            .summary = subject + " has stopped fetching " + counted(count, "partition"),
-            .evidence = "The fetcher lives, but dropped them after an error, and takes them up again only when "
-                        "their leader changes.",
-            .nextStep = "Find the error in server.log; then move the leaders or restart the broker."};
+        return Diagnosis{.summary = subject + " has stopped fetching " + counted(count, "partition"),
+                         .evidence = "The replica fetcher is alive, but stopped fetching these partitions after an "
+                                     "error. It fetches them again only when their leader changes.",
+                         .nextStep = "Find the error in server.log; then move the leaders or restart the broker."};
     });
     above(rule::underReplicated, Gauge::underReplicated, 0, [&](qint64 count) {
         return Diagnosis{.summary = subject + " leads " + counted(count, "under-replicated partition"),
@@ -105,12 +103,12 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
     });
     above(rule::offlinePartitions, Gauge::offlinePartitions, 0, [&](qint64 count) {
         return Diagnosis{.summary = subject + ", as controller, reports " + counted(count, "offline partition"),
-                         .evidence = "They have no leader, so they can be neither read nor written.",
+                         .evidence = "These partitions have no leader, so clients cannot read or write them.",
                          .nextStep = "Bring back the brokers that hold their replicas."};
     });
     above(rule::offlineLogDirectory, Gauge::offlineLogDirectories, 0, [&](qint64 count) {
         return Diagnosis{.summary = QString("%1 has lost %2 of its log directories").arg(subject, grouped(count)),
-                         .evidence = "The replicas there are offline, usually after a disk error.",
+                         .evidence = "The replicas in those directories are offline, usually after a disk error.",
                          .nextStep = "Check the disk, then restart the broker."};
     });
     return troubled;

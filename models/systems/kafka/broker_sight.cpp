@@ -35,11 +35,11 @@ std::optional<Gap> gapInThreadCounts(const BrokerReading& reading, const Broker&
     const bool noFetchers = !broker.figure(Reported::deadFetchers);
     const bool noCleaners = !broker.figure(Reported::deadCleaners) && reading.cleanerThreads != 0;
     if (noFetchers && everReported.contains(Reported::deadFetchers))
-        return Gap{"its fetcher metrics have vanished, as while it starts or stops",
+        return Gap{"its fetcher metrics have vanished, so the broker may be starting or stopping",
                    "Read the broker's server.log to see whether it is starting or stopping."};
     if (noCleaners && everReported.contains(Reported::deadCleaners))
-        return Gap{"its cleaner metrics have vanished, as while it starts or stops, or on Kafka 3.6 to 3.8 after a "
-                   "dynamic change to the cleaner",
+        return Gap{"its cleaner metrics have vanished, so the broker may be starting or stopping. On Kafka 3.6 to "
+                   "3.8, a dynamic change to the cleaner's settings also removes them",
                    "If the broker is not starting or stopping, restart it to bring the cleaner's metrics back."};
     if (noFetchers)
         return Gap{"it reports no DeadThreadCount, so a dead fetcher would not show",

@@ -32,12 +32,12 @@ GroupTrouble groupStalled(const GroupView& view) {
         const QString others =
             view.stuck.size() > 1 ? " and " + grouped(view.stuck.size() - 1) + " more" : QString();
         diagnosis.summary = view.subject() + " is stalled on " + partitionText(first) + others;
-        diagnosis.evidence += " It moves on its other partitions.";
-        diagnosis.nextStep =
-            view.group.listed.topics.contains(first.topic) || !members
-                ? "Read the log of the consumer that has that partition, for a message that it keeps retrying."
-                : "No member subscribes to that topic. Start what should read it, or delete the group's offsets on "
-                  "it.";
+        diagnosis.evidence += " It still commits on its other partitions.";
+        diagnosis.nextStep = view.group.listed.topics.contains(first.topic) || !members
+                                 ? "Read the log of the consumer that has that partition, and look for a message "
+                                   "that it keeps retrying."
+                                 : "No member subscribes to that topic. Start the consumer that should read it, or "
+                                   "delete the group's offsets on that topic.";
         diagnosis.cause = "partition";
     } else {
         diagnosis.summary = view.subject() + " is stalled: it commits nothing";
@@ -55,13 +55,14 @@ GroupTrouble groupStalled(const GroupView& view) {
 GroupTrouble groupFallingBehind(const GroupView& view) {
     if (view.state != GroupView::State::FallingBehind)
         return std::nullopt;
-    return Diagnosis{
-        .severity = rule::groupFallingBehind.severity,
-        .summary = view.subject() + " is " + roughly(view.age) + " behind, and is not catching up",
-        .evidence = backlogText(view) + " It commits " + measured(view.course.rate.value_or(0)) + " a second.",
-        .nextStep = view.group.listed.members == 0
-                        ? "It has no members. Check that its consumers are running."
-                        : "Check what slows its consumers, or add some, up to one for each partition."};
+    return Diagnosis{.severity = rule::groupFallingBehind.severity,
+                     .summary = view.subject() + " is " + roughly(view.age) + " behind, and is not catching up",
+                     .evidence = backlogText(view) + " It commits " + measured(view.course.rate.value_or(0)) +
+                                 " messages a second.",
+                     .nextStep =
+                         view.group.listed.members == 0
+                             ? "It has no members. Check that its consumers are running."
+                             : "Check what slows its consumers, or add consumers, up to one for each partition."};
 }
 
 GroupTrouble groupExpiring(const GroupView& view) {
@@ -81,7 +82,7 @@ GroupTrouble groupExpiring(const GroupView& view) {
     return Diagnosis{
         .severity = left > 1h ? Health::Warning : rule::groupExpiring.severity,
         .summary = view.subject() + " starts to lose messages " + when,
-        .evidence = QString("Kafka may then delete what it has not read of %1. %2 %3")
+        .evidence = QString("Kafka may then delete messages in %1 that the group has not read. %2 %3")
                         .arg(partitionText(place->id), keeps, backlogText(view)),
         .nextStep =
             QString("If the brokers' disks have room, raise %1 on the topic %2. Then get the group to read.")
@@ -98,7 +99,8 @@ GroupTrouble groupLostMessages(const GroupView& view) {
         .evidence = QString("Kafka deleted them from %1 before the group had committed them. This was last "
                             "seen at %2 UTC.")
                         .arg(course.lossTopic, datedText(*course.lastLoss, Zone::Utc, view.now)),
-        .nextStep = "Fill the gap from the data's origin, such as with a new snapshot. Then dismiss this finding.",
+        .nextStep =
+            "Send the lost data again from its origin, for example with a new snapshot. Then dismiss this finding.",
         .cause =
             course.lossBouts == 1 ? "deleted unread" : QString("deleted unread, bout %1").arg(course.lossBouts),
         .dismissible = true};

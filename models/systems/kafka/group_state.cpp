@@ -46,10 +46,10 @@ void describeGroup(const GroupView& view, PipelineSummary& summary) {
                                                : "It has committed all that its topics hold.");
         break;
     case GroupState::KeepingUp:
-        shown("keeping_up", "No message has waited longer than it may.");
+        shown("keeping_up", "No message has waited too long.");
         if (view.group.listed.members == 0 && view.age > 10s)
-            summary.note =
-                "It has no members, and has " + waiting + ". That is a stall after " + roughly(view.limit) + '.';
+            summary.note = "It has no members, and has " + waiting +
+                           ". It counts as stalled when a message has waited for " + roughly(view.limit) + '.';
         break;
     case GroupState::CatchingUp: shown("catching_up", "It is working through a backlog."); break;
     case GroupState::FallingBehind:
@@ -68,11 +68,13 @@ void describeGroup(const GroupView& view, PipelineSummary& summary) {
     if (summary.health != Health::Ok)
         return;
     if (const auto& id = view.course.pastTheEnd)
-        setGroupInDoubt(
-            summary, "its offset on " + partitionText(*id) + " lies past the end, as after the topic was made anew",
-            "Start its consumers, which then go by auto.offset.reset; or reset the group's offsets.");
+        setGroupInDoubt(summary,
+                        "its offset on " + partitionText(*id) +
+                            " lies past the end of the partition, so the topic may have been recreated",
+                        "Start its consumers, which then follow auto.offset.reset. Or reset the group's offsets.");
     else if (const auto& unread = view.course.unread)
-        setGroupInDoubt(summary, "the leader of " + partitionText(*unread) + " does not say where that ends",
+        setGroupInDoubt(summary,
+                        "the leader of " + partitionText(*unread) + " does not give that partition's end offset",
                         "Check that every broker is up, and can be reached from this machine.");
 }
 
@@ -81,20 +83,18 @@ QStringList blindSpotsOf(const GroupView& view) {
     QStringList spots;
     if (!view.course.formerTopics.isEmpty())
         spots << "It has old offsets on topics that none of its members subscribes to, and those are not checked. "
-                 "Delete the offsets, or start what should read them.";
+                 "Delete the offsets, or start the consumers that should read those topics.";
     if (const Place* place = firstUnplaced(view); place && view.state != GroupState::NoOffsets)
-        spots
-            << "It has no offset on " + partitionText(place->id) +
-                   ", so whether it has yet to read the messages there is not known. Have its consumers commit on "
-                   "every partition.";
+        spots << "It has no offset on " + partitionText(place->id) +
+                     ", so Highwater cannot tell whether it has read the messages there. Have its consumers commit "
+                     "on every partition.";
     if (anyPlace([](const Place& place) { return !place.retention && place.end > 0; }))
-        spots
-            << "When retention deletes unread messages is not known. Grant the source's Kafka user DescribeConfigs "
-               "on the topics.";
+        spots << "Highwater cannot tell when retention will delete unread messages. Grant the source's Kafka user "
+                 "DescribeConfigs on the topics.";
     if (anyPlace(
             [](const Place& place) { return place.retention && place.retention->bySize && !place.expiresBySize; }))
-        spots << "Its topics also delete by size, which can be foreseen only after a deletion has been seen. Leave "
-                 "room in retention.bytes.";
+        spots << "Its topics also delete by size. Highwater can predict that only after it has seen a deletion. "
+                 "Leave room in retention.bytes.";
     return spots;
 }
 
@@ -250,8 +250,8 @@ PipelineSummary summarise(const GroupView& view, const Group& record, const Endp
     summary.transit = transitOf(view, server);
     if (summary.transit.mayBeCurrent && std::ranges::any_of(view.course.places, &Place::atMarker))
         summary.blindSpots
-            << "One last unread message looks like a transaction's marker, and is not noticed until "
-               "another follows it. Have the consumers commit their position, not the last offset plus one.";
+            << "Highwater cannot tell one last unread message from a transaction marker until another message "
+               "follows it. Have the consumers commit their position, not the last offset plus one.";
 
     summary.glance = {.series = lagSecondsSeries,
                       .seriesTitle = "age of the oldest unread message, seconds",

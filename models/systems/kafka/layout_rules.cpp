@@ -41,7 +41,8 @@ QString offlineText(const BrokerLoad& load) {
     QString topics = load.offlineTopics.mid(0, mostNamed).join(", ");
     if (load.offlineTopics.size() > mostNamed)
         topics += " and " + counted(load.offlineTopics.size() - mostNamed, "more topic");
-    return QString("That leaves %1 with no leader, to be neither read nor written, in %2.")
+    return QString(
+               "That leaves %1 with no leader, in %2. Clients cannot read or write a partition that has no leader.")
         .arg(counted(load.offline, "partition"), topics);
 }
 
