@@ -223,7 +223,7 @@ private slots:
         const QString id = send(aborted.commands.value(1));
         expectOnEveryChannel(id + " completed orders:SUCCEEDED:3000", 10);
         QVERIFY(rig.until([&] { return !rig.rules("shop").contains("table_not_copied"); }));
-        QVERIFY(rig.finding("shop", "snapshot_aborted").evidence.endsWith("Not copied since: public.events."));
+        QVERIFY(rig.finding("shop", "snapshot_aborted").evidence.endsWith("Still not copied: public.events."));
     }
 
     void anOfferedCommandThatCannotWorkSendsNothingAndSaysWhy() {

@@ -160,7 +160,7 @@ private slots:
         };
         QVERIFY(rig.until([&] { return shop("a").state == "streaming" && shop("b").state == "streaming"; }));
         QCOMPARE(shop("b").values["dropped_records"], shop("a").values["dropped_records"]);
-        QVERIFY(!shop("b").blindSpots.join(' ').contains("figures for its task"));
+        QVERIFY(!shop("b").blindSpots.join(' ').contains("metrics for its task"));
         HW_CONTAINS(shop("b").blindSpots.join(' '), "the JMX exporter carries no notifications");
     }
 

@@ -273,7 +273,8 @@ QCoro::Task<> Poller::readSignals(Reading* reading) {
     if (!batch) {
         reading->kafkaSilent = batch.error().kind == Failure::Kind::Unreachable;
         reading->unread << unreadServer("signals", "The signal topic of Kafka at " + m_topics.bootstrap,
-                                        batch.error(), "Signals that are never acted on are not noticed.");
+                                        batch.error(),
+                                        "Highwater cannot notice a signal that a connector ignores.");
         co_return;
     }
     for (const KafkaRecord& record : batch->records) {

@@ -73,7 +73,7 @@ MaybeFault pausedOrStopped(const ConnectorView& view) {
     const QString state = stopped ? "stopped" : "paused";
     Diagnosis diagnosis{.severity = rule::paused.severity,
                         .summary = view.subject() + " is " + state,
-                        .evidence = "Kafka Connect has it " + state + ", so it delivers nothing.",
+                        .evidence = "Kafka Connect reports the connector as " + state + ", so it delivers nothing.",
                         .nextStep = QString("Resume \"%1\" in Kafka Connect.").arg(connector.name),
                         .commands = {resumeCommand(view.connectUrl, connector.name)},
                         .cause = state};
@@ -99,12 +99,13 @@ MaybeFault tasksNotRunning(const ConnectorView& view) {
                                    [](const ConnectUnit& unit) { return unit.state != "RUNNING"; });
     if (idle != connector.units.end()) {
         diagnosis.summary = view.subject() + ": " + idle->name + " is not running";
-        diagnosis.evidence = QString("Kafka Connect reports %1 as %2, as during a restart or a rebalance.")
-                                 .arg(idle->name, idle->state);
+        diagnosis.evidence =
+            QString("Kafka Connect reports %1 as %2. That can happen during a restart or a rebalance.")
+                .arg(idle->name, idle->state);
         diagnosis.cause = idle->state.toLower();
         if (idle->state == "UNASSIGNED")
-            diagnosis.nextStep = "Check that the Connect workers are up. Connect waits for a missing worker for "
-                                 "scheduled.rebalance.max.delay.ms before it moves that worker's tasks.";
+            diagnosis.nextStep = "Check that the Connect workers are up. Connect moves a missing worker's tasks "
+                                 "only after scheduled.rebalance.max.delay.ms.";
     }
     // A task that waits for its database while it starts is not reported as running.
     if (const auto episode = view.log.atDatabase(); episode && view.now - episode->last < 1min) {
@@ -130,8 +131,7 @@ MaybeFault workerLost(const ConnectorView& view) {
         .summary = view.subject() + " stopped delivering when its worker " + worker + " stopped answering",
         .evidence = "Kafka Connect still says RUNNING, but the committed offset has not moved for " +
                     roughly(view.now - since) +
-                    ". Connect waits for a lost worker for scheduled.rebalance.max.delay.ms before it moves that "
-                    "worker's tasks.",
+                    ". Connect moves a lost worker's tasks only after scheduled.rebalance.max.delay.ms.",
         .nextStep = "Check the worker " + worker + ", and start it if it is down.",
         .cause = "worker"};
     return faultSince(view, Fault::Kind::NotRunning, diagnosis, since, limit);
@@ -166,14 +166,13 @@ MaybeFault cutOff(const ConnectorView& view) {
         return std::nullopt;
     const QString lasted = roughly(view.now - *since);
     if (view.seen.jmx == Sighting::Jmx::NoTask) {
-        Fault fault =
-            stallOf(view, troubleOf(view.log.atKafka(), Trouble::Kind::Kafka),
-                    "Kafka Connect says RUNNING, but for " + lasted +
-                        " its worker has not run the task. A worker that loses Kafka stops its tasks, and "
-                        "cannot record that it has.",
-                    *since, view.stallLimit());
+        Fault fault = stallOf(view, troubleOf(view.log.atKafka(), Trouble::Kind::Kafka),
+                              "Kafka Connect says RUNNING, but for " + lasted +
+                                  " its worker has not run the task. A worker that loses Kafka stops its tasks, "
+                                  "but cannot update their status.",
+                              *since, view.stallLimit());
         fault.diagnosis.summary =
-            view.subject() + " is stalled: its worker has stopped the task, as when it loses Kafka";
+            view.subject() + " is stalled: its worker has stopped the task, and may have lost Kafka";
         return fault;
     }
     // Without its settings, a connector that has never streamed may be one that only takes a snapshot.
@@ -181,7 +180,7 @@ MaybeFault cutOff(const ConnectorView& view) {
         return std::nullopt;
     QString evidence = "Debezium has had no lasting connection to its database for " + lasted + '.';
     if (!view.seen.metrics)
-        evidence += " Its task is on the worker but its JMX beans are not, as when it keeps retrying.";
+        evidence += " The task is on the worker but has no JMX beans, so it may be retrying.";
     Fault fault = stallOf(view, troubleOf(view.log.atDatabase(), Trouble::Kind::Database), evidence, *since,
                           view.stallLimit());
     if (!view.log.atDatabase() && !view.seen.connector.slot.isEmpty())
@@ -274,19 +273,19 @@ MaybeFault fallingBehind(const ConnectorView& view) {
         diagnosis.nextStep = advice.nextStep;
         diagnosis.cause = advice.cause;
     } else if (!view.seen.metrics) {
-        diagnosis.evidence = "The changes that it commits are that old.";
+        diagnosis.evidence = "This is the age of the changes in its committed offset.";
         diagnosis.nextStep =
             "Give the source its worker's jolokia_url, which shows whether Kafka or the database is slow.";
         diagnosis.cause = "lag";
     } else if (queueUsed >= 50 || !fromDatabase) {
         diagnosis.evidence =
-            QString("Kafka takes its records more slowly than it reads them: %1 waiting in the worker.")
+            QString("Kafka accepts records more slowly than the connector reads them: %1 waiting in the worker.")
                 .arg(counted(delivery.waiting, "record"));
         diagnosis.nextStep = "Check the Kafka brokers' load and the producer's quota.";
         diagnosis.cause = "kafka";
     } else {
-        diagnosis.evidence = "Its queue has room, so the changes are already that old when it reads them. A "
-                             "difference between the two clocks counts as lag too.";
+        diagnosis.evidence = "Its queue has room, so the changes are already late when the connector reads them. A "
+                             "difference between the database's clock and the worker's counts as lag too.";
         diagnosis.nextStep = "Check the database for a large transaction or a heavy load, and check its clock.";
         diagnosis.cause = "database";
     }
@@ -324,12 +323,11 @@ std::optional<Diagnosis> droppedRecords(const ConnectorView& view) {
     const DroppedRecords& dropped = view.dropped;
     if (dropped.bouts == 0 || !dropped.last)
         return std::nullopt;
-    QString evidence = dropped.lastWasAnEvent ? "Its handling mode has Debezium skip an event that it cannot read "
-                                                "or has no schema for, and one event "
-                                                "can hold many rows. Highwater last saw the count rise at "
-                                              : "With errors.tolerance=all, Kafka Connect skips a record that it "
-                                                "cannot convert or send, and does not "
-                                                "read it again. The last was at ";
+    QString evidence = dropped.lastWasAnEvent
+                           ? "Debezium is configured to skip an event that it cannot read or has no schema for. "
+                             "One event can hold many rows. Highwater last saw the count rise at "
+                           : "With errors.tolerance=all, Kafka Connect skips a record that it cannot convert or "
+                             "send, and does not read it again. The last record was skipped at ";
     evidence += rfc3339(*dropped.last) + '.';
     if (!dropped.topic.isEmpty())
         evidence += " The worker's log names the topic " + dropped.topic + '.';

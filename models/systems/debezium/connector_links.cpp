@@ -44,10 +44,11 @@ bool takesFirstCopy(const ConnectorView& view, const Assessment& assessment) {
 
 QString caveatFor(const ConnectStatus& connector, bool hasTime) {
     const QString start = hasTime ? "No later change is known to have been delivered"
-                                  : "No change with a time has been seen delivered";
+                                  : "Highwater has not yet seen it deliver a change with a timestamp";
     if (connector.slot.isEmpty())
-        return start + ", and its database does not say whether there was one.";
-    return start + ". Only its slot, read with pg_monitor, and its worker's JMX can show that there was none.";
+        return start + ", and its database does not say whether a change is waiting.";
+    return start + ". To tell whether a change is waiting, Highwater needs the worker's JMX, and the slot read "
+                   "with pg_monitor.";
 }
 
 void sharpenSink(PipelineSummary& summary, const PipelineSummary& group, const QString& groupName) {
@@ -82,7 +83,7 @@ std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSum
     if (slot.state == "lost") {
         const Advice advice = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
         diagnosis.summary = subject + advice.reason;
-        diagnosis.evidence = "PostgreSQL has given the slot up, and it can never be read again.";
+        diagnosis.evidence = "PostgreSQL has invalidated the slot, and it can never be read again.";
         diagnosis.nextStep = advice.nextStep;
         diagnosis.cause = advice.cause;
     } else if (look.phaseKnown && summary.state != "snapshotting" && !summary.transit.firstCopy &&
@@ -96,7 +97,7 @@ std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSum
         diagnosis.summary = subject + "PostgreSQL sends it nothing";
         diagnosis.evidence = "It is connected and has nothing queued, but for " +
                              roughly(lasted(holding.unsentSince)) +
-                             " PostgreSQL has not moved on in the WAL of the slot " + slot.name + '.';
+                             " PostgreSQL has sent no further WAL from the slot " + slot.name + '.';
         diagnosis.nextStep =
             "Look at the slot's walsender in pg_stat_activity. If it is not working through a large "
             "transaction, it hangs: end that process.";

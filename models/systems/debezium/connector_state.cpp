@@ -58,9 +58,10 @@ QString howToSeeItsWorker(const ConnectorView& view) {
     if (view.seen.prefixUnknown && !view.seen.connector.twins.isEmpty())
         return "Give each connector a topic prefix of its own.";
     if (view.seen.prefixUnknown)
-        return "Write topic.prefix out in the connector's configuration.";
+        return "Set topic.prefix to a literal value in the connector's configuration.";
     if (view.seen.jmx == Coverage::Covered && view.seen.connector.name.isEmpty())
-        return "Give the source its connect_url. Debezium Server has none, so there this stays unchecked.";
+        return "Give the source its connect_url. Debezium Server has no such address, so this cannot be checked "
+               "there.";
     if (view.seen.jmx == Coverage::Covered)
         return "Let Jolokia or the exporter's rules pass the kafka.connect and debezium beans.";
     if (!view.seen.listed)
@@ -83,8 +84,8 @@ QStringList blindSpotsOf(const ConnectorView& view) {
         return spots;
     }
     if (!seen.connector.twins.isEmpty())
-        spots << QString("It shares its topic prefix with %1, so Debezium's figures may be either's. Give each "
-                         "connector a prefix of its own.")
+        spots << QString("It shares its topic prefix with %1, so Debezium's metrics may belong to any of these "
+                         "connectors. Give each connector a prefix of its own.")
                      .arg(seen.connector.twins.join(" and "));
     if (seen.beansMayBeHidden && seen.shouldRun())
         spots
@@ -96,11 +97,12 @@ QStringList blindSpotsOf(const ConnectorView& view) {
         spots << "Kafka Connect does not list it, so its tasks are not checked. If it runs in another Connect "
                  "cluster, add a source for that cluster.";
     else if (seen.offsets || seen.offsetsFailed || view.connectUnread())
-        spots << "Connect's figures for its task are not read, so a stall is hard to tell from idle tables. " +
+        spots << "Connect's metrics for its task are not read, so a stall is hard to tell from idle tables. " +
                      howToSeeItsWorker(view);
     else if (seen.listed)
-        spots << "This Kafka Connect gives no offsets, which came with Kafka 3.5, so delivery is not checked. " +
-                     howToSeeItsWorker(view);
+        spots
+            << "This Kafka Connect gives no offsets (that needs Kafka 3.5 or later), so delivery is not checked. " +
+                   howToSeeItsWorker(view);
     else if (seen.jmx == Coverage::NotConfigured)
         spots
             << "Whether it delivers is not checked. Give the source its connect_url and its worker's jolokia_url.";
@@ -118,7 +120,7 @@ bool setSilent(const ConnectorView& view, PipelineSummary& summary) {
     const Duration silence = view.now - delivery.silentSince;
     const Duration patience = std::max(view.rules.openAfter, flushAllowance(delivery));
     if (seen.jmx == Coverage::Unread || (!jmxShowsAll(seen) && (seen.offsetsFailed || view.connectUnread()))) {
-        setInDoubt(summary, "what would show whether it delivers cannot be read",
+        setInDoubt(summary, "the offsets or metrics that show whether it delivers cannot be read",
                    "Restore the part that cannot be read.", view.doubtLimit());
         return true;
     }
@@ -145,9 +147,10 @@ bool setSilent(const ConnectorView& view, PipelineSummary& summary) {
                        ", and nothing shows whether its tables are idle or it is stalled." + inLog,
                    howToSeeItsWorker(view) + " That shows whether records are waiting.", patience);
     } else if (seen.listed || (seen.metrics && seen.metrics->connected)) {
-        setUnchecked(summary, "running", "It is running. Nothing that is read shows whether it delivers.");
+        setUnchecked(summary, "running", "It is running, but Highwater cannot see whether it delivers.");
     } else {
-        setUnchecked(summary, "idle", "No snapshot is open. Its notifications do not say whether it streams.");
+        setUnchecked(summary, "idle",
+                     "No snapshot is in progress. Its notifications do not say whether it streams.");
     }
     return false;
 }
@@ -173,7 +176,7 @@ void setQuiet(const ConnectorView& view, PipelineSummary& summary) {
     const Duration betweenCommits = std::max(delivery.commitGap.value_or(0ms), flushAllowance(delivery));
     if (standing > std::max(view.doubtLimit(), 2 * (betweenCommits + connector.heartbeat.value_or(0ms)))) {
         setInDoubt(summary,
-                   "it says that it is connected, but its offset has stood for " + roughly(standing) +
+                   "it says that it is connected, but its offset has not moved for " + roughly(standing) +
                        ", though its heartbeat.action.query should move it",
                    "Check that the query writes to a table in the connector's publication. If it does, and the "
                    "database is sending no large transaction, the connection hangs: restart the task.",

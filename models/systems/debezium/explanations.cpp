@@ -12,10 +12,10 @@ Explanation explainResult(const QString& table, const QString& status, bool incr
     if (status == "SUCCEEDED")
         return {table + " was copied", "Every row that it had was sent to its topic."};
     if (status == "EMPTY")
-        return {table + " is empty", "There was nothing to copy, which is no failure."};
+        return {table + " is empty", "There was nothing to copy. That is not a failure."};
     if (status == "NO_PRIMARY_KEY")
         return {notCopied + "it has no primary key", stillCompletes,
-                "Copy it with a blocking snapshot, during which streaming waits."};
+                "Copy it with a blocking snapshot, which pauses streaming."};
     if (status == "SQL_EXCEPTION")
         return {notCopied + "a query failed",
                 stillCompletes + (incremental ? " Rows that it had read may be counted with the next table." : ""),
@@ -27,9 +27,9 @@ Explanation explainResult(const QString& table, const QString& status, bool incr
         return {notCopied + "the connector skipped it", stillCompletes,
                 "Find the reason in the worker's log, then signal again."};
     if (status.isEmpty())
-        return {table + " was scanned", "This version of Debezium does not say with what result."};
+        return {table + " was scanned", "This version of Debezium does not report the result."};
     return {notCopied + "Debezium reports " + status,
-            "Highwater does not know this result, so it does not take it for success.",
+            "Highwater does not know this result, so it does not count the table as copied.",
             "Read the worker's log around this time."};
 }
 
@@ -93,7 +93,7 @@ Explanation explain(const Operation& operation) {
     if (operation.partlyUnreadable)
         detail << "A record within it could not be read.";
     if (operation.ids.size() > 1)
-        detail << "A later signal took over its id, so which table came from which signal is ambiguous.";
+        detail << "A later signal took over its id, so it is not clear which signal asked for which table.";
 
     const auto with = [&](const QString& predicate, const QString& more = {}, const QString& nextStep = {}) {
         return Explanation{subject + predicate, (detail.join(' ') + ' ' + more).trimmed(), nextStep};
@@ -115,25 +115,26 @@ Explanation explain(const Operation& operation) {
                    ? with("was aborted", "A stop signal ended it.",
                           "If the tables that it did not copy are still needed, signal them again.")
                    : with("was aborted", "A query failed, or the connector stopped.",
-                          "Find the cause in the worker's log. A restart takes a first snapshot again, but a "
-                          "blocking one needs a new signal.");
+                          "Find the cause in the worker's log. A restart repeats an initial snapshot, but a "
+                          "blocking snapshot needs a new signal.");
     case Operation::State::Interrupted: break;
     }
-    return with("was interrupted", "A new one began before it had ended, as after a restart.",
+    return with("was interrupted",
+                "A new snapshot began before this one had ended. That can happen after a restart.",
                 "Check that a later snapshot covers its tables.");
 }
 
 Explanation explain(const TableScan& table, const Operation& operation) {
     if (table.leftOut)
         return {table.name + " is left out",
-                "The snapshot lists it and does not read it, as it does with the signal table."};
+                "The snapshot lists this table but does not read it. That is normal for the signal table."};
     switch (table.stage) {
     case TableScan::Stage::Scanned: return explainResult(table.name, table.status, operation.incremental());
     case TableScan::Stage::Waiting: return {table.name + " is waiting", "The snapshot has not reached it yet."};
     case TableScan::Stage::Scanning:
-        return {table.name + " is being copied",
-                table.fractionDone ? "Its progress is an estimate, from its chunks or its key."
-                                   : "Its notifications say nothing that progress can be measured by."};
+        return {table.name + " is being copied", table.fractionDone
+                                                     ? "Its progress is an estimate, from its chunks or its key."
+                                                     : "Its notifications do not show how much has been copied."};
     case TableScan::Stage::Removed:
         return {table.name + " was removed by a stop signal",
                 "It left the snapshot's list with no result, so it was not copied in full."};
@@ -152,8 +153,8 @@ Explanation explain(const Notification& notification) {
     static const QHash<QString, const char*> meanings{
         {"STARTED", "The snapshot began."},
         {"DATA_COLLECTIONS_RESOLVED", "The connector has worked out which tables the snapshot covers."},
-        {"IN_PROGRESS",
-         "A table is being read. An incremental snapshot says so after each chunk, an initial one once."},
+        {"IN_PROGRESS", "A table is being read. An incremental snapshot reports this after each chunk, and an "
+                        "initial snapshot reports it once."},
         {"TABLE_CHUNK_IN_PROGRESS", "One chunk of a table is being read, perhaps beside others."},
         {"TABLE_CHUNK_COMPLETED", "One chunk of a table has been read."},
         {"PAUSED", "A signal paused the snapshot."},

@@ -95,7 +95,7 @@ Result<Notification> parseRecordValue(const QByteArray& bytes) {
 }
 
 QString nullValueReason() {
-    return "its value is null, which is what the CloudEvents converter makes of a notification";
+    return "its value is null, which happens when the CloudEvents converter writes a notification";
 }
 
 } // namespace hw::debezium

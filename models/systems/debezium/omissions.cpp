@@ -62,10 +62,10 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
     // Whoever retires a connector stops it first, and then drops its slot.
     const bool halted = look.connector.any("STOPPED") || look.connector.any("PAUSED");
     return {.severity = halted ? Health::Warning : rule::missedChanges.severity,
-            .summary = "Connector " + name + " has missed changes with its slot",
+            .summary = "Connector " + name + " has missed changes because its slot was lost",
             .evidence = "The slot " + look.connector.slot +
-                        " was lost or dropped. What it held is not in Kafka, and a new slot does not have it. No "
-                        "whole snapshot has been seen to complete since.",
+                        " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
+                        "have them. Highwater has seen no snapshot of every table complete since then.",
             .nextStep =
                 "Take a snapshot of every table, unless that has been done. Then dismiss this finding if it "
                 "is still open.",
@@ -74,15 +74,15 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
 }
 
 Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, const QStringList& tables) {
-    return {.severity = rule::missedChanges.severity,
-            .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
-            .evidence = "Any change that was made while the publication " + look.connector.publication +
-                        " lacked a table is not in Kafka. No snapshot has been seen to copy it since.",
-            .nextStep =
-                "Take an incremental snapshot of each table, unless it did not change or that has been done. "
-                "Then dismiss this finding if it is still open.",
-            .cause = tablesText(tables),
-            .dismissible = true};
+    return {
+        .severity = rule::missedChanges.severity,
+        .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
+        .evidence = "Any change that was made while the publication " + look.connector.publication +
+                    " lacked a table is not in Kafka. Highwater has seen no snapshot copy that table since then.",
+        .nextStep = "Take an incremental snapshot of each table, unless it did not change or that has been done. "
+                    "Then dismiss this finding if it is still open.",
+        .cause = tablesText(tables),
+        .dismissible = true};
 }
 
 } // namespace

@@ -66,8 +66,8 @@ std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const
                     "nothing. Changes that are made meanwhile never arrive.")
                 .arg(tables.size() == 1 ? "that table" : "those tables", connector.publication),
         .nextStep =
-            "Check that each table has a primary key or a replica identity, or its updates will fail. Then add "
-            "it with ALTER PUBLICATION, and take an incremental snapshot of it.",
+            "Check that each table has a primary key or a replica identity, or updates to it will fail once it is "
+            "published. Then add the table with ALTER PUBLICATION, and take an incremental snapshot of it.",
         .cause = names,
         .dismissible = true};
 }

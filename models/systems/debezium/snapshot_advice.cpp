@@ -130,15 +130,14 @@ SnapshotAdvice aboutShortfalls(const SnapshotView& view) {
 
     if (newest.retriedAtRestart && !view.tasksRunning)
         return {
-            "Remove the cause that the worker's log gives. Then restart the connector's task if it has stopped, "
-            "which takes the snapshot again; if it streams, send the signal for a blocking snapshot.",
+            "Remove the cause that the worker's log gives. If the connector's task has stopped, restart it, which "
+            "takes the snapshot again. If the task is streaming, send the signal for a blocking snapshot.",
             copyCommands(view.name, patternsFor(tables, view.topics) + patterns, method, view.topics)};
     const QStringList named = tables + patterns;
     const QString what =
         named.isEmpty() ? QString("the tables that the snapshot was for") : someOf(named, mostNamed);
-    const QString how = method == CopyMethod::Incremental
-                            ? " with an incremental snapshot"
-                            : " with a blocking snapshot, during which streaming waits";
+    const QString how = method == CopyMethod::Incremental ? " with an incremental snapshot"
+                                                          : " with a blocking snapshot, which pauses streaming";
     QList<Command> commands =
         copyCommands(view.name, patternsFor(tables, view.topics) + patterns, method, view.topics);
     if (tables.size() == 1)

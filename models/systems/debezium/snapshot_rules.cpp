@@ -42,7 +42,7 @@ std::optional<DatedDiagnosis> fellShort(const SnapshotView& view, Shortfall::Kin
                         .evidence = newest->explanation.detail,
                         .dismissible = !newest->open};
     QString reason = kind == Shortfall::Kind::Aborted ? "aborted" : "interrupted";
-    QString lead = " Not copied since: ";
+    QString lead = " Still not copied: ";
     if (kind == Shortfall::Kind::TableNotCopied) {
         diagnosis.summary.prepend("Connector " + view.name + ": ");
         reason = newest->status.isEmpty() ? "no_result" : newest->status.toLower();
@@ -132,13 +132,13 @@ std::optional<DatedDiagnosis> signalIgnored(const SnapshotView& view, const Sign
     if (!signal)
         return std::nullopt;
     QString cause = "unanswered";
-    QString why = "Nothing followed from it.";
+    QString why = "The connector has not reacted to it.";
     if (!signal->flaw.isEmpty()) {
         cause = "malformed";
         why = sentence(signal->flaw);
     } else if (signal->connector != view.name) {
         cause = "wrong_key";
-        why = QString("Its key, \"%1\", is no connector's topic prefix.").arg(signal->connector);
+        why = QString("Its key, \"%1\", does not match any connector's topic prefix.").arg(signal->connector);
     } else if (view.deafToKafka) {
         cause = "channel_off";
         why = "The connector's signal.enabled.channels does not include kafka.";

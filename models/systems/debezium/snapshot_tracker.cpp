@@ -173,7 +173,7 @@ SnapshotView SnapshotTracker::viewOf(const QString& name, const Connector& conne
 }
 
 void SnapshotTracker::reportUnreadable(Update& update) const {
-    const QString hidden = "Whether a snapshot has started, ended or failed since is not known.";
+    const QString hidden = "Highwater cannot tell whether a snapshot has started, ended or failed since then.";
     QStringList blinded;
     for (PipelineSummary& pipeline : update.pipelines) {
         if (!m_blind || pipeline.health != Health::Ok || pipeline.values.value("kind") == "sink")

@@ -111,7 +111,7 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
     case TroubleKind::SlotInvalid:
         return {"slot", slot + " is lost or not ready",
                 "Look up the slot in pg_replication_slots. If its wal_status is not lost, end the long transaction "
-                "that it waits for. If it is lost, drop the slot and " +
+                "that the slot waits for. If it is lost, drop the slot and " +
                     newSnapshot};
     case TroubleKind::SlotInUse:
         return {"slot", "another client is using " + slot,
@@ -122,8 +122,8 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
     case TroubleKind::Database:
         if (!trouble.topic.isEmpty())
             return {"publication", "the publication " + trouble.topic + " does not exist",
-                    "Create the publication again. If the error goes on, the slot cannot pass the changes that "
-                    "were made without it, so drop the slot and " +
+                    "Create the publication again. If the error goes on, the slot cannot get past the changes that "
+                    "were made while the publication was missing, so drop the slot and " +
                         newSnapshot};
         return {"database", "it is not connected to " + database,
                 "Check that " + database + " is up and accepts the connector's connections" + then};
@@ -146,7 +146,7 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
                 "Check that the Kafka brokers are up and that the worker can reach them" + then};
     case TroubleKind::Unexplained: break;
     }
-    return {"task", {}, "Remove the cause that the task's trace and the worker's log give" + then};
+    return {"task", {}, "Fix the cause that the task's stack trace and the worker's log show" + then};
 }
 
 } // namespace hw::debezium

@@ -27,7 +27,8 @@ drill_database_hung() {
     afterwards kill -CONT "$sender"
     kill -STOP "$sender"
     staged
-    expect_finding --pipeline hung --rule pipeline.unknown --says 'offset has stood' --check skip -- delivered hung
+    expect_finding --pipeline hung --rule pipeline.unknown --says 'connected, but its offset has not moved' \
+        --check skip -- delivered hung
     kill -CONT "$sender"
     expect_recovery delivered hung
 }

@@ -85,7 +85,7 @@ private slots:
         QCOMPARE(site.rig.pipeline("shop").blindSpots, QStringList());
         site.play(7min, [&] { site.acknowledge(1); });
         QCOMPARE(site.verdict(), "unknown unknown");
-        HW_CONTAINS(site.rig.pipeline("shop").note, "offset has stood");
+        HW_CONTAINS(site.rig.pipeline("shop").note, "connected, but its offset has not moved");
     }
 
     void aConnectorThatDeliversWithoutItsBeansHasNotLostItsDatabase() {
