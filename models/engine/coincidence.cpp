@@ -29,11 +29,11 @@ std::optional<Coincidence> coincidenceAmong(const QList<const Finding*>& others,
 
     const Duration lead = finding.since - first->since;
     const QString when = lead > sameMoment ? roughly(lead) + " after" : QString("at the same time as");
-    return Coincidence{
-        .since = first->since,
-        .label = first->label(),
-        .text = QString("It began %1 “%2” on %3, which it delivers to: a coincidence in time, not a proven cause.")
-                    .arg(when, first->diagnosis.summary, first->sourceName)};
+    return Coincidence{.since = first->since,
+                       .label = first->label(),
+                       .text = QString("It began %1 “%2” on %3, which it delivers to. The times are close, but "
+                                       "that is not a proven cause.")
+                                   .arg(when, first->diagnosis.summary, first->sourceName)};
 }
 
 } // namespace hw

@@ -104,7 +104,7 @@ bool Completeness::work(const FlowMap& map, const Stage& stage, const Transit* l
         return other->summary->name + " on " + map.nameOf(other->source);
     };
     if (transit.afterLoss) {
-        transit.caveat = "Data is missing here, so no time can be called complete.";
+        transit.caveat = "Data is missing here, so Highwater cannot say up to what time the data is complete.";
         return true;
     }
     const Walk walk = walkBack(map, stage);
@@ -116,7 +116,7 @@ bool Completeness::work(const FlowMap& map, const Stage& stage, const Transit* l
     if (!transit.passedUpTo)
         return true;
     if (walk.unproved) {
-        transit.caveat = QString("How far %1 has got is not known. %2")
+        transit.caveat = QString("The progress of %1 is not known. %2")
                              .arg(named(walk.unproved), walk.unproved->transit().caveat)
                              .trimmed();
         transit.mayBeCurrent = walk.unproved->transit().mayBeCurrent && !transit.waitingSince;
@@ -134,9 +134,8 @@ bool Completeness::work(const FlowMap& map, const Stage& stage, const Transit* l
         transit.completeUpTo = std::max(transit.completeUpTo, last->completeUpTo);
     if (transit.completeUpTo)
         return true;
-    transit.caveat =
-        "It has not yet passed what was written when Highwater began to watch, and how far its writers "
-        "had got before that is not known.";
+    transit.caveat = "It is still working on data from before Highwater began to watch. Highwater cannot tell how "
+                     "complete that data is.";
     return now - *transit.passedUpTo > 15s;
 }
 

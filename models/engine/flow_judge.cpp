@@ -132,7 +132,7 @@ Diagnosis diagnoseLate(const FlowMap& map, const Stage& stage, Instant since, Du
     if (const Stage* holdUp = holdUpAmong(map, withAllBefore(map, {&stage}))) {
         const QString name = holdUp->summary->name + " on " + map.nameOf(holdUp->source);
         diagnosis.evidence += holdUp->transit().hold == Hold::Unseen
-                                  ? " Nothing later can be proved, because " + name + " cannot be checked."
+                                  ? " Later data cannot be confirmed, because " + name + " cannot be checked."
                                   : " It is held up at " + name + '.';
         diagnosis.nextStep =
             holdUp->summary->nextStep.isEmpty() ? "Look at " + name + " first." : holdUp->summary->nextStep;
@@ -154,7 +154,7 @@ void judgeLateness(const FlowMap& map, const Stage& stage, const Rules& rules, P
         update.judge(shared_rules::late, pipeline.id, std::nullopt);
     const bool kept = transit.completeUpTo && update.time - *transit.completeUpTo <= rules.maxBehind;
     if (rules.maxBehind && !kept)
-        pipeline.blindSpots << "Whether it keeps to max_behind cannot be checked. " + transit.caveat;
+        pipeline.blindSpots << "Highwater cannot check whether it stays within max_behind. " + transit.caveat;
 }
 
 } // namespace

@@ -14,7 +14,7 @@ struct Blame {
 
 Blame blameFor(std::optional<Failure::Kind> failure) {
     if (!failure)
-        return {{}, "Check the server, the way to it and the source's settings."};
+        return {{}, "Check the server, the network and the source's settings."};
     switch (*failure) {
     case Failure::Kind::Invalid: return {"settings", "Correct the source's settings."};
     case Failure::Kind::Refused: return {"login", "Check the source's user name and password."};
@@ -82,7 +82,8 @@ Diagnosis diagnoseUnreachable(const SourceStatus& status, const Update& update) 
     if (silent || update.failure == Failure::Kind::Unreachable)
         diagnosis.role = Role::Outage;
     if (!update.pipelines.isEmpty())
-        diagnosis.evidence += " That leaves " + counted(update.pipelines.size(), "pipeline") + " unknown.";
+        diagnosis.evidence +=
+            " Highwater cannot check " + counted(update.pipelines.size(), "pipeline") + " on this source.";
     return diagnosis;
 }
 

@@ -40,8 +40,9 @@ Finding HistoryAlarm::lostEnd(Instant lastStored, Instant now) {
     Finding finding = ownFinding(shared_rules::notStored, lastStored, now);
     finding.diagnosis = {.severity = shared_rules::notStored.severity,
                          .summary = "Highwater stopped while it was not saving its history",
-                         .evidence = "What it found and announced after its last saved poll is lost.",
-                         .nextStep = "Look for that time's alerts at their receivers."};
+                         .evidence =
+                             "The history has no record of the findings and alerts after the last saved poll.",
+                         .nextStep = "Look for the alerts of that period in the systems that received them."};
     endOwnFinding(finding, now, now);
     return finding;
 }
@@ -62,7 +63,7 @@ void HistoryAlarm::judgeStoring(const HistoryTrouble& trouble, Instant now) {
         m_notStored->diagnosis = {
             .severity = shared_rules::notStored.severity,
             .summary = "Highwater is not saving its history",
-            .evidence = trouble.detail + " Charts and states of this time may be missing afterwards.",
+            .evidence = trouble.detail + " Charts and states for this period may be missing from the history.",
             .nextStep = "Check the space and the health of the disk that holds the history file."};
 }
 

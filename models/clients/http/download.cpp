@@ -36,7 +36,8 @@ QString proxyProblem(const QString& server, const QNetworkReply& reply) {
                               ? QString("the system's proxy")
                               : QString("the proxy at %1:%2").arg(own.hostName()).arg(own.port());
     if (reply.error() == QNetworkReply::ProxyAuthenticationRequiredError)
-        return proxy + " wants a login, or refuses ours: give its address with the login through proxy_env";
+        return proxy +
+               " wants a login, or refuses Highwater's login: give its address with the login through proxy_env";
     // To an HTTP proxy, a request in the clear goes as if the proxy were the server.
     const bool isForwarded = own.type() == QNetworkProxy::HttpProxy && reply.url().scheme() == "http";
     if (reply.error() == QNetworkReply::ProxyConnectionRefusedError ||

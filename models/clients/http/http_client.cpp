@@ -105,9 +105,8 @@ Failure redirectedAway(const QUrl& from, const QUrl& to) {
         return {Failure::Kind::BadReply,
                 redirects + "which looks like a sign-in page. Highwater cannot sign in there: give the source the "
                             "header that the sign-in proxy accepts, under headers_env"};
-    return {Failure::Kind::BadReply,
-            redirects +
-                "where Highwater does not follow: if that is the right server, make it the source's address"};
+    return {Failure::Kind::BadReply, redirects + "and Highwater does not follow that redirect: if that is the "
+                                                 "right server, make it the source's address"};
 }
 
 /// A header that the request has already is left as it is.
@@ -186,7 +185,7 @@ QCoro::Task<Result<HttpReply>> HttpClient::send(HttpRequest request) {
     const QString origin = originOf(request.url);
     const QString server = serverOf(request.url);
     if (const QDeadlineTimer quiet = m_state->quietUntil.value(origin); !quiet.hasExpired())
-        co_return badReply(QString("%1 asks for fewer requests; waiting %2 as told")
+        co_return badReply(QString("%1 asks for fewer requests; Highwater waits %2 as asked")
                                .arg(server, spelled(Duration(quiet.remainingTime()))));
 
     if (const Result<void> added = co_await addHeadersOfRoute(&request, this); !added)

@@ -74,7 +74,7 @@ Result<Page> Roster::pageOf(const Target& target, Instant now) const {
         return fail(Failure::Kind::Unreachable,
                     QString("Prometheus cannot scrape %1 (up is 0)%2")
                         .arg(instance, target.name.isEmpty()
-                                           ? ": if that is no " + m_subject.noun + ", narrow the selector"
+                                           ? ": if that is not a " + m_subject.noun + ", narrow the selector"
                                            : ""));
     if (target.failure)
         return fail(*target.failure);
