@@ -1,5 +1,6 @@
 #include "app/demo/broker_story.h"
 
+#include "app/demo/flow_story.h"
 #include "models/text/json.h"
 
 #include <QRegularExpression>
@@ -9,19 +10,23 @@
 namespace hw::demo {
 
 StandIn::Reply BrokerStory::answer(const Request& request, Seconds now) {
-    constexpr Seconds dies = -1735;
+    constexpr Seconds fetcherDies = -3150;
+    constexpr Seconds restarted = -2750;
     const int broker = request.path.section('/', 1, 1).toInt();
-    const bool broken = now > dies && now < 860;
-    const Seconds lastFetch = broken && broker == 2 ? dies : now;
+    if (broker == failingBroker && isOutage(now))
+        return {502, "no server behind this address", "text/plain"};
+    const bool lacksFetcher = now > fetcherDies && now < restarted;
+    const Seconds lastFetch = lacksFetcher && broker == 3 ? fetcherDies : now;
+    const int underReplicatedInOutage = broker == 1 ? 10 : 5;
+    const int underReplicatedOtherwise = lacksFetcher && broker == 1 ? 5 : 0;
     QMap<QString, double> beans{
         {"kafka.server:type=ReplicaFetcherManager,name=DeadThreadCount,clientId=Replica",
-         broken && broker == 2 ? 1 : 0},
+         lacksFetcher && broker == 3 ? 1 : 0},
         {"kafka.server:type=ReplicaFetcherManager,name=FailedPartitionsCount,clientId=Replica", 0},
         {"kafka.server:type=ReplicaFetcherManager,name=MaxLag,clientId=Replica",
          std::round(60 + 35 * std::sin(lastFetch / 90 + broker))},
         {"kafka.server:type=ReplicaManager,name=UnderReplicatedPartitions",
-         broken && broker == 1 && now > dies + 30 ? 14 : 0},
-        {"kafka.controller:type=KafkaController,name=OfflinePartitionsCount", 0},
+         isOutage(now) ? underReplicatedInOutage : underReplicatedOtherwise},
         {"kafka.log:type=LogManager,name=OfflineLogDirectoryCount", 0},
         {"kafka.log:type=LogCleaner,name=DeadThreadCount", 0},
         {"kafka.log:type=LogCleanerManager,name=time-since-last-run-ms",

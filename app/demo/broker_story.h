@@ -4,8 +4,8 @@
 
 namespace hw::demo {
 
-/// Three Kafka brokers' Jolokia agents, at /1/jolokia and so on. One of broker 2's replica fetchers dies two
-/// minutes before the `orders` changefeed stalls, and that broker is restarted just before the feed recovers.
+/// Three Kafka brokers' Jolokia agents, at /1/jolokia and so on. Early in the hour broker 3 loses a replica fetcher
+/// and is restarted. Later broker 2 goes down.
 class BrokerStory : public StandIn {
 public:
     using StandIn::StandIn;

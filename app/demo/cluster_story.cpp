@@ -1,5 +1,6 @@
 #include "app/demo/cluster_story.h"
 
+#include "app/demo/flow_story.h"
 #include "models/text/json.h"
 #include "models/text/wording.h"
 
@@ -10,8 +11,8 @@ namespace {
 
 using Seconds = StandIn::Seconds;
 
-constexpr Seconds stallBegins = -1624;
-constexpr Seconds stallEnds = 900;
+constexpr Seconds stallBegins = brokerFails;
+constexpr Seconds stallEnds = brokerReturns;
 constexpr Seconds scanBegins = -2500;
 constexpr Seconds scanEnds = 2400;
 
@@ -19,15 +20,15 @@ struct Feed {
     const char* id;
     const char* table;
     const char* sink;
-    std::array<int, 4> ranges;
+    std::array<int, 3> ranges;
     double messagesPerNode;
 };
 
 constexpr std::array<Feed, 4> feeds{
-    {{"1053639803034894337", "orders", "kafka://broker-1:9092?sasl_password=redacted", {34, 30, 142, 34}, 620},
-     {"1053639803034894401", "rides", "kafka://broker-1:9092", {24, 26, 22, 24}, 210},
-     {"1053639803034894465", "vehicles", "gs://exports?AUTH=implicit", {3, 3, 3, 3}, 12},
-     {"1053639803034894529", "archive", "s3://archive?AUTH=implicit", {210, 205, 212, 210}, 1400}}};
+    {{"1053639803034894337", "orders", "kafka://broker-1:9092?sasl_password=redacted", {78, 82, 80}, 820},
+     {"1053639803034894401", "rides", "kafka://broker-1:9092", {32, 34, 30}, 280},
+     {"1053639803034894465", "vehicles", "gs://exports?AUTH=implicit", {4, 4, 4}, 12},
+     {"1053639803034894529", "archive", "s3://archive?AUTH=implicit", {280, 275, 282}, 1400}}};
 
 bool isOrders(const Feed& feed) {
     return &feed == &feeds.front();
@@ -52,8 +53,8 @@ Seconds highWaterOf(const Feed& feed, Seconds now) {
 
 int laggingRanges(const Feed& feed, int node, Seconds now) {
     const double lag = now - highWaterOf(feed, now);
-    return isOrders(feed) && node == 3 ? static_cast<int>(std::clamp(std::floor((lag - 180) / 60) * 8, 0.0, 38.0))
-                                       : 0;
+    const double lagging = std::floor((lag - 180) / 60) * (node + 4) / 3;
+    return static_cast<int>(std::clamp<double>(lagging, 0, 25 + node));
 }
 
 /// Writes one node's metrics, with a row for each feed's label and the aggregate row above them.
@@ -101,8 +102,8 @@ QJsonArray ClusterStory::jobs(Seconds now) const {
             continue;
         const QString highWater =
             isScanning(feed, now) ? "" : QString::number(unixMs(at(highWaterOf(feed, now)))) + "323000.0000000000";
-        const char* retry = "transient error: kafka: client has run out of available brokers to talk to: dial tcp "
-                            "10.0.4.11:9092: connect: connection refused";
+        const char* retry = "transient error: LEADER_NOT_AVAILABLE: There is no leader for this topic-partition as "
+                            "we are in the middle of a leadership election.";
         list << QJsonObject{
             {"id", feed.id},
             {"type", "CHANGEFEED"},
@@ -147,7 +148,7 @@ QByteArray ClusterStory::metrics(int node, Seconds now) {
     };
     const auto messages = [&](const Feed& feed) {
         const double wave = 1 + 0.12 * std::sin(now / 190 + feed.ranges[0]) + 0.03 * std::sin(now / 17 + node);
-        return feed.messagesPerNode * wave * (isStuck(feed, now) && node == 3 ? 0.05 : 1);
+        return feed.messagesPerNode * wave * (isStuck(feed, now) ? 0 : 1);
     };
     const auto counter = [&](const char* name, const auto& perSecond) {
         out.family(name, "counter", true, [&](const Feed& feed) {
@@ -182,7 +183,7 @@ QByteArray ClusterStory::metrics(int node, Seconds now) {
     const auto nanoseconds = [&](const Feed& feed) {
         return isScanning(feed, now) ? 0 : static_cast<double>(unixMs(at(highWaterOf(feed, now)))) * 1e6;
     };
-    const auto coordinates = [&](const Feed& feed) { return &feed == &feeds.at(node - 1); };
+    const auto coordinates = [&](const Feed& feed) { return (&feed - feeds.data()) % 3 == node - 1; };
     const double slowness = now > stallBegins && now < stallEnds ? (now - stallBegins) / 220 : 0;
 
     gauge("total_ranges", true, [&](const Feed& feed) { return feed.ranges.at(node - 1); });
@@ -235,7 +236,7 @@ QByteArray ClusterStory::metrics(int node, Seconds now) {
     out.plain("jobs_changefeed_protected_age_sec", "gauge",
               node == 1 ? now - std::floor(highWaterOf(feeds.front(), now) / 600) * 600 + 600 : 0);
     out.plain("sys_cpu_combined_percent_normalized", "gauge",
-              (node == 3 ? 0.61 : 0.26 + 0.03 * node) + 0.04 * std::sin(now / 130 + node));
+              0.26 + 0.03 * node + 0.04 * std::sin(now / 130 + node));
     return out.text();
 }
 
@@ -243,7 +244,7 @@ StandIn::Reply ClusterStory::answer(const Request& request, Seconds now) {
     if (request.path == "/_admin/v1/jobs")
         return json(QJsonObject{{"jobs", jobs(now)}});
     if (request.path == "/_status/vars")
-        return {200, metrics(std::clamp(request.query.queryItemValue("remote_node_id").toInt(), 1, 4), now),
+        return {200, metrics(std::clamp(request.query.queryItemValue("remote_node_id").toInt(), 1, 3), now),
                 "text/plain"};
     if (request.path == "/api/v2/sql/") {
         const QString sql = parseJson(request.body).value_or(QJsonValue())["statements"][0]["sql"].toString();

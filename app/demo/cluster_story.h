@@ -7,8 +7,8 @@
 
 namespace hw::demo {
 
-/// A four-node CockroachDB cluster. The `orders` feed loses its Kafka brokers 27 minutes before the present and
-/// gets them back 15 minutes after it; two feeds keep up, and a fourth is in its initial scan.
+/// A three-node CockroachDB cluster. The `orders` feed stalls while its broker is down. Two feeds keep up, and a
+/// fourth is in its initial scan.
 class ClusterStory : public StandIn {
 public:
     using StandIn::StandIn;
@@ -29,7 +29,7 @@ private:
     QJsonArray sqlRows(const QString& sql, Seconds now) const;
     QByteArray metrics(int node, Seconds now);
 
-    std::array<Counts, 4> m_counts;
+    std::array<Counts, 3> m_counts;
 };
 
 } // namespace hw::demo

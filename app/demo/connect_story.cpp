@@ -10,14 +10,14 @@
 namespace hw::demo {
 namespace {
 
-bool hasFailed(const QString& connector, StandIn::Seconds now) {
-    return connector == "shop" && now > shopFails && now < shopReturns;
+bool isStalled(const QString& connector, StandIn::Seconds now) {
+    return connector == "shop" && isOutage(now);
 }
 
 /// Nothing has been written to shipping's database for a while, so its figures stand still.
 StandIn::Seconds lastEventOf(const QString& connector, StandIn::Seconds now) {
-    if (hasFailed(connector, now))
-        return shopFails;
+    if (isStalled(connector, now))
+        return brokerFails;
     return connector == "shipping" ? std::min(now, shippingRests) : now;
 }
 
@@ -32,13 +32,13 @@ ConnectStory::ConnectStory(Instant present) : StandIn(present) {
     notify("shop", {}, -3470, "SKIPPED");
     initialSnapshot();
 
-    notify("inventory", "test-1", -2050, "STARTED", {{"data_collections", "public.stock"}});
-    scanTable("inventory", "test-1", {"public.stock"}, 2'900'000, -2050, -1900, true);
-    notify("inventory", "test-1", -1895, "ABORTED", {{"data_collections", "public.stock"}});
+    notify("inventory", "test-1", trialStarts, "STARTED", {{"data_collections", "public.stock"}});
+    scanTable("inventory", "test-1", {"public.stock"}, 2'900'000, trialStarts, -1900, true);
+    notify("inventory", "test-1", trialStops, "ABORTED", {{"data_collections", "public.stock"}});
 
     const QStringList tables{"public.customers", "public.audit_log", "public.invoices", "public.payments"};
-    notify("billing", "fix-4471", -1440, "STARTED", {{"data_collections", tables.join(',')}});
-    scanTable("billing", "fix-4471", tables, 1'204'880, -1440, -720);
+    notify("billing", "fix-4471", repairStarts, "STARTED", {{"data_collections", tables.join(',')}});
+    scanTable("billing", "fix-4471", tables, 1'204'880, repairStarts, -720);
     notify("billing", "fix-4471", -713, "TABLE_SCAN_COMPLETED",
            {{"scanned_collection", tables[1]},
             {"status", "NO_PRIMARY_KEY"},
@@ -101,24 +101,25 @@ QJsonObject ConnectStory::beans(Seconds now) const {
     QJsonObject beans;
     for (auto connector = m_notifications.begin(); connector != m_notifications.end(); ++connector) {
         const QString& prefix = connector.key();
-        if (hasFailed(prefix, now))
-            continue;
         QJsonArray sent;
         for (const auto& [time, notification] : *connector) {
             if (time <= now)
                 sent << notification;
         }
         const Seconds lastEvent = lastEventOf(prefix, now);
-        const double load = (prefix == "billing" && now > -1440 && now < 1200 ? 5 : 1) *
+        const double load = (prefix == "billing" && now > repairStarts && now < 1200 ? 5 : 1) *
                             (1.2 + 0.3 * std::sin(lastEvent / 45) + 0.2 * std::sin(lastEvent / 170));
-        const int queued = lastEvent < now ? 0 : qRound(load * 40);
+        int queued = lastEvent < now ? 0 : qRound(load * 40);
+        if (isStalled(prefix, now))
+            queued = 8192;
         const int inFlight = queued / 4;
-        const qint64 polled = changesBy(lastEvent) - queued;
+        const qint64 polled =
+            isStalled(prefix, now) ? changesBy(lastEvent) + inFlight : changesBy(lastEvent) - queued;
         beans["debezium.postgres:type=management,context=notifications,server=" + prefix] =
             QJsonObject{{"Notifications", sent}};
         beans["debezium.postgres:type=connector-metrics,context=streaming,server=" + prefix] =
             QJsonObject{{"Connected", true},
-                        {"TotalNumberOfEventsSeen", changesBy(lastEvent)},
+                        {"TotalNumberOfEventsSeen", polled + queued},
                         {"MilliSecondsBehindSource", qRound(load * 210)},
                         {"MilliSecondsSinceLastEvent", qRound64((now - lastEvent) * 1000) + 40},
                         {"QueueTotalCapacity", 8192},
@@ -167,15 +168,9 @@ StandIn::Reply ConnectStory::answer(const Request& request, Seconds now) {
                                  {"signal.enabled.channels", "source,kafka"},
                                  {"notification.enabled.channels", "sink,jmx"},
                                  {"notification.sink.topic.name", "cdc-notifications"}};
-        QJsonObject task = running;
-        if (hasFailed(name, now)) {
-            task["state"] = "FAILED";
-            task["trace"] = "org.apache.kafka.common.errors.RecordTooLargeException: The message is 1873102 bytes "
-                            "when serialized which is larger than 1048576";
-        }
         connectors[name + "-connector"] =
             QJsonObject{{"info", QJsonObject{{"config", config}}},
-                        {"status", QJsonObject{{"connector", running}, {"tasks", QJsonArray{task}}}}};
+                        {"status", QJsonObject{{"connector", running}, {"tasks", QJsonArray{running}}}}};
     }
     return request.path == "/connectors" ? json(connectors) : notFound();
 }

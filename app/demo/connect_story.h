@@ -6,8 +6,9 @@
 
 namespace hw::demo {
 
-/// A Kafka Connect worker with Jolokia and three Debezium connectors: one skips its snapshot, one completes an
-/// initial snapshot and has a trial stopped, and one is in an incremental snapshot that has lost a table.
+/// A Kafka Connect worker with Jolokia and four Debezium connectors. `shop` stalls while its broker is down,
+/// `shipping` is idle, `inventory` completes an initial snapshot and has a trial stopped, and `billing` is in an
+/// incremental snapshot that has lost a table.
 class ConnectStory : public StandIn {
 public:
     explicit ConnectStory(Instant present);

@@ -11,8 +11,6 @@ namespace hw::demo {
 struct CouchStory::Job {
     QString name;
     QString database;
-    Site runsOn = Site::Headquarters;
-    Site target = Site::Recovery;
     qint64 head = 0;
     qint64 through = 0;
     qint64 checkpointed = 0;
@@ -106,13 +104,10 @@ QList<CouchStory::Job> CouchStory::allJobs(Seconds now) const {
     };
     const Seconds lastCheckpoint = std::floor(now / 30) * 30;
     const qint64 through = ordersHead(now - 2);
-    return {
-        sensorSync(now),
-        steady({"catalog-backup", "catalog", Site::Headquarters, Site::Recovery, 5120, 5120, 5120, 5120}, -40'000),
-        steady({"orders-push", "orders", Site::Headquarters, Site::Recovery, ordersHead(now), through,
-                ordersHead(lastCheckpoint - 2), through - 814'309},
-               lastCheckpoint),
-        steady({"edge-pull", "prices", Site::Edge, Site::Edge, 1877, 1877, 1877, 1877}, -9000)};
+    return {sensorSync(now), steady({"catalog-backup", "catalog", 5120, 5120, 5120, 5120}, -40'000),
+            steady({"orders-push", "orders", ordersHead(now), through, ordersHead(lastCheckpoint - 2),
+                    through - 814'309},
+                   lastCheckpoint)};
 }
 
 QJsonObject CouchStory::listing(const Job& job) const {
@@ -132,7 +127,7 @@ QJsonObject CouchStory::listing(const Job& job) const {
         {"type", "replication"},
         {"state", "running"},
         {"source", m_urls[0] + '/' + job.database + '/'},
-        {"target", m_urls[static_cast<int>(job.target)] + '/' + job.database + '/'},
+        {"target", m_urls[1] + '/' + job.database + '/'},
         {"pid", "<0.412.0>"},
         {"checkpoint_interval", job.checkpointEvery * 1000},
         {"info", info},
@@ -174,20 +169,18 @@ StandIn::Reply CouchStory::database(const Request& request, const Job& job) cons
 }
 
 StandIn::Reply CouchStory::answer(const Request& request, Seconds now) {
-    if (m_site == Site::Edge && now > -240 && now < 1200)
-        return {503, "no healthy upstream", "text/plain"};
     QJsonArray own;
     for (const Job& job : allJobs(now)) {
         if (request.path.section('/', 1, 1) == job.database)
             return database(request, job);
-        if (job.runsOn == m_site)
+        if (m_site == Site::Headquarters)
             own << listing(job);
     }
     const QHash<QString, QJsonValue> pages{
         {"/", QJsonObject{{"couchdb", "Welcome"},
                           {"version", "3.3.3"},
                           {"uuid", digestOf(QString::number(static_cast<int>(m_site)))}}},
-        {"/_all_dbs", QJsonArray{"_replicator", "catalog", "orders", "prices", "sensors"}},
+        {"/_all_dbs", QJsonArray{"_replicator", "catalog", "orders", "sensors"}},
         {"/_scheduler/jobs", QJsonObject{{"total_rows", own.size()}, {"jobs", own}}},
         {"/_scheduler/docs/_replicator", QJsonObject{{"total_rows", own.size()}, {"docs", own}}},
         {"/_active_tasks", own}};

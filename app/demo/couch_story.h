@@ -4,11 +4,11 @@
 
 namespace hw::demo {
 
-/// One of three CouchDB servers. The checkpoint of `sensor-sync` is twice put back from a backup on its target, so
-/// the job rewinds; two jobs are healthy; and the edge server stops answering four minutes before the present.
+/// One of two CouchDB servers. The checkpoint of `sensor-sync` is twice put back from a backup on its target, so
+/// the job rewinds. Two jobs are healthy.
 class CouchStory : public StandIn {
 public:
-    enum class Site : std::uint8_t { Headquarters, Recovery, Edge };
+    enum class Site : std::uint8_t { Headquarters, Recovery };
 
     /// `urls` has each Site's address by the time that the first request comes.
     CouchStory(Instant present, Site site, const QStringList& urls)

@@ -8,19 +8,22 @@
 namespace hw::demo {
 namespace {
 
-/// Longer than a live poll's, so that the hour takes a moment.
-constexpr Duration storyStep = 36s;
+/// Longer than a live poll's, so that the hour takes a moment. The last steps are short, so that what is healthy
+/// is current when the window opens.
+constexpr Duration storyStep = 100s;
+constexpr Duration lastStep = 5s;
+constexpr Duration lastStretch = 3 * lastStep;
 
 } // namespace
 
 Demo::Demo(Clock& clock, StoryClock& story) : m_clock(clock), m_present(clock.now()) {
     story.begin(m_present);
-    m_clock.hold(m_present - 1h - storyStep);
+    m_clock.hold(m_present - 1h - storyStep - lastStretch);
     m_cluster = serve(std::make_shared<ClusterStory>(m_present));
     m_connect = serve(std::make_shared<ConnectStory>(m_present));
     m_brokers = serve(std::make_shared<BrokerStory>(m_present));
     using enum CouchStory::Site;
-    for (const auto site : {Headquarters, Recovery, Edge})
+    for (const auto site : {Headquarters, Recovery})
         m_couches << serve(std::make_shared<CouchStory>(m_present, site, m_couches));
 }
 
@@ -46,22 +49,30 @@ Result<Workspace> Demo::workspace() const {
     QJsonArray brokers;
     for (const char* name : {"1", "2", "3"})
         brokers << QJsonObject{{"name", name}, {"jolokia_url", m_brokers + '/' + name + "/jolokia"}};
-    const QJsonArray sources{
+    const QJsonArray plain{
         source("crdb-prod", "cockroachdb", m_cluster),
         source("couch-hq", "couchdb", m_couches[0]),
         source("couch-dr", "couchdb", m_couches[1]),
-        source("couch-edge", "couchdb", m_couches[2]),
         source("pg-main", "postgres", QString("postgres://monitor:demo-login@") + postgresAddress),
         QJsonObject{{"name", "cdc"},
                     {"type", "debezium"},
                     {"connect_url", m_connect},
-                    {"jolokia_url", m_connect + "/jolokia"}},
+                    {"jolokia_url", m_connect + "/jolokia"},
+                    {"kafka", QJsonObject{{"bootstrap", kafkaAddress}, {"signal_topic", "cdc-signals"}}}},
         QJsonObject{{"name", "kafka-main"},
                     {"type", "kafka"},
                     {"bootstrap", "broker-1:9092"},
                     {"kafka", QJsonObject{{"bootstrap", kafkaAddress}}},
                     {"cleaner_threads", 2},
                     {"brokers", brokers}}};
+    QJsonArray sources;
+    for (const auto& each : plain) {
+        QJsonObject keys = each.toObject();
+        // History takes a pause of more than three timeouts for a time in which nothing was watched.
+        keys["timeout"] = "40s";
+        keys["labels"] = QJsonObject{{"team", keys.value("type") == "couchdb" ? "devices" : "platform"}};
+        sources << keys;
+    }
     return Workspace::fromJson({{"version", 1}, {"name", "demo"}, {"sources", sources}});
 }
 
@@ -70,7 +81,7 @@ bool Demo::step() {
         m_clock.release();
         return false;
     }
-    m_clock.advance(storyStep);
+    m_clock.advance(m_present - m_clock.now() > lastStretch ? storyStep : lastStep);
     return true;
 }
 

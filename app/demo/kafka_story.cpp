@@ -5,30 +5,28 @@
 namespace hw::demo {
 namespace {
 
-/// Every group keeps up, except `fraud-check`, whose consumers died 13 minutes before the present.
+/// Every group keeps up. Three topics have no second copy, so each loses a partition with the broker that fails.
 class KafkaStory : public ClusterClient {
 public:
     explicit KafkaStory(const StoryClock& clock) : m_clock(clock) {}
 
     Result<ClusterLayout> layout() override {
         ClusterLayout layout{.id = kafkaClusterId};
-        for (const int broker : {1, 2, 3})
-            layout.brokers.insert(broker, QString("broker-%1:9092").arg(broker));
+        for (const int broker : {1, 2, 3}) {
+            if (isUp(broker))
+                layout.brokers.insert(broker, QString("broker-%1:9092").arg(broker));
+        }
         for (const QString& topic : topics().keys() + QStringList{"__consumer_offsets"}) {
             for (int number = 0; number < partitions; ++number)
-                layout.topics[topic] << ClusterLayout::Partition{
-                    .leader = number % 3 + 1, .replicas = {1, 2, 3}, .inSync = 3};
+                layout.topics[topic] << partitionOf(topic, number);
         }
         return layout;
     }
 
     Result<GroupList> groups() override {
         GroupList list;
-        for (auto group = readers().begin(); group != readers().end(); ++group) {
-            const bool dead = lastRead(group.key()) < m_clock.seconds() - 10;
-            list.groups << ListedGroup{
-                .id = group.key(), .members = dead ? 0 : 3, .topics = dead ? QStringList() : *group};
-        }
+        for (auto group = readers().begin(); group != readers().end(); ++group)
+            list.groups << ListedGroup{.id = group.key(), .members = 3, .topics = *group};
         return list;
     }
 
@@ -38,7 +36,7 @@ public:
             Offsets offsets;
             for (const QString& topic : readers().value(group)) {
                 for (int number = 0; number < partitions; ++number)
-                    offsets.insert({topic, number}, endAt(topic, lastRead(group)));
+                    offsets.insert({topic, number}, endAt(topic, m_clock.seconds()));
             }
             answers << offsets;
         }
@@ -48,6 +46,8 @@ public:
     Offsets offsetsAt(const Offsets& times) override {
         Offsets offsets;
         for (auto asked = times.begin(); asked != times.end(); ++asked) {
+            if (!partitionOf(asked.key().topic, asked.key().number).leader)
+                continue;
             const qint64 end = endAt(asked.key().topic, m_clock.seconds());
             const qint64 found = endAt(asked.key().topic, m_clock.secondsAt(fromUnixMs(*asked)));
             offsets.insert(asked.key(), *asked == atEnd ? end : (found < end ? found : atEnd));
@@ -63,23 +63,24 @@ public:
     }
 
 private:
-    static constexpr int partitions = 6;
+    static constexpr int partitions = 3;
 
     struct Topic {
         double perSecond = 0;
         /// Nothing is written in between.
         double stops = 0;
         double resumes = 0;
+        bool hasOneCopy = false;
     };
 
     static const QMap<QString, Topic>& topics() {
-        static const QMap<QString, Topic> all{{"shop.public.orders", {14, shopFails, shopReturns}},
-                                              {"shop.public.customers", {6, shopFails, shopReturns}},
+        static const QMap<QString, Topic> all{{"shop.public.orders", {28, brokerFails, brokerReturns, true}},
+                                              {"shop.public.customers", {12, brokerFails, brokerReturns, true}},
                                               {"billing.public.invoices", {20}},
                                               {"inventory.public.stock", {20}},
                                               {"shipping.public.parcels", {20, shippingRests, 1e6}},
-                                              {"orders", {103, -1620, 900}},
-                                              {"rides", {35}}};
+                                              {"orders", {820, brokerFails, brokerReturns, true}},
+                                              {"rides", {280}}};
         return all;
     }
 
@@ -102,11 +103,15 @@ private:
         return qRound64(std::max(0.0, std::floor(writing) + 20'000) * topic.perSecond);
     }
 
-    double lastRead(const QString& group) const {
-        constexpr double dies = -780;
-        constexpr double returns = 1200;
-        const double now = m_clock.seconds();
-        return group == "fraud-check" && now > dies && now < returns ? dies : now;
+    bool isUp(int broker) const { return broker != failingBroker || !isOutage(m_clock.seconds()); }
+
+    ClusterLayout::Partition partitionOf(const QString& topic, int number) const {
+        const int home = number + 1;
+        if (!topics().value(topic).hasOneCopy)
+            return {.leader = isUp(home) ? home : 1, .replicas = {1, 2, 3}, .inSync = isUp(failingBroker) ? 3 : 2};
+        if (!isUp(home))
+            return {.replicas = {home}};
+        return {.leader = home, .replicas = {home}, .inSync = 1};
     }
 
     const StoryClock& m_clock;

@@ -9,7 +9,7 @@
 namespace hw::demo {
 namespace {
 
-/// While the connector `shop` is down, its slot heads for the limit, which it has 48 minutes left to at the
+/// While the connector `shop` is stalled, its slot heads for the limit, which it has 48 minutes left to at the
 /// present.
 class PostgresStory : public SqlClient {
 public:
@@ -30,10 +30,10 @@ private:
     }
 
     static QJsonObject slot(const QString& name, double now) {
-        const bool down = name == "shop" && now > shopFails && now < shopReturns;
-        const double confirmed = down ? shopFails : now;
+        const bool stalled = name == "shop" && isOutage(now);
+        const double confirmed = stalled ? brokerFails : now;
         const qint64 restart = headAt(confirmed - std::fmod(confirmed + 9000, 30));
-        const QString head = postgres::lsnText(headAt(now));
+        const QString head = postgres::lsnText(headAt(confirmed));
         const QJsonObject sender{{"application_name", "Debezium Streaming"},
                                  {"client_addr", "10.0.4.17"},
                                  {"sent_lsn", head},
@@ -41,13 +41,13 @@ private:
         return {{"slot_name", name},
                 {"database", name},
                 {"plugin", "pgoutput"},
-                {"active", !down},
+                {"active", true},
                 {"active_pid", 4300 + name.size()},
-                {"wal_status", down ? "extended" : "reserved"},
+                {"wal_status", stalled ? "extended" : "reserved"},
                 {"restart_lsn", postgres::lsnText(restart)},
                 {"confirmed_flush_lsn", postgres::lsnText(headAt(confirmed))},
                 {"safe_wal_size", limitBytes - (headAt(now) - restart)},
-                {"sender", down ? QJsonValue() : sender}};
+                {"sender", sender}};
     }
 
     QJsonObject slotList(double now) const {

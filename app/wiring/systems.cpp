@@ -20,8 +20,13 @@ Systems allSystems(const demo::StoryClock* story) {
             return demo::makeKafkaStory(*story);
         return connectToCluster(connection, password, stopped);
     };
-    return {cockroach::system(connectForRows), couchdb::system(), postgres::system(toPostgres), debezium::system(),
-            kafka::system(toKafka)};
+    const auto toTopic = [story](HttpClient& waits, const KafkaConnection& connection,
+                                 const TopicSelection& selection) {
+        const bool isStory = story && story->hasBegun() && connection.bootstrap == demo::kafkaAddress;
+        return isStory ? demo::makeSignalStory(*story) : openTopic(waits, connection, selection);
+    };
+    return {cockroach::system(connectForRows), couchdb::system(), postgres::system(toPostgres),
+            debezium::system(toTopic), kafka::system(toKafka)};
 }
 
 } // namespace hw::app

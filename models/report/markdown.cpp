@@ -1,3 +1,4 @@
+#include "models/report/impact.h"
 #include "models/report/report.h"
 #include "models/text/wording.h"
 
@@ -19,36 +20,36 @@ QString fenced(const QString& text) {
     return fence + '\n' + text + '\n' + fence;
 }
 
+QStringList markdownSection(Health health, const QString& heading,
+                            const QList<std::pair<QString, QString>>& facts) {
+    QStringList lines{"", "### " + inWords(healthName(health)) + ": " + markdownText(heading), ""};
+    for (const auto& [name, text] : facts)
+        lines << "- **" + name + ":** " + markdownText(text);
+    return lines;
+}
+
 } // namespace
 
 QString asMarkdown(const Story& story) {
     QStringList lines{"# " + markdownText(story.title()), ""};
     for (const QString& omission : story.omissions)
         lines << "> **This report is not whole.** " + markdownText(omission) << "";
-    lines << markdownText(story.introduction()) << "";
+    const QList<Impact> impacts = impactsOf(story);
+    lines << markdownText(story.introduction()) << "" << "## Impact" << "" << impactSummary(impacts);
+    for (const Impact& impact : impacts.mid(0, mostImpacts))
+        lines << markdownSection(impact.health, impact.findings.first().diagnosis.summary, impact.facts(story));
+
     if (!story.flows.isEmpty())
-        lines << "## Flows at the end" << "";
+        lines << "" << "## Flows at the end" << "";
     for (const auto& [health, text] : story.flows)
         lines << "- **" + inWords(healthName(health)) + ":** " + markdownText(text);
-    if (!story.flows.isEmpty())
-        lines << "";
-    lines << "## What happened" << "";
-    if (story.entries.isEmpty())
-        lines << "Nothing.";
-    else
-        lines << "| Time | Source | What |" << "|---|---|---|";
-    for (const Story::Entry& each : story.entries)
-        lines << "| " + reportTime(each.time) + " | " + markdownText(each.source) + " | " +
-                     markdownText(each.text) + " |";
 
     if (!story.findings.isEmpty())
         lines << "" << "## Findings";
     for (const FindingRow& finding : story.findings) {
-        lines << ""
-              << "### " + inWords(healthName(finding.health())) + ": " + markdownText(finding.diagnosis.summary)
-              << "";
-        for (const auto& [name, text] : story.factsOf(finding))
-            lines << "- **" + name + ":** " + markdownText(text);
+        lines << markdownSection(finding.health(), finding.diagnosis.summary, story.factsOf(finding));
+        if (!finding.diagnosis.details.isEmpty())
+            lines << "" << "Details:" << "" << fenced(plainLine(finding.diagnosis.details));
         for (const Command& command : finding.ended ? QList<Command>() : finding.diagnosis.commands)
             lines << "" << "Command: " + markdownText(command.title) << "" << fenced(command.text);
     }
@@ -57,6 +58,15 @@ QString asMarkdown(const Story& story) {
         lines << "" << "## Notes" << "";
     for (const Annotation& note : story.notes)
         lines << "- " + reportTime(note.time) + ", " + markdownText(signedText(note));
+
+    lines << "" << "## What happened" << "";
+    if (story.entries.isEmpty())
+        lines << "Nothing.";
+    else
+        lines << "| Time | Source | What |" << "|---|---|---|";
+    for (const Story::Entry& each : story.entries)
+        lines << "| " + reportTime(each.time) + " | " + markdownText(each.source) + " | " +
+                     markdownText(each.wholeText()) + " |";
     return lines.join('\n') + '\n';
 }
 

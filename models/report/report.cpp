@@ -1,6 +1,7 @@
 #include "models/report/report.h"
 
 #include "models/report/board_report.h"
+#include "models/report/impact.h"
 #include "models/text/wording.h"
 
 #include <QJsonArray>
@@ -13,7 +14,7 @@ QJsonObject asJson(const Story& story) {
         timeline << QJsonObject{{"time", rfc3339(each.time)},
                                 {"kind", each.kind},
                                 {"source", each.source.isEmpty() ? QJsonValue() : QJsonValue(each.source)},
-                                {"text", each.text}};
+                                {"text", each.wholeText()}};
     QJsonArray past;
     for (const FindingRow& finding : story.findings) {
         if (finding.ended)
@@ -22,7 +23,20 @@ QJsonObject asJson(const Story& story) {
     QJsonArray notes;
     for (const Annotation& note : story.notes)
         notes << QJsonObject{{"time", rfc3339(note.time)}, {"author", note.author}, {"text", note.text}};
+    QJsonArray impacts;
+    for (const Impact& impact : impactsOf(story).mid(0, mostImpacts)) {
+        QJsonArray facts;
+        for (const auto& [name, text] : impact.facts(story))
+            facts << QJsonObject{{"name", name}, {"text", text}};
+        impacts << QJsonObject{{"incident", impact.findings.first().incidentId()},
+                               {"severity", healthName(impact.health)},
+                               {"summary", impact.findings.first().diagnosis.summary},
+                               {"since", rfc3339(impact.from)},
+                               {"ended", impact.to ? QJsonValue(rfc3339(*impact.to)) : QJsonValue()},
+                               {"facts", facts}};
+    }
     QJsonObject json = story.state;
+    json["impact"] = impacts;
     json["name"] = story.name;
     json["from"] = rfc3339(story.range.from);
     json["timeline"] = timeline;

@@ -1,3 +1,4 @@
+#include "models/report/impact.h"
 #include "models/report/report.h"
 
 #include <QJsonDocument>
@@ -19,6 +20,18 @@ QList<SeriesKey> chooseCharts(Story& story) {
             keys << Story::seriesOf(finding);
         if (keys.contains(Story::seriesOf(finding)))
             story.charted << finding.key();
+    }
+    return keys;
+}
+
+QList<SeriesKey> seriesOfDelays(const Story& story) {
+    constexpr qsizetype mostSeries = 60;
+    QList<SeriesKey> keys;
+    for (const Impact& impact : impactsOf(story).mid(0, mostImpacts)) {
+        for (const Impact::Delay& delay : impact.delays.mid(0, Impact::mostOfAKind)) {
+            if (keys.size() < mostSeries && !keys.contains(delay.series()))
+                keys << delay.series();
+        }
     }
     return keys;
 }
@@ -62,11 +75,9 @@ private:
 
     void addCharts() {
         constexpr int buckets = 200;
-        if (m_format != ReportFormat::Html) {
-            addOmissions();
-            return;
-        }
-        const QList<SeriesKey> keys = chooseCharts(m_story);
+        QList<SeriesKey> keys = seriesOfDelays(m_story);
+        if (m_format == ReportFormat::Html)
+            keys << chooseCharts(m_story);
         whenReady(m_feed.trace(keys, m_story.range, buckets), this, [this, keys](const QList<Trace>& traces) {
             for (qsizetype at = 0; at < keys.size(); ++at)
                 m_story.traces.insert(keys[at], traces[at]);

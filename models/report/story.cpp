@@ -6,9 +6,8 @@
 #include "models/text/wording.h"
 
 namespace hw {
-namespace {
 
-Story::Entry entryOf(const Annotation& annotation) {
+Story::Entry Story::entryOf(const Annotation& annotation) {
     const QString said = signedText(annotation);
     const auto entry = [&](const char* kind, const QString& text) {
         return Story::Entry{.time = annotation.time, .kind = kind, .text = text};
@@ -30,8 +29,6 @@ Story::Entry entryOf(const Annotation& annotation) {
     }
     return entry("note", "Note by " + said);
 }
-
-} // namespace
 
 QString tallyText(const Tally& tally) {
     QStringList parts;
@@ -72,8 +69,10 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
         story.m_names.insert({source.source, {}}, source.name());
         story.longestPause = std::max(story.longestPause, source.listing.freshFor);
     }
-    for (const AnyPipelineRow& row : board.pipelines().rows())
+    for (const AnyPipelineRow& row : board.pipelines().rows()) {
         story.m_names.insert({row.source, row.summary->id}, row.title().left(longestTitle));
+        story.m_units.insert(row.series(), row.summary->glance.unit);
+    }
 
     for (const Annotation& annotation : happenings.annotations().all()) {
         if (annotation.type == Annotation::Type::Dismissal)
@@ -81,6 +80,7 @@ Story Story::of(const Board& board, Instant from, const QString& name, bool simu
         if (annotation.time < story.range.from || annotation.time > story.m_learnedUpTo)
             continue;
         story.entries << entryOf(annotation);
+        story.annotations << annotation;
         if (annotation.type == Annotation::Type::Note)
             story.notes << annotation;
     }
@@ -119,14 +119,21 @@ void Story::add(const QList<Finding>& past, const QList<Event>& events) {
         QString text = event.label;
         if (!event.pipeline.isEmpty())
             text.prepend(m_names.value({event.source, event.pipeline}, event.pipeline) + ": ");
-        if (!event.detail.isEmpty())
-            text += " (" + event.detail + ')';
-        entries << Entry{event.time, "event", m_names.value({event.source, {}}, event.source), text};
+        entries << Entry{event.time, "event", m_names.value({event.source, {}}, event.source), text, event.detail};
     }
     std::ranges::sort(findings, {}, [](const Finding& each) {
         return std::tie(each.since, each.source, each.pipeline, each.rule);
     });
-    std::ranges::sort(entries, {}, [](const Entry& each) { return std::tie(each.time, each.source, each.text); });
+    std::ranges::sort(entries, {},
+                      [](const Entry& each) { return std::tie(each.time, each.source, each.text, each.detail); });
+}
+
+QString Story::nameOf(const QString& source, const QString& pipeline) const {
+    if (const auto known = m_names.constFind({source, pipeline}); known != m_names.cend())
+        return *known;
+    const auto finding = std::ranges::find_if(
+        findings, [&](const Finding& each) { return each.source == source && each.pipeline == pipeline; });
+    return finding == findings.end() ? pipeline : finding->subject;
 }
 
 QString Story::endOf(const Finding& finding) const {

@@ -14,6 +14,10 @@ struct Story {
         QString kind; ///< "began", "ended", "event", "note", "acknowledgement", "silence" or "dismissal"
         QString source;
         QString text;
+        /// An event's, which may be a server's own words.
+        QString detail;
+
+        QString wholeText() const { return detail.isEmpty() ? text : text + " (" + detail + ')'; }
     };
 
     QString name;
@@ -28,9 +32,11 @@ struct Story {
     /// By when they began.
     QList<FindingRow> findings;
     QList<Annotation> notes;
+    /// All that people added within the range, oldest first.
+    QList<Annotation> annotations;
     /// What `check --json` would have said at the end.
     QJsonObject state;
-    /// For the HTML page's charts, once they have been fetched.
+    /// For the size of each delay and for the HTML page's charts, once they have been fetched.
     QHash<SeriesKey, Trace> traces;
     /// The keys of the findings that get a chart.
     QSet<QString> charted;
@@ -51,6 +57,13 @@ struct Story {
     Instant learnedUpTo() const { return m_learnedUpTo; }
 
     static SeriesKey seriesOf(const Finding& finding) { return {finding.source, finding.pipeline, finding.series}; }
+    static Entry entryOf(const Annotation& annotation);
+    /// "Changefeed orders"
+    QString nameOf(const QString& source, const QString& pipeline) const;
+    /// That of the finding's series, if it is known.
+    Glance::Unit unitOf(const Finding& finding) const { return m_units.value(seriesOf(finding)); }
+    /// A sentence on how it ended. Empty if it has not.
+    QString endOf(const Finding& finding) const;
     QString title() const;
     QString introduction() const;
     /// A finding's facts, each with its name.
@@ -58,7 +71,6 @@ struct Story {
 
 private:
     void add(const FindingRow& finding);
-    QString endOf(const Finding& finding) const;
 
     Instant m_learnedUpTo;
     QSet<QString> m_keys;
@@ -67,6 +79,7 @@ private:
     QHash<QString, Annotation> m_dismissals;
     /// By source and pipeline. An empty pipeline gives the source's name.
     QHash<std::pair<QString, QString>, QString> m_names;
+    QHash<SeriesKey, Glance::Unit> m_units;
 };
 
 /// "2 critical, 1 warning, 41 healthy"

@@ -20,9 +20,8 @@ class HubTest : public Suite {
     static QString wallText(app::Desk& desk) {
         QStringList texts;
         for (const ui::WallScene::Card& card : desk.wall().scene().cards)
-            texts << card.title + ": " + card.since + ' ' + card.labels;
-        for (const ui::WallScene::Line& line : desk.wall().scene().lines)
-            texts << line.text;
+            texts << card.title + ": " + card.attendance + ' ' + card.labels;
+        texts << desk.wall().scene().note;
         return texts.join('\n');
     }
     static bool showsNoData(app::Desk& desk) {
@@ -112,7 +111,7 @@ private slots:
         QCoreApplication::processEvents();
         click(bo.window(), "Acknowledge");
         submit(bo.window(), "Comment", "looking", "Acknowledge");
-        QTRY_VERIFY2(wallText(wall).contains("(with bo)"), qPrintable(wallText(wall)));
+        QTRY_VERIFY2(wallText(wall).contains("Acknowledged by bo"), qPrintable(wallText(wall)));
         HW_CONTAINS(wallText(wall), "team=payments");
 
         // One verifies, and the other has the result.
@@ -123,6 +122,8 @@ private slots:
         };
         emit ana.navigator().pipelineWanted("couch-a", sensors.key(), {});
         QCoreApplication::processEvents();
+        if (visible<QAbstractButton>(ana.window(), "Checkpoint history"))
+            click(ana.window(), "Checkpoint history");
         click(ana.window(), "Verify");
         QTRY_VERIFY_WITH_TIMEOUT(isVerified(bo), 60'000);
         picture(ana.window(), "hub-window");

@@ -40,6 +40,7 @@ private slots:
         job.restore(StagedJob::Target);
         job.allowJobs(0);
         job.create();
+        click(window, "Checkpoint history");
         const auto verdict = [&] {
             return visible<ui::Banner>(window, "restartVerdict")
                        ? visible<ui::Banner>(window, "restartVerdict")->headline()

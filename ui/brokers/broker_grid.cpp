@@ -2,6 +2,7 @@
 
 #include "models/systems/kafka/broker_metrics.h"
 #include "ui/frame/saving.h"
+#include "ui/widgets/deeds.h"
 
 #include <QPainter>
 #include <QScrollBar>
@@ -58,10 +59,12 @@ public:
         };
         painter->setFont(Theme::font(compact ? Theme::Face::Body : Theme::Face::Strong));
         const bool troubled = row.health() == Health::Warning || row.health() == Health::Critical;
-        writeLine(compact ? row.summary->name : "Broker " + row.summary->name,
-                  compact    ? QString()
-                  : troubled ? "Degraded"
-                             : inWords(row.summary->stateName()),
+        QString state = inWords(row.summary->stateName());
+        if (troubled && !compact) {
+            const QList<FindingRow> findings = m_grid.m_board.openFindings(row.source, row.key());
+            state = findings.isEmpty() ? "Degraded" : capitalised(findings.first().title());
+        }
+        writeLine(compact ? row.summary->name : "Broker " + row.summary->name, compact ? QString() : state,
                   theme.colours().text, troubled ? theme.colour(row.health()) : theme.colours().muted);
         for (const auto& [title, alive, dead] : {std::tuple{"Fetchers", Gauge::aliveFetchers, Gauge::deadFetchers},
                                                  {"Cleaners", Gauge::aliveCleaners, Gauge::deadCleaners}}) {
@@ -78,6 +81,7 @@ private:
 
 BrokerGrid::BrokerGrid(const ViewContext& context, kafka::BrokerTable& brokers)
     : m_theme(context.theme),
+      m_board(context.board),
       m_brokers(brokers),
       m_rows(new WordedModel(context, brokers, {{}, {"Broker"}, {"State"}}, this)) {
     setAccessibleName("Brokers");
@@ -85,6 +89,8 @@ BrokerGrid::BrokerGrid(const ViewContext& context, kafka::BrokerTable& brokers)
     setModelColumn(kafka::BrokerRow::Name);
     setItemDelegate(new Tile(this));
     offerCsv(context, *this);
+    offerDeeds(context, *this);
+    m_rows->followLabel();
     setFlow(LeftToRight);
     setWrapping(true);
     setResizeMode(Adjust);

@@ -38,6 +38,7 @@ private:
     bool compact() const;
 
     const Theme& m_theme;
+    const Board& m_board;
     kafka::BrokerTable& m_brokers;
     WordedModel* m_rows;
     QSize m_tile{200, 80};

@@ -20,52 +20,63 @@ QList<ChartSpec> brokerCharts(kafka::ChartGroup group, const kafka::BrokerRow& r
                          ink,
                          dashed};
     };
-    const auto chart = [&](const QString& title, Unit unit, const QList<ChartLine>& lines, const QString& note = {},
+    const auto chart = [&](const QString& title, Unit unit, const QList<ChartLine>& lines, const QString& help,
                            const QString& whenEmpty =
                                "The broker has not reported this in this range, so it is unknown.") {
         return ChartSpec{.title = title,
                          .unit = unit,
                          .lines = lines,
-                         .note = note,
                          .whenEmpty = whenEmpty,
                          .source = row.source,
                          .pipeline = row.summary->id,
-                         .labelsEvents = true};
+                         .labelsEvents = true,
+                         .help = help};
     };
     const ChartSpec sinceClean =
         chart("Time since the cleaner ran", Unit::Seconds, {line(Name::secondsSinceClean, "since the last run")},
-              "up to 15 s when idle");
+              "An idle log cleaner runs every 15 s. A line that keeps climbing means that it is stuck or dead.");
     if (group == kafka::ChartGroup::Threads)
         return {chart("Replica fetcher threads", Unit::Count,
                       {line(Name::aliveFetchers, "alive", Ink::Green), line(Name::deadFetchers, "dead", Ink::Red)},
-                      "none is normal for a broker that follows nothing"),
+                      "The threads that copy partitions from their leaders. A broker that follows no partition has "
+                      "none."),
                 chart("Log cleaner threads", Unit::Count,
                       {line(Name::aliveCleaners, "alive", Ink::Green), line(Name::deadCleaners, "dead", Ink::Red)},
-                      "a hung thread counts as alive"),
+                      "The threads that compact topics. A thread that hangs still counts as alive."),
                 chart("Cleaner live-thread rate", Unit::Count,
-                      {line(Name::cleanerLiveRate, "alive over configured", Ink::Green)}, {},
+                      {line(Name::cleanerLiveRate, "alive over configured", Ink::Green)},
+                      "The share of the configured cleaner threads that are alive. It should be 1.",
                       "This needs the number of cleaner threads that the broker is configured with: give the "
                       "source its cleaner_threads."),
                 sinceClean};
     if (group == kafka::ChartGroup::Replication)
         return {chart("Failed partitions", Unit::Count,
                       {line(Name::failedPartitions, "dropped by a fetcher", Ink::Amber)},
-                      "a blip at a leader change is normal"),
-                chart("Max lag", Unit::Count, {line(Name::maxLag, "messages")},
-                      "stands still once its fetcher is dead"),
+                      "Partitions that this broker has stopped copying after an error. A brief rise when a leader "
+                      "changes is normal."),
+                chart("Replica lag", Unit::Count, {line(Name::maxLag, "messages")},
+                      "How far this broker's slowest replica is behind its leader (MaxLag). The figure stops "
+                      "changing once its fetcher is dead."),
                 chart("Under-replicated partitions", Unit::Count,
-                      {line(Name::underReplicated, "of those that it leads", Ink::Amber)}),
+                      {line(Name::underReplicated, "of those that it leads", Ink::Amber)},
+                      "Partitions that this broker leads and that lack a copy in sync. The cause is usually on "
+                      "another broker."),
                 chart("Offline partitions", Unit::Count,
-                      {line(Name::offlinePartitions, "in the cluster", Ink::Red)}, {},
+                      {line(Name::offlinePartitions, "in the cluster", Ink::Red)},
+                      "Partitions with no leader. They can be neither read nor written.",
                       "Only a controller reports this."),
                 chart("Offline log directories", Unit::Count,
-                      {line(Name::offlineLogDirectories, "directories", Ink::Red)})};
-    return {
-        chart("Uncleanable partitions", Unit::Count, {line(Name::uncleanablePartitions, "partitions", Ink::Amber)}),
-        chart("Uncleanable bytes", Unit::Bytes, {line(Name::uncleanableBytes, "bytes", Ink::Amber)}),
-        chart("Dirty ratio", Unit::Percent, {line(Name::dirtyPercent, "of the dirtiest log")},
-              "stands still once every cleaner is dead"),
-        sinceClean};
+                      {line(Name::offlineLogDirectories, "directories", Ink::Red)},
+                      "Directories that the broker has given up after a disk error.")};
+    return {chart("Uncleanable partitions", Unit::Count,
+                  {line(Name::uncleanablePartitions, "partitions", Ink::Amber)},
+                  "Partitions that the cleaner skips after an error. They grow without being compacted."),
+            chart("Uncleanable bytes", Unit::Bytes, {line(Name::uncleanableBytes, "bytes", Ink::Amber)},
+                  "The size of what the cleaner skips."),
+            chart("Dirty ratio", Unit::Percent, {line(Name::dirtyPercent, "of the dirtiest log")},
+                  "The share of the dirtiest log that is not yet compacted. The figure stops changing once every "
+                  "cleaner is dead."),
+            sinceClean};
 }
 
 FactSheet::Facts deathFacts(const kafka::Broker& broker, Zone zone) {
@@ -130,7 +141,7 @@ QWidget* BrokersPage::makeBrokers() {
     m_detail->setLayout(columnOf({m_finding, m_groups, m_stack}));
     connect(m_grid, &BrokerGrid::picked, this, &BrokersPage::refresh);
     connect(m_groups, &Segments::chosen, this, &BrokersPage::refresh);
-    return new SplitColumn(cardAround(m_grid), m_detail, 0.36);
+    return new SplitColumn(context().choices, "brokers", cardAround(m_grid), m_detail, 0.36);
 }
 
 void BrokersPage::searchContent(const QString& text) {

@@ -25,6 +25,11 @@ QWidget* ChangefeedsPage::makeContent() {
     m_table->setAccessibleName("Changefeeds");
     m_table->makeSortable();
     m_table->fitHeightToRows(12);
+    m_table->rows().followLabel();
+    offerDeeds(*m_table, [this](const QModelIndex& index) {
+        const auto& row = m_feeds.rows()[m_table->rows().mapToSource(index).row()];
+        return deedsFor(context(), row.source, row.key(), window(), cockroach::sqlFor(*row.detail));
+    });
     m_finding->addLink(m_copyHighWater);
     QVBoxLayout* below = columnOf({m_finding});
     below->addWidget(m_detail, 1);
@@ -34,7 +39,7 @@ QWidget* ChangefeedsPage::makeContent() {
         if (const auto* row = m_table->selectedIn(m_feeds))
             copyText(row->detail->job.highWater.value_or(cockroach::Hlc{}).text());
     });
-    return new SplitColumn(cardAround(m_table), widgetAround(below), 0.36);
+    return new SplitColumn(context().choices, "changefeeds", cardAround(m_table), widgetAround(below), 0.36);
 }
 
 QList<ColumnStyle> ChangefeedsPage::columns() const {
@@ -72,16 +77,27 @@ QList<ColumnStyle> ChangefeedsPage::columns() const {
             return text + " (default)";
         return window->assumed ? text + " (assumed)" : text;
     };
-    return {{.stretch = 0, .width = 28},
-            {"Feed", 2},
-            {.title = "Job", .dropOrder = 1},
-            {"Status"},
-            {.title = "High-water", .text = highWater, .namesZone = true},
-            {.title = "Lag", .text = lag},
-            {.stretch = 0, .dropOrder = 3, .width = 110, .leastScale = 120},
-            {.title = "Lagging / total", .text = ranges},
-            {.title = "GC headroom", .text = headroom},
-            {.title = "Sink", .dropOrder = 2}};
+    return {healthColumn(),
+            {.title = "Feed", .stretch = 2, .help = "The changefeed, named after its tables."},
+            {.title = "Job", .dropOrder = 1, .help = "The job id, for PAUSE JOB and the other statements."},
+            {.title = "Status",
+             .help = "What Highwater sees the feed doing. CockroachDB says running for a stalled feed too."},
+            {.title = "High-water",
+             .text = highWater,
+             .namesZone = true,
+             .help = "Every change made before this time has reached the sink."},
+            {.title = "Lag",
+             .text = lag,
+             .help = "The time from the high-water to now. It includes the wait between two checkpoints."},
+            trendColumn("The lag", 3, 120),
+            {.title = "Lagging / total",
+             .text = ranges,
+             .help = "Ranges that are behind, of all that the feed watches. “Shared” means that other feeds count "
+                     "too, and “partial” that a node was not read."},
+            {.title = "GC headroom",
+             .text = headroom,
+             .help = "The time until the lag passes gc.ttlseconds. After that, old row versions pile up on disk."},
+            {.title = "Sink", .dropOrder = 2, .help = "Where the feed delivers."}};
 }
 
 void ChangefeedsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
@@ -99,6 +115,7 @@ void ChangefeedsPage::refresh() {
     const SourceRow* source = context().board.source(row->source);
     m_finding->showPipeline(*row, "Changefeed", cockroach::sqlFor(*row->detail));
     m_copyHighWater->setVisible(row->detail->job.highWater && !row->detail->labelOnly);
+    m_detail->setLow(isLow());
     m_detail->showFeed(*row, m_feeds.cluster(row->source),
                        source ? source->name() + ": " + source->remark : QString());
 }

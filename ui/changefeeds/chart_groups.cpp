@@ -1,5 +1,7 @@
 #include "ui/changefeeds/chart_groups.h"
 
+#include "ui/changefeeds/chart_help.h"
+
 namespace hw::ui {
 namespace {
 
@@ -66,7 +68,7 @@ public:
 
     ChartSpec latency(const QString& title, const QString& name) const {
         ChartSpec spec = of(title, Unit::Seconds, percentiles(name));
-        spec.whenEmpty = "No samples. This is silent during a backfill, and while the sink acknowledges nothing.";
+        spec.whenEmpty = "Nothing is measured during a backfill, or while the sink acknowledges nothing.";
         return spec;
     }
 
@@ -88,7 +90,8 @@ private:
                        .unit = unit,
                        .note = note,
                        .source = m_subject.feed.source,
-                       .pipeline = m_subject.feed.summary->id};
+                       .pipeline = m_subject.feed.summary->id,
+                       .help = changefeedChartHelp(title)};
         spec.whenEmpty = m_subject.cluster.nodes.isEmpty() ? "No node's metrics can be read."
                                                            : "The cluster reports no such figure in this range.";
         for (const Figure& figure : figures)
@@ -115,8 +118,8 @@ QList<ChartSpec> rangeCharts(const ChartMaker& make, const cockroach::Statement&
 }
 
 QList<ChartSpec> latencyCharts(const ChartMaker& make) {
-    return {noting(make.latency("Commit latency", "commit_latency"), "silent in a backfill"),
-            noting(make.latency("Admit latency", "admit_latency"), "silent in a backfill"),
+    return {make.latency("Commit latency", "commit_latency"),
+            make.latency("Admit latency", "admit_latency"),
             make.latency("From admit to commit", "admit_to_commit"),
             make.of("Flush time", Unit::Seconds, ChartMaker::percentiles("flush_hist_nanos")),
             make.of("Time in a sink batch", Unit::Seconds, ChartMaker::percentiles("sink_batch_hist_nanos")),
@@ -140,9 +143,8 @@ QList<ChartSpec> chartsOf(ChartGroup group, const ChartSubject& subject) {
                 ChartMaker::againstPresent(make.of(
                     "Checkpoint and aggregator progress", Timestamp,
                     {{"checkpoint_progress", "checkpoint"}, {"aggregator_progress", "aggregator", Ink::Green}})),
-                noting(make.of("Furthest behind", Seconds, {{"max_behind_nanos", "max_behind_nanos"}}),
-                       "a gap is no active feed"),
-                noting(make.of("Running feeds", Count, {{"running", "running"}}), "sinkless ones too"),
+                make.of("Furthest behind", Seconds, {{"max_behind_nanos", "behind"}}),
+                make.of("Running feeds", Count, {{"running", "running"}}),
                 make.of("From the slowest to the fastest", Seconds,
                         {{"progress_skew_span", "span"}, {"progress_skew_table", "table", Ink::Green}}),
                 make.unlabelled("Closed timestamp, furthest behind", Seconds,
@@ -168,25 +170,22 @@ QList<ChartSpec> chartsOf(ChartGroup group, const ChartSubject& subject) {
             make.of("Schema registrations", PerSecond, {{"schema_registry_registrations", "registrations"}})};
     case ChartGroup::Garbage:
         return {
-            noting(make.ofCluster("Oldest protected timestamp", Seconds,
-                                  {{"jobs_changefeed_protected_age_sec", "age"}}),
-                   "10 to 20 min is normal"),
+            make.ofCluster("Oldest protected timestamp", Seconds, {{"jobs_changefeed_protected_age_sec", "age"}}),
             make.ofCluster("Protected timestamp records", Count,
                            {{"jobs_changefeed_protected_record_count", "records"}}),
             make.ofCluster("Expired records", PerSecond,
                            {{"jobs_changefeed_expired_pts_records", "expired", Ink::Red}}),
             make.ofCluster("Paused feeds", Count, {{"jobs_changefeed_currently_paused", "paused", Ink::Amber}})};
     case ChartGroup::Nodes:
-        return {
-            noting(make.byNode("CPU", Percent, "sys_cpu_combined_percent_normalized"), "matters beyond ten feeds"),
-            make.byNode("Emitted messages by node", PerSecond, "emitted_messages"),
-            make.byNode("p99 commit latency by node", Seconds, "commit_latency.p99"),
-            make.byNode("Furthest behind by node", Seconds, "max_behind_nanos")};
+        return {make.byNode("CPU", Percent, "sys_cpu_combined_percent_normalized"),
+                make.byNode("Emitted messages by node", PerSecond, "emitted_messages"),
+                make.byNode("p99 commit latency by node", Seconds, "commit_latency.p99"),
+                make.byNode("Furthest behind by node", Seconds, "max_behind_nanos")};
     case ChartGroup::Custom: break;
     }
     QList<ChartSpec> charts;
     for (const QString& name : subject.custom)
-        charts << noting(make.of("changefeed_" + name, Count, {{name, "value"}}), "counters are per second");
+        charts << make.of("changefeed_" + name, Count, {{name, "value"}});
     return charts;
 }
 

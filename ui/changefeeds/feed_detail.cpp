@@ -29,6 +29,7 @@ FeedDetail::FeedDetail(const ViewContext& context)
     m_scopes->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_scopes->setMaximumWidth(220);
     m_bars->setParent(m_charts);
+    m_bars->hide();
     QVBoxLayout* column = columnOf({m_hint}, Theme::gap);
     column->insertLayout(0, rowOf({m_groups, nullptr, m_addChart, m_scopes}));
     column->addLayout(m_stack, 1);
@@ -110,7 +111,18 @@ void FeedDetail::refresh() {
                       feed.unevenRanges   ? "lagging / total, uneven"
                       : feed.sharedBy > 1 ? "lagging / total, shared"
                                           : "lagging / total");
-    m_charts->showCharts(chartsOf(group, m_subject), group == ChartGroup::Summary ? m_bars : nullptr);
+    const QList<ChartSpec> charts = chartsOf(group, m_subject);
+    if (group != ChartGroup::Summary)
+        m_charts->showCharts(charts);
+    else if (m_isLow)
+        m_charts->showCharts(charts.mid(0, 2));
+    else
+        m_charts->showCharts(charts, m_bars);
+}
+
+void FeedDetail::setLow(bool low) {
+    if (std::exchange(m_isLow, low) != low && m_scopes->count() > 0)
+        refresh();
 }
 
 void FeedDetail::fillCustomMenu(QMenu& menu) {

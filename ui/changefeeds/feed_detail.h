@@ -23,6 +23,8 @@ public:
 
     void showFeed(const cockroach::ChangefeedRow& feed, const cockroach::Cluster& cluster, const QString& remark);
     void showGroup(ChartGroup group) { m_groups->choose(static_cast<int>(group)); }
+    /// With little height, the summary has only the high-water and the ranges.
+    void setLow(bool low);
 
 private:
     void refresh();
@@ -34,6 +36,7 @@ private:
     const ViewContext& m_context;
     ChartSubject m_subject;
     QString m_remark;
+    bool m_isLow = false;
     Segments* m_groups;
     QComboBox* m_scopes;
     QPushButton* m_addChart;

@@ -33,9 +33,11 @@ LogWindow::LogWindow(const ViewContext& context, const QString& path, const QStr
     : QDialog(parent), m_rows(new KeyedTableModel<Row>), m_summary(new Banner(context.theme)) {
     setWindowTitle(path.isEmpty() ? "Pasted CockroachDB log" : QFileInfo(path).fileName());
     setAttribute(Qt::WA_DeleteOnClose);
-    auto* table =
-        new DataTable(context, *m_rows,
-                      {{.stretch = 0, .width = 28}, {"Line", 0}, {"Time", 0}, {.title = "Message", .mono = true}});
+    auto* table = new DataTable(context, *m_rows,
+                                {healthColumn(),
+                                 {.title = "Line", .stretch = 0, .help = "Its number in the log."},
+                                 {.title = "Time", .stretch = 0, .help = "As the log gives it."},
+                                 {.title = "Message", .mono = true, .help = "Select a row to read all of it."}});
     auto* which = new Segments("Lines", {"All changefeed lines", "Connection failures"});
     auto* whole = new FactSheet(context.theme);
     whole->setFixedHeight(70);

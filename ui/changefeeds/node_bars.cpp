@@ -10,6 +10,7 @@ namespace hw::ui {
 
 NodeBars::NodeBars(const ViewContext& context) : m_theme(context.theme) {
     setAccessibleName("Ranges by node");
+    setToolTip("For each node, this feed's lagging ranges and all of its ranges.");
     setFocusPolicy(Qt::TabFocus);
     offerPicture(context, *this);
     offerCsv(context, *this, [this](const auto& deliver) {

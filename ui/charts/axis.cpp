@@ -89,7 +89,7 @@ Axis valueAxis(double least, double greatest, int mostTicks, Unit unit, Zone zon
     if (unit == Unit::Seconds && step > 1)
         step = toSeconds(roundDuration(asDuration(extent / std::max(1, mostTicks))));
     if (unit == Unit::Bytes || unit == Unit::BytesPerSecond)
-        step = roundBytes(extent / std::max(1, mostTicks));
+        step = std::max(1.0, roundBytes(extent / std::max(1, mostTicks)));
     if (unit == Unit::Count && least == std::floor(least) && greatest == std::floor(greatest))
         step = std::max(step, 1.0);
     Axis axis{std::floor(least / step) * step, std::ceil(greatest / step) * step};

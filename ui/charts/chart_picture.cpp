@@ -84,7 +84,7 @@ ChartPicture::ChartPicture(Canvas canvas, const ChartSpec& spec, ChartData data,
     QPainter painter(&m_frame);
     paintRoundedBox(painter, {{}, size},
                     {.fill = colours.card, .border = colours.border, .behind = colours.window});
-    paintChartHeading(painter, size.width(), spec.title, spec.note, theme);
+    paintChartHeading(painter, size.width() - cornerWidth, spec.title, spec.note, theme);
 
     m_plot = QRect(QPoint(), size)
                  .adjusted(Theme::padding, headingHeight, -Theme::padding - 6, -legendHeight - timeLabelHeight);

@@ -12,6 +12,8 @@ namespace hw::ui {
 class ChartPicture {
 public:
     static constexpr int legendHeight = 30;
+    /// What the heading leaves free at its right, for the button that enlarges the chart.
+    static constexpr int cornerWidth = 24;
 
     struct Canvas {
         QSize size;

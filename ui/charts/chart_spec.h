@@ -31,6 +31,8 @@ struct ChartSpec {
     QString source;
     QString pipeline;
     bool labelsEvents = false;
+    /// A sentence or two on how to read it, for the title's tooltip.
+    QString help;
 
     bool operator==(const ChartSpec&) const = default;
 };

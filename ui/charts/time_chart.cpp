@@ -4,6 +4,7 @@
 #include "ui/frame/saving.h"
 #include "ui/widgets/parts.h"
 
+#include <QAction>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QTimer>
@@ -23,6 +24,22 @@ void clipTo(QPainter& painter, const QRect& rect) {
     painter.setClipRect(rect.adjusted(-1, -1, 1, 1));
 }
 
+constexpr int swatchWidth = 12;
+constexpr int swatchRoom = swatchWidth + 6;
+
+QRect cornerOf(const QWidget& chart) {
+    return {chart.width() - ChartPicture::cornerWidth - 8, 7, ChartPicture::cornerWidth, ChartPicture::cornerWidth};
+}
+
+/// Two opposite corners of a frame.
+void paintEnlarger(QPainter& painter, const QRect& corner, const QColor& colour) {
+    const QRect frame = corner.adjusted(7, 7, -7, -7);
+    painter.fillRect(frame.right() - 5, frame.top(), 6, 1, colour);
+    painter.fillRect(frame.right(), frame.top(), 1, 6, colour);
+    painter.fillRect(frame.left(), frame.bottom(), 6, 1, colour);
+    painter.fillRect(frame.left(), frame.bottom() - 5, 1, 6, colour);
+}
+
 Trace presentTrace(TimeRange range, Instant now) {
     const Instant end = std::min(range.to, now);
     return {{range.from, static_cast<double>(unixMs(range.from))}, {end, static_cast<double>(unixMs(end))}};
@@ -33,6 +50,9 @@ Trace presentTrace(TimeRange range, Instant now) {
 TimeChart::TimeChart(const ViewContext& context) : m_context(context) {
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
+    auto* enlarge = new QAction("Fill the page, or go back", this);
+    connect(enlarge, &QAction::triggered, this, [this] { emit m_context.navigator.largeChartWanted(this); });
+    addAction(enlarge);
     offerPicture(context, *this);
     offerCsv(context, *this, [this](const auto& deliver) { fetchCsv(deliver); });
     connect(&context.board, &Board::allChanged, this, &TimeChart::outdate);
@@ -56,13 +76,30 @@ void TimeChart::setSpec(const ChartSpec& spec) {
     if (spec == m_spec)
         return;
     const bool sameLines = spec.lines == m_spec.lines;
+    if (spec.title != m_spec.title)
+        m_hidden.clear();
     m_spec = spec;
     setAccessibleName(spec.title);
+    setAccessibleDescription(spec.help);
     // Another pipeline's lines must never stand under this one's title, even for a frame.
     if (!sameLines) {
         setPicture({});
         update();
     }
+    outdate();
+}
+
+void TimeChart::toggleLine(qsizetype line) {
+    if (line < 0 || line >= m_spec.lines.size())
+        return;
+    const QString label = m_spec.lines[line].label;
+    bool anotherStays = false;
+    for (qsizetype other = 0; other < m_spec.lines.size(); ++other) {
+        if (other != line && !m_spec.lines[other].isPresent() && !m_picture.data().traces.value(other).isEmpty())
+            anotherStays = true;
+    }
+    if (!m_hidden.removeOne(label) && anotherStays)
+        m_hidden << label;
     outdate();
 }
 
@@ -117,6 +154,19 @@ void TimeChart::receive(TimeRange range, QList<Trace> traces) {
         if (m_spec.lines[line].isPresent())
             traces[line] = presentTrace(range, m_context.board.time());
     }
+    // A chart with nothing drawn has no legend, with which a hidden line could be brought back.
+    bool anyIsDrawn = false;
+    for (qsizetype line = 0; line < traces.size(); ++line) {
+        const ChartLine& style = m_spec.lines.at(line);
+        anyIsDrawn =
+            anyIsDrawn || (!style.isPresent() && !m_hidden.contains(style.label) && !traces.at(line).isEmpty());
+    }
+    if (!anyIsDrawn)
+        m_hidden.clear();
+    for (qsizetype line = 0; line < traces.size(); ++line) {
+        if (m_hidden.contains(m_spec.lines.at(line).label))
+            traces[line].clear();
+    }
     const ChartPicture composed =
         compose({range, traces, m_context.board.markers(m_spec.source, m_spec.pipeline, range)});
     const auto render = [composed](const Progress& /*progress*/) {
@@ -160,33 +210,58 @@ QStringList TimeChart::legend() const {
         auto value = sampleAt(trace, cursor.value_or(data.range.to), cursor ? reach : 0ms);
         if (!value && !trace.isEmpty() && trace.last().open && cursor.value_or(data.range.to) > trace.last().time)
             value = trace.last().value;
-        const QString text = value ? valueText(*value, m_spec.unit, m_context.time.zone()) : QString("–");
-        entries << (m_spec.lines[line].isPresent() ? m_spec.lines[line].label
-                                                   : m_spec.lines[line].label + "  " + text);
+        const ChartLine& style = m_spec.lines[line];
+        if (m_hidden.contains(style.label))
+            entries << style.label + "  hidden";
+        else if (style.isPresent())
+            entries << style.label;
+        else
+            entries << style.label + "  " +
+                           (value ? valueText(*value, m_spec.unit, m_context.time.zone()) : QString("–"));
     }
     return entries;
 }
 
-QRect TimeChart::paintLegend(QPainter& painter) const {
-    constexpr int swatch = 12;
-    const QStringList entries = legend();
+QList<QRect> TimeChart::legendPlaces(const QStringList& entries) const {
     const Lettering& lettering = m_context.theme.lettering(Theme::Face::Small);
     QRect rest(Theme::padding, height() - ChartPicture::legendHeight, width() - 2 * Theme::padding,
                ChartPicture::legendHeight - 6);
-    const QRect whole = rest;
+    QList<QRect> places;
+    for (qsizetype line = 0; line < entries.size() && rest.width() > 3 * swatchWidth; ++line) {
+        const int wanted = swatchRoom + lettering.width(entries[line]) + Theme::padding;
+        places << QRect(rest.left(), rest.top(), std::min(wanted, rest.width()), rest.height());
+        rest.setLeft(rest.left() + wanted);
+    }
+    return places;
+}
+
+qsizetype TimeChart::legendEntryAt(QPoint place) const {
+    if (!m_picture.plot().isValid() || place.y() < height() - ChartPicture::legendHeight)
+        return -1;
+    const QList<QRect> places = legendPlaces(legend());
+    const auto found = std::ranges::find_if(places, [place](const QRect& each) { return each.contains(place); });
+    return found == places.end() ? -1 : found - places.begin();
+}
+
+QRect TimeChart::paintLegend(QPainter& painter) const {
+    const Theme& theme = m_context.theme;
+    const QStringList entries = legend();
+    const QList<QRect> places = legendPlaces(entries);
+    const QRect whole = places.isEmpty() ? QRect() : places.first() | places.last();
     clipTo(painter, whole);
-    for (qsizetype line = 0; line < entries.size() && rest.width() > 3 * swatch; ++line) {
-        QPen pen(m_context.theme.colour(m_spec.lines[line].ink), 2, Qt::SolidLine, Qt::FlatCap);
-        if (m_spec.lines[line].dashed)
+    for (qsizetype line = 0; line < places.size(); ++line) {
+        const ChartLine& style = m_spec.lines[line];
+        const QRect& place = places[line];
+        QPen pen(m_hidden.contains(style.label) ? theme.colours().border : theme.colour(style.ink), 2,
+                 Qt::SolidLine, Qt::FlatCap);
+        if (style.dashed)
             pen.setDashPattern({2, 2});
         painter.setPen(pen);
-        painter.drawLine(rest.left(), rest.center().y() + 1, rest.left() + swatch, rest.center().y() + 1);
-        rest.setLeft(rest.left() + swatch + 6);
-        painter.setPen(m_context.time.cursor() ? m_context.theme.colours().text : m_context.theme.colours().muted);
-        lettering.paint(painter, rest, entries[line]);
-        rest.setLeft(rest.left() + lettering.width(entries[line]) + Theme::padding);
+        painter.drawLine(place.left(), place.center().y() + 1, place.left() + swatchWidth, place.center().y() + 1);
+        painter.setPen(m_context.time.cursor() ? theme.colours().text : theme.colours().muted);
+        theme.lettering(Theme::Face::Small).paint(painter, place.adjusted(swatchRoom, 0, 0, 0), entries[line]);
     }
-    return {whole.topLeft(), QPoint(std::min(rest.left(), whole.right()), whole.bottom())};
+    return whole;
 }
 
 TimeChart::Crosshair TimeChart::crosshair() const {
@@ -263,16 +338,19 @@ void TimeChart::paintEvent(QPaintEvent* event) {
         paintCrosshair(painter);
     }
     painter.setClipping(false);
+    paintEnlarger(painter, cornerOf(*this), m_context.theme.colours().muted);
     if (hasFocus())
         m_context.theme.paintCard(painter, rect(), Qt::transparent, true);
 }
 
 QString TimeChart::tipAt(QPoint place) const {
     constexpr int mostEvents = 6;
+    if (cornerOf(*this).contains(place))
+        return "Fill the page with this chart, or go back (Enter)";
     if (place.y() < m_picture.plot().top() - 12 || !m_picture.plot().isValid())
-        return m_spec.note;
+        return (m_spec.help + '\n' + capitalised(m_spec.note)).trimmed();
     if (place.y() > height() - ChartPicture::legendHeight)
-        return legend().join('\n');
+        return legend().join('\n') + "\nClick an entry to hide or show its line.";
     QStringList lines;
     for (const Marker& event : m_picture.data().markers) {
         if (std::abs(m_picture.xOf(event.time) - place.x()) < leastDrag && lines.size() < mostEvents)
@@ -298,14 +376,22 @@ bool TimeChart::event(QEvent* event) {
 }
 
 void TimeChart::mousePressEvent(QMouseEvent* event) {
-    if (event->button() == Qt::LeftButton && m_picture.plot().contains(event->pos()))
+    if (event->button() != Qt::LeftButton)
+        return;
+    if (m_picture.plot().contains(event->pos()))
         m_dragFrom = m_dragTo = event->pos().x();
+    else if (cornerOf(*this).contains(event->pos()))
+        emit m_context.navigator.largeChartWanted(this);
+    else
+        toggleLine(legendEntryAt(event->pos()));
 }
 
 void TimeChart::mouseMoveEvent(QMouseEvent* event) {
     m_dragTo = event->pos().x();
     const bool inside = m_dragFrom || m_picture.plot().contains(event->pos());
-    setCursor(inside ? Qt::CrossCursor : Qt::ArrowCursor);
+    const bool onButton = cornerOf(*this).contains(event->pos()) || legendEntryAt(event->pos()) >= 0;
+    const Qt::CursorShape outside = onButton ? Qt::PointingHandCursor : Qt::ArrowCursor;
+    setCursor(inside ? Qt::CrossCursor : outside);
     m_context.time.setCursor(inside ? std::optional(m_picture.timeAt(event->position().x())) : std::nullopt);
 }
 
@@ -333,12 +419,19 @@ void TimeChart::keyPressEvent(QKeyEvent* event) {
             range.length() * 2 >= m_context.time.span()
                 ? std::nullopt
                 : std::optional(TimeRange{range.from - (cursor - range.from), range.to + (range.to - cursor)}));
+    else if (key == Qt::Key_Return || key == Qt::Key_Enter)
+        emit m_context.navigator.largeChartWanted(this);
+    else if (key >= Qt::Key_1 && key <= Qt::Key_9)
+        toggleLine(key - Qt::Key_1);
     else
         QWidget::keyPressEvent(event);
 }
 
-void TimeChart::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-    m_context.time.setZoom(std::nullopt);
+void TimeChart::mouseDoubleClickEvent(QMouseEvent* event) {
+    if (legendEntryAt(event->pos()) >= 0)
+        mousePressEvent(event);
+    else if (!cornerOf(*this).contains(event->pos()))
+        m_context.time.setZoom(std::nullopt);
 }
 
 } // namespace hw::ui

@@ -8,7 +8,8 @@
 namespace hw::ui {
 
 /// The one chart. It shares its range and its crosshair with every other through the TimeView; a drag zooms them
-/// all, and a double click goes back to live. While hidden it fetches and draws nothing.
+/// all, and a double click goes back to live. A click on a legend's entry hides that line. While hidden it fetches
+/// and draws nothing.
 class TimeChart : public QWidget {
     Q_OBJECT
 
@@ -20,6 +21,8 @@ public:
     const ChartPicture& picture() const { return m_picture; }
     /// Each line's label with its value at the crosshair, or else its latest.
     QStringList legend() const;
+    /// Hides that line or shows it again. The last one that has values stays.
+    void toggleLine(qsizetype line);
     /// Whether what it shows is all that it has asked for.
     bool settled() const { return !m_fetching && !m_outdated; }
 
@@ -56,6 +59,10 @@ private:
     ChartPicture compose(const ChartData& data);
     void setPicture(const ChartPicture& picture);
     void endFetch();
+    /// The room of each entry that fits.
+    QList<QRect> legendPlaces(const QStringList& entries) const;
+    /// -1 if there is none.
+    qsizetype legendEntryAt(QPoint place) const;
     /// Returns the room that it took.
     QRect paintLegend(QPainter& painter) const;
     Crosshair crosshair() const;
@@ -67,6 +74,8 @@ private:
     const ViewContext& m_context;
     ChartSpec m_spec;
     ChartPicture m_picture;
+    /// By label, so that a line stays hidden from one pipeline to the next.
+    QStringList m_hidden;
     /// Made when it is first needed.
     std::optional<LinePainter> m_lines;
     bool m_outdated = false;

@@ -18,16 +18,32 @@ QList<ColumnStyle> connectorColumns(const PipelineTable<debezium::ConnectorRow>&
                    ? text + " (frozen)"
                    : text;
     };
-    return {{.stretch = 0, .width = 28},
-            {"Connector"},
-            {"State"},
-            {"Tasks running"},
-            {.title = "Lag", .text = lag},
-            {.stretch = 0, .dropOrder = 1, .width = 110},
-            {"Since last event"},
-            {"Last delivered"},
-            {"Queue used, %"},
-            {.title = "Notification topic", .dropOrder = 2}};
+    return {
+        healthColumn(),
+        {.title = "Connector", .help = "A source connector's topic prefix, or a sink's name."},
+        {.title = "State",
+         .help = "What Highwater sees it doing. Kafka Connect says RUNNING for a stalled connector too."},
+        {.title = "Tasks running", .help = "Tasks that Kafka Connect reports as RUNNING, of all its tasks."},
+        {.title = "Lag",
+         .text = lag,
+         .help = "How old the last event was when Debezium read it. “Frozen” means that no event has come for a "
+                 "minute."},
+        trendColumn("The lag", 1, 1),
+        {.title = "Since last event", .help = "How long ago Debezium last read an event from its database."},
+        {.title = "Last delivered", .help = "When Kafka was last seen to take a record from it."},
+        {.title = "Queue used, %",
+         .help = "How full Debezium's queue is. It fills up when records cannot be passed on."},
+        {.title = "Notification topic", .dropOrder = 2, .help = "The topic in which it reports its snapshots."}};
+}
+
+QList<Command> commandsFor(const debezium::ConnectorRow& row) {
+    const auto& status = row.detail->status;
+    // A connector that Connect has paused reads no signal, so a signal's "Resume" would do nothing.
+    if (status && (status->any("PAUSED") || status->any("STOPPED")))
+        return {debezium::resumeCommand(row.detail->connectUrl, status->name)};
+    if (row.summary->values["kind"] != "sink" && (!status || status->tasksRun()))
+        return signalCommands(row.summary->id, {}, row.detail->topics);
+    return {};
 }
 
 FactSheet::Facts connectFacts(const std::optional<debezium::ConnectStatus>& status) {
@@ -94,12 +110,17 @@ QWidget* ConnectorsPage::makeContent() {
     m_table->setAccessibleName("Connectors");
     m_table->makeSortable();
     m_table->fitHeightToRows(10);
+    m_table->rows().followLabel();
+    offerDeeds(*m_table, [this](const QModelIndex& index) {
+        const auto& row = m_connectors.rows()[m_table->rows().mapToSource(index).row()];
+        return deedsFor(context(), row.source, row.key(), window(), commandsFor(row));
+    });
     m_tasks->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     QVBoxLayout* below = columnOf({m_finding});
     below->addLayout(rowOf({m_lag, m_queue}), 3);
     below->addWidget(cardAround(m_tasks, Theme::padding), 2);
     connect(m_table, &DataTable::selectedChanged, this, &ConnectorsPage::refresh);
-    return new SplitColumn(cardAround(m_table), widgetAround(below), 0.35);
+    return new SplitColumn(context().choices, "connectors", cardAround(m_table), widgetAround(below), 0.35);
 }
 
 void ConnectorsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
@@ -109,18 +130,13 @@ void ConnectorsPage::revealInContent(const QString& source, const QString& pipel
 
 void ConnectorsPage::refresh() {
     const auto* row = m_table->selectedIn(m_connectors);
+    m_finding->parentWidget()->setVisible(row != nullptr);
     if (!row)
         return;
     const QString& name = row->summary->id;
     const auto& status = row->detail->status;
     const bool sink = row->summary->values["kind"] == "sink";
-    // A connector that Connect has paused reads no signal, so a signal's "Resume" would do nothing.
-    QList<Command> commands;
-    if (status && (status->any("PAUSED") || status->any("STOPPED")))
-        commands << debezium::resumeCommand(row->detail->connectUrl, status->name);
-    else if (!sink && (!status || status->tasksRun()))
-        commands = signalCommands(name, {}, row->detail->topics);
-    m_finding->showPipeline(*row, sink ? "Sink" : "Connector", commands);
+    m_finding->showPipeline(*row, sink ? "Sink" : "Connector", commandsFor(*row));
     m_tasks->setFacts(deliveryFacts(*row, context()) + connectFacts(status));
 
     ChartSpec spec{.title = "Streaming lag",
@@ -128,19 +144,23 @@ void ConnectorsPage::refresh() {
                    .lines = {{{row->source, name, "lag"}, "lag"},
                              {{row->source, name, "frozen_lag"}, "frozen: no event for a minute", Ink::Grey, true},
                              {{row->source, name, "behind"}, "with the wait for Kafka", Ink::Violet}},
-                   .note = "of the last event; includes clock skew",
-                   .whenEmpty = row->detail->metrics ? "No event has been streamed in this range."
-                                                     : "This comes from JMX: give the source its Jolokia address.",
+                   .whenEmpty =
+                       row->detail->metrics
+                           ? "No event has been streamed in this range."
+                           : "This comes from JMX. Give the source the address of Jolokia or of the JMX exporter.",
                    .source = row->source,
                    .pipeline = name,
-                   .labelsEvents = true};
+                   .labelsEvents = true,
+                   .help = "How old the last event was when Debezium read it, and how old changes are when Kafka "
+                           "takes them. A difference between the clocks counts as lag."};
     if (sink)
         spec.whenEmpty = "A sink's lag is that of its consumer group, on the Kafka page.";
     m_lag->setSpec(spec);
     spec.title = "Queue use";
     spec.unit = Unit::Percent;
     spec.lines = {{{row->source, name, "queue_used"}, "used", Ink::Violet}};
-    spec.note = "full means that Kafka is the bottleneck";
+    spec.help =
+        "How full Debezium's queue is. A full queue means that Kafka takes records more slowly than they are read.";
     m_queue->setSpec(spec);
 }
 

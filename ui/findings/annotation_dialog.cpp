@@ -56,7 +56,8 @@ AnnotationDialog::AnnotationDialog(const ViewContext& context, Said type, const 
         m_scope->choose(m_incident.size() > 1 ? WholeIncident : OnePipeline);
         m_length = new QComboBox;
         m_length->setEditable(true);
-        m_length->addItems({"1h", "30m", "4h", "12h", "1d", "7d"});
+        m_length->addItems({"30m", "1h", "4h", "12h", "1d", "7d"});
+        m_length->setCurrentText("1h");
         addRow("What", {m_scope, nullptr});
         addRow("For", {m_length, nullptr});
     }

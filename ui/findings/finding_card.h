@@ -2,7 +2,7 @@
 
 #include "ui/findings/consequence_list.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/runbook_link.h"
+#include "ui/widgets/deed_links.h"
 
 class QLabel;
 
@@ -18,19 +18,19 @@ public:
 
     void showFinding(const FindingRow& finding) { showIncident({.head = finding}); }
     void showIncident(const Incident& incident);
+    /// On one line, for where there is little room.
+    void showBriefly(const Incident& incident);
     const FindingRow& finding() const { return m_finding; }
 
 private:
+    void showHeading(const Incident& incident, const QString& more);
     void reveal();
 
     const ViewContext& m_context;
     FindingRow m_finding;
     QLabel* m_since;
     QPushButton* m_open;
-    RunbookLink* m_runbook;
-    QPushButton* m_acknowledge;
-    QPushButton* m_silence;
-    QPushButton* m_dismiss;
+    DeedLinks* m_links;
     ConsequenceList* m_consequences;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/findings/findings_page.h"
 
+#include "models/board/labelled.h"
 #include "models/report/report.h"
 #include "ui/findings/annotation_dialog.h"
 #include "ui/findings/silence_dialog.h"
@@ -21,6 +22,28 @@ bool leavesOutPastFindings(const Board& board) {
     };
     return board.happenings().partial() || std::ranges::count_if(board.happenings().findings(), hasEnded) >
                                                std::ranges::count_if(board.findings().rows(), hasEnded);
+}
+
+QList<ColumnStyle> findingColumns() {
+    return {healthColumn(),
+            {.title = "Finding",
+             .stretch = 6,
+             .help = "What is wrong. Select the row for the evidence and the next step."},
+            {.title = "Source", .help = "The source that showed it."},
+            {.title = "Rule", .dropOrder = 1, .help = "The rule's id, which alerts, silences and thresholds use."},
+            {.title = "Began",
+             .namesZone = true,
+             .help = "When the trouble began, which may be before Highwater was sure of it."},
+            {.title = "Lasted", .help = "How long it has been open, or was."},
+            {.title = "Status", .help = "Whether someone has acknowledged or silenced it, or how it ended."}};
+}
+
+QList<ColumnStyle> noteColumns() {
+    return {{.title = "Time", .namesZone = true, .help = "The moment that it is about."},
+            {.title = "What", .help = "A note, an acknowledgement, a silence or a dismissal."},
+            {.title = "About", .help = "The finding, pipeline or rule that it applies to."},
+            {.title = "By", .help = "Who added it."},
+            {.title = "Text", .stretch = 6, .help = "What they wrote."}};
 }
 
 } // namespace
@@ -49,17 +72,8 @@ QWidget* FindingsPage::makeContent() {
     m_tabs = new Segments("Which findings", {"Open", "Past", "All", "Notes and silences"});
     m_severity = new QComboBox;
     m_system = new QComboBox;
-    m_label = new QComboBox;
-    m_table = new DataTable(context(), context().board.findings(),
-                            {{.stretch = 0, .width = 28},
-                             {"Finding", 6},
-                             {"Source"},
-                             {.title = "Rule", .dropOrder = 1},
-                             {.title = "Began", .namesZone = true},
-                             {"Lasted"},
-                             {"Status"}});
-    m_notes = new DataTable(context(), m_noteRows,
-                            {{.title = "Time", .namesZone = true}, {"What"}, {"About"}, {"By"}, {"Text", 6}});
+    m_table = new DataTable(context(), context().board.findings(), findingColumns());
+    m_notes = new DataTable(context(), m_noteRows, noteColumns());
     m_stack = new QStackedWidget;
     m_card = new FindingCard(context(), 6);
     m_lift = linkButton("Lift this silence");
@@ -73,10 +87,6 @@ QWidget* FindingsPage::makeContent() {
     m_system->addItem("Any system");
     for (const System& system : context().board.systems())
         m_system->addItem(system.title, system.type);
-    m_label->setAccessibleName("Label");
-    m_label->addItem("Any label");
-    m_label->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_label->setMaximumWidth(180);
     m_table->setAccessibleName("Findings");
     m_table->rows().setOrder(
         [&board = context().board](const QModelIndex& a, const QModelIndex& b) {
@@ -84,6 +94,13 @@ QWidget* FindingsPage::makeContent() {
         },
         FindingRow::Mark);
     m_table->makeSortable();
+    m_table->rows().followLabel([&board = context().board](const QModelIndex& row, const QString& label) {
+        return hasLabel(board, board.findings().rows()[row.row()], label);
+    });
+    offerDeeds(*m_table, [this](const QModelIndex& row) {
+        return deedsFor(context(), context().board.findings().rows()[m_table->rows().mapToSource(row).row()],
+                        window());
+    });
     m_notes->setAccessibleName("Notes and silences");
     m_notes->setEmptyText("Nobody has added a note, an acknowledgement or a silence.");
     m_notes->rows().sort(NoteRow::Time, Qt::DescendingOrder);
@@ -102,8 +119,7 @@ QWidget* FindingsPage::makeContent() {
         });
     }));
     QVBoxLayout* column = columnOf({m_stack, m_older, m_card});
-    column->insertLayout(0,
-                         rowOf({m_tabs, m_severity, m_system, m_label, m_lift, nullptr, m_plan, m_note, status}));
+    column->insertLayout(0, rowOf({m_tabs, m_severity, m_system, m_lift, nullptr, m_plan, m_note, status}));
     column->setStretch(1, 1);
     QWidget* content = widgetAround(column);
 
@@ -112,7 +128,6 @@ QWidget* FindingsPage::makeContent() {
     connect(m_system, &QComboBox::currentIndexChanged, this, &FindingsPage::applyFilter);
     connect(m_table, &DataTable::selectedChanged, this, &FindingsPage::refresh);
     connect(m_notes, &DataTable::selectedChanged, this, &FindingsPage::refresh);
-    connect(m_label, &QComboBox::currentIndexChanged, this, &FindingsPage::applyFilter);
     connect(m_plan, &QPushButton::clicked, this, [this] { (new SilenceDialog(context(), window()))->open(); });
     connect(m_note, &QPushButton::clicked, this,
             [this] { (new AnnotationDialog(context(), Annotation::Type::Note, {}, window()))->open(); });
@@ -134,12 +149,10 @@ void FindingsPage::applyFilter() {
     const int tab = m_tabs->current();
     const QVariant severity = m_severity->currentData();
     const QVariant system = m_system->currentData();
-    const QStringList label = m_label->currentData().toStringList();
     m_table->rows().setFilter([=, &board = context().board](const QModelIndex& index) {
         const FindingRow& row = board.findings().rows()[index.row()];
         return (tab == AllOnes || (tab == PastOnes) == row.ended.has_value()) &&
                (!system.isValid() || system == row.system) &&
-               (label.isEmpty() || row.labels.value(label.first()) == label.last()) &&
                (!severity.isValid() || severity == static_cast<int>(row.health()));
     });
     m_table->setEmptyText(tab == OpenOnes ? "No open finding matches." : "No finding matches.");
@@ -147,17 +160,6 @@ void FindingsPage::applyFilter() {
     m_severity->setVisible(tab != NotesTab);
     m_system->setVisible(tab != NotesTab);
     refresh();
-}
-
-void FindingsPage::listLabels() {
-    constexpr int mostLabels = 200;
-    for (const FindingRow& row : context().board.findings().rows()) {
-        for (auto label = row.labels.begin(); label != row.labels.end(); ++label) {
-            const QStringList pair{label.key(), *label};
-            if (m_label->count() < mostLabels && m_label->findData(pair) < 0)
-                m_label->addItem(plainLine(pair.join('=')), pair);
-        }
-    }
 }
 
 void FindingsPage::showNotes() {
@@ -175,9 +177,7 @@ void FindingsPage::refresh() {
     const bool notes = m_tabs->current() == NotesTab;
     if (notes)
         showNotes();
-    listLabels();
     const bool mayAct = context().feed.about().mayAct;
-    m_label->setVisible(!notes && m_label->count() > 1);
     m_note->setVisible(mayAct);
     m_plan->setVisible(mayAct && notes);
     m_older->setVisible(!notes && m_tabs->current() != OpenOnes && leavesOutPastFindings(context().board));

@@ -42,14 +42,12 @@ private:
     };
 
     void applyFilter();
-    void listLabels();
     void showNotes();
 
     KeyedTableModel<NoteRow> m_noteRows;
     Segments* m_tabs = nullptr;
     QComboBox* m_severity = nullptr;
     QComboBox* m_system = nullptr;
-    QComboBox* m_label = nullptr;
     QPushButton* m_note = nullptr;
     QPushButton* m_plan = nullptr;
     DataTable* m_table = nullptr;

@@ -1,7 +1,9 @@
 #include "ui/findings/signing_dialog.h"
 
 #include "models/board/annotating.h"
+#include "models/board/wide_silences.h"
 
+#include <QMessageBox>
 #include <QPushButton>
 
 namespace hw::ui {
@@ -16,6 +18,18 @@ QString userName() {
 void sayNotStored(const ViewContext& context, const Failure& failure) {
     emit context.navigator.noticeWanted(Health::Warning, "That is in force, but was not stored",
                                         sentence(failure.message) + " It may not outlast a restart.");
+}
+
+void askBeforeLifting(const ViewContext& context, const Annotation& silence, QWidget* parent) {
+    auto* question = new QMessageBox(QMessageBox::NoIcon, "Lift silence", {}, QMessageBox::Cancel, parent);
+    question->setTextFormat(Qt::PlainText);
+    question->setText(
+        QString("This silence of %1's covers more than this finding: %2. Lifting it lets all their alerts out.")
+            .arg(silence.author, silence.subject));
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question->addButton("Lift it for all", QMessageBox::DestructiveRole), &QPushButton::clicked,
+                     question, [&context, silence] { liftSilences(context, {silence}); });
+    question->open();
 }
 
 } // namespace
@@ -62,6 +76,19 @@ void liftSilences(const ViewContext& context, QList<Annotation> silences) {
             emit context.navigator.noticeWanted(Health::Warning, "The silence was not lifted",
                                                 sentence(stored.error().message));
     });
+}
+
+void liftSilenceOf(const ViewContext& context, const FindingRow& finding, QWidget* parent) {
+    if (finding.silence->broad && isWide(*finding.silence)) {
+        askBeforeLifting(context, *finding.silence, parent);
+        return;
+    }
+    QList<Annotation> silences;
+    for (const FindingRow& each : context.board.incidentOf(finding).findings()) {
+        if (each.silence && each.silence->time == finding.silence->time && !silences.contains(*each.silence))
+            silences << *each.silence;
+    }
+    liftSilences(context, silences);
 }
 
 } // namespace hw::ui

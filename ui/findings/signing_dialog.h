@@ -22,5 +22,7 @@ protected:
 
 /// Ends the silences now. The window says so if that fails.
 void liftSilences(const ViewContext& context, QList<Annotation> silences);
+/// Ends the finding's silence, and those that were set with it. It asks first if that covers much more.
+void liftSilenceOf(const ViewContext& context, const FindingRow& finding, QWidget* parent);
 
 } // namespace hw::ui

@@ -31,6 +31,11 @@ SilenceDialog::SilenceDialog(const ViewContext& context, QWidget* parent)
     listPipelines();
 }
 
+void SilenceDialog::choose(const QString& source, const QString& pipeline) {
+    m_source->setCurrentIndex(m_source->findData(source));
+    m_pipeline->setCurrentIndex(m_pipeline->findData(pipeline));
+}
+
 void SilenceDialog::listPipelines() {
     const QString source = m_source->currentData().toString();
     m_pipeline->clear();

@@ -13,6 +13,8 @@ class SilenceDialog : public SigningDialog {
 public:
     SilenceDialog(const ViewContext& context, QWidget* parent);
 
+    void choose(const QString& source, const QString& pipeline);
+
 protected:
     Result<QList<Annotation>> annotations(Instant now) const override;
 

@@ -18,9 +18,12 @@ ChartSpec completenessChart(const Flow& flow, const FlowMap& map) {
                    .fromZero = false,
                    .source = flow.heldUpBy.value_or(flow.origin).source,
                    .pipeline = flow.heldUpBy.value_or(flow.origin).id,
-                   .labelsEvents = true};
+                   .labelsEvents = true,
+                   .help = "For each stage, the time before which every change has passed it. A healthy stage "
+                           "follows the present, and a stopped one goes flat."};
     if (flow.stages.size() == 1) {
         spec.title = "Behind its origin";
+        spec.help = "The time between the last change that is known to have arrived and the present.";
         spec.unit = Unit::Seconds;
         spec.fromZero = true;
         spec.lines = {{{flow.origin.source, flow.origin.id, behindOriginSeries}, flow.origin.name}};
@@ -40,10 +43,13 @@ ChartSpec completenessChart(const Flow& flow, const FlowMap& map) {
 ChartSpec stageChart(const QString& source, const PipelineSummary& summary) {
     const Glance& glance = summary.glance;
     // The axis shows the unit.
-    ChartSpec spec{.title = capitalised(glance.seriesTitle.section(", seconds", 0, 0)),
-                   .lines = {{{source, summary.id, glance.series}, summary.name}},
-                   .source = source,
-                   .pipeline = summary.id};
+    ChartSpec spec{
+        .title = capitalised(glance.seriesTitle.section(", seconds", 0, 0)),
+        .lines = {{{source, summary.id, glance.series}, summary.name}},
+        .source = source,
+        .pipeline = summary.id,
+        .help =
+            "The main figure of the stage that is selected above, or of the slot or group that it reads through."};
     if (glance.unit != Glance::Unit::Count)
         spec.unit = glance.unit == Glance::Unit::Bytes ? Unit::Bytes : Unit::Seconds;
     if (!glance.limitSeries.isEmpty())
@@ -109,7 +115,7 @@ QWidget* FlowsPage::makeContent() {
     below->addLayout(charts, 5);
     m_detail = widgetAround(below);
     connect(m_table, &DataTable::selectedChanged, this, &FlowsPage::showSelected, Qt::QueuedConnection);
-    return new SplitColumn(cardAround(m_table), m_detail, 0.28);
+    return new SplitColumn(context().choices, "flows", cardAround(m_table), m_detail, 0.28);
 }
 
 void FlowsPage::revealInContent(const QString& source, const QString& pipeline, const QString& /*rule*/) {

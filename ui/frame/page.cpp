@@ -26,8 +26,9 @@ Page::Page(const ViewContext& context, Identity identity)
     m_add->setDefault(true);
     for (QPushButton* button : {m_add, m_retry, m_edit})
         m_placeholder->addButton(button);
+    // Below the content, where its coming and going moves no row from under the pointer.
     QVBoxLayout* column = columnOf({m_problem});
-    column->addLayout(m_stack, 1);
+    column->insertLayout(0, m_stack, 1);
     setLayout(column);
     m_stack->addWidget(m_placeholder);
 
@@ -47,6 +48,7 @@ Page::Page(const ViewContext& context, Identity identity)
     connect(&context.board, &Board::changed, this, schedule);
     connect(&context.board, &Board::allChanged, this, schedule);
     connect(&context.time, &TimeView::changed, this, schedule);
+    connect(&context.choices, &ViewChoices::labelChanged, this, schedule);
     connect(&context.feed, &Feed::aboutChanged, this, schedule);
     connect(&context.feed.notices(), &Notices::changed, this, schedule);
 }
@@ -68,6 +70,11 @@ void Page::reveal(const QString& source, const QString& pipeline, const QString&
 
 void Page::showEvent(QShowEvent* /*event*/) {
     showState();
+}
+
+void Page::resizeEvent(QResizeEvent* /*event*/) {
+    if (isVisible() && m_wasLow != isLow())
+        showState();
 }
 
 QList<SourceRow> Page::ownSources() const {
@@ -138,6 +145,7 @@ bool Page::hasContent() const {
 
 void Page::showState() {
     m_pending = false;
+    m_wasLow = isLow();
     const QList<SourceRow> sources = ownSources();
     QList<SourceRow> troubled = sources;
     troubled.removeIf([](const SourceRow& source) { return !source.lastPoll || source.readable == Health::Ok; });
@@ -152,7 +160,10 @@ void Page::showState() {
         const SourceRow& first = troubled.first();
         QString headline =
             first.name() + (troubled.size() > 1 ? QString(" and %1 more").arg(troubled.size() - 1) : QString());
-        headline += first.readable == Health::Unknown ? " cannot be read" : " can be read only in part";
+        if (first.readable == Health::Unknown)
+            headline += " cannot be read";
+        else
+            headline = "Part of " + headline + " cannot be read";
         if (first.readable == Health::Unknown && first.lastGood)
             headline += ", last seen " + roughly(m_context.board.time() - *first.lastGood) + " ago";
         m_problem->say(first.readable, headline, causes.join("  "));

@@ -66,7 +66,11 @@ protected:
     QString remarks() const;
     const ViewContext& context() const { return m_context; }
 
+    /// The window has too little height for two rows of charts. The page is refreshed when this changes.
+    bool isLow() const { return window()->height() < 850; }
+
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void needContent();
@@ -84,6 +88,7 @@ private:
     QStackedLayout* m_stack;
     QStringList m_troubled;
     bool m_pending = false;
+    bool m_wasLow = false;
 };
 
 } // namespace hw::ui

@@ -1,68 +1,11 @@
 #include "ui/overview/flow_tiles.h"
 
-#include "models/flows/flow_words.h"
+#include "models/board/labelled.h"
 #include "ui/widgets/parts.h"
 
 #include <QPainter>
 
 namespace hw::ui {
-namespace {
-
-FlowTile::Figure nextLoss(const QList<FlowRow>& rows, Instant now) {
-    const Flow& soonest = std::ranges::min_element(rows, {}, [](const FlowRow& row) {
-                              return row.flow.deadline ? row.flow.deadline->time : endOfTime;
-                          })->flow;
-    const auto lossy = std::ranges::find_if(rows, [](const FlowRow& row) { return row.flow.afterLoss; });
-    if (soonest.deadline && (lossy == rows.end() || soonest.deadline->time - now < 24h))
-        return {.value = timeLeftText(*soonest.deadline, now),
-                .detail = soonest.deadline->what,
-                .health = soonest.deadline->time - now <= 1h ? Health::Critical : Health::Warning,
-                .flow = soonest.origin};
-    if (lossy != rows.end())
-        return {"Already missing", lossy->flow.origin.name + " lacks data", lossy->health(), lossy->flow.origin};
-    const qsizetype unseen =
-        std::ranges::count(rows, Flow::Pace::Unknown, [](const FlowRow& row) { return row.flow.pace; });
-    if (unseen > 0)
-        return {"Not known", counted(unseen, "flow") + " cannot be checked", Health::Unknown};
-    return {"None in sight", "No watched flow is heading for a limit"};
-}
-
-FlowTile::Figure furthestBehind(const QList<FlowRow>& rows, Zone zone, Instant now) {
-    const Flow& last = std::ranges::min_element(rows, {}, [](const FlowRow& row) {
-                           return row.flow.behindSince().value_or(endOfTime);
-                       })->flow;
-    if (!last.behindSince()) {
-        if (std::ranges::all_of(rows, [](const FlowRow& row) { return row.flow.mayBeCurrent; }))
-            return {"All idle", "Nothing is known to be waiting"};
-        return {"Not known", last.caveat, Health::Unknown, last.origin};
-    }
-    const QString time = datedText(*last.behindSince(), zone, now);
-    return {.value = behindText(last, now),
-            .detail =
-                last.origin.name +
-                (last.behindSince() == last.completeUpTo ? " is complete up to " : " has had data waiting since ") +
-                time,
-            .health = last.pace == Flow::Pace::Current ? Health::Ok : last.health,
-            .flow = last.origin};
-}
-
-FlowTile::Figure allFlows(const QList<FlowRow>& rows) {
-    using enum Flow::Pace;
-    QStringList parts;
-    for (const auto& [pace, word] :
-         {std::pair(Stopped, "stopped"), {Slow, "slow"}, {Unknown, "unknown"}, {Current, "current"}}) {
-        if (const qsizetype count =
-                std::ranges::count(rows, pace, [](const FlowRow& row) { return row.flow.pace; });
-            count > 0)
-            parts << grouped(count) + ' ' + word;
-    }
-    const qsizetype partly = std::ranges::count_if(rows, [](const FlowRow& row) { return row.flow.partlyChecked; });
-    if (partly == 0)
-        return {parts.join(", "), "None has a blind spot"};
-    return {parts.join(", "), counted(partly, "flow") + (partly == 1 ? " is" : " are") + " only partly checked"};
-}
-
-} // namespace
 
 FlowTile::FlowTile(const ViewContext& context, const QString& title) : m_theme(context.theme) {
     setText(title);
@@ -75,7 +18,7 @@ FlowTile::FlowTile(const ViewContext& context, const QString& title) : m_theme(c
     });
 }
 
-void FlowTile::showFigure(const Figure& figure) {
+void FlowTile::showFigure(const FlowFigure& figure) {
     if (figure == m_figure)
         return;
     m_figure = figure;
@@ -115,7 +58,9 @@ FlowTiles::FlowTiles(const ViewContext& context)
 }
 
 void FlowTiles::refresh() {
-    const QList<FlowRow>& rows = m_context.board.flows().rows();
+    QList<FlowRow> rows = m_context.board.flows().rows();
+    if (const QString label = m_context.choices.label(); !label.isEmpty())
+        rows.removeIf([&](const FlowRow& row) { return !hasLabel(m_context.board, row.flow, label); });
     setVisible(!rows.isEmpty());
     if (rows.isEmpty())
         return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/board/flow_figures.h"
 #include "ui/frame/view_context.h"
 
 #include <QAbstractButton>
@@ -11,20 +12,9 @@ class FlowTile : public QAbstractButton {
     Q_OBJECT
 
 public:
-    struct Figure {
-        QString value;
-        QString detail;
-        /// Colours the value, unless it is ok.
-        Health health = Health::Ok;
-        /// The flow that it is about, if it is about one.
-        std::optional<StageName> flow;
-
-        bool operator==(const Figure&) const = default;
-    };
-
     FlowTile(const ViewContext& context, const QString& title);
 
-    void showFigure(const Figure& figure);
+    void showFigure(const FlowFigure& figure);
     QSize sizeHint() const override { return {200, 88}; }
 
 protected:
@@ -32,7 +22,7 @@ protected:
 
 private:
     const Theme& m_theme;
-    Figure m_figure;
+    FlowFigure m_figure;
 };
 
 /// The top of the overview: the next loss of data, the flow that is furthest behind, and how all flows stand.

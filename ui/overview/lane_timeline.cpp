@@ -14,8 +14,8 @@ namespace hw::ui {
 namespace {
 
 constexpr int lanesTop = 36;
-constexpr int lanePitch = 29;
-constexpr int laneHeight = 24;
+constexpr int lanePitch = 25;
+constexpr int laneHeight = 21;
 constexpr int laneLabelWidth = 110;
 constexpr int laneAxisHeight = 22;
 
@@ -30,9 +30,11 @@ LaneTimeline::LaneTimeline(const ViewContext& context, LaneTitles titles)
     offerPicture(context, *this);
     offerCsv(context, *this, [this](const auto& deliver) {
         QList<QStringList> rows{{"Lane", "From", "To", "Severity", "What", "Detail"}};
+        QString title;
         for (const Lane& lane : std::as_const(m_lanes)) {
+            title = lane.title.isEmpty() ? title : lane.title;
             for (const Lane::Item& item : lane.spans + lane.instants)
-                rows << QStringList{lane.title,
+                rows << QStringList{title,
                                     rfc3339(item.time.from),
                                     rfc3339(item.time.to),
                                     item.severity ? healthName(*item.severity) : QString(),
@@ -53,7 +55,7 @@ void LaneTimeline::refresh() {
         else if (!m_range.contains(board.time()) || m_range.length() != span)
             m_range = {board.time() - span / 2, board.time() + span / 2};
     }
-    m_lanes = lanesOf(board, m_titles, m_range);
+    m_lanes = lanesOf(board, m_titles, m_range, m_context.choices.label());
     setFixedHeight(lanesTop + static_cast<int>(m_lanes.size()) * lanePitch + laneAxisHeight);
     update();
 }
@@ -104,15 +106,12 @@ void LaneTimeline::paintLane(QPainter& painter, const Lane& lane, const QRect& t
             theme.paintMark(painter, QPointF(rect.left() + 10, QRectF(rect).center().y()), *item.severity, 7);
         label(rect.adjusted(marked ? 19 : 6, 0, -3, 0), item.label);
     }
-    // A lane of notes has room for their text.
-    const bool onlyNotes =
-        std::ranges::find(m_titles, lane.title, &LaneTitles::value_type::second) == m_titles.end();
     for (qsizetype at = 0; at < lane.instants.size(); ++at) {
         const int x = xOf(lane.instants[at].time.from);
-        painter.fillRect(x - 1, onlyNotes ? track.top() : track.bottom() - 3, 2, onlyNotes ? track.height() : 6,
-                         theme.colours().accent);
+        painter.fillRect(x - 1, lane.isNotes ? track.top() : track.bottom() - 3, 2,
+                         lane.isNotes ? track.height() : 6, theme.colours().accent);
         const int end = at + 1 < lane.instants.size() ? xOf(lane.instants[at + 1].time.from) : track.right();
-        if (onlyNotes)
+        if (lane.isNotes)
             label(QRect(x + 5, track.top(), end - x - 8, track.height()), lane.instants[at].label);
     }
 }
@@ -157,7 +156,9 @@ void LaneTimeline::paintEvent(QPaintEvent* /*event*/) {
 
 QString LaneTimeline::tipAt(QPoint place) const {
     constexpr int mostLines = 8;
-    const Lane lane = place.y() < lanesTop ? Lane() : m_lanes.value((place.y() - lanesTop) / lanePitch);
+    if (place.y() < lanesTop)
+        return "Findings, snapshots and notes over time. Drag along a lane to see every page as it was then.";
+    const Lane lane = m_lanes.value((place.y() - lanesTop) / lanePitch);
     QStringList lines;
     for (const Lane::Item& item : lane.spans + lane.instants) {
         if (place.x() >= xOf(item.time.from) - 4 && place.x() <= xOf(item.time.to) + 4)

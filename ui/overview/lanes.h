@@ -13,6 +13,8 @@ struct Lane {
         QString detail;
         /// A finding's.
         std::optional<Health> severity;
+        /// The pipeline or source that it is about.
+        QString subject;
     };
     /// A stretch of pixels over which one item is the worst.
     struct Run {
@@ -26,6 +28,8 @@ struct Lane {
     QList<Item> spans;
     /// What took no time.
     QList<Item> instants;
+    /// Its instants are people's notes, and have room for their text.
+    bool isNotes = false;
 
     /// Lays the spans over `width` pixels.
     QList<Run> runs(TimeRange range, int width) const;
@@ -34,8 +38,9 @@ struct Lane {
 /// A system's type, and the title of its lane.
 using LaneTitles = QList<std::pair<QString, QString>>;
 
-/// All that is known to have happened in `range`, whatever time the Board shows: a lane for each system that is
-/// watched, and one for notes if there are any.
-QList<Lane> lanesOf(const Board& board, const LaneTitles& titles, TimeRange range);
+/// All that is known to have happened in `range` to what has the label, whatever time the Board shows: a lane for
+/// each system that is watched, and one for notes if there are any. Pipelines whose trouble overlaps get further
+/// lanes, which have no title.
+QList<Lane> lanesOf(const Board& board, const LaneTitles& titles, TimeRange range, const QString& label);
 
 } // namespace hw::ui

@@ -1,27 +1,32 @@
 #include "ui/overview/overview_page.h"
 
+#include "models/board/labelled.h"
 #include "ui/flows/flow_columns.h"
 #include "ui/widgets/parts.h"
-
-#include <QSet>
 
 namespace hw::ui {
 namespace {
 
-constexpr int mostCards = 5;
+constexpr int mostCards = 8;
 
 QList<ColumnStyle> pipelineColumns(const Board& board) {
     const auto calmBelow = [&board](const QModelIndex& index) {
         return board.pipelines().rows()[index.row()].summary->glance.calmBelow;
     };
-    return {{.stretch = 0, .width = 28},
-            {"Pipeline", 2},
-            {.title = "Kind", .dropOrder = 2},
-            {.title = "Source", .dropOrder = 1},
-            {"State"},
-            {"Behind"},
-            {.title = "Trend", .stretch = 0, .width = 130, .scaleOf = calmBelow},
-            {"Outlook", 2}};
+    return {healthColumn(),
+            {.title = "Pipeline", .stretch = 2, .help = "Press Enter or double-click to open its page."},
+            {.title = "Kind", .dropOrder = 2, .help = "What kind of pipeline it is."},
+            {.title = "Source", .dropOrder = 1, .help = "The source that it is read from."},
+            {.title = "State", .help = "What Highwater sees it doing."},
+            {.title = "Behind", .help = "Its own lag, in time or in changes."},
+            {.title = "Trend",
+             .stretch = 0,
+             .width = 130,
+             .scaleOf = calmBelow,
+             .help = "Its main figure, over the chosen time range."},
+            {.title = "Outlook",
+             .stretch = 2,
+             .help = "What happens if nothing is done, or why its state is not known."}};
 }
 
 QString invitationToAdd(const Systems& systems) {
@@ -79,7 +84,7 @@ QWidget* OverviewPage::makeTables() {
     QWidget* card = cardAround(widgetAround(m_tables));
     // Scrolling keeps a tall stack of findings from making the window grow.
     card->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    card->setMinimumHeight(112);
+    card->setMinimumHeight(170);
     return card;
 }
 
@@ -90,6 +95,8 @@ void OverviewPage::showTable() {
         m_pipelines = new DataTable(context(), context().board.pipelines(), pipelineColumns(context().board));
         m_pipelines->setAccessibleName("Pipelines");
         m_pipelines->makeSortable();
+        m_pipelines->rows().followLabel();
+        offerDeeds(context(), *m_pipelines);
         m_pipelines->rows().setSearch(m_search);
         m_tables->addWidget(m_pipelines);
         connect(m_pipelines, &DataTable::activated, this, [this](const QModelIndex& row) {
@@ -119,31 +126,28 @@ void OverviewPage::resizeEvent(QResizeEvent* /*event*/) {
 void OverviewPage::showCards() {
     // By the window's height, so that a banner coming or going moves nothing.
     constexpr int cardHeight = 100;
+    constexpr int briefHeight = 48;
     constexpr int lineHeight = 22;
-    qsizetype room = window()->height() - 610;
-    qsizetype shown = 0;
-    qsizetype left = 0;
-    qsizetype critical = 0;
-    // One pipeline's many findings must not crowd out another's only one.
-    QSet<std::pair<QString, QString>> pipelines;
-    for (const Incident& incident : context().board.openIncidents()) {
-        const qsizetype height = cardHeight + lineHeight * std::min<qsizetype>(incident.others.size(), 4);
-        const bool fits = shown == 0 || (shown < m_cards.size() && height <= room);
-        const bool isRepeat = pipelines.contains({incident.head.source, incident.head.pipeline});
-        if (!fits || isRepeat) {
-            left += 1 + incident.others.size();
-            critical += std::ranges::count(incident.findings(), Health::Critical, &FindingRow::health);
-            room = isRepeat ? room : 0;
-            continue;
-        }
-        pipelines.insert({incident.head.source, incident.head.pipeline});
-        room -= height;
-        m_cards[shown++]->showIncident(incident);
+    QList<Incident> incidents = context().board.openIncidents();
+    incidents.removeIf(
+        [this](const Incident& each) { return !hasLabel(context().board, each, context().choices.label()); });
+    // Each incident has at least a line. What room is left goes to the worst, whose cards are then shown in full.
+    const qsizetype shown = std::min(incidents.size(), m_cards.size());
+    qsizetype room = window()->height() - 560 - briefHeight * shown;
+    for (qsizetype at = 0; at < shown; ++at) {
+        const Incident& incident = incidents.at(at);
+        room -= cardHeight - briefHeight + lineHeight * std::min<qsizetype>(incident.others.size(), 4);
+        if (at == 0 || room >= 0)
+            m_cards[at]->showIncident(incident);
+        else
+            m_cards[at]->showBriefly(incident);
     }
     for (qsizetype card = 0; card < m_cards.size(); ++card)
         m_cards[card]->setVisible(card < shown);
-    m_more->setVisible(left > 0);
-    m_more->setText(counted(left, "more open finding") +
+    const QList<Incident> left = incidents.sliced(shown);
+    const qsizetype critical = std::ranges::count(left, Health::Critical, &Incident::health);
+    m_more->setVisible(!left.isEmpty());
+    m_more->setText(counted(left.size(), "more incident") +
                     (critical > 0 ? ", " + grouped(critical) + " critical" : "") + "  ›");
 }
 

@@ -29,12 +29,15 @@ CheckpointPanel::CheckpointPanel(const ViewContext& context)
           {plainLabel("Checkpoint history", Theme::Face::Heading), m_about, m_earlier, m_later, m_orphans, m_copy},
           6)),
       m_verdict(new Banner(context.theme, true)),
+      m_verified(new Banner(context.theme, true)),
       m_status(new TextBlock(context.theme, Theme::Face::Body, false, 2)),
       m_sessions(new SessionList(context)) {
     m_verdict->setObjectName("restartVerdict");
+    m_verified->setObjectName("verified");
+    m_verified->hide();
     m_status->setObjectName("checkpointStatus");
     m_links->setStretch(1, 1);
-    QVBoxLayout* column = columnOf({m_verdict, m_status}, 6);
+    QVBoxLayout* column = columnOf({m_verdict, m_verified, m_status}, 6);
     column->insertLayout(0, m_links);
     column->addWidget(m_sessions, 100);
     column->addStretch(0);
@@ -76,13 +79,22 @@ QString CheckpointPanel::statusText() const {
     const QString at =
         m_log.recoveryAt ? datedText(*m_log.recoveryAt, m_context.time.zone(), m_context.board.time()) : QString();
     QStringList parts;
-    if (m_log.verification)
-        parts << m_log.verification->text();
     if (m_log.recovery == Converged)
         parts << "The checkpoints converged at " + at + ", and have not been through a restart since.";
     if (m_log.recovery == SurvivedRestart)
         parts << "The checkpoints converged, and survived the restart seen at " + at + '.';
     return parts.join(' ');
+}
+
+void CheckpointPanel::showVerification() {
+    const couchdb::Verification& result = *m_log.verification;
+    Health health = Health::Unknown;
+    if (result.clean())
+        health = result.conflicts > 0 ? Health::Warning : Health::Ok;
+    else if (result.missing > 0)
+        health = result.filterUnknown ? Health::Warning : Health::Critical;
+    const QString time = datedText(result.started, m_context.time.zone(), m_context.board.time());
+    m_verified->say(health, "Verification at " + time, result.text());
 }
 
 void CheckpointPanel::refresh() {
@@ -97,6 +109,9 @@ void CheckpointPanel::refresh() {
     m_sessions->setVisible(count > 0);
     m_orphans->setVisible(!m_log.orphans.isEmpty());
     m_orphans->setText(counted(m_log.orphans.size(), "orphan"));
+    m_verified->setVisible(present && m_log.verification);
+    if (m_log.verification)
+        showVerification();
     m_status->setText(present ? statusText() : QString());
     m_status->setVisible(!m_status->text().isEmpty());
     if (count == 0) {

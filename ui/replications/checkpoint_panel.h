@@ -29,6 +29,7 @@ public:
 
 private:
     void refresh();
+    void showVerification();
     void step(int by);
     qsizetype position() const;
     QString statusText() const;
@@ -48,6 +49,7 @@ private:
     QPushButton* m_copy;
     QHBoxLayout* m_links;
     Banner* m_verdict;
+    Banner* m_verified;
     TextBlock* m_status;
     SessionList* m_sessions;
 };

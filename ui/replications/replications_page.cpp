@@ -11,18 +11,29 @@ namespace hw::ui {
 namespace {
 
 QList<ColumnStyle> replicationColumns() {
-    return {{.stretch = 0, .width = 28},
-            {"Replication"},
-            {.title = "Source → target", .stretch = 2},
-            {"State"},
-            {"Through"},
-            {"Checkpointed"},
-            {"Pending"},
-            {.stretch = 0, .dropOrder = 3, .width = 110, .leastScale = 200},
-            {.title = "Checked / written", .dropOrder = 1},
-            {.title = "Failed", .dropOrder = 1},
-            {.title = "Catch-up", .dropOrder = 2},
-            {"Read"}};
+    return {
+        healthColumn(),
+        {.title = "Replication", .help = "The job's document id, or else its replication id."},
+        {.title = "Source → target",
+         .stretch = 2,
+         .help = "The database that it copies from, and the one that it copies to."},
+        {.title = "State",
+         .help = "What Highwater sees the job doing. CouchDB says running for a stalled job too."},
+        {.title = "Through",
+         .help = "The job has handled every change up to this sequence of the source (through_seq)."},
+        {.title = "Checkpointed",
+         .help = "The sequence that the job last saved. After a restart it should resume from here."},
+        {.title = "Pending", .help = "Changes on the source that the job has not yet read."},
+        trendColumn("Pending changes", 3, 200),
+        {.title = "Checked / written",
+         .dropOrder = 1,
+         .help =
+             "Revisions checked and documents written in this session. Many checked and few written is a re-scan."},
+        {.title = "Failed",
+         .dropOrder = 1,
+         .help = "Documents that the target refused. CouchDB does not try them again."},
+        {.title = "Catch-up", .dropOrder = 2, .help = "How long it needs to catch up, at its present speed."},
+        {.title = "Read", .help = "How long ago Highwater last read this job."}};
 }
 
 bool isCheckpointFile(const QString& path) {
@@ -61,24 +72,25 @@ QWidget* ReplicationsPage::makeContent() {
         "Count, without writing anything, the revisions that the job has passed and the target lacks");
     m_checkpoints->addLink(m_verify);
     m_checkpoints->addLink(refreshLink);
-    m_chart->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    m_chart->setMinimumHeight(150);
+    m_table->rows().followLabel();
+    offerDeeds(context(), *m_table);
+    m_views = new Segments("View", {"Sequence", "Checkpoint history"});
     m_checkpoints->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
-    m_checkpoints->setMinimumHeight(230);
-    m_findingAndChart = columnOf({m_finding, m_chart});
-    QVBoxLayout* below = columnOf({});
-    below->addLayout(m_findingAndChart, 1);
-    below->addWidget(m_checkpoints, 1);
+    m_checkpoints->setMinimumHeight(150);
+    auto* both = new SplitColumn(context().choices, "sequence", m_chart, m_checkpoints, 0.45);
+    both->keepToShare();
+    QVBoxLayout* below = columnOf({m_finding, m_views});
+    below->addWidget(both, 1);
     m_detail->setLayout(below);
 
+    connect(m_views, &Segments::chosen, this, &ReplicationsPage::refresh);
     connect(m_table, &DataTable::selectedChanged, this, &ReplicationsPage::refresh);
     connect(m_filter, &Segments::chosen, this, &ReplicationsPage::applyFilter);
     connect(refreshLink, &QPushButton::clicked, this, [this] { ask(Request::Kind::Refresh); });
     connect(m_verify, &QPushButton::clicked, this,
             [this] { ask(m_verifying ? Request::Kind::CancelVerify : Request::Kind::Verify); });
     applyFilter();
-    arrange();
-    return new SplitColumn(cardAround(m_table), scrollAround(m_detail), 0.3);
+    return new SplitColumn(context().choices, "replications", cardAround(m_table), m_detail, 0.3);
 }
 
 void ReplicationsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
@@ -93,20 +105,11 @@ void ReplicationsPage::applyFilter() {
     });
 }
 
-void ReplicationsPage::resizeEvent(QResizeEvent* /*event*/) {
-    if (m_findingAndChart)
-        arrange();
-}
-
 void ReplicationsPage::arrange() {
-    // In a low window the finding goes beside the chart, which leaves the diff its room.
-    const bool beside = height() < 800;
-    m_finding->setUpright(beside);
-    m_findingAndChart->setDirection(beside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
-    m_findingAndChart->setStretch(0, beside ? 2 : 0);
-    m_findingAndChart->setStretch(1, 3);
-    qobject_cast<QBoxLayout*>(m_detail->layout())->setStretch(0, beside ? 4 : 6);
-    qobject_cast<QBoxLayout*>(m_detail->layout())->setStretch(1, 7);
+    // In a low window the chart and the history take turns, so that each has room.
+    m_views->setVisible(isLow());
+    m_chart->setVisible(!isLow() || m_views->current() == 0);
+    m_checkpoints->setVisible(!isLow() || m_views->current() == 1);
 }
 
 void ReplicationsPage::focusOn(const QString& source, const QString& key) {
@@ -123,23 +126,25 @@ void ReplicationsPage::refresh() {
     m_detail->setVisible(row != nullptr);
     if (!row)
         return;
+    arrange();
     focusOn(row->source, row->summary->id);
     m_finding->showPipeline(*row, "Replication");
 
     const auto key = [row](const char* name) { return SeriesKey{row->source, row->summary->id, name}; };
     const SourceRow* source = context().board.source(row->source);
-    m_chart->setSpec({.title = "Checkpointed and through sequence",
-                      .lines = {{key("head"), "source head", Ink::Grey, true},
-                                {key("through"), "through"},
-                                {key("checkpointed"), "checkpointed", Ink::Green}},
-                      .note = "approximate" + (source && !source->remark.isEmpty()
-                                                   ? "  ·  " + source->name() + ": " + source->remark
-                                                   : QString()),
-                      .whenEmpty = "The job has reported no sequence in this range.",
-                      .fromZero = false,
-                      .source = row->source,
-                      .pipeline = row->summary->id,
-                      .labelsEvents = true});
+    m_chart->setSpec(
+        {.title = "Checkpointed and through sequence",
+         .lines = {{key("head"), "source head", Ink::Grey, true},
+                   {key("through"), "through"},
+                   {key("checkpointed"), "checkpointed", Ink::Green}},
+         .note = source && !source->remark.isEmpty() ? source->name() + ": " + source->remark : QString(),
+         .whenEmpty = "The job has reported no sequence in this range.",
+         .fromZero = false,
+         .source = row->source,
+         .pipeline = row->summary->id,
+         .labelsEvents = true,
+         .help = "How far the source has got, how far the job has got, and what it has saved. A line that drops is "
+                 "a rewind. On a cluster, sequence numbers are only a guide."});
 
     const couchdb::CheckpointLog log = m_jobs.checkpoints(row->source, row->summary->id);
     m_verifying = log.verification && log.verification->stage == couchdb::Verification::Stage::Running;

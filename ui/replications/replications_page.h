@@ -8,8 +8,6 @@
 #include "ui/widgets/finding_banner.h"
 #include "ui/widgets/segments.h"
 
-class QBoxLayout;
-
 namespace hw::ui {
 
 /// CouchDB replications: the table of jobs, and the selected one's findings, sequences and checkpoints.
@@ -28,7 +26,6 @@ protected:
     void searchContent(const QString& text) override { m_table->rows().setSearch(text); }
     void revealInContent(const QString& source, const QString& pipeline, const QString& rule) override;
     void refresh() override;
-    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void applyFilter();
@@ -42,7 +39,7 @@ private:
     QWidget* m_detail = nullptr;
     FindingBanner* m_finding = nullptr;
     TimeChart* m_chart = nullptr;
-    QBoxLayout* m_findingAndChart = nullptr;
+    Segments* m_views = nullptr;
     CheckpointPanel* m_checkpoints = nullptr;
     QPushButton* m_verify = nullptr;
     bool m_verifying = false;

@@ -123,6 +123,9 @@ SessionList::SessionList(const ViewContext& context)
     setVerticalScrollMode(ScrollPerPixel);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setViewportMargins(0, sessionHeadingHeight, 0, 0);
+    m_heading->setToolTip(
+        "<p>Each run of the job is a session, and both ends record how far it got. A restart resumes from the "
+        "newest session that both ends have. Checked and written count revisions in that session.</p>");
     m_heading->installEventFilter(this);
     offerCsv(context, *this, [this](const auto& deliver) {
         const auto token = [](const std::optional<couchdb::CheckpointSession>& session) {
@@ -167,7 +170,7 @@ bool SessionList::eventFilter(QObject* watched, QEvent* event) {
 void SessionList::paintHeading(QPainter& painter) const {
     const Theme::Colours& colours = m_context.theme.colours();
     const QStringList titles{"SESSION", "ENDED (" + zoneName(m_context.time.zone(), m_pair.readAt) + ')',
-                             "RECORDED SEQ", "CHECKED", "WRITTEN"};
+                             "SEQUENCE", "CHECKED", "WRITTEN"};
     const auto paintEnd = [&](const QRect& side, const QString& name, const couchdb::CheckpointEnd& end,
                               const QString& note) {
         QRect line = side.adjusted(10, 0, 0, -side.height() / 2);

@@ -3,6 +3,7 @@
 #include "ui/widgets/parts.h"
 
 #include <QApplication>
+#include <QDesktopServices>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QDir>
@@ -50,6 +51,20 @@ QTreeWidget* licenceList() {
 }
 
 } // namespace
+
+Result<void> openManual() {
+    // From the program's folder: on Linux, on Windows, on macOS, and in a checkout.
+    for (const char* folder : {"../share/doc/highwater", ".", "../Resources", ".."}) {
+        const QDir manual(QDir(QApplication::applicationDirPath()).filePath(folder));
+        if (!manual.exists("docs/first-steps.md"))
+            continue;
+        const QString path = QDir::cleanPath(manual.filePath("README.md"));
+        if (!QDesktopServices::openUrl(QUrl::fromLocalFile(path)))
+            return invalid("open " + QDir::toNativeSeparators(path) + " in any text editor");
+        return {};
+    }
+    return invalid("it is not installed with this copy of Highwater");
+}
 
 void showAbout(QWidget* parent) {
     auto* dialog = new QDialog(parent);

@@ -1,5 +1,6 @@
 #include "ui/shell/command_palette.h"
 
+#include "ui/widgets/deeds.h"
 #include "ui/widgets/fact_sheet.h"
 #include "ui/widgets/parts.h"
 
@@ -44,12 +45,27 @@ CommandPalette::CommandPalette(const ViewContext& context, const QMenuBar& menus
     for (const SourceRow& row : context.board.sources().rows())
         m_entries << Entry{"Source " + plainLine(row.name()), healthName(row.readable), row.type(),
                            [&context, id = row.source] { emit context.navigator.pipelineWanted(id, {}, {}); }};
+    constexpr qsizetype mostFindings = 200;
+    for (const FindingRow& finding : context.board.openFindings().mid(0, mostFindings)) {
+        for (const Deed& deed : deedsFor(context, finding, parent))
+            m_entries << Entry{plainLine(deed.title + " – " + finding.label()),
+                               healthName(finding.health()) + ", on " + plainLine(finding.sourceName),
+                               deed.kind == Deed::Kind::Command ? "command" : "", deed.run};
+    }
     for (const auto& [name, action] : commandsIn(menus.actions()))
         m_entries << Entry{
             name, action->shortcut().toString(QKeySequence::NativeText), {}, [action = QPointer(action)] {
                 if (action)
                     action->trigger();
             }};
+
+    for (const AnyPipelineRow& row : std::as_const(pipelines)) {
+        if (row.health() == Health::Ok && context.mayAct())
+            m_entries << Entry{
+                "Silence – " + plainLine(row.title()), "on " + plainLine(row.sourceName), {}, [&context, row] {
+                    emit context.navigator.silenceWanted(row.source, row.summary->id);
+                }};
+    }
 
     m_input->setAccessibleName("Pipeline or command");
     m_input->setPlaceholderText("Type a pipeline, a job id or a command");
@@ -59,11 +75,11 @@ CommandPalette::CommandPalette(const ViewContext& context, const QMenuBar& menus
     m_list->setHeaderHidden(true);
     m_list->setRootIsDecorated(false);
     m_list->setFocusPolicy(Qt::NoFocus);
-    m_list->setColumnWidth(0, 330);
+    m_list->setColumnWidth(0, 470);
 
     setLayout(columnOf({m_input, m_list}));
     layout()->setContentsMargins(Theme::padding, Theme::padding, Theme::padding, Theme::padding);
-    resize(640, 420);
+    resize(760, 420);
     connect(m_input, &QLineEdit::textChanged, this, &CommandPalette::filter);
     connect(m_list, &QTreeWidget::itemClicked, this, &CommandPalette::choose);
     filter({});
@@ -117,13 +133,15 @@ void showShortcuts(const Theme& theme, const QMenuBar& menus, QWidget* parent) {
             commands.emplaceBack(action->shortcut().toString(QKeySequence::NativeText), name);
     }
     commands << FactSheet::Facts{{"Tab", "Move between tables, charts and links"},
-                                 {"Enter", "Open the selected pipeline or source"},
+                                 {"Enter", "Open the row, or fill the page with the chart"},
+                                 {"Menu", "What can be done with the row"},
                                  {native("Ctrl+C"), "Copy the selected row"},
                                  {native("Ctrl+S"), "Save the table or chart as CSV"},
                                  {native("Ctrl+Shift+S"), "Save the chart as PNG"},
                                  {"Left, Right", "Move a chart's crosshair"},
                                  {"+, -", "Zoom around the crosshair"},
-                                 {"Space", "On the wall, show the next pipelines"}};
+                                 {"1 to 9", "Hide or show a chart's line"},
+                                 {"Space", "On the wall, show the next incidents"}};
     auto* dialog = new QDialog(parent);
     dialog->setWindowTitle("Keyboard shortcuts");
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -139,7 +157,7 @@ void showShortcuts(const Theme& theme, const QMenuBar& menus, QWidget* parent) {
     column->addLayout(halves);
     column->setContentsMargins(Theme::pageMargin, Theme::padding, Theme::pageMargin, Theme::padding);
     dialog->setLayout(column);
-    dialog->resize(900, 470);
+    dialog->resize(980, 540);
     dialog->open();
 }
 

@@ -10,7 +10,7 @@ class QTreeWidget;
 
 namespace hw::ui {
 
-/// Finds any pipeline, source or menu command by a few of its words.
+/// Finds any pipeline, source, menu command or thing to do about a finding by a few of its words.
 class CommandPalette : public QDialog {
     Q_OBJECT
 

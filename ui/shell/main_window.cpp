@@ -1,7 +1,11 @@
 #include "ui/shell/main_window.h"
 
+#include "models/board/labelled.h"
 #include "models/workspace/unread_keys.h"
+#include "ui/findings/annotation_dialog.h"
+#include "ui/findings/silence_dialog.h"
 #include "ui/shell/command_palette.h"
+#include "ui/shell/large_chart.h"
 #include "ui/shell/strips.h"
 #include "ui/shell/time_dialogs.h"
 #include "ui/sources/address_dialog.h"
@@ -44,10 +48,11 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
     m_notice->setObjectName("notice");
     m_notice->addLink(dismiss);
 
-    QVBoxLayout* page = columnOf({m_topBar, new NoticeBanners(context), m_notice, m_stack});
-    page->setContentsMargins(Theme::pageMargin, Theme::gap + 2, Theme::pageMargin, Theme::padding);
+    // What comes and goes is below the page, where it moves nothing from under the pointer.
+    m_pageColumn = columnOf({m_topBar, m_stack, new NoticeBanners(context), m_notice});
+    m_pageColumn->setContentsMargins(Theme::pageMargin, Theme::gap + 2, Theme::pageMargin, Theme::gap);
     QVBoxLayout* right = columnOf({strips}, 0);
-    right->addLayout(page, 1);
+    right->insertLayout(0, m_pageColumn, 1);
     QHBoxLayout* across = rowOf({m_sidebar}, 0);
     across->addLayout(right, 1);
     setCentralWidget(widgetAround(across));
@@ -65,20 +70,8 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
     connect(strips, &Strips::addSourceWanted, this, &MainWindow::addSourceByAddress);
     connect(strips, &Strips::goToTimeWanted, this, [this] { (new GoToTimeDialog(m_context, this))->open(); });
     connect(m_sidebar, &Sidebar::findWanted, this, &MainWindow::find);
-    connect(&context.navigator, &Navigator::pageWanted, this, &MainWindow::showPage);
-    connect(&context.navigator, &Navigator::pipelineWanted, this, &MainWindow::reveal);
-    connect(&context.navigator, &Navigator::flowWanted, this,
-            [this](const QString& source, const QString& pipeline) {
-                if (showPage("flows"))
-                    currentPage().reveal(source, pipeline, {});
-            });
-    connect(&context.navigator, &Navigator::sourceWanted, this, &MainWindow::addSourceWith);
-    connect(&context.navigator, &Navigator::noticeWanted, this, &MainWindow::notify);
-    connect(&context.navigator, &Navigator::thresholdsWanted, this,
-            [this](const QString& source, const QString& pipeline) {
-                if (hasSettings())
-                    (new ThresholdsDialog(m_context, m_workspace, source, pipeline, this))->open();
-            });
+    connect(m_topBar, &TopBar::otherRangeWanted, this, [this] { (new TimeRangeDialog(m_context, this))->open(); });
+    answerNavigator();
     connect(m_sidebar, &Sidebar::addSourceWanted, this, &MainWindow::addSourceByAddress);
     connect(m_sidebar, &Sidebar::editSourceWanted, this, &MainWindow::editSource);
     connect(m_sidebar, &Sidebar::removeSourceWanted, this, &MainWindow::removeSource);
@@ -105,6 +98,57 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
     centralWidget()->setFocus();
 }
 
+void MainWindow::answerNavigator() {
+    const Navigator* navigator = &m_context.navigator;
+    connect(navigator, &Navigator::pageWanted, this, &MainWindow::showPage);
+    connect(navigator, &Navigator::pipelineWanted, this, &MainWindow::reveal);
+    connect(navigator, &Navigator::flowWanted, this, [this](const QString& source, const QString& pipeline) {
+        if (showPage("flows"))
+            currentPage().reveal(source, pipeline, {});
+    });
+    connect(navigator, &Navigator::sourceWanted, this, &MainWindow::addSourceWith);
+    connect(navigator, &Navigator::noticeWanted, this, &MainWindow::notify);
+    connect(navigator, &Navigator::thresholdsWanted, this, [this](const QString& source, const QString& pipeline) {
+        if (hasSettings())
+            (new ThresholdsDialog(m_context, m_workspace, source, pipeline, this))->open();
+    });
+    connect(navigator, &Navigator::annotationWanted, this, [this](Annotation::Type type, const Finding& finding) {
+        (new AnnotationDialog(m_context, type, finding, this))->open();
+    });
+    connect(navigator, &Navigator::liftingWanted, this,
+            [this](const FindingRow& finding) { liftSilenceOf(m_context, finding, this); });
+    connect(navigator, &Navigator::silenceWanted, this, [this](const QString& source, const QString& pipeline) {
+        auto* dialog = new SilenceDialog(m_context, this);
+        dialog->choose(source, pipeline);
+        dialog->open();
+    });
+    connect(navigator, &Navigator::largeChartWanted, this, &MainWindow::toggleLargeChart);
+}
+
+void MainWindow::toggleLargeChart(QWidget* chart) {
+    if (leaveLargeChart())
+        return;
+    if (!m_largeChart) {
+        m_largeChart = new LargeChart(m_context);
+        m_pageColumn->insertWidget(m_pageColumn->indexOf(m_stack), m_largeChart, 1);
+        connect(m_largeChart, &LargeChart::backWanted, this, &MainWindow::leaveLargeChart);
+    }
+    m_enlarged = chart;
+    m_stack->hide();
+    m_largeChart->show();
+    m_largeChart->enlarge(*qobject_cast<TimeChart*>(chart));
+}
+
+bool MainWindow::leaveLargeChart() {
+    if (!m_stack->isHidden() || !m_largeChart)
+        return false;
+    m_largeChart->hide();
+    m_stack->show();
+    if (m_enlarged)
+        m_enlarged->setFocus();
+    return true;
+}
+
 Page& MainWindow::currentPage() const {
     return *m_pages[m_stack->currentIndex()];
 }
@@ -128,6 +172,8 @@ void MainWindow::showPageWithSources() {
 
 void MainWindow::reveal(const QString& source, const QString& pipeline, const QString& rule) {
     const SourceRow* row = m_context.board.source(source);
+    if (!pipeline.isEmpty() && !hasLabel(m_context.board, source, pipeline, m_context.choices.label()))
+        m_context.choices.setLabel({});
     for (Page* page : std::as_const(m_pages)) {
         if (row && page->identity().sourceType == row->type() && page->shows(rule) && showPage(page->identity().id))
             page->reveal(source, pipeline, rule);
@@ -141,6 +187,7 @@ void MainWindow::find() {
 void MainWindow::showPageAt(int index) {
     // A search left behind would hide rows of a page that is not being looked at.
     m_topBar->search().clear();
+    leaveLargeChart();
     m_stack->setCurrentIndex(index);
     m_sidebar->setCurrentPage(index);
     m_topBar->showPage(currentPage().identity().title, currentPage().tools());
@@ -291,6 +338,9 @@ void MainWindow::restore(const QSettings& settings) {
     m_context.time.setZone(settings.value("zone") == "local" ? Zone::Local : Zone::Utc);
     m_context.time.setSpan(
         std::max<Duration>(1min, parseDuration(settings.value("range").toString()).value_or(1h)));
+    for (const QString& key : settings.allKeys().filter("divider/"))
+        m_context.choices.dividers.insert(key.section('/', 1),
+                                          std::clamp(settings.value(key).toDouble(), 0.0, 1.0));
     showPage(settings.value("page").toString());
 }
 
@@ -298,8 +348,11 @@ void MainWindow::save(QSettings& settings) const {
     settings.setValue("geometry", saveGeometry());
     settings.setValue("theme", m_context.theme.dark() ? "dark" : "light");
     settings.setValue("zone", m_context.time.zone() == Zone::Utc ? "utc" : "local");
-    settings.setValue("range", spelled(m_context.time.span()));
+    settings.setValue("range", compactly(m_context.time.span()));
     settings.setValue("page", currentPage().identity().id);
+    const QMap<QString, double>& dividers = m_context.choices.dividers;
+    for (auto divider = dividers.begin(); divider != dividers.end(); ++divider)
+        settings.setValue("divider/" + divider.key(), *divider);
 }
 
 } // namespace hw::ui

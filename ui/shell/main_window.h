@@ -6,11 +6,15 @@
 #include "ui/shell/top_bar.h"
 
 #include <QMainWindow>
+#include <QPointer>
 
+class QBoxLayout;
 class QSettings;
 class QStackedWidget;
 
 namespace hw::ui {
+
+class LargeChart;
 
 /// The window: a sidebar, a top bar and the pages that it is given. It knows no system.
 class MainWindow : public QMainWindow {
@@ -28,7 +32,7 @@ public:
     void notify(Health health, const QString& headline, const QString& detail);
     void openFiles(QStringList paths);
 
-    /// The geometry, theme, zone, range and page.
+    /// The geometry, theme, zone, range, page and dividers.
     void restore(const QSettings& settings);
     void save(QSettings& settings) const;
 
@@ -46,6 +50,11 @@ private:
     void listRecentPlaces(QMenu& menu);
     void reveal(const QString& source, const QString& pipeline, const QString& rule);
     void find();
+    void answerNavigator();
+    /// Fills the page with that chart, or if one fills it, goes back.
+    void toggleLargeChart(QWidget* chart);
+    /// False if no chart was filling the page.
+    bool leaveLargeChart();
     /// Tells the user if the workspace's settings cannot be changed.
     bool hasSettings();
     void addHelpMenu();
@@ -70,6 +79,10 @@ private:
 
     Banner* m_notice;
     QStackedWidget* m_stack;
+    QBoxLayout* m_pageColumn = nullptr;
+    /// Made when it is first wanted.
+    LargeChart* m_largeChart = nullptr;
+    QPointer<QWidget> m_enlarged;
     QStringList m_unreadKeys;
 };
 

@@ -153,6 +153,8 @@ void MainWindow::addTimeMenu() {
     menu->addAction("&Previous event", Qt::Key_BracketLeft, this, [&replay] { replay.step(false); });
     menu->addAction("&Next event", Qt::Key_BracketRight, this, [&replay] { replay.step(true); });
     menu->addAction("&Back to live", Qt::Key_Escape, this, [this, &replay] {
+        if (leaveLargeChart())
+            return;
         m_topBar->search().clear();
         m_context.time.setZoom(std::nullopt);
         replay.goTo(std::nullopt);
@@ -160,13 +162,23 @@ void MainWindow::addTimeMenu() {
     menu->addSeparator();
     for (const Duration span : TimeView::spans)
         menu->addAction("Show the last " + spelled(span), this, [this, span] { m_context.time.setSpan(span); });
+    menu->addAction("Show &another range…", Qt::CTRL | Qt::SHIFT | Qt::Key_G, this,
+                    [this] { (new TimeRangeDialog(m_context, this))->open(); });
 }
 
 void MainWindow::addFindingsMenu() {
     QMenu* menu = menuBar()->addMenu("F&indings");
-    menu->addAction("Add &note…", Qt::CTRL | Qt::SHIFT | Qt::Key_N, this,
-                    [this] { (new AnnotationDialog(m_context, Annotation::Type::Note, {}, this))->open(); });
-    menu->addAction("Plan a &silence…", this, [this] { (new SilenceDialog(m_context, this))->open(); });
+    QAction* note = menu->addAction("Add &note…", Qt::CTRL | Qt::SHIFT | Qt::Key_N, this, [this] {
+        (new AnnotationDialog(m_context, Annotation::Type::Note, {}, this))->open();
+    });
+    QAction* silence =
+        menu->addAction("Plan a &silence…", this, [this] { (new SilenceDialog(m_context, this))->open(); });
+    const auto enable = [note, silence, &about = m_context.feed.about()] {
+        note->setEnabled(about.mayAct);
+        silence->setEnabled(about.mayAct);
+    };
+    connect(&m_context.feed, &Feed::aboutChanged, this, enable);
+    enable();
     menu->addAction("&Copy status update", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this,
                     [this] { copyStatusUpdate(m_context); });
     menu->addSeparator();
@@ -179,6 +191,10 @@ void MainWindow::addFindingsMenu() {
 
 void MainWindow::addHelpMenu() {
     QMenu* menu = menuBar()->addMenu("&Help");
+    menu->addAction("&Manual", this, [this] {
+        if (const Result<void> opened = openManual(); !opened)
+            notify(Health::Unknown, "The manual was not opened", sentence(opened.error().message));
+    });
     menu->addAction("&Keyboard shortcuts", this, [this] { showShortcuts(m_context.theme, *menuBar(), this); })
         ->setShortcuts({Qt::Key_Question, Qt::Key_F1});
     menu->addAction("&About Highwater", this, [this] { showAbout(this); })->setMenuRole(QAction::AboutRole);

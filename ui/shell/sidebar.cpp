@@ -14,7 +14,7 @@ public:
         setText(page.identity().title);
         setCheckable(true);
         setFocusPolicy(Qt::TabFocus);
-        setFixedHeight(34);
+        setFixedHeight(30);
         setAttribute(Qt::WA_Hover);
     }
 

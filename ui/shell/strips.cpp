@@ -1,5 +1,6 @@
 #include "ui/shell/strips.h"
 
+#include "models/board/labelled.h"
 #include "models/board/wide_silences.h"
 #include "ui/widgets/parts.h"
 
@@ -22,7 +23,8 @@ Strips::Strips(const ViewContext& context)
       m_pastText(new TextBlock(context.theme, Theme::Face::Body, false, 1)),
       m_back(linkButton({})),
       m_noDataCause(plainLabel()),
-      m_silences(new TextBlock(context.theme, Theme::Face::Body, false, 1)) {
+      m_silences(new TextBlock(context.theme, Theme::Face::Body, false, 1)),
+      m_hidden(new TextBlock(context.theme, Theme::Face::Body, false, 1)) {
     QPushButton* add = linkButton("Add source");
     QPushButton* earlier = linkButton("‹ Previous event");
     QPushButton* later = linkButton("Next event ›");
@@ -40,7 +42,12 @@ Strips::Strips(const ViewContext& context)
     qobject_cast<QBoxLayout*>(m_noData->layout())->setStretch(1, 1);
     m_silenced = stripOf("silencedStrip", {plainLabel("Alerts are silenced", Theme::Face::Strong), m_silences});
     qobject_cast<QBoxLayout*>(m_silenced->layout())->setStretch(1, 1);
-    setLayout(columnOf({m_noData, m_demo, m_past, m_silenced}, 0));
+    QPushButton* all = linkButton("Show all");
+    m_filtered = stripOf("filteredStrip", {plainLabel("Filtered", Theme::Face::Strong), m_hidden, all});
+    qobject_cast<QBoxLayout*>(m_filtered->layout())->setStretch(1, 1);
+    connect(all, &QPushButton::clicked, this, [this] { m_context.choices.setLabel({}); });
+    connect(&context.choices, &ViewChoices::labelChanged, this, &Strips::refresh);
+    setLayout(columnOf({m_noData, m_silenced, m_filtered, m_demo, m_past}, 0));
     add->setVisible(context.feed.about().isLocal());
 
     Replay& replay = context.replay;
@@ -57,7 +64,24 @@ Strips::Strips(const ViewContext& context)
     refresh();
 }
 
+void Strips::showFilter() {
+    const Board& board = m_context.board;
+    const QString label = m_context.choices.label();
+    m_filtered->setVisible(!label.isEmpty());
+    if (label.isEmpty())
+        return;
+    const qsizetype critical = std::ranges::count_if(board.findings().rows(), [&](const FindingRow& finding) {
+        return !finding.ended && finding.health() == Health::Critical && !hasLabel(board, finding, label);
+    });
+    QString text = "Only what has the label " + label + " is shown.";
+    if (critical > 0)
+        text += " Elsewhere there " + QString(critical == 1 ? "is " : "are ") +
+                counted(critical, "critical finding") + '.';
+    m_hidden->setText(text);
+}
+
 void Strips::refresh() {
+    showFilter();
     const Notices::Notice lost = m_context.feed.notices().standing().value(Notices::Topic::NoData);
     m_noData->setVisible(!lost.headline.isEmpty());
     m_noDataCause->setText(plainLine(lost.detail) + " Highwater keeps trying.");
@@ -76,7 +100,7 @@ void Strips::refresh() {
         return;
     const QString simulated = m_context.feed.about().simulated ? ", simulated" : "";
     if (replay.confined()) {
-        m_pastTitle->setText("Recording" + simulated);
+        m_pastTitle->setText("Incident file" + simulated);
         m_pastText->setText(typedTime(replay.reach().from, zone) + " to " +
                             datedText(replay.reach().to, zone, replay.reach().from));
     } else {

@@ -8,8 +8,8 @@ class QPushButton;
 
 namespace hw::ui {
 
-/// Across the top of the window, whenever it shows something other than real sources as they are now: the demo, an
-/// incident file, the past, or a hub that is lost.
+/// Across the bottom of the window, whenever it shows something other than real sources as they are now: the demo,
+/// an incident file, the past, only one label's pipelines, or a hub that is lost.
 class Strips : public QWidget {
     Q_OBJECT
 
@@ -22,6 +22,7 @@ signals:
 
 private:
     void refresh();
+    void showFilter();
 
     const ViewContext& m_context;
     QWidget* m_demo;
@@ -33,6 +34,8 @@ private:
     QLabel* m_noDataCause;
     QWidget* m_silenced;
     TextBlock* m_silences;
+    QWidget* m_filtered;
+    TextBlock* m_hidden;
 };
 
 /// A banner for each of Highwater's own standing problems.

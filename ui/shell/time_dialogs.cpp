@@ -42,10 +42,38 @@ Result<void> GoToTimeDialog::submit() {
     });
 }
 
+TimeRangeDialog::TimeRangeDialog(const ViewContext& context, QWidget* parent)
+    : FormDialog(context, "Time range",
+                 "Every chart shows this range. With no end, it moves on with the clock." + zoneNote(context),
+                 "Show", parent),
+      m_from(addLine("From", typedTime(context.range().from, context.time.zone()), timeForms)),
+      m_to(addLine("To", context.time.live() ? QString() : typedTime(context.range().to, context.time.zone()),
+                   "Now")) {
+    m_from->selectAll();
+}
+
+Result<void> TimeRangeDialog::submit() {
+    const Instant shown = context().board.time();
+    const bool hasEnd = !m_to->text().trimmed().isEmpty() && m_to->text().trimmed().toLower() != "now";
+    const Result<Instant> from = timeTypedIn(*m_from, context());
+    const Result<Instant> to = hasEnd ? timeTypedIn(*m_to, context()) : shown;
+    if (!from || !to)
+        return fail(from ? to.error() : from.error());
+    const TimeRange range{*from, std::min(*to, shown)};
+    if (range.length() < 10s)
+        return invalid("the range must begin at least 10 s before it ends, and before the time on the clock");
+    if (range.length() > 366 * 24h)
+        return invalid("the range can be at most a year long");
+    if (hasEnd)
+        context().time.setZoom(range);
+    else
+        context().time.setSpan(std::chrono::round<std::chrono::seconds>(range.length()));
+    return {};
+}
+
 ExportDialog::ExportDialog(const ViewContext& context, bool report, QWidget* parent)
     : FormDialog(context, report ? "Save report" : "Export incident",
-                 (report ? "What happened in order, each finding with its evidence, and the notes, up to the time "
-                           "that the window shows."
+                 (report ? "What was late or missing, why, and who did what, up to the time that the window shows."
                          : "One file that opens in Highwater on any machine, with no network and no credentials.") +
                      zoneNote(context),
                  report ? "Save" : "Export", parent) {

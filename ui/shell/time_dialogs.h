@@ -20,6 +20,21 @@ private:
     QLineEdit* m_time;
 };
 
+/// Sets the charts to a range that is typed.
+class TimeRangeDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    TimeRangeDialog(const ViewContext& context, QWidget* parent);
+
+protected:
+    Result<void> submit() override;
+
+private:
+    QLineEdit* m_from;
+    QLineEdit* m_to;
+};
+
 /// Saves a range of time as an incident file, or as a report.
 class ExportDialog : public FormDialog {
     Q_OBJECT

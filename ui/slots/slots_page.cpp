@@ -33,15 +33,20 @@ SlotsPage::SlotsPage(const ViewContext& context)
 
 QWidget* SlotsPage::makeContent() {
     constexpr double calmBytes = 256 * 1024 * 1024;
-    m_table = new DataTable(context(), m_slots,
-                            {{.stretch = 0, .width = 28},
-                             {"Slot"},
-                             {.title = "Database", .dropOrder = 2},
-                             {"State"},
-                             {"Holds"},
-                             {.stretch = 0, .dropOrder = 1, .width = 130, .leastScale = calmBytes},
-                             {"Complete up to"},
-                             {"Outlook"}});
+    m_table = new DataTable(
+        context(), m_slots,
+        {healthColumn(),
+         {.title = "Slot", .help = "The logical replication slot."},
+         {.title = "Database", .dropOrder = 2, .help = "The database whose changes it decodes."},
+         {.title = "State", .help = "Whether its client is connected, and confirms the changes that it is sent."},
+         {.title = "Holds", .help = "The WAL that PostgreSQL keeps on disk for this slot."},
+         trendColumn("The WAL that it holds", 1, calmBytes),
+         {.title = "Complete up to", .help = "Its client has confirmed every change made before this time."},
+         {.title = "Outlook",
+          .help = "When it reaches max_slot_wal_keep_size at the present rate. PostgreSQL then invalidates the "
+                  "slot."}});
+    m_table->rows().followLabel();
+    offerDeeds(context(), *m_table);
     m_table->setAccessibleName("Slots");
     m_table->makeSortable();
     m_table->fitHeightToRows(10);
@@ -54,7 +59,7 @@ QWidget* SlotsPage::makeContent() {
     QVBoxLayout* below = columnOf({m_finding});
     below->addLayout(row, 1);
     connect(m_table, &DataTable::selectedChanged, this, &SlotsPage::refresh);
-    return new SplitColumn(cardAround(m_table), widgetAround(below), 0.35);
+    return new SplitColumn(context().choices, "slots", cardAround(m_table), widgetAround(below), 0.35);
 }
 
 void SlotsPage::revealInContent(const QString& source, const QString& pipeline, const QString& rule) {
@@ -64,17 +69,21 @@ void SlotsPage::revealInContent(const QString& source, const QString& pipeline, 
 
 void SlotsPage::refresh() {
     const postgres::SlotRow* row = m_table->selectedIn(m_slots);
+    m_finding->parentWidget()->setVisible(row != nullptr);
     if (!row)
         return;
     const PipelineSummary& slot = *row->summary;
     m_finding->showPipeline(*row, "Slot");
     m_facts->setFacts(slotFacts(slot, slot.transit.writes.value(0).addresses.value(0)));
-    ChartSpec spec{.title = "WAL held by the slot",
-                   .unit = Unit::Bytes,
-                   .lines = {{{row->source, slot.id, slot.glance.series}, "held"}},
-                   .source = row->source,
-                   .pipeline = slot.id,
-                   .labelsEvents = true};
+    ChartSpec spec{
+        .title = "WAL held by the slot",
+        .unit = Unit::Bytes,
+        .lines = {{{row->source, slot.id, slot.glance.series}, "held"}},
+        .source = row->source,
+        .pipeline = slot.id,
+        .labelsEvents = true,
+        .help =
+            "The WAL that PostgreSQL keeps until the slot's client confirms it. At the limit the slot is lost."};
     if (!slot.glance.limitSeries.isEmpty())
         spec.lines << ChartLine{{row->source, slot.id, slot.glance.limitSeries}, "limit", Ink::Red, true};
     m_held->setSpec(spec);

@@ -13,6 +13,7 @@ FileWindow::FileWindow(const ViewContext& context, const QString& path, QWidget*
       m_board(context.board.time()),
       m_context{.theme = context.theme,
                 .time = m_time,
+                .choices = m_choices,
                 .navigator = context.navigator,
                 .feed = context.feed,
                 .board = m_board,

@@ -24,6 +24,7 @@ private:
 
     /// The file has a time of its own: that of its last notification.
     TimeView m_time;
+    ViewChoices m_choices;
     Board m_board;
     ViewContext m_context;
     debezium::SnapshotModels m_models;

@@ -83,21 +83,28 @@ void paintTimeLabels(QPainter& painter, const QRect& rect, const ViewContext& co
 }
 
 QList<ColumnStyle> operationColumns(const ViewContext& context, const OperationTree& tree) {
-    return {
-        {.title = "Operation", .text = [&tree](const QModelIndex& index) { return itemName(tree.item(index)); }},
-        {.title = "Type", .stretch = 0, .dropOrder = 1},
-        {.title = "State", .text = [&](const QModelIndex& index) { return itemState(tree.item(index), context); }},
-        {"Rows", 0},
-        {"Took", 0},
-        {.stretch = 10,
-         .width = 200,
-         .paint =
-             [&](QPainter& painter, const QRect& rect, const QModelIndex& index) {
-                 paintBar(painter, rect, tree.item(index), static_cast<Health>(index.data(HealthRole).toInt()),
-                          context);
-             },
-         .paintHeader = [&context](QPainter& painter,
-                                   const QRect& rect) { paintTimeLabels(painter, rect, context); }}};
+    return {{.title = "Operation",
+             .text = [&tree](const QModelIndex& index) { return itemName(tree.item(index)); },
+             .help = "Each snapshot, with its tables and their notifications beneath."},
+            {.title = "Type",
+             .stretch = 0,
+             .dropOrder = 1,
+             .help = "Initial or incremental. A blocking snapshot reports as an initial one."},
+            {.title = "State",
+             .text = [&](const QModelIndex& index) { return itemState(tree.item(index), context); },
+             .help = "How it stands. Debezium says COMPLETED even if a table was not copied."},
+            {.title = "Rows", .stretch = 0, .help = "Rows that Debezium says it has read."},
+            {.title = "Took", .stretch = 0, .help = "From its start to its end, or until now."},
+            {.stretch = 10,
+             .width = 200,
+             .paint =
+                 [&](QPainter& painter, const QRect& rect, const QModelIndex& index) {
+                     paintBar(painter, rect, tree.item(index), static_cast<Health>(index.data(HealthRole).toInt()),
+                              context);
+                 },
+             .paintHeader = [&context](QPainter& painter,
+                                       const QRect& rect) { paintTimeLabels(painter, rect, context); },
+             .help = "When it ran, within the chosen time range."}};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ui/snapshots/snapshots_page.h"
 
+#include "models/board/labelled.h"
 #include "models/systems/debezium/rule_catalogue.h"
 #include "ui/snapshots/file_window.h"
 #include "ui/widgets/parts.h"
@@ -56,7 +57,9 @@ std::pair<Health, int> SnapshotsPage::badge() const {
 
 void SnapshotsPage::refresh() {
     QList<FindingRow> findings = context().board.openFindings();
-    findings.removeIf([this](const Finding& finding) { return !shows(finding.rule); });
+    findings.removeIf([this](const Finding& finding) {
+        return !shows(finding.rule) || !hasLabel(context().board, finding, context().choices.label());
+    });
     m_findings->showFindings(findings);
     m_findings->setVisible(!findings.isEmpty());
     m_timeline->setRemark(remarks());

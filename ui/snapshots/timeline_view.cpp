@@ -1,8 +1,10 @@
 #include "ui/snapshots/timeline_view.h"
 
+#include "models/board/labelled.h"
+#include "ui/widgets/deeds.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/split_column.h"
 
-#include <QSplitter>
 #include <QStackedWidget>
 
 namespace hw::ui {
@@ -14,14 +16,34 @@ QList<ColumnStyle> notificationColumns(const ViewContext& context,
         const auto& when = model.rows()[index.row()].notification.time;
         return when ? timeText(*when, context.time.zone(), "d MMM HH:mm:ss.zzz") : QString();
     };
-    return {{.title = "Time", .text = time, .namesZone = true},
-            {"Connector"},
-            {.title = "Id", .mono = true},
-            {.title = "Snapshot", .dropOrder = 1},
-            {"Type"},
-            {"Table"},
-            {"State"},
-            {.title = "Read from", .dropOrder = 2}};
+    return {{.title = "Time", .text = time, .namesZone = true, .help = "When the connector sent the notification."},
+            {.title = "Connector", .help = "The connector's topic prefix."},
+            {.title = "Id",
+             .mono = true,
+             .help = "The notification's id. For an incremental snapshot it is the id of the signal."},
+            {.title = "Snapshot",
+             .dropOrder = 1,
+             .help = "Initial or incremental. A blocking snapshot reports as an initial one."},
+            {.title = "Type", .help = "The notification's type, in Debezium's own word."},
+            {.title = "Table", .help = "The table that it is about."},
+            {.title = "State", .help = "The result that it reports for that table."},
+            {.title = "Read from", .dropOrder = 2, .help = "The channels in which Highwater found it."}};
+}
+
+QList<ColumnStyle> signalColumns() {
+    return {healthColumn(),
+            {.title = "Sent", .namesZone = true, .help = "When the signal was written to the signal topic."},
+            {.title = "Connector", .help = "The signal's key, which must be the connector's topic prefix."},
+            {.title = "Id", .help = "The id that its sender gave it."},
+            {.title = "Type", .help = "What it asks for."},
+            {.title = "Tables", .dropOrder = 1, .help = "The tables that it names."},
+            {.title = "Outcome", .help = "Whether the connector was seen to act on it."},
+            {.title = "Its snapshot", .help = "How the snapshot that it started or changed stands now."}};
+}
+
+QList<ColumnStyle> unreadableColumns() {
+    return {{.title = "Place", .stretch = 0, .help = "The record's offset or line."},
+            {.title = "Why it could not be read", .help = "What is wrong with the record. The others were read."}};
 }
 
 } // namespace
@@ -35,16 +57,8 @@ TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels&
       m_operations(new OperationTable(context, models.operations())),
       m_notifications(
           new DataTable(context, models.notifications(), notificationColumns(context, models.notifications()))),
-      m_signals(new DataTable(context, models.sentSignals(),
-                              {{.stretch = 0, .width = 28},
-                               {.title = "Sent", .namesZone = true},
-                               {"Connector"},
-                               {"Id"},
-                               {"Type"},
-                               {.title = "Tables", .dropOrder = 1},
-                               {"Outcome"},
-                               {"Its snapshot"}})),
-      m_unreadable(new DataTable(context, models.unreadable(), {{"Place", 0}, {"Why it could not be read"}})),
+      m_signals(new DataTable(context, models.sentSignals(), signalColumns())),
+      m_unreadable(new DataTable(context, models.unreadable(), unreadableColumns())),
       m_stack(new QStackedWidget),
       m_detail(new ItemDetail(context)) {
     m_tools->setStretch(2, 1);
@@ -59,12 +73,9 @@ TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels&
                                                         cardAround(m_signals), cardAround(m_unreadable)})
         m_stack->addWidget(tab);
 
-    auto* split = new QSplitter(Qt::Vertical);
-    split->addWidget(m_stack);
-    split->addWidget(m_detail);
-    split->setHandleWidth(Theme::gap);
-    split->setChildrenCollapsible(false);
-    split->setSizes({640, 360});
+    auto* split = new SplitColumn(context.choices, "snapshots", m_stack, m_detail, 0.72);
+    split->keepToShare();
+    followPipelines(context);
     QVBoxLayout* column = columnOf({});
     column->addLayout(m_tools);
     column->addWidget(split, 1);
@@ -76,6 +87,30 @@ TimelineView::TimelineView(const ViewContext& context, debezium::SnapshotModels&
     for (DataTable* table : std::initializer_list<DataTable*>{m_operations, m_notifications, m_signals})
         connect(table, &DataTable::selectedChanged, this, &TimelineView::refresh);
     refresh();
+}
+
+void TimelineView::followPipelines(const ViewContext& context) {
+    using ConnectorAt = std::function<QString(const QModelIndex&)>;
+    const QList<std::pair<DataTable*, ConnectorAt>> tables{
+        {m_operations,
+         [this](const QModelIndex& row) { return m_models.operations().item(row).operation->connector; }},
+        {m_notifications,
+         [this](const QModelIndex& row) {
+             return m_models.notifications().rows()[row.row()].notification.connector();
+         }},
+        {m_signals,
+         [this](const QModelIndex& row) { return m_models.sentSignals().rows()[row.row()].signal.connector; }}};
+    for (const auto& each : tables) {
+        DataTable* table = each.first;
+        const ConnectorAt connectorAt = each.second;
+        table->rows().followLabel([&context, connectorAt](const QModelIndex& row, const QString& label) {
+            return hasLabel(context.board, row.data(SourceRole).toString(), connectorAt(row), label);
+        });
+        offerDeeds(*table, [&context, table, connectorAt](const QModelIndex& row) {
+            return deedsFor(context, row.data(SourceRole).toString(), connectorAt(table->rows().mapToSource(row)),
+                            table->window());
+        });
+    }
 }
 
 void TimelineView::addTool(QWidget* tool) {

@@ -36,6 +36,8 @@ signals:
     void tabChanged();
 
 private:
+    /// Ties each row to its connector, for the label and the context menu.
+    void followPipelines(const ViewContext& context);
     void showTab();
     void applyKind();
     debezium::Topics topicsOf(const QString& source, const QString& connector) const;

@@ -93,6 +93,20 @@ void WordedModel::setFilter(Filter filter) {
     changeFilter([&] { m_filter = std::move(filter); });
 }
 
+void WordedModel::followLabel(std::function<bool(const QModelIndex&, const QString&)> hasLabel) {
+    if (!hasLabel)
+        hasLabel = [](const QModelIndex& row, const QString& label) {
+            return row.data(LabelsRole).toStringList().contains(label);
+        };
+    changeFilter([&] { m_hasLabel = std::move(hasLabel); });
+    connect(&m_context.choices, &ViewChoices::labelChanged, this, [this] { changeFilter([] {}); });
+    // Labels come and go with edits to the workspace, which need not change the rows' own columns.
+    connect(&m_context.board, &Board::changed, this, [this] {
+        if (!m_context.choices.label().isEmpty())
+            changeFilter([] {});
+    });
+}
+
 void WordedModel::changeFilter(const std::function<void()>& change) {
 #if QT_VERSION >= QT_VERSION_CHECK(6, 10, 0)
     beginFilterChange();
@@ -136,6 +150,8 @@ QVariant WordedModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant WordedModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole)
+        return plainToolTip(m_columns.value(section).help);
     if (orientation != Qt::Horizontal || (role != Qt::DisplayRole && role != TitleRole))
         return {};
     const ColumnStyle column = m_columns.value(section);
@@ -146,6 +162,9 @@ QVariant WordedModel::headerData(int section, Qt::Orientation orientation, int r
 
 bool WordedModel::filterAcceptsRow(int row, const QModelIndex& parent) const {
     if (m_filter && !m_filter(sourceModel()->index(row, 0, parent)))
+        return false;
+    const QString& label = m_context.choices.label();
+    if (m_hasLabel && !label.isEmpty() && !m_hasLabel(sourceModel()->index(row, 0, parent), label))
         return false;
     for (int column = 0; !m_search.isEmpty() && column < m_columns.size(); ++column) {
         if (textAt(sourceModel()->index(row, column, parent)).contains(m_search, Qt::CaseInsensitive))

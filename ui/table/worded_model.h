@@ -26,7 +26,27 @@ struct ColumnStyle {
     std::function<void(QPainter&, const QRect&)> paintHeader;
     /// It holds times of day, so the header names the time zone after the title.
     bool namesZone = false;
+    /// A sentence or two for the header's tooltip.
+    QString help;
 };
+
+/// The first column of most tables.
+inline ColumnStyle healthColumn() {
+    return {
+        .stretch = 0,
+        .width = 28,
+        .help =
+            "A dot is ok, a triangle a warning and a diamond critical. A ring means that Highwater cannot tell."};
+}
+
+/// A sparkline over the chosen time range.
+inline ColumnStyle trendColumn(const QString& what, int dropOrder, double leastScale) {
+    return {.stretch = 0,
+            .dropOrder = dropOrder,
+            .width = 120,
+            .leastScale = leastScale,
+            .help = what + ", over the chosen time range."};
+}
 
 QString cellText(const Cell& cell, Zone zone, Instant now);
 
@@ -45,6 +65,9 @@ public:
     /// Keeps the rows that have `text` in any column.
     void setSearch(const QString& text);
     void setFilter(Filter filter);
+    /// Keeps to the label that the user has chosen. `hasLabel` tells whether a row has it; by default a row is a
+    /// pipeline's.
+    void followLabel(std::function<bool(const QModelIndex&, const QString&)> hasLabel = {});
     /// Replaces sorting by a column's values, for that column or for all. A tree needs one for all.
     void setOrder(Order order, int column = -1) {
         m_order = std::move(order);
@@ -76,6 +99,7 @@ private:
     QList<ColumnStyle> m_columns;
     QString m_search;
     Filter m_filter;
+    std::function<bool(const QModelIndex&, const QString&)> m_hasLabel;
     Order m_order;
     int m_orderedColumn = -1;
     /// By row of a table, for `m_keyedColumn`. Each is worked out when it is first compared.

@@ -79,11 +79,12 @@ void Wall::compose() {
     const Board& board = m_context.board;
     const Replay& replay = m_context.replay;
     WallScene scene = WallScene::of(board, m_context.feed.notices(), m_context.time.zone(), m_turn);
+    scene.name = m_context.feed.about().name;
     scene.range = {board.time() - m_context.time.span(), board.time()};
     scene.past = board.showsPast();
     QStringList caveats;
     if (replay.confined())
-        caveats << "RECORDING";
+        caveats << "INCIDENT FILE";
     else if (scene.past)
         caveats << "THE PAST: Esc returns to live";
     if (m_context.feed.about().simulated)
@@ -92,10 +93,13 @@ void Wall::compose() {
 
     // The words never wait for the charts: those keep their lines until new ones come.
     QList<SeriesKey> keys;
-    for (WallScene::Card& card : scene.cards) {
-        const auto before = std::ranges::find(m_scene.cards, card.series, &WallScene::Card::series);
-        card.trace = before == m_scene.cards.end() ? Trace() : before->trace;
-        keys << card.series;
+    const QList<WallScene::Row> before = m_scene.cards.value(0).rows;
+    if (!scene.cards.isEmpty()) {
+        for (WallScene::Row& row : scene.cards.first().rows) {
+            const auto earlier = std::ranges::find(before, row.series, &WallScene::Row::series);
+            row.trace = earlier == before.end() ? Trace() : earlier->trace;
+            keys << row.series;
+        }
     }
     m_scene = scene;
     m_outdated = false;
@@ -103,8 +107,10 @@ void Wall::compose() {
     setAccessibleDescription(tallyText(scene.tally));
     whenReady(m_context.feed.trace(keys, scene.range, buckets), this, [this, keys](const QList<Trace>& traces) {
         m_fetching = false;
-        for (WallScene::Card& card : m_scene.cards)
-            card.trace = traces.value(keys.indexOf(card.series));
+        if (!m_scene.cards.isEmpty()) {
+            for (WallScene::Row& row : m_scene.cards.first().rows)
+                row.trace = traces.value(keys.indexOf(row.series));
+        }
         update();
     });
     QTimer::singleShot(200ms, this, [this] {

@@ -20,7 +20,7 @@ public:
     /// Fills that screen, or `otherwise` until it is plugged in.
     void showOn(const QString& screen, QScreen* otherwise);
     const WallScene& scene() const { return m_scene; }
-    /// Gives the next pipelines their turn on the cards.
+    /// Gives the next incidents their turn on the cards.
     void turn();
     bool settled() const { return !m_outdated && !m_fetching; }
 

@@ -1,5 +1,6 @@
 #include "ui/wall/wall_painter.h"
 
+#include "models/report/story.h"
 #include "ui/widgets/sparkline.h"
 #include "ui/widgets/tally_painter.h"
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr double wallMargin = 40;
 constexpr double wallGap = 20;
+constexpr double tileGap = 12;
 constexpr double wallHeaderHeight = 120;
 
 double wallScale(QSize size) {
@@ -27,10 +29,15 @@ public:
     void header(const QRectF& rect) {
         const double clockWidth =
             text(rect, m_scene.clock, 46, m_scene.past ? m_colours.violet : m_colours.text, false, Qt::AlignRight);
-        const int digits = static_cast<int>(std::log10(1 + m_scene.tally[Health::Ok]) +
-                                            std::log10(1 + m_scene.tally[Health::Critical]));
-        m_painter.setFont(Theme::font(Theme::Face::Strong, digits > 3 ? 42 : 46));
-        paintTally(m_painter, rect.adjusted(0, 0, -clockWidth, 0), m_scene.tally, m_theme);
+        const double nameWidth = text({rect.left(), rect.top(), 400, rect.height()}, m_scene.name, 44,
+                                      m_colours.text, true, Qt::AlignLeft, true);
+        const QRectF between = rect.adjusted(nameWidth + (nameWidth > 0 ? 60 : 0), 0, -clockWidth - wallGap, 0);
+        // Each count has a mark and a gap as well as its words.
+        const QString counts = tallyText(m_scene.tally).replace(", ", "MMM") + 'M';
+        const double wanted = QFontMetricsF(Theme::font(Theme::Face::Strong, 44)).horizontalAdvance(counts);
+        m_painter.setFont(Theme::font(Theme::Face::Strong,
+                                      static_cast<int>(44 * std::clamp(between.width() / wanted, 0.5, 1.0))));
+        paintTally(m_painter, between, m_scene.tally, m_theme);
         text({rect.left(), rect.bottom() - 32, rect.width(), 28}, m_scene.caveat, 22,
              m_scene.past ? m_colours.violet : m_colours.accent, true, Qt::AlignRight);
     }
@@ -50,22 +57,20 @@ public:
             staleBand(fromTop(84), *m_scene.staleBand);
         if (!m_scene.notices.isEmpty())
             notices(fromTop(88));
-        if (const int count = std::accumulate(m_scene.tally.counts.begin(), m_scene.tally.counts.end(), 0);
-            count > 0)
-            tiles(fromBottom(count <= 24 ? 62 : 132), count);
-        if (!m_scene.lines.isEmpty())
-            lines(fromBottom(24 + 50 * static_cast<double>(m_scene.lines.size())));
+        const qsizetype tileRows = (m_scene.tiles.size() + WallScene::tilesAcross - 1) / WallScene::tilesAcross;
+        // Bands take their room from the tiles first.
+        const double pitch = room.height() < 800 ? 66 : 92;
+        if (tileRows > 0)
+            tiles(fromBottom(pitch * static_cast<double>(tileRows) - tileGap), pitch);
+        if (m_scene.cards.isEmpty() && !m_scene.note.isEmpty()) {
+            const QRectF line = fromBottom(70);
+            panel(line, m_colours.card, m_colours.border);
+            text(line.adjusted(30, 0, -30, 0), m_scene.note, 32, m_colours.text, false, Qt::AlignLeft, true);
+        }
         if (m_scene.statement)
             statement(room, *m_scene.statement);
-        const auto count = static_cast<double>(m_scene.cards.size());
-        const double width = (room.width() - wallGap * (count - 1)) / std::max(1.0, count);
-        for (qsizetype at = 0; at < m_scene.cards.size(); ++at)
-            card({room.left() + static_cast<double>(at) * (width + wallGap), room.top(), width, room.height()},
-                 m_scene.cards[at]);
-        if (m_scene.pages > 1)
-            text({room.left(), room.top() + 6, room.width() - 16, 24},
-                 QString("%1 of %2").arg(m_scene.page + 1).arg(m_scene.pages), 18, m_colours.muted, false,
-                 Qt::AlignRight);
+        else
+            cards(room);
     }
 
 private:
@@ -155,72 +160,147 @@ private:
         m_painter.restore();
     }
 
-    void card(const QRectF& rect, const WallScene::Card& card) {
-        const QColor colour = m_theme.colour(card.health);
-        panel(rect, m_theme.tint(card.health), colour);
-        const QRectF inner = rect.adjusted(28, 22, -28, -14);
-        m_theme.paintMark(m_painter, {inner.left() + 14, inner.top() + 26}, card.health, 23);
-        text({inner.left() + 44, inner.top(), inner.width() - 44, 52}, card.title, 34, m_colours.text, true,
-             Qt::AlignLeft, true);
-        text({inner.left(), inner.top() + 58, inner.width(), 90}, card.headline, 66, colour, true, Qt::AlignLeft,
-             true);
-        text({inner.left(), inner.top() + 150, inner.width(), 40}, card.since, 30, m_colours.text, false,
-             Qt::AlignLeft, true);
-        text({inner.left(), inner.top() + 190, inner.width(), 40}, card.outlook, 30, m_colours.text, true,
-             Qt::AlignLeft, true);
-        const QRectF chart = inner.adjusted(0, 244, 0, -32);
-        const QRectF footer(inner.left(), chart.bottom() + 6, inner.width(), 26);
-        const double labelsWidth = text(footer.adjusted(footer.width() / 2, 0, 0, 0), card.labels, 22,
-                                        m_colours.text, true, Qt::AlignRight, true);
-        if (chart.height() < 24 || card.trace.isEmpty())
-            return;
-        paintSparkline(m_painter, chart, card.trace, m_scene.range, {colour, card.calmBelow, 3});
-        text(footer.adjusted(0, 0, -labelsWidth - wallGap, 0),
-             card.seriesTitle + ", over " + roughly(m_scene.range.length()), 20, m_colours.muted);
+    /// Wraps, and shrinks if it must. Returns the height that it took.
+    double paragraph(const QRectF& rect, const QString& words, int pixels, const QColor& colour, bool strong) {
+        constexpr int flags = static_cast<int>(Qt::AlignTop) | Qt::TextWordWrap;
+        const QString line = plainLine(words);
+        QFont font = Theme::font(strong ? Theme::Face::Strong : Theme::Face::Body, pixels);
+        const auto height = [&] { return QFontMetricsF(font).boundingRect(rect, flags, line).height(); };
+        while (height() > rect.height() && font.pixelSize() > pixels * 2 / 3)
+            font.setPixelSize(font.pixelSize() - 2);
+        const double spacing = QFontMetricsF(font).lineSpacing();
+        const double taken = std::min(height(), std::floor((rect.height() + 2) / spacing) * spacing);
+        m_painter.setFont(font);
+        m_painter.setPen(colour);
+        m_painter.drawText(QRectF(rect.topLeft(), QSizeF(rect.width(), taken)), flags, line);
+        return taken;
     }
 
-    void lines(const QRectF& rect) {
-        panel(rect, m_colours.card, m_colours.border);
-        QRectF row(rect.left() + 30, rect.top() + 12, rect.width() - 60, 50);
-        const double more = text({row.left(), rect.bottom() - 62, row.width(), 50}, m_scene.moreLines, 31,
-                                 m_colours.text, true, Qt::AlignRight);
-        for (const WallScene::Line& line : m_scene.lines) {
-            text(row, line.time, 31, m_colours.muted);
-            if (line.isNote)
-                text({row.left() + 116, row.top() + 6, 40, row.height()}, "“", 44, m_colours.accent, true,
-                     Qt::AlignHCenter);
-            else
-                m_theme.paintMark(m_painter, {row.left() + 136, row.center().y()}, line.health, 20);
-            text(row.adjusted(168, 0, -more - wallGap, 0), line.text, 31,
-                 line.over ? m_colours.muted : m_colours.text);
-            row.translate(0, row.height());
+    void cards(const QRectF& room) {
+        const qsizetype beside = m_scene.cards.size() - 1 + (m_scene.nextLoss ? 1 : 0);
+        const double sideWidth = beside > 0 ? room.width() / 3 : -wallGap;
+        largeCard(room.adjusted(0, 0, -sideWidth - wallGap, 0), m_scene.cards.first());
+        QRectF place(room.right() - sideWidth, room.top(), sideWidth,
+                     beside > 1 ? (room.height() - wallGap) / 2 : room.height());
+        if (m_scene.nextLoss) {
+            nextLoss(place, *m_scene.nextLoss);
+            place.translate(0, place.height() + wallGap);
+        }
+        for (const WallScene::Card& card : m_scene.cards.sliced(1)) {
+            smallCard(place, card, place.bottom() > room.bottom() - 1);
+            place.translate(0, place.height() + wallGap);
         }
     }
 
-    /// One for each pipeline, worst first, as large as lets them all fit.
-    void tiles(const QRectF& rect, int count) {
-        int rows = 1;
-        const auto columnsWith = [&](int tried) {
-            return static_cast<int>(rect.width() / (rect.height() / tried * 1.1));
+    void largeCard(const QRectF& rect, const WallScene::Card& card) {
+        constexpr double lineHeight = 42;
+        panel(rect, m_theme.tint(card.health), m_theme.colour(card.health));
+        QRectF rest = rect.adjusted(30, 24, -30, -18);
+        m_theme.paintMark(m_painter, {rest.left() + 15, rest.top() + 28}, card.health, 28);
+        const double sinceWidth = text({rest.topLeft(), QSizeF(rest.width(), 56)}, card.since, 30, m_colours.muted,
+                                       false, Qt::AlignRight);
+        const QRectF title(rest.left() + 50, rest.top(), rest.width() - 50 - sinceWidth - wallGap, 112);
+        rest.setTop(rest.top() + paragraph(title, card.title, 44, m_colours.text, true) + 10);
+
+        const auto lastLine = [&rest] {
+            rest.setBottom(rest.bottom() - lineHeight);
+            return QRectF(rest.bottomLeft(), QSizeF(rest.width(), lineHeight));
         };
-        while (rows * columnsWith(rows) < count)
-            ++rows;
-        const int columns = std::max(24, (count + rows - 1) / rows);
-        const double gap = std::min(8.0, rect.height() / rows / 7);
-        const QSizeF pitch((rect.width() + gap) / columns, (rect.height() + gap) / rows);
-        const bool marked = pitch.height() >= 24;
-        int place = 0;
-        for (const Health health : {Health::Critical, Health::Warning, Health::Unknown, Health::Ok}) {
-            QColor fill = m_theme.colour(health);
-            fill.setAlphaF(marked ? 0.18F : health == Health::Ok ? 0.3F : 1.0F);
-            for (const int end = place + m_scene.tally[health]; place < end; ++place) {
-                const int row = place / columns;
-                const QRectF tile(rect.topLeft() + QPointF(place % columns * pitch.width(), row * pitch.height()),
-                                  pitch - QSizeF(gap, gap));
-                m_painter.fillRect(tile, fill);
-                if (marked)
-                    m_theme.paintMark(m_painter, tile.center(), health, std::min(20.0, tile.height() * 0.45));
-            }
+        if (!m_scene.note.isEmpty())
+            text(lastLine(), m_scene.note, 30, m_colours.text, false, Qt::AlignLeft, true);
+        const QRectF who = lastLine();
+        const double labelsWidth = text(who.adjusted(who.width() * 2 / 3, 0, 0, 0), card.labels, 26, m_colours.text,
+                                        true, Qt::AlignRight, true);
+        const bool isInHand = !card.attendance.isEmpty();
+        text(who.adjusted(0, 0, -labelsWidth - wallGap, 0), isInHand ? card.attendance : "Not acknowledged", 30,
+             isInHand ? m_colours.accent : m_colours.muted, false, Qt::AlignLeft, true);
+        rest.setBottom(rest.bottom() - 10);
+        m_painter.fillRect(QRectF(rest.bottomLeft(), QSizeF(rest.width(), 1.5)), m_colours.border);
+        rest.setBottom(rest.bottom() - 8);
+        if (!card.moreRows.isEmpty())
+            text(lastLine(), card.moreRows, 30, m_colours.text);
+
+        const double pitch =
+            std::min(112.0, rest.height() / static_cast<double>(std::max<qsizetype>(1, card.rows.size())));
+        for (const WallScene::Row& each : card.rows) {
+            row({rest.topLeft(), QSizeF(rest.width(), pitch)}, each);
+            rest.setTop(rest.top() + pitch);
+        }
+        if (rest.height() >= 50 && !card.nextStep.isEmpty())
+            paragraph(rest.adjusted(0, 10, 0, 0), "Next: " + card.nextStep, 32, m_colours.text, false);
+    }
+
+    void row(const QRectF& rect, const WallScene::Row& row) {
+        const QColor colour = m_theme.colour(row.health);
+        const double nameWidth = rect.width() * (row.headline.isEmpty() ? 0.72 : 0.36);
+        const double middle = rect.center().y();
+        const bool hasDetail = rect.height() >= 76 && !row.detail.isEmpty();
+        text({rect.left(), middle - (hasDetail ? 42 : 24), nameWidth - wallGap, 48}, row.name, 40, m_colours.text,
+             true, Qt::AlignLeft, true);
+        if (hasDetail)
+            text({rect.left(), middle + 6, nameWidth - wallGap, 34}, row.detail, 28, m_colours.muted, false,
+                 Qt::AlignLeft, true);
+        const double chartWidth = row.trace.isEmpty() ? 0 : rect.width() * 0.26;
+        text(rect.adjusted(nameWidth, 0, -chartWidth - wallGap, 0), row.headline, 48, colour, true, Qt::AlignLeft,
+             true);
+        const QRectF chart(rect.right() - chartWidth, rect.top() + 14, chartWidth, rect.height() - 28);
+        paintSparkline(m_painter, chart, row.trace, m_scene.range, {colour, row.calmBelow, 3});
+    }
+
+    void smallCard(const QRectF& rect, const WallScene::Card& card, bool isLast) {
+        const QColor colour = m_theme.colour(card.health);
+        panel(rect, m_theme.tint(card.health), colour);
+        const QRectF inner = rect.adjusted(28, 20, -28, -14);
+        const QRectF foot(inner.left(), inner.bottom() - 36, inner.width(), 36);
+        const QString turn =
+            isLast && m_scene.pages > 1 ? QString("%1 of %2").arg(m_scene.page + 1).arg(m_scene.pages) : QString();
+        const double turnWidth = text(foot, turn, 22, m_colours.muted, false, Qt::AlignRight);
+        const bool isInHand = !card.attendance.isEmpty();
+        text(foot.adjusted(0, 0, -turnWidth - wallGap, 0),
+             isInHand ? card.attendance : card.since + "   " + card.labels, 26,
+             isInHand ? m_colours.accent : m_colours.muted, false, Qt::AlignLeft, true);
+
+        const bool hasFigure = !card.rows.value(0).headline.isEmpty() && inner.height() >= 190;
+        const QRectF title = inner.adjusted(42, 0, 0, hasFigure ? -100 : -38);
+        m_theme.paintMark(m_painter, {inner.left() + 13, inner.top() + 21}, card.health, 23);
+        const double taken = paragraph(title, card.title, 32, m_colours.text, true);
+        if (hasFigure)
+            text({inner.left(), inner.top() + taken + 4, inner.width(), 62}, card.rows.first().headline, 50, colour,
+                 true, Qt::AlignLeft, true);
+    }
+
+    void nextLoss(const QRectF& rect, const FlowFigure& loss) {
+        panel(rect, m_theme.tint(loss.health), m_theme.colour(loss.health));
+        const double height = std::min(230.0, rect.height() - 24);
+        const QRectF inner(rect.left() + 30, rect.center().y() - height / 2, rect.width() - 60, height);
+        const auto band = [&inner](double from, double to) {
+            return inner.adjusted(0, inner.height() * from, 0, -inner.height() * (1 - to));
+        };
+        text(band(0, 0.22), "Next loss of data", 30, m_colours.muted);
+        text(band(0.22, 0.68), loss.value, static_cast<int>(height * 0.36), m_theme.colour(loss.health), true,
+             Qt::AlignLeft, true);
+        paragraph(band(0.7, 1.02), loss.detail, 28, m_colours.text, false);
+    }
+
+    void tiles(const QRectF& rect, double pitch) {
+        const int across = std::clamp(static_cast<int>(m_scene.tiles.size()), 4, WallScene::tilesAcross);
+        const double width = (rect.width() + tileGap) / across;
+        for (int at = 0; at < m_scene.tiles.size(); ++at) {
+            const WallScene::Tile& tile = m_scene.tiles.at(at);
+            const int line = at / across;
+            const QRectF place(rect.left() + at % across * width, rect.top() + line * pitch, width - tileGap,
+                               pitch - tileGap);
+            QColor fill = m_theme.colour(tile.health);
+            fill.setAlphaF(0.16F);
+            panel(place, fill, Qt::transparent);
+            m_theme.paintMark(m_painter, {place.left() + 28, place.center().y()}, tile.health, 20);
+            const QRectF words = place.adjusted(52, 0, -16, 0);
+            const bool isOk = tile.health == Health::Ok;
+            const double figureWidth =
+                text(words.adjusted(words.width() * 0.58, 0, 0, 0), tile.figure, 24,
+                     isOk ? m_colours.muted : m_theme.colour(tile.health), false, Qt::AlignRight, true);
+            text(words.adjusted(0, 0, -figureWidth - 8, 0), tile.name, 30, m_colours.text, false, Qt::AlignLeft,
+                 true);
         }
     }
 

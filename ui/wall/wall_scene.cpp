@@ -1,6 +1,8 @@
 #include "ui/wall/wall_scene.h"
 
 #include "models/board/wide_silences.h"
+#include "models/flows/flow_words.h"
+#include "ui/wall/wall_tiles.h"
 
 #include <QSet>
 
@@ -11,92 +13,139 @@ QString wallTime(Instant time, Zone zone, Instant now) {
     return timeText(time, zone, std::chrono::abs(now - time) < 20h ? "HH:mm" : "d MMM");
 }
 
-/// Who has the finding in hand, in brackets to follow other words. Empty if nobody has.
 QString attendance(const FindingRow& finding, Zone zone, Instant now) {
     QStringList parts;
     if (finding.acknowledgement)
-        parts << "with " + finding.acknowledgement->author;
+        parts << "acknowledged by " + finding.acknowledgement->author + " at " +
+                     wallTime(finding.acknowledgement->time, zone, now);
     if (finding.silence)
-        parts << "silenced until " + wallTime(finding.silence->until, zone, now);
-    return parts.isEmpty() ? QString() : " (" + parts.join(", ") + ')';
+        parts << "silenced by " + finding.silence->author + " until " + wallTime(finding.silence->until, zone, now);
+    return capitalised(parts.join(", "));
 }
 
-WallScene::Card cardFor(const AnyPipelineRow& row, const FindingRow* finding, Zone zone, Instant now) {
-    const Glance& glance = row.summary->glance;
-    const QString trouble = finding ? capitalised(finding->title()) : inWords(row.summary->stateName());
-    WallScene::Card card{row.health(),
-                         row.title(),
-                         row.stale() && glance.headline.isEmpty() ? "Out of sight"
-                         : glance.headline.isEmpty()              ? trouble
-                                                                  : glance.headline,
-                         trouble,
-                         row.health() == Health::Unknown ? row.summary->note : glance.outlook,
-                         row.series(),
-                         glance.seriesTitle,
-                         glance.calmBelow};
-    if (card.headline == trouble)
-        card.since.clear();
-    if (finding)
-        card.since += (card.since.isEmpty() ? "Since " : " since ") + wallTime(finding->since, zone, now) +
-                      attendance(*finding, zone, now);
-    card.labels = labelPairs(row.summary->labels).join("  ");
-    card.outlook = sentence(card.outlook).chopped(card.outlook.isEmpty() ? 0 : 1);
+WallScene::Row rowFor(const Flow& flow, Zone zone, Instant now) {
+    WallScene::Row row{.name = flow.origin.name,
+                       .health = flow.health,
+                       .series = {flow.furthestBehind.source, flow.furthestBehind.id, behindOriginSeries},
+                       .calmBelow = 180};
+    if (flow.completeUpTo)
+        row.detail = "complete up to " + wallTime(*flow.completeUpTo, zone, now);
+    if (flow.afterLoss)
+        row.headline = "Data is missing";
+    else if (flow.behindSince())
+        row.headline = behindText(flow, now) + " behind";
+    else
+        row.headline = flow.pace == Flow::Pace::Stopped ? "Stopped" : "Delay not known";
+    return row;
+}
+
+WallScene::Row rowFor(const AnyPipelineRow& pipeline) {
+    const Glance& glance = pipeline.summary->glance;
+    const QString state = inWords(pipeline.summary->stateName()) + ", on " + pipeline.sourceName;
+    return {.name = pipeline.title(),
+            .detail = glance.outlook.isEmpty() ? state : glance.outlook,
+            .headline = glance.headline.isEmpty() && pipeline.stale() ? "Out of sight" : glance.headline,
+            .health = pipeline.health(),
+            .series = pipeline.series(),
+            .calmBelow = glance.calmBelow};
+}
+
+/// Those that are held up at one of the incident's pipelines, or have lost data by it, the most urgent first.
+QList<FlowRow> flowsHitBy(const Incident& incident, const Board& board) {
+    QSet<std::pair<QString, QString>> pipelines;
+    for (const FindingRow& finding : incident.findings()) {
+        if (finding.diagnosis.role != Role::Aside || finding.diagnosis.losesData)
+            pipelines.insert({finding.source, finding.pipeline});
+    }
+    const auto isPart = [&pipelines](const StageName& stage) {
+        return pipelines.contains({stage.source, stage.id});
+    };
+    QList<FlowRow> flows;
+    for (const FlowRow& row : board.flows().rows()) {
+        if (row.flow.heldUpBy && isPart(*row.flow.heldUpBy))
+            flows << row;
+    }
+    std::ranges::stable_sort(flows, {}, &FlowRow::rank);
+    return flows;
+}
+
+WallScene::Card cardFor(const Incident& incident, const Board& board, Zone zone) {
+    constexpr qsizetype mostRows = 3;
+    const FindingRow& head = incident.head;
+    WallScene::Card card{.health = incident.health(),
+                         .title = head.diagnosis.summary,
+                         .since = "since " + wallTime(head.since, zone, board.time()),
+                         .nextStep = head.diagnosis.nextStep,
+                         .attendance = attendance(head, zone, board.time()),
+                         .labels = labelPairs(head.labels).join("  ")};
+    const QList<FlowRow> flows = flowsHitBy(incident, board);
+    for (const FlowRow& row : flows.mid(0, mostRows))
+        card.rows << rowFor(row.flow, zone, board.time());
+    if (flows.size() > mostRows)
+        card.moreRows = "and " + counted(flows.size() - mostRows, "more flow");
+    if (const AnyPipelineRow* pipeline = board.pipelines().find(head.source, head.pipeline);
+        pipeline && flows.isEmpty())
+        card.rows << rowFor(*pipeline);
     return card;
 }
 
-void addCards(WallScene& scene, const Board& board, const QList<FindingRow>& open, Zone zone, int turn) {
-    QList<WallScene::Card> worstFirst;
-    QSet<const AnyPipelineRow*> taken;
-    const auto take = [&](const AnyPipelineRow* row, const FindingRow* finding) {
-        if (row && worstFirst.size() < WallScene::mostCardsInTurn && !taken.contains(row))
-            worstFirst << cardFor(**taken.insert(row), finding, zone, board.time());
-    };
-    for (const FindingRow& finding : open)
-        take(board.pipelines().find(finding.source, finding.pipeline), &finding);
-    for (const Health health : {Health::Warning, Health::Unknown}) {
+WallScene::Card cardFor(const AnyPipelineRow& pipeline) {
+    const QString note = pipeline.summary->note;
+    return {.health = pipeline.health(),
+            .title = pipeline.title() + ": " +
+                     (note.isEmpty() ? inWords(pipeline.summary->stateName()).toLower() : note),
+            .rows = {rowFor(pipeline)},
+            .nextStep = pipeline.summary->nextStep,
+            .labels = labelPairs(pipeline.summary->labels).join("  ")};
+}
+
+/// Every incident, but one for each pipeline; then the pipelines that are not ok and have no finding. The band
+/// speaks for a source that cannot be read.
+QList<std::function<WallScene::Card()>> cardsToShow(const Board& board, Zone zone) {
+    QList<std::function<WallScene::Card()>> cards;
+    QSet<std::pair<QString, QString>> taken;
+    for (const Incident& incident : board.openIncidents()) {
+        const FindingRow& head = incident.head;
+        const SourceRow* source = board.source(head.source);
+        const bool isInBand = head.pipeline.isEmpty() && incident.others.isEmpty() && source && source->stale();
+        if (!isInBand && (!incident.others.isEmpty() || !taken.contains({head.source, head.pipeline})))
+            cards << [incident, &board, zone] { return cardFor(incident, board, zone); };
+        for (const FindingRow& finding : incident.findings())
+            taken.insert({finding.source, finding.pipeline});
+    }
+    for (const Health health : {Health::Critical, Health::Warning, Health::Unknown}) {
         for (const AnyPipelineRow& row : board.pipelines().rows()) {
-            // The band speaks for those of a source that cannot be read.
-            if (row.health() == health && !board.source(row.source)->stale())
-                take(&row, nullptr);
+            if (row.health() == health && !taken.contains({row.source, row.key()}) &&
+                !board.source(row.source)->stale())
+                cards << [&row] { return cardFor(row); };
         }
     }
-    const auto critical = std::ranges::count(worstFirst, Health::Critical, &WallScene::Card::health);
-    const int staying = critical == 2 ? 2 : 1;
-    const int turning = WallScene::cardsAtOnce - staying;
-    const int others = static_cast<int>(worstFirst.size()) - staying;
+    return cards.mid(0, WallScene::mostCardsInTurn);
+}
+
+void addCards(WallScene& scene, const Board& board, Zone zone, int turn) {
+    const auto cards = cardsToShow(board, zone);
+    if (cards.isEmpty())
+        return;
+    if (const QList<FlowRow>& flows = board.flows().rows(); !flows.isEmpty()) {
+        if (const FlowFigure loss = nextLoss(flows, board.time()); loss.flow)
+            scene.nextLoss = loss;
+    }
+    const int turning = scene.nextLoss ? 1 : 2;
+    const int others = static_cast<int>(cards.size()) - 1;
     scene.pages = std::max(1, (others + turning - 1) / turning);
     scene.page = turn % scene.pages;
-    scene.cards = worstFirst.mid(0, staying) +
-                  worstFirst.mid(staying + std::max(0, std::min(scene.page * turning, others - turning)), turning);
+    scene.cards << cards.first()();
+    for (const auto& card : cards.mid(1 + std::max(0, std::min(scene.page * turning, others - turning)), turning))
+        scene.cards << card();
 }
 
-void addLines(WallScene& scene, const Board& board, QList<FindingRow> open, Zone zone) {
-    constexpr qsizetype mostLines = 4;
-    if (open.size() > mostLines)
-        scene.moreLines = '+' + grouped(open.size() - mostLines) + " more";
-    open = open.mid(0, mostLines);
-    std::ranges::stable_sort(open, std::greater(), &Finding::since);
-    for (const FindingRow& finding : std::as_const(open))
-        scene.lines << WallScene::Line{wallTime(finding.since, zone, board.time()), finding.health(),
-                                       finding.diagnosis.summary + attendance(finding, zone, board.time())};
-
-    QList<FindingRow> ended;
-    std::ranges::copy_if(board.findings().rows(), std::back_inserter(ended), [&](const FindingRow& row) {
-        return row.ended > board.time() - 1h && row.outcome() == Finding::Outcome::Resolved;
-    });
-    std::ranges::sort(ended, ranksBefore);
-    for (const FindingRow& finding : ended.mid(0, mostLines - open.size()))
-        scene.lines << WallScene::Line{wallTime(*finding.ended, zone, board.time()), Health::Ok,
-                                       "Resolved, " + finding.label(), true};
-}
-
-void addLatestNote(WallScene& scene, const Board& board, Zone zone) {
+QString latestNote(const Board& board, Zone zone) {
     constexpr Duration shownFor = 4h;
     const QList<Annotation> notes = board.happenings().annotations().notes(board.time());
-    if (!notes.isEmpty() && board.time() - notes.last().time < shownFor)
-        scene.lines.prepend({.time = wallTime(notes.last().time, zone, board.time()),
-                             .text = notes.last().author + ": " + notes.last().text,
-                             .isNote = true});
+    if (notes.isEmpty() || board.time() - notes.last().time >= shownFor)
+        return {};
+    return wallTime(notes.last().time, zone, board.time()) + "  " + notes.last().author + ": " + notes.last().text;
 }
 
 WallScene::Statement staleness(const QList<SourceRow>& unread, bool all, Instant now) {
@@ -140,8 +189,7 @@ WallScene::Statement calmOrNot(const Board& board, const Tally& tally, bool find
 
 WallScene WallScene::of(const Board& board, const Notices& notices, Zone zone, int turn) {
     const Instant now = board.time();
-    WallScene scene{.tally = board.tally(),
-                    .clock = datedText(now, zone, board.present()) + ' ' + zoneName(zone, now)};
+    WallScene scene{.clock = datedText(now, zone, board.present()) + ' ' + zoneName(zone, now)};
     const QList<FindingRow> open = board.openFindings();
     QList<SourceRow> unread = board.sources().rows();
     unread.removeIf([](const SourceRow& source) { return !source.stale() || !source.lastPoll; });
@@ -158,15 +206,15 @@ WallScene WallScene::of(const Board& board, const Notices& notices, Zone zone, i
     else if (scene.blind)
         scene.statement = staleness(unread, true, now);
     else
-        addCards(scene, board, open, zone, turn);
+        addCards(scene, board, zone, turn);
     if (!scene.blind && !unread.isEmpty())
         scene.staleBand = staleness(unread, false, now);
     if (!scene.blind && scene.cards.isEmpty())
         scene.statement =
-            calmOrNot(board, scene.tally,
+            calmOrNot(board, board.tally(),
                       std::ranges::any_of(open, [](const Finding& each) { return !each.pipeline.isEmpty(); }));
-    addLines(scene, board, open, zone);
-    addLatestNote(scene, board, zone);
+    scene.note = latestNote(board, zone);
+    addTiles(scene, board);
     return scene;
 }
 

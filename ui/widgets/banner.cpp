@@ -21,15 +21,8 @@ Banner::Banner(const Theme& theme, bool tinted, int detailLines)
     lines->insertLayout(0, m_top);
     lines->setContentsMargins(40, 8, Theme::gap, 8);
     setLayout(lines);
-    setUpright(false);
-}
-
-void Banner::setUpright(bool upright) {
-    auto* lines = qobject_cast<QBoxLayout*>(layout());
-    m_top->removeWidget(m_links);
-    lines->removeWidget(m_links);
-    (upright ? lines : m_top)->addWidget(m_links, 0, upright ? Qt::AlignRight : Qt::AlignTop);
-    setSizePolicy(QSizePolicy::Preferred, upright ? QSizePolicy::Preferred : QSizePolicy::Fixed);
+    m_top->addWidget(m_links, 0, Qt::AlignTop);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
 }
 
 void Banner::say(Health health, const QString& headline, const QString& detail, const QString& nextStep) {

@@ -22,8 +22,6 @@ public:
     void setLinksVisible(bool visible) { m_links->setVisible(visible); }
     /// Puts the detail beside the headline, to take less height.
     void makeLow();
-    /// Makes it a panel that fills its height, with the links below the text.
-    void setUpright(bool upright);
 
     Health health() const { return m_health; }
     QString headline() const { return m_headline->text(); }

@@ -9,7 +9,7 @@
 
 namespace hw::ui {
 
-void previewAndCopy(QWidget* parent, const Command& command) {
+void previewAndCopy(QWidget* parent, const Command& command, const QString& explanation) {
     auto* dialog = new QDialog(parent);
     dialog->setObjectName("commandPreview");
     dialog->setWindowTitle(plainLine(command.title));
@@ -17,7 +17,7 @@ void previewAndCopy(QWidget* parent, const Command& command) {
 
     QLabel* title = plainLabel(plainLine(command.title), Theme::Face::Title);
     title->setWordWrap(true);
-    QLabel* advice = plainLabel("Highwater runs nothing. Read this, then copy it.", Theme::Face::Body, true);
+    QLabel* advice = plainLabel(explanation, Theme::Face::Body, true);
     auto* text = new QPlainTextEdit(command.text);
     text->setAccessibleName("What is copied");
     text->setReadOnly(true);

@@ -10,13 +10,17 @@ FindingBanner::FindingBanner(const ViewContext& context, const QString& copyLabe
     : Banner(context.theme, false, 3),
       m_context(context),
       m_next(linkButton({})),
-      m_runbook(new RunbookLink),
-      m_copy(menuLink(copyLabel, [this](QMenu& menu) {
-          addCopyEntries(menu, m_findings.isEmpty() ? m_commands
-                                                    : findingCommands(m_findings.value(m_current), m_commands));
-      })) {
+      m_links(new DeedLinks),
+      m_copy(menuLink(copyLabel,
+                      [this](QMenu& menu) {
+                          addCopyEntries(menu, m_findings.isEmpty()
+                                                   ? m_commands
+                                                   : findingCommands(m_findings.value(m_current), m_commands));
+                      })),
+      m_others(new TextBlock(context.theme, Theme::Face::Body, true, 1)) {
+    addBelow(m_others);
     addLink(m_next);
-    addLink(m_runbook);
+    addLink(m_links);
     addLink(m_copy);
     connect(m_next, &QPushButton::clicked, this, [this] {
         const Finding next = m_findings.value(m_current + 1, m_findings.value(0));
@@ -39,17 +43,18 @@ void FindingBanner::showPipeline(const PipelineRow& row, const QString& noun, co
         say(row.summary->health, QString("%1 %2: %3").arg(noun, row.summary->name, state),
             sentence(row.summary->note.isEmpty() ? row.summary->evidence : row.summary->note),
             row.summary->health == Health::Ok ? QString() : row.summary->nextStep);
+        m_links->showDeeds(deedsFor(m_context, row.source, row.summary->id, window()));
     }
     setBlindSpots(row.summary->blindSpots);
-    m_runbook->setRunbook(row.summary->runbook);
 }
 
 void FindingBanner::showFindings(const QList<FindingRow>& findings) {
-    m_findings = findings;
-    m_runbook->setRunbook(findings.value(0).runbook);
+    m_findings = causesFirst(findings);
     m_next->setVisible(findings.size() > 1);
     m_copy->setVisible(!findings.isEmpty() || !m_commands.isEmpty());
-    if (!findings.isEmpty())
+    if (findings.isEmpty())
+        m_others->setText({});
+    else
         showCurrent();
 }
 
@@ -57,9 +62,19 @@ void FindingBanner::showCurrent() {
     const auto chosen = std::ranges::find_if(
         m_findings, [this](const Finding& each) { return std::pair(each.pipeline, each.rule) == m_chosen; });
     m_current = chosen == m_findings.end() ? 0 : chosen - m_findings.begin();
-    const Finding finding = m_findings.value(m_current);
+    const FindingRow finding = m_findings.value(m_current);
     m_next->setText(QString("Finding %1 of %2  ›").arg(m_current + 1).arg(m_findings.size()));
-    say(finding.diagnosis.severity, finding.diagnosis.summary, finding.evidence(), finding.diagnosis.nextStep);
+    say(finding.diagnosis.severity, finding.diagnosis.summary,
+        (attendanceOf(m_context, finding) << finding.evidence()).join(' '), finding.diagnosis.nextStep);
+    m_links->showDeeds(deedsFor(m_context, finding, window()));
+
+    constexpr qsizetype mostNamed = 6;
+    QStringList others;
+    for (const FindingRow& other : m_findings.mid(0, mostNamed)) {
+        if (other.key() != finding.key())
+            others << sentence(other.diagnosis.summary);
+    }
+    m_others->setText(others.isEmpty() ? QString() : "Also: " + others.join(' '));
 }
 
 } // namespace hw::ui

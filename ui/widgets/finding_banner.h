@@ -2,11 +2,11 @@
 
 #include "ui/frame/view_context.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/runbook_link.h"
+#include "ui/widgets/deed_links.h"
 
 namespace hw::ui {
 
-/// Open findings, worst first and one at a time, with their commands to copy.
+/// Open findings, one at a time and the cause first, with what can be done about them.
 class FindingBanner : public Banner {
     Q_OBJECT
 
@@ -29,8 +29,10 @@ private:
     std::pair<QString, QString> m_chosen;
     qsizetype m_current = 0;
     QPushButton* m_next;
-    RunbookLink* m_runbook;
+    DeedLinks* m_links;
     QPushButton* m_copy;
+    /// Names the findings that are not the one shown.
+    TextBlock* m_others;
 };
 
 } // namespace hw::ui

@@ -112,8 +112,10 @@ void copyText(const QString& text) {
 QList<Command> findingCommands(const Finding& finding, const QList<Command>& otherwise) {
     const Diagnosis& diagnosis = finding.diagnosis;
     return QList(diagnosis.commands.isEmpty() ? otherwise : diagnosis.commands)
-           << Command{"This finding as text",
-                      QStringList{sentence(diagnosis.summary), finding.evidence(), diagnosis.nextStep}.join('\n')};
+           << Command{"This finding as text", QStringList{sentence(diagnosis.summary), finding.evidence(),
+                                                          diagnosis.nextStep, diagnosis.details}
+                                                  .join('\n')
+                                                  .trimmed()};
 }
 
 void addCopyEntries(QMenu& menu, const QList<Command>& commands) {

@@ -33,6 +33,8 @@ Desk::~Desk() {
 }
 
 void Desk::showWindow() {
+    // A window manager places a window that was hidden as it would a new one.
+    m_window->restoreGeometry(std::exchange(m_placeBeforeWall, {}));
     m_window->setWindowState(m_window->windowState() & ~Qt::WindowMinimized);
     m_window->show();
     m_window->raise();
@@ -42,8 +44,11 @@ void Desk::showWindow() {
 void Desk::showWall(const QString& screen) {
     m_wallScreen = screen.isEmpty() ? m_wallScreen : screen;
     // On another screen the window stays, for the person at the desk.
-    if (const QScreen* chosen = ui::Wall::screenNamed(m_wallScreen); !chosen || chosen == m_window->screen())
+    if (const QScreen* chosen = ui::Wall::screenNamed(m_wallScreen); !chosen || chosen == m_window->screen()) {
+        if (m_window->isVisible())
+            m_placeBeforeWall = m_window->saveGeometry();
         m_window->hide();
+    }
     m_wall.showOn(m_wallScreen, m_window->screen());
 }
 

@@ -43,9 +43,11 @@ private:
     Assembly m_assembly;
     ui::Theme m_theme;
     ui::TimeView m_time;
+    ui::ViewChoices m_choices;
     ui::Navigator m_navigator;
     ui::ViewContext m_context{.theme = m_theme,
                               .time = m_time,
+                              .choices = m_choices,
                               .navigator = m_navigator,
                               .feed = m_assembly.feed(),
                               .board = m_assembly.board(),
@@ -54,6 +56,8 @@ private:
     ui::Tray m_tray{m_context, m_assembly.workspace()};
     std::unique_ptr<ui::MainWindow> m_window;
     QString m_wallScreen;
+    /// Where the window was when the wall took its place.
+    QByteArray m_placeBeforeWall;
     std::shared_ptr<void> m_awake;
 };
 

@@ -36,16 +36,29 @@ struct KafkaBatch {
     bool stoppedAtLimit = false;
 };
 
+/// A topic's records, as they arrive.
+class TopicRecords {
+public:
+    virtual ~TopicRecords() = default;
+
+    /// What has arrived since the last read.
+    virtual QCoro::Task<Result<KafkaBatch>> read() = 0;
+    virtual void retryRefusedPassword() = 0;
+};
+
+using OpenTopic =
+    std::function<std::unique_ptr<TopicRecords>(HttpClient&, const KafkaConnection&, const TopicSelection&)>;
+
 /// Follows every partition of one topic. It joins no consumer group, commits nothing and never creates the topic.
-class TopicReader {
+class TopicReader : public TopicRecords {
 public:
     TopicReader(HttpClient& waits, KafkaConnection connection, TopicSelection selection);
-    ~TopicReader();
+    ~TopicReader() override;
 
-    /// What has arrived since the last read. Each read asks the brokers where the partitions end, so a silent
-    /// cluster is a failure rather than a quiet topic.
-    QCoro::Task<Result<KafkaBatch>> read();
-    void retryRefusedPassword() { m_gate.allowNow(); }
+    /// Each read asks the brokers where the partitions end, so a silent cluster is a failure rather than a quiet
+    /// topic.
+    QCoro::Task<Result<KafkaBatch>> read() override;
+    void retryRefusedPassword() override { m_gate.allowNow(); }
 
 private:
     class Client;
@@ -71,5 +84,10 @@ private:
     QString m_password;
     PasswordGate m_gate;
 };
+
+inline std::unique_ptr<TopicRecords> openTopic(HttpClient& waits, const KafkaConnection& connection,
+                                               const TopicSelection& selection) {
+    return std::make_unique<TopicReader>(waits, connection, selection);
+}
 
 } // namespace hw

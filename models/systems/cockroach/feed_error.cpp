@@ -67,6 +67,8 @@ FeedError explainError(const QString& error, const QString& sink) {
               "the sink refused its credentials", "Check the feed's credentials, and their rights at the sink."},
         Known{"kafka", QRegularExpression("run out of available brokers"),
               "the Kafka sink had no broker to talk to", "Check the brokers, and that every node can reach them."},
+        Known{"kafka", QRegularExpression("LEADER_NOT_AVAILABLE|no leader for this (topic-)?partition"),
+              "a partition of its topic has no leader", "Look for a Kafka broker that is down."},
         Known{"network", QRegularExpression("connection refused|i/o timeout|deadline exceeded|connection reset"),
               "the %sink could not be reached", "Check the %sink, and that every node can reach it."},
     };

@@ -48,7 +48,7 @@ QString ruleText(const CheckpointPair& pair, const RestartPoint& point) {
 
 QString adviceText(const CheckpointPair& pair, const RestartPoint& point) {
     if (point.verdict == RestartPoint::Verdict::Clean)
-        return "Nothing to do.";
+        return "The checkpoints need no repair.";
     if (point.rule == RestartPoint::Rule::SinceSeq)
         return "Remove since_seq from the job unless you still need it.";
     if (point.verdict != RestartPoint::Verdict::SkipsChanges)

@@ -70,7 +70,8 @@ QString causesOf(const QList<UnreadPart>& parts) {
 
 } // namespace
 
-Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, HttpClient& http) {
+Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, HttpClient& http,
+                                                   const OpenTopic& open) {
     const SourceConfig& source = context.source;
     auto poller = std::make_unique<Poller>();
     poller->m_clock = context.clock;
@@ -83,10 +84,10 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
         poller->m_topic = kafka->notifications.topic;
         poller->m_topics = {kafka->connection.bootstrap, kafka->signalTopic};
         if (!poller->m_topic.isEmpty())
-            poller->m_sink = std::make_unique<TopicReader>(http, kafka->connection, kafka->notifications);
+            poller->m_sink = open(http, kafka->connection, kafka->notifications);
         if (!kafka->signalTopic.isEmpty())
-            poller->m_signals = std::make_unique<TopicReader>(
-                http, kafka->connection, TopicSelection{.topic = kafka->signalTopic, .recordLimit = mostSignals});
+            poller->m_signals = open(http, kafka->connection,
+                                     TopicSelection{.topic = kafka->signalTopic, .recordLimit = mostSignals});
     }
     const auto workers = readWorkers(source, context.secrets);
     if (!workers)
@@ -121,7 +122,7 @@ Result<std::unique_ptr<Poller>> Poller::fromConfig(const WatchContext& context, 
 void Poller::handle(const Request& request) {
     if (request.kind != Request::Kind::Refresh)
         return;
-    for (TopicReader* reader : {m_sink.get(), m_signals.get()}) {
+    for (TopicRecords* reader : {m_sink.get(), m_signals.get()}) {
         if (reader)
             reader->retryRefusedPassword();
     }

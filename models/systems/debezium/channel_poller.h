@@ -61,7 +61,8 @@ struct Reading {
 /// Reads whichever of a source's channels are configured. One that fails leaves the others readable.
 class Poller {
 public:
-    static Result<std::unique_ptr<Poller>> fromConfig(const WatchContext& context, HttpClient& http);
+    static Result<std::unique_ptr<Poller>> fromConfig(const WatchContext& context, HttpClient& http,
+                                                      const OpenTopic& open);
 
     QCoro::Task<Result<Reading>> read();
     void handle(const Request& request);
@@ -78,8 +79,8 @@ private:
     const Clock* m_clock = nullptr;
     Topics m_topics;
     QString m_topic;
-    std::unique_ptr<TopicReader> m_sink;
-    std::unique_ptr<TopicReader> m_signals;
+    std::unique_ptr<TopicRecords> m_sink;
+    std::unique_ptr<TopicRecords> m_signals;
     std::vector<std::unique_ptr<JmxChannel>> m_workers;
     std::unique_ptr<PrometheusWorkers> m_prometheus;
     bool m_sawExportedBeans = false;

@@ -68,6 +68,8 @@ struct ConnectStatus {
     } filters;
     /// The Kafka that its own clients use. Connect does not tell the worker's.
     QString bootstrap;
+    /// Its log shows that it runs in Debezium Server, with no Kafka Connect. It is not stored.
+    bool inEngine = false;
 
     bool isSink() const { return !group.isEmpty(); }
     bool any(const char* state) const {

@@ -26,6 +26,27 @@ Trouble troubleOf(const std::optional<LogAccount::Episode>& episode, Trouble::Ki
     return episode ? episode->trouble : Trouble{otherwise};
 }
 
+/// Debezium Server ends when its engine fails.
+MaybeFault engineFailure(const ConnectorView& view) {
+    if (!view.seen.connector.inEngine || !view.log.failedAt())
+        return std::nullopt;
+    const Trouble& trouble = view.log.failure();
+    const Advice advice = adviseOn(trouble, view.seen.connector, true);
+    Diagnosis diagnosis{.severity = rule::taskFailed.severity,
+                        .summary = view.subject() + " has failed",
+                        .evidence =
+                            "Debezium Server's log shows that it stopped on an error, so it delivers nothing.",
+                        .nextStep = "Fix the error under Details, then start Debezium Server again.",
+                        .cause = advice.cause,
+                        .role = trouble.role(),
+                        .details = trouble.quote};
+    if (trouble.known()) {
+        diagnosis.summary += " because " + advice.reason;
+        diagnosis.nextStep = advice.nextStep;
+    }
+    return faultSince(view, Fault::Kind::Failed, diagnosis, view.now, 0ms);
+}
+
 MaybeFault taskFailure(const ConnectorView& view) {
     const ConnectStatus& connector = view.seen.connector;
     const bool onlyLogged = connector.units.isEmpty() && !view.connectUnread() && view.log.failedAt();
@@ -215,6 +236,15 @@ MaybeFault recordsStuck(const ConnectorView& view) {
     if (view.kafkaSilent)
         evidence += " Kafka does not answer Highwater either.";
     Fault fault = stallOf(view, troubleAtKafka(view), evidence, *delivery.stuckSince, view.stallLimit());
+    // With no sign of Kafka Connect, it may be Debezium Server, which has many kinds of sink.
+    if (view.connectUrl.isEmpty() && view.seen.connector.name.isEmpty() && !view.kafkaSilent &&
+        !view.log.atKafka()) {
+        fault.diagnosis.summary = view.subject() + " is stalled: its sink is not taking its records";
+        fault.diagnosis.evidence =
+            QString("For %1 none of the %2 in Debezium's queue has been passed on.")
+                .arg(roughly(view.now - *delivery.stuckSince), counted(delivery.waiting, "record"));
+        fault.diagnosis.nextStep = "Check that the system that it writes to is up, and that Debezium can reach it.";
+    }
     const bool queueFull = view.seen.metrics && view.seen.metrics->queueUsed.value_or(0) >= 100;
     fault.due = fault.due || (view.rules.oneOff && view.kafkaSilent) ||
                 (view.rules.oneOff && queueFull && view.seen.metrics->lagFrozen());
@@ -299,7 +329,7 @@ MaybeFault fallingBehind(const ConnectorView& view) {
 } // namespace
 
 std::optional<Fault> faultOf(const ConnectorView& view) {
-    for (const auto check : {taskFailure, pausedOrStopped, tasksNotRunning, workerLost}) {
+    for (const auto check : {engineFailure, taskFailure, pausedOrStopped, tasksNotRunning, workerLost}) {
         if (auto fault = check(view))
             return fault;
     }

@@ -46,9 +46,24 @@ void addFigures(const Reading& reading, Sighting& sighting) {
         sighting.offsets = reading.offsets.offsets.value(name);
     sighting.offsetsFailed = reading.offsets.failures.contains(name);
     for (const LogClue& clue : reading.log.value_or(LogClues()).clues) {
-        if (clue.connector == (name.isEmpty() ? sighting.id : name) || clue.connector == sighting.id)
+        const bool isNamed =
+            clue.connector == (name.isEmpty() ? sighting.id : name) || clue.connector == sighting.id;
+        if (clue.connector.isEmpty() ? sighting.connector.inEngine : isNamed)
             sighting.clues << clue;
     }
+}
+
+/// Lists the connector of a Debezium Server whose log is read, which has no beans while it cannot start.
+void addFromEngineLog(const Reading& reading, QMap<QString, Sighting>& sightings) {
+    if (!reading.log || !reading.log->engineConnector || !reading.connectUrl.isEmpty())
+        return;
+    QString id = *reading.log->engineConnector;
+    if (id.isEmpty() && sightings.size() == 1)
+        id = sightings.firstKey();
+    if (id.isEmpty())
+        return;
+    sightings[id].id = id;
+    sightings[id].connector.inEngine = true;
 }
 
 QString workerOf(const Sighting& sighting) {
@@ -208,6 +223,7 @@ void Roster::remember(const Sighting& sighting, Instant now) {
     Known& known = m_known[sighting.id];
     known.settings = sighting.connector;
     known.settings.units.clear();
+    known.settings.inEngine = false;
     known.fromConnect = sighting.settingsKnown;
     known.prefixUnknown = sighting.prefixUnknown;
     known.present = true;
@@ -225,6 +241,7 @@ QList<Sighting> Roster::sight(const Reading& reading, const QMap<QString, Instan
         addFromConnect(reading, notified.keys(), sightings);
     addFromJmx(reading, notified.keys(), sightings);
     addRemembered(reading, notified, now, sightings);
+    addFromEngineLog(reading, sightings);
     for (Sighting& sighting : sightings)
         addFigures(reading, sighting);
     for (Sighting& sighting : sightings) {

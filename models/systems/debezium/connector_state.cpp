@@ -53,6 +53,8 @@ void setFaulty(const ConnectorView& view, const Fault& fault, PipelineSummary& s
 
 QString howToSeeItsWorker(const ConnectorView& view) {
     const QString worker = view.seen.connector.units.value(1).worker;
+    if (view.seen.connector.inEngine)
+        return "Read Debezium Server's log.";
     if (view.seen.jmx == Coverage::NotConfigured)
         return "Give the source its worker's jolokia_url or metrics_url.";
     if (view.seen.prefixUnknown && !view.seen.connector.twins.isEmpty())
@@ -60,12 +62,12 @@ QString howToSeeItsWorker(const ConnectorView& view) {
     if (view.seen.prefixUnknown)
         return "Set topic.prefix to a literal value in the connector's configuration.";
     if (view.seen.jmx == Coverage::Covered && view.seen.connector.name.isEmpty())
-        return "Give the source its connect_url. Debezium Server has no such address, so this cannot be checked "
-               "there.";
+        return "Give the source its connect_url, or for Debezium Server its log_file.";
     if (view.seen.jmx == Coverage::Covered)
         return "Let Jolokia or the exporter's rules pass the kafka.connect and debezium beans.";
     if (!view.seen.listed)
-        return "Give the source its connect_url, and list every worker's jolokia_url or metrics_url under workers.";
+        return "Give the source its connect_url, and list every worker's jolokia_url or metrics_url under workers. "
+               "For Debezium Server, give it its log_file.";
     return QString("List the jolokia_url or metrics_url of every worker under workers%1.")
         .arg(worker.isEmpty() ? QString() : ", including " + worker);
 }
@@ -83,6 +85,15 @@ QStringList blindSpotsOf(const ConnectorView& view) {
             spots << dropsUnnoticed + howToSeeItsWorker(view);
         return spots;
     }
+    if (seen.connector.inEngine && seen.metrics)
+        return {
+            "Debezium Server does not report what its sink has taken, so a sink that hangs shows only once more "
+            "changes wait behind it. If it reads PostgreSQL, add that server as a source to watch its slot."};
+    if (seen.connector.inEngine && seen.jmx == Coverage::NotConfigured)
+        return {"Only Debezium Server's log is read, so a sink that hangs is not seen. Give the source its "
+                "metrics_url."};
+    if (seen.connector.inEngine && (view.log.atDatabase() || view.log.failedAt() || !seen.beansMayBeHidden))
+        return spots;
     if (!seen.connector.twins.isEmpty())
         spots << QString("It shares its topic prefix with %1, so Debezium's metrics may belong to any of these "
                          "connectors. Give each connector a prefix of its own.")

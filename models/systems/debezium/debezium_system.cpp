@@ -37,7 +37,7 @@ QList<Field> keyTable() {
 
 } // namespace
 
-System system() {
+System system(const OpenTopic& open) {
     System system{.type = "debezium", .title = "Debezium", .pipelineKind = "connector"};
     system.sourceInWords = "a Debezium deployment";
     system.fields = keyTable();
@@ -51,7 +51,13 @@ System system() {
     system.offersIn = offersOfConnect;
     system.versionIn = connectVersionIn;
     system.testedWith = "Kafka Connect 4.4";
-    system.watch = watchWith<Poller, Tracker>;
+    system.watch = [open](const WatchContext& context, HttpClient& http) -> Result<std::unique_ptr<Watcher>> {
+        auto poller = Poller::fromConfig(context, http, open);
+        if (!poller)
+            return fail(poller.error());
+        return std::make_unique<PollingWatcher<Poller, Tracker>>(std::move(*poller), Tracker(context.source.rules),
+                                                                 *context.clock);
+    };
     return system;
 }
 

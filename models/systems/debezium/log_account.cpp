@@ -24,7 +24,12 @@ void LogAccount::add(const LogClue& clue, Instant now) {
         m_kafka.over = true;
         break;
     case LogClue::Kind::Streaming: m_database.over = true; break;
-    case LogClue::Kind::Failed: m_failedAt = time; break;
+    case LogClue::Kind::Failed:
+        // Each cause in a trace comes as a clue, and the most telling stays.
+        if (m_failedAt != time || clue.trouble.kind <= m_failure.kind)
+            m_failure = clue.trouble;
+        m_failedAt = time;
+        break;
     case LogClue::Kind::Stopped: *this = {}; break;
     case LogClue::Kind::Refused: break;
     }

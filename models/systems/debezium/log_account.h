@@ -23,6 +23,8 @@ public:
     std::optional<Episode> atDatabase() const { return m_database.open(); }
     std::optional<Episode> atKafka() const { return m_kafka.open(); }
     std::optional<Instant> failedAt() const { return m_failedAt; }
+    /// The error that ended Debezium's engine, if that is what failed.
+    const Trouble& failure() const { return m_failure; }
     std::optional<Instant> lastCommit() const { return m_lastCommit; }
 
 private:
@@ -40,6 +42,7 @@ private:
     Side m_database;
     Side m_kafka;
     std::optional<Instant> m_failedAt;
+    Trouble m_failure;
     std::optional<Instant> m_lastCommit;
 };
 

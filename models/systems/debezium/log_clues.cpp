@@ -52,10 +52,39 @@ void ClueScanner::add(LogClue::Kind kind, const Trouble& trouble) {
     m_found.emplaceBack(LogClue{kind, m_connector, trouble}, stampIn(m_lastEntryStart));
 }
 
-void ClueScanner::addEntry(const QByteArray& line) {
+void ClueScanner::addCause(const QString& trace) {
+    Trouble trouble = troubleInTrace(trace);
+    // What the engine's sink says of Kafka would get the advice that is for a Connect worker.
+    if (m_engineConnector && !trouble.atDatabase())
+        trouble.kind = Trouble::Kind::Unexplained;
+    if (trouble.known())
+        add(LogClue::Kind::Trouble, trouble);
+    if (m_engineFailing)
+        add(LogClue::Kind::Failed, trouble);
+}
+
+void ClueScanner::addEngineEntry(const EngineLogEntry& entry) {
+    m_engineConnector = entry.connector.isEmpty() ? m_engineConnector.value_or(QString()) : entry.connector;
+    m_complaining = entry.complains;
+    m_engineFailing = entry.tellsOfFailure();
+    if (entry.tellsOfStart())
+        add(LogClue::Kind::Stopped);
+    else if (m_complaining)
+        addCause(entry.text.left(longestLogLine));
+    else if (milestoneIn(entry.text.toUtf8()) == LogClue::Kind::Streaming)
+        add(LogClue::Kind::Streaming);
+}
+
+void ClueScanner::addEntry(const QByteArray& whole) {
     constexpr qsizetype stampWithin = 200;
     m_connector.clear();
-    m_lastEntryStart = line.left(stampWithin);
+    m_complaining = m_engineFailing = false;
+    m_lastEntryStart = whole.left(stampWithin);
+    if (const auto entry = EngineLogEntry::parse(whole)) {
+        addEngineEntry(*entry);
+        return;
+    }
+    const QByteArray line = whole.left(longestLogLine);
     if (line.contains(Notification::logMarker)) {
         static const QRegularExpression names(R"(\[([^\[\]|]+)\|task-\d+.*?connector_name=([\w.-]+))");
         if (const auto match = names.match(QString::fromUtf8(line)); match.hasMatch())
@@ -77,26 +106,29 @@ void ClueScanner::addEntry(const QByteArray& line) {
     }
     static const QRegularExpression aroundMessage(
         R"(^[^{]*?\b(?:WARN|ERROR)\s+(?:\[[^\]]*\]\s*)*| \([\w.$]+:\d+\)\s*$)");
+    m_complaining = complains;
     if (!complains)
-        m_connector.clear();
-    else if (const Trouble trouble = troubleInLine(QString(text).remove(aroundMessage)); trouble.known())
+        return;
+    if (const Trouble trouble = troubleInLine(QString(text).remove(aroundMessage)); trouble.known())
         add(LogClue::Kind::Trouble, trouble);
 }
 
 void ClueScanner::addLine(const QByteArray& line) {
+    // The engine lists its settings as it starts, before it has reached its database.
+    const QByteArray prefixSetting = "   topic.prefix = ";
+    if (m_engineConnector && line.startsWith(prefixSetting))
+        m_engineConnector = QString::fromUtf8(line.mid(prefixSetting.size()).trimmed());
     if (line.isEmpty() || line.front() == '\t' || line.front() == ' ')
         return;
     const bool startsEntry = line.front() == '[' || line.front() == '{' || QChar::isDigit(uchar(line.front()));
-    if (startsEntry) {
-        addEntry(line.left(longestLogLine));
-    } else if (!m_connector.isEmpty()) {
-        if (const Trouble trouble = troubleInTrace(QString::fromUtf8(line.left(longestLogLine))); trouble.known())
-            add(LogClue::Kind::Trouble, trouble);
-    }
+    if (startsEntry)
+        addEntry(line);
+    else if (m_complaining && (!m_engineFailing || line.startsWith("Caused by: ")))
+        addCause(QString::fromUtf8(line.left(longestLogLine)));
 }
 
 LogClues ClueScanner::take() {
-    LogClues found{.prefixes = std::exchange(m_prefixes, {})};
+    LogClues found{.prefixes = std::exchange(m_prefixes, {}), .engineConnector = m_engineConnector};
     const auto lastStamp = stampIn(m_lastEntryStart);
     for (auto [clue, stamp] : std::exchange(m_found, {})) {
         if (stamp && lastStamp)

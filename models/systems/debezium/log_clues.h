@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/systems/debezium/engine_log.h"
 #include "models/systems/debezium/trouble.h"
 
 namespace hw::debezium {
@@ -16,7 +17,8 @@ struct LogClue {
     };
 
     Kind kind = Kind::Trouble;
-    /// Connect's name, or in Debezium's log layout the topic prefix.
+    /// Connect's name, or in Debezium's log layout the topic prefix. Empty in Debezium Server's log, where every
+    /// line is about its one connector.
     QString connector;
     Trouble trouble;
     /// How long before the log's last write the line was written.
@@ -28,6 +30,8 @@ struct LogClues {
     QList<LogClue> clues;
     /// The topic prefix of each connector that has logged a notification, by Connect's name.
     QMap<QString, QString> prefixes;
+    /// Set if it is Debezium Server's log: its connector's topic prefix, which is empty until a line has given it.
+    std::optional<QString> engineConnector;
 };
 
 /// Finds the clues in a worker's log, plain or JSON. A log's times have no zone, so only their differences are
@@ -39,11 +43,16 @@ public:
     LogClues take();
 
 private:
-    void addEntry(const QByteArray& line);
+    void addEntry(const QByteArray& whole);
+    void addEngineEntry(const EngineLogEntry& entry);
+    void addCause(const QString& trace);
     void add(LogClue::Kind kind, const Trouble& trouble = {});
 
-    /// The connector whose warning or error the following lines continue, if any.
+    /// Whose entry is being read, and whether that is a warning or an error, whose causes may follow.
     QString m_connector;
+    bool m_complaining = false;
+    bool m_engineFailing = false;
+    std::optional<QString> m_engineConnector;
     QByteArray m_lastEntryStart;
     QList<std::pair<LogClue, std::optional<Instant>>> m_found;
     QMap<QString, QString> m_prefixes;

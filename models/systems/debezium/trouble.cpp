@@ -91,7 +91,9 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
     const QString topic = trouble.topic.isEmpty() ? "a topic that it writes to" : "the topic " + trouble.topic;
     const QString newSnapshot = "take a new snapshot: set snapshot.mode to when_needed. A restart does not help, "
                                 "and rows that were deleted meanwhile stay in the topics.";
-    const QString then = failed ? ", then restart the failed task." : ". The connector goes on by itself.";
+    const QString restart =
+        connector.inEngine ? ", then start Debezium Server again." : ", then restart the failed task.";
+    const QString then = failed ? restart : ". The connector goes on by itself.";
     switch (trouble.kind) {
     case TroubleKind::PositionLost:
         // Debezium takes MariaDB's position for a good one, and so never finds a snapshot needed.

@@ -148,6 +148,15 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     return place;
 }
 
+Place GroupCourse::unseenPlace(const PartitionId& id, Instant now) const {
+    Place place{.id = id, .standsSince = now};
+    // What it was proved to have read before the partition went offline stays read.
+    if (const auto seat = m_seats.constFind(id);
+        seat != m_seats.cend() && seat->committed && seat->passedUpTo <= now)
+        place.passedUpTo = seat->passedUpTo;
+    return place;
+}
+
 void GroupCourse::followRuns(const GroupReading& group, std::optional<Instant> wasWaitingSince, Instant now) {
     const bool moved = lastMoved == now;
     const bool empty = group.listed.members == 0;
@@ -189,8 +198,7 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
             const auto log = logs.find(id);
             if (partitions[number].leader && (log == logs.end() || !log->current))
                 unread = id;
-            places << (log == logs.end() ? Place{.id = id, .standsSince = now}
-                                         : placeOn(id, group, cluster, *log, now));
+            places << (log == logs.end() ? unseenPlace(id, now) : placeOn(id, group, cluster, *log, now));
         }
     }
     m_firstPartitions.removeIf([this](const auto& each) { return !topics.contains(each.key()); });

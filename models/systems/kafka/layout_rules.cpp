@@ -82,6 +82,11 @@ void judgeLayout(const ClusterLayout& layout, bool listAll, Update& update) {
     const bool anyDown = loads.size() > layout.brokers.size();
     const bool controllerSpeaks = hasCondition(update, rule::offlinePartitions, {});
     const bool leadersSpeak = hasCondition(update, rule::underReplicated, {});
+    // The controller only reports the offline partitions. The broker that is down is the one to start.
+    for (Condition& condition : update.conditions) {
+        if (anyDown && condition.rule == rule::offlinePartitions.id)
+            condition.diagnosis.role = Role::Symptom;
+    }
     for (auto load = loads.begin(); load != loads.end(); ++load) {
         const QString name = QString::number(load.key());
         const bool down = !layout.brokers.contains(load.key());

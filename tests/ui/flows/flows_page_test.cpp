@@ -36,8 +36,8 @@ private slots:
         showAt(window, "flows");
         desk.settledPicture();
         picture(window, "flows");
-        QCOMPARE(columnText(*visible<ui::DataTable>(window, "Flows"), 1).mid(0, 3),
-                 QStringList({"shop", "rides", "orders"}));
+        QCOMPARE(columnText(*visible<ui::DataTable>(window, "Flows"), 1).mid(0, 2),
+                 QStringList({"shop", "orders"}));
         HW_CONTAINS(visible<ui::TextBlock>(window, "flowHeadline")->text(), "held up at connector shop");
         click(window, "Copy status");
         HW_CONTAINS(QGuiApplication::clipboard()->text(), "PostgreSQL invalidates the slot shop in 4");

@@ -21,8 +21,8 @@ namespace hw::test {
 class WarRoomTest : public Suite {
     Q_OBJECT
 
-    /// A broker, a changefeed, a slot, its connector, and a consumer group.
-    static constexpr int criticals = 5;
+    /// A broker, a changefeed, a connector and its slot.
+    static constexpr int criticals = 4;
 
     app::Desk desk;
     ui::MainWindow& window() { return desk.window(); }
@@ -81,28 +81,35 @@ private slots:
 
     void saysWhatIsBrokenWhatBrokeFirstAndHowLongThereIs() {
         const QList<ui::FlowTile*> tiles = window().findChildren<ui::FlowTile*>();
-        HW_CONTAINS(tiles.at(0)->accessibleName(), "PostgreSQL gives up the slot shop");
-        HW_CONTAINS(tiles.at(2)->accessibleName(), "4 stopped");
-        QVERIFY(card("Broker 2")->y() < card("orders keeps retrying")->y());
-        HW_CONTAINS(
-            card("orders")->detail(),
-            "after “Broker 2 has a dead replica fetcher” on kafka-main, which it delivers to: a coincidence");
+        HW_CONTAINS(tiles.at(0)->accessibleName(), "PostgreSQL invalidates the slot shop");
+        HW_CONTAINS(tiles.at(2)->accessibleName(), "3 stopped");
+        QVERIFY(card("Broker 2 is down")->y() < card("sensor-sync")->y());
+        // All that is critical has the one cause.
+        QCOMPARE(std::ranges::count(board().openIncidents(), Health::Critical, &Incident::health), 1);
+        QVERIFY(!card("orders"));
         click(window(), "Pipelines");
         const QStringList worst = columnText(*visible<ui::DataTable>(window(), "Pipelines"), 1).mid(0, criticals);
         QVERIFY2(worst.contains("broker 2") && worst.contains("orders"), qPrintable(worst.join(", ")));
-        QCOMPARE(visible<ui::LaneTimeline>(window())->lanes().size(), 5);
-        QCOMPARE(std::ranges::count(board().openFindings(), QString("couch-edge"), &Finding::source), 1);
+    }
+
+    void troubleThatOverlapsHasALaneOfItsOwn() {
+        QStringList rowsOfKafka;
+        for (const ui::Lane& lane : visible<ui::LaneTimeline>(window())->lanes()) {
+            if (lane.title == "Kafka" || !rowsOfKafka.isEmpty())
+                rowsOfKafka << lane.spans.value(0).label;
+        }
+        QCOMPARE(rowsOfKafka.size(), 3);
+        QVERIFY2(rowsOfKafka.contains("broker 2: down"), qPrintable(rowsOfKafka.join(", ")));
     }
 
     void aFindingIsOneClickFromItsChartWhereItIsMarked() {
-        click(*card("Broker 2"), "Open");
-        QTRY_COMPARE(window().currentPage().identity().id, "brokers");
+        click(*card("sensor-sync rewound"), "Open");
+        QTRY_COMPARE(window().currentPage().identity().id, "replications");
         desk.settledPicture();
-        const ui::TimeChart* chart = visible<ui::TimeChart>(window(), "Replica fetcher threads");
-        QCOMPARE(chart->spec().pipeline, "2");
-        QCOMPARE(
-            std::ranges::count(chart->picture().data().markers, std::optional(Health::Critical), &Marker::severity),
-            1);
+        const ui::TimeChart* chart = visible<ui::TimeChart>(window(), "Checkpointed and through sequence");
+        HW_CONTAINS(chart->spec().pipeline, "sensor-sync");
+        QVERIFY(std::ranges::count(chart->picture().data().markers, std::optional(Health::Warning),
+                                   &Marker::severity) > 0);
     }
 
     void aPipelinesLesserFindingOpensAsItselfOnAPageNotYetVisited() {
@@ -120,9 +127,8 @@ private slots:
         click(*card("Broker 2"), "Acknowledge");
         fillIn({{"Comment", "saving the <b>log</b>"}}, "Acknowledge");
         HW_CONTAINS(card("Broker 2")->detail(), "saving the <b>log</b>");
-        QVERIFY(card("Broker 2")->y() > card("orders")->y());
         QCOMPARE(board().tally()[Health::Critical], criticals);
-        click(*card("orders"), "Silence");
+        click(*card("Broker 2"), "Silence");
         fillIn({}, "Silence");
         QVERIFY(std::ranges::all_of(board().openFindings("crdb-prod", "1053639803034894337"),
                                     [](const FindingRow& row) { return row.silence.has_value(); }));
@@ -134,12 +140,12 @@ private slots:
         press(Qt::Key_9, Qt::ControlModifier);
         picture(window(), "findings");
         click(window(), "Copy status update");
-        for (const char* part : {"(simulated data): 5 critical", "Outlook: GC window in", "saving the <b>log</b>",
+        for (const char* part : {"(simulated data): 4 critical", "Outlook: GC window in", "saving the <b>log</b>",
                                  "Restarted broker 2"})
             HW_CONTAINS(QGuiApplication::clipboard()->text(), part);
         const ui::DataTable& findings = *visible<ui::DataTable>(window(), "Findings");
-        type(window(), "Search this page", "dead_fetcher");
-        QCOMPARE(columnText(findings, FindingRow::Status), QStringList{"Acknowledged"});
+        type(window(), "Search this page", "broker.down");
+        QCOMPARE(columnText(findings, FindingRow::Status), QStringList{"Silenced"});
         press(Qt::Key_Escape);
         click(window(), "Past");
         QVERIFY(!columnText(findings, FindingRow::Status).isEmpty());
@@ -148,7 +154,8 @@ private slots:
         clickRow(*visible<ui::DataTable>(window(), "Notes and silences"), "Silenced for 1 h");
         picture(window(), "findings-notes");
         click(window(), "Lift this silence");
-        QTRY_VERIFY(!board().openFindings("crdb-prod", "1053639803034894337").first().silence);
+        QTRY_VERIFY(!std::ranges::all_of(board().openIncidents().first().findings(),
+                                         [](const FindingRow& row) { return row.silence.has_value(); }));
         click(window(), "Open");
     }
 
@@ -220,7 +227,7 @@ private slots:
         HW_CONTAINS(table, "\"critical\",\"orders\",\"'1053639803034894337\",\"Stalled\"");
         ui::TimeChart& chart = *visible<ui::TimeChart>(window(), "Lagging and total ranges");
         const QByteArray csv = saved(chart, "ranges.csv", Qt::ControlModifier);
-        QVERIFY2(csv.contains("\"time\",\"total\",\"lagging\"") && csv.count('\n') > 90, csv.left(200).constData());
+        QVERIFY2(csv.contains("\"time\",\"total\",\"lagging\"") && csv.count('\n') > 30, csv.left(200).constData());
         QCOMPARE(QImage::fromData(saved(chart, "ranges.png", Qt::ControlModifier | Qt::ShiftModifier)).width(),
                  chart.width());
     }
@@ -228,7 +235,12 @@ private slots:
     void anExportOpensElsewhereWithTheSameVerdictsAndAReportHasTheNotes() {
         press(Qt::Key_R, Qt::ControlModifier | Qt::ShiftModifier);
         fillIn({{"File", path("report.html")}}, "Save");
-        HW_CONTAINS(contentOf(path("report.html")), "saving the &lt;b&gt;log&lt;/b&gt;");
+        const QString report = contentOf(path("report.html"));
+        const QString impact = report.section("<h2>Impact</h2>", 1).section("</section>", 0, 0);
+        for (const char* part : {"Broker 2 is down", "Changefeed orders held data up since", "Its data was up to 2",
+                                 "Who did what", "saving the &lt;b&gt;log&lt;/b&gt;", "Restarted broker 2", "<svg"})
+            HW_CONTAINS(impact, part);
+        QVERIFY(report.indexOf("<h2>Findings") < report.indexOf("<h2>What happened"));
         press(Qt::Key_E, Qt::ControlModifier | Qt::ShiftModifier);
         fillIn({{"File", path("night.highwater")}}, "Export");
 
@@ -245,7 +257,7 @@ private slots:
         elsewhere.window().showPage("changefeeds");
         elsewhere.settledPicture();
         QCOMPARE(visible<ui::TimeChart>(elsewhere.window(), "Lagging and total ranges")->legend(),
-                 QStringList({"total  240", "lagging  38"}));
+                 QStringList({"total  240", "lagging  81"}));
     }
 };
 

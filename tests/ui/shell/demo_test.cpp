@@ -74,7 +74,7 @@ private slots:
                  QStringList({"Stalled", "Initial scan", "Keeping up", "Keeping up"}));
         const Trace highWater = chart("High-water timestamp").picture().data().traces.value(1);
         QVERIFY(highWater.last().time - highWater.first().time > 55min);
-        QCOMPARE(chart("Lagging and total ranges").legend(), QStringList({"total  240", "lagging  38"}));
+        QCOMPARE(chart("Lagging and total ranges").legend(), QStringList({"total  240", "lagging  81"}));
         copyFromMenu("Copy SQL", "Pause");
         QCOMPARE(QGuiApplication::clipboard()->text(), "PAUSE JOB 1053639803034894337;");
     }
@@ -116,13 +116,16 @@ private slots:
 
     void theDiffShowsTheRestartPointAndItsEarlierVersions() {
         click(window(), "Replications");
-        const auto* verdict = visible<ui::Banner>(window(), "restartVerdict");
-        HW_CONTAINS(verdict->headline(), "A restart resumes from 22,890");
         QCOMPARE(std::ranges::count(
                      chart("Checkpointed and through sequence").picture().data().markers,
                      std::pair(QString("rewound"), false),
                      [](const Marker& marker) { return std::pair(marker.label, marker.severity.has_value()); }),
                  2);
+        QVERIFY(chart("Checkpointed and through sequence").picture().plot().height() > 180);
+        click(window(), "Checkpoint history");
+        const auto* verdict = visible<ui::Banner>(window(), "restartVerdict");
+        HW_CONTAINS(verdict->headline(), "A restart resumes from 22,890");
+        picture(window(), "checkpoints");
         click(window(), "‹ Earlier");
         HW_CONTAINS(verdict->headline(), "re-reads nothing");
         click(window(), "‹ Earlier");
@@ -134,8 +137,8 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(visible<QAbstractButton>(window(), "Cancel verify"), 30'000);
         picture(window(), "verifying");
         click(window(), "Cancel verify");
-        QTRY_VERIFY_WITH_TIMEOUT(
-            visible<ui::TextBlock>(window(), "checkpointStatus")->text().contains("was cancelled"), 30'000);
+        QTRY_VERIFY_WITH_TIMEOUT(visible<ui::Banner>(window(), "verified")->detail().contains("was cancelled"),
+                                 30'000);
     }
 
     void theTimelineGroupsFiltersAndExplains() {
@@ -153,16 +156,20 @@ private slots:
         click(window(), "Ungrouped");
         QCOMPARE(columnText(*visible<ui::DataTable>(window(), "Notifications"), 4).size(), 10);
         picture(window(), "ungrouped");
+        click(window(), "Signals");
+        QCOMPARE(columnText(*visible<ui::DataTable>(window(), "Signals"), 6), QStringList(3, "Acted on"));
+        picture(window(), "signals");
         click(window(), "Connectors");
         QCOMPARE(columnText(*visible<ui::DataTable>(window(), "Connectors"), 4).filter("frozen").size(), 1);
         picture(window(), "connectors");
     }
 
-    void theBrokersPageShowsTheDeadFetcher() {
+    void theBrokersPageShowsTheBrokerThatIsDownAndAnEarlierDeath() {
         click(window(), "Kafka");
         click(window(), "Brokers");
-        QCOMPARE(visible<ui::FindingBanner>(window())->headline(), "Broker 2 has a dead replica fetcher");
-        QCOMPARE(chart("Replica fetcher threads").legend(), QStringList({"alive (derived)  1", "dead  1"}));
+        QCOMPARE(visible<ui::FindingBanner>(window())->headline(), "Broker 2 is down");
+        emit desk.navigator().pipelineWanted("kafka-main", "3", {});
+        QCOMPARE(chart("Replica fetcher threads").legend(), QStringList({"alive (derived)  2", "dead  0"}));
         click(window(), "Deaths");
         HW_CONTAINS(visible<ui::FactSheet>(window())->toPlainText(), "died between");
     }

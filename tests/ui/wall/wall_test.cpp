@@ -86,7 +86,9 @@ private slots:
         couch.crashing << "beta";
         QVERIFY(!after(10, 1min).statement);
         QCOMPARE(titles().size(), 3);
-        QCOMPARE(titles().last(), "Broker 5");
+        HW_CONTAINS(titles().last(), "Broker 5 leads 14");
+        QCOMPARE(desk->wall().scene().tiles.size(), 14);
+        QCOMPARE(desk->wall().scene().tiles.last().health, Health::Ok);
         picture(desk->wall(), "wall-3");
         QVERIFY(shareOf(desk->theme().colours().text) < 0.02);
 
@@ -129,7 +131,12 @@ private slots:
             kafka.brokers[broker] = {broker % 10 == 0 ? 1 : 0, broker % 10 == 0 ? 0 : 3};
         const ui::WallScene scene = after(2, 10min);
         QCOMPARE(scene.tally[Health::Critical] + scene.tally[Health::Warning], 300);
-        QCOMPARE(scene.moreLines, "+296 more");
+        // Those that have no tile are counted, so that nothing bad is left off.
+        QStringList tiles;
+        for (const auto& tile : scene.tiles)
+            tiles << tile.name;
+        QCOMPARE(tiles.size(), ui::WallScene::mostTiles);
+        QCOMPARE(tiles.last(3), QStringList({"+ 9 critical", "+ 270 warning", "+ 100 healthy"}));
         picture(desk->wall(), "wall-300");
         QSet<QString> seen;
         // The wall also turns by itself, which on a slow machine can skip a page in one round.
@@ -143,6 +150,30 @@ private slots:
             after(0);
         }
         QCOMPARE(seen.size(), ui::WallScene::mostCardsInTurn);
+    }
+
+    void itNamesTheWorkspaceTheFlowsThatAreHitAndWhoHasTheIncident() {
+        desk = std::make_unique<app::Desk>();
+        QVERIFY(desk->openDemo(path("own.json")));
+        desk->wall().resize(1920, 1080);
+        desk->wall().show();
+        const FindingRow cause = desk->board().openIncidents().first().head;
+        const Instant now = desk->assembly().feed().now();
+        std::ignore = desk->assembly().feed().annotate(
+            {{.type = Annotation::Type::Acknowledgement, .time = now, .author = "ana", .finding = cause.key()},
+             {.time = now, .author = "ana", .text = "Disk replaced"}});
+        const ui::WallScene& scene = desk->wall().scene();
+        QTRY_VERIFY_WITH_TIMEOUT(
+            scene.note.contains("ana: Disk replaced") && !scene.cards.first().attendance.isEmpty(), 30'000);
+        picture(desk->wall(), "wall-demo");
+        const ui::WallScene::Card card = scene.cards.first();
+        QCOMPARE(scene.name, "demo");
+        QCOMPARE(card.title, "Broker 2 is down");
+        HW_CONTAINS(card.attendance, "Acknowledged by ana");
+        QCOMPARE(card.rows.size(), 2);
+        QCOMPARE(card.rows.at(0).name + ' ' + card.rows.at(1).name, "shop orders");
+        HW_CONTAINS(card.rows.at(0).detail, "complete up to");
+        HW_CONTAINS(scene.nextLoss.value().detail, "the slot shop");
     }
 
     void itPicksUpEditsAndABadOneLeavesTheLastGoodRunningWithNoDialog() {

@@ -1,3 +1,4 @@
+#include "tests/support/fake_server.h"
 #include "tests/support/flow_site.h"
 
 namespace hw::test {
@@ -210,11 +211,32 @@ private slots:
     void aBrokerThatIsGoneIsSeenWithoutMetrics() {
         Site site;
         site.settle();
+        const auto provedBefore = site.rig.pipeline("g").transit.completeUpTo;
         site.kafka.secondBrokerUp = false;
         site.play(2min);
+        QVERIFY(provedBefore);
+        QCOMPARE(site.rig.pipeline("g").transit.completeUpTo, provedBefore);
         QCOMPARE(site.verdict("2"), "down down");
         QCOMPARE(site.rig.finding("2", "down").severity, Health::Critical);
         QCOMPARE(site.rig.board().flows().rows().value(0).health(), Health::Critical);
+    }
+
+    void theBrokerThatIsDownHeadsTheIncidentAndNotTheControllerThatReportsIt() {
+        Site site;
+        FakeServer controller;
+        controller.answer = [&site](const auto&) {
+            const QByteArray offline = site.kafka.secondBrokerUp ? "0" : "2";
+            return FakeServer::Reply{.body = "kafka_controller_kafkacontroller_offlinepartitionscount " + offline +
+                                             '\n'};
+        };
+        QJsonObject source = Site::kafkaSource();
+        source["brokers"] = QJsonArray{QJsonObject{{"name", "1"}, {"metrics_url", controller.url()}}};
+        site.rig.watch({source});
+        site.play(1min, site.busy());
+        site.kafka.secondBrokerUp = false;
+        site.play(2min);
+        QVERIFY(site.opened.contains("broker.offline_partitions"));
+        QCOMPARE(site.rig.board().openIncidents().first().head.rule, "broker.down");
     }
 
     void aClusterThatCannotBeReadLeavesNothingGreen() {

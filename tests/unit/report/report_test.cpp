@@ -49,6 +49,35 @@ private slots:
         HW_CONTAINS(statusUpdate(rig.board(), "prod", false), "1 healthy.\nNo finding is open.\nLatest note");
     }
 
+    void itOpensWithWhatWasLateAndWhoDidWhat() {
+        Rig rig;
+        FakeCouch couch;
+        rig.watch({QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}}});
+        const auto reportNow = [&rig] {
+            const Story story = Story::of(rig.board(), rig.clock.now() - 1h, "prod", false);
+            return QString::fromUtf8(app::resultOf(writeReport(story, ReportFormat::Markdown, rig.feed())));
+        };
+        const auto play = [&rig](int polls) {
+            for (int poll = 0; poll < polls; ++poll)
+                rig.round();
+        };
+        play(10);
+        rig.annotate({.time = rig.clock.now(), .author = "ana", .text = "before it"});
+        HW_CONTAINS(reportNow(), "## Impact\n\nNo finding was open in this time.");
+        play(2);
+        couch.crashing = {"beta"};
+        play(60);
+        rig.annotate({.time = rig.clock.now(), .author = "bo", .text = "restored the target"});
+        HW_CONTAINS(reportNow(), "1 incident: 1 held data up, 1 had not ended.");
+        couch.crashing.clear();
+        play(30);
+        const QString impact = reportNow().section("## Impact", 1).section("\n## ", 0, 0);
+        for (const char* part : {"1 incident: 1 held data up.", "**Late:** Replication beta held data up from",
+                                 "(5 min)", "Note by bo: restored the target", "**Outcome:** Resolved"})
+            HW_CONTAINS(impact, part);
+        QVERIFY2(!impact.contains("before it") && !impact.contains("Missing"), qPrintable(impact));
+    }
+
     void aSpreadsheetRunsNoCellAndRoundsNoId() {
         const QStringList cells{"1053639803034894337",
                                 "=1+1",

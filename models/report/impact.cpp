@@ -1,0 +1,166 @@
+#include "models/report/impact.h"
+
+#include "models/core/shared_catalogue.h"
+#include "models/text/wording.h"
+
+#include <cmath>
+
+namespace hw {
+namespace {
+
+using ImpactFacts = QList<std::pair<QString, QString>>;
+
+bool losesData(const Impact& impact) {
+    return std::ranges::any_of(impact.findings, [](const Finding& each) { return each.diagnosis.losesData; });
+}
+
+bool hidesPipelines(const Finding& finding) {
+    return finding.rule == shared_rules::unreachable.id || finding.rule == shared_rules::unknown.id;
+}
+
+/// Nothing stands for an end that has not come.
+std::optional<Instant> laterEnd(std::optional<Instant> a, std::optional<Instant> b) {
+    return a && b ? std::max(a, b) : std::nullopt;
+}
+
+Impact impactOf(QList<FindingRow> findings) {
+    QSet<QString> keys;
+    for (const FindingRow& finding : std::as_const(findings))
+        keys << finding.key();
+    std::ranges::stable_sort(findings, {}, [&keys](const FindingRow& each) {
+        return std::pair(each.follows && keys.contains(each.follows->key), urgency(each.health()));
+    });
+    const FindingRow& cause = findings.first();
+    Impact impact{.findings = findings, .health = cause.health(), .from = cause.since, .to = cause.ended};
+    for (const FindingRow& finding : std::as_const(findings)) {
+        if (urgency(finding.health()) < urgency(impact.health))
+            impact.health = finding.health();
+        impact.from = std::min(impact.from, finding.since);
+        impact.to = laterEnd(impact.to, finding.ended);
+        if (!stopsData(finding.diagnosis.role) && finding.diagnosis.role != Role::Late)
+            continue;
+        const auto known = std::ranges::find_if(impact.delays, [&finding](const Impact::Delay& each) {
+            return each.source == finding.source && each.pipeline == finding.pipeline;
+        });
+        if (known == impact.delays.end()) {
+            impact.delays << Impact::Delay{finding.source, finding.pipeline, finding.since, finding.ended};
+        } else {
+            known->from = std::min(known->from, finding.since);
+            known->to = laterEnd(known->to, finding.ended);
+        }
+    }
+    return impact;
+}
+
+QString spanText(Instant from, std::optional<Instant> to, Instant end) {
+    const QString lasted = roughly(to.value_or(end) - from);
+    if (!to)
+        return QString("since %1, and still after %2").arg(reportTime(from), lasted);
+    return QString("from %1 to %2 (%3)").arg(reportTime(from), datedText(*to, Zone::Utc, from), lasted);
+}
+
+QString delayText(const Impact::Delay& delay, const Story& story) {
+    const TimeRange range{delay.from, delay.to.value_or(story.range.to)};
+    double most = 0;
+    for (const Point& point : story.traces.value(delay.series())) {
+        if (range.contains(point.time) && std::isfinite(point.value))
+            most = std::max(most, point.value);
+    }
+    const QString held = story.nameOf(delay.source, delay.pipeline) + " held data up " +
+                         spanText(delay.from, delay.to, story.range.to) + '.';
+    if (most < 1)
+        return held + " How far behind it got is not known.";
+    constexpr double mostSeconds = 1e10;
+    return held + " Its data was up to " +
+           roughly(std::chrono::seconds(std::llround(std::min(most, mostSeconds)))) + " behind.";
+}
+
+void addFacts(const QString& name, const QStringList& texts, ImpactFacts& facts) {
+    for (const QString& text : texts.mid(0, Impact::mostOfAKind))
+        facts.emplaceBack(name, text);
+    if (texts.size() > Impact::mostOfAKind)
+        facts.emplaceBack(name, "And " + grouped(texts.size() - Impact::mostOfAKind) + " more.");
+}
+
+/// A note is about a time, and so belongs to every incident that was open then.
+bool isAbout(const Annotation& annotation, const Impact& impact) {
+    const bool isDuring = TimeRange{impact.from, impact.to.value_or(endOfTime)}.contains(annotation.time);
+    if (annotation.type == Annotation::Type::Note)
+        return isDuring;
+    return std::ranges::any_of(impact.findings, [&](const Finding& finding) {
+        if (annotation.type == Annotation::Type::Silence)
+            return isDuring && annotation.covers(finding);
+        return annotation.finding == finding.key();
+    });
+}
+
+} // namespace
+
+ImpactFacts Impact::facts(const Story& story) const {
+    QStringList late;
+    for (const Delay& delay : delays)
+        late << delayText(delay, story);
+    QStringList missing;
+    QStringList unseen;
+    QStringList others;
+    for (const FindingRow& finding : findings) {
+        const QString summary = sentence(finding.diagnosis.summary);
+        if (finding.diagnosis.losesData)
+            missing << summary + ' ' + finding.diagnosis.evidence;
+        else if (hidesPipelines(finding))
+            unseen << QString("%1 could not be checked %2. Data may have been late meanwhile.")
+                          .arg(finding.subject, spanText(finding.since, finding.ended, story.range.to));
+        else if (finding.key() != findings.first().key())
+            others << summary;
+    }
+    QStringList deeds;
+    for (const Annotation& annotation : story.annotations) {
+        if (isAbout(annotation, *this))
+            deeds << datedText(annotation.time, Zone::Utc, from) + "  " + sentence(Story::entryOf(annotation).text);
+    }
+
+    const FindingRow& cause = findings.first();
+    ImpactFacts facts{{"When", sentence(spanText(from, to, story.range.to))}};
+    addFacts("Missing", missing, facts);
+    addFacts("Late", late, facts);
+    addFacts("Not known", unseen, facts);
+    if (!cause.diagnosis.losesData)
+        facts.emplaceBack("Cause", sentence(cause.diagnosis.summary) + ' ' + cause.diagnosis.evidence);
+    addFacts("With it", others, facts);
+    addFacts("Who did what", deeds, facts);
+    facts.emplaceBack(cause.ended ? "Outcome" : "Next step",
+                      cause.ended ? story.endOf(cause) : cause.diagnosis.nextStep);
+    return facts;
+}
+
+QList<Impact> impactsOf(const Story& story) {
+    QMap<QString, QList<FindingRow>> incidents;
+    for (const FindingRow& finding : story.findings)
+        incidents[finding.incidentId()] << finding;
+    QList<Impact> impacts;
+    for (const QList<FindingRow>& findings : std::as_const(incidents))
+        impacts << impactOf(findings);
+    std::ranges::stable_sort(impacts, {}, [](const Impact& each) {
+        return std::tuple(urgency(each.health), !losesData(each), each.delays.isEmpty(), each.from);
+    });
+    return impacts;
+}
+
+QString impactSummary(const QList<Impact>& impacts) {
+    if (impacts.isEmpty())
+        return "No finding was open in this time.";
+    const auto count = [&impacts](const auto& fits) { return std::ranges::count_if(impacts, fits); };
+    QStringList parts;
+    if (const qsizetype losing = count(losesData); losing > 0)
+        parts << grouped(losing) + " left data missing";
+    if (const qsizetype delaying = count([](const Impact& each) { return !each.delays.isEmpty(); }); delaying > 0)
+        parts << grouped(delaying) + " held data up";
+    if (const qsizetype open = count([](const Impact& each) { return !each.to; }); open > 0)
+        parts << grouped(open) + " had not ended";
+    QString text = counted(impacts.size(), "incident") + (parts.isEmpty() ? "." : ": " + parts.join(", ") + '.');
+    if (impacts.size() > mostImpacts)
+        text += QString(" The worst %1 are here, and the rest are among the findings.").arg(mostImpacts);
+    return text;
+}
+
+} // namespace hw

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QString>
+
+#include <optional>
+
+/// The log of Debezium Server, which runs one connector in Debezium's engine and has no Kafka Connect.
+namespace hw::debezium {
+
+/// The start of one entry. In the plain layout the exception's causes follow on lines of their own.
+struct EngineLogEntry {
+    /// The message, and then its exception with each cause on a line of its own.
+    QString text;
+    /// It is a warning, an error, or the engine's report of a retry.
+    bool complains = false;
+    /// The connector's topic prefix. Most entries do not give it.
+    QString connector;
+
+    /// Nothing if the line is in neither of Debezium Server's layouts, plain and JSON.
+    static std::optional<EngineLogEntry> parse(const QByteArray& line);
+
+    /// The engine gives up, and the process ends.
+    bool tellsOfFailure() const { return text.startsWith("Engine has failed with"); }
+    /// The engine has started its connector, so any earlier failure is over.
+    bool tellsOfStart() const { return text.endsWith("to 'POLLING_TASKS'"); }
+};
+
+} // namespace hw::debezium
