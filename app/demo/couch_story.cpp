@@ -3,6 +3,7 @@
 #include "models/text/wording.h"
 
 #include <QCryptographicHash>
+#include <QDataStream>
 
 #include <cmath>
 
@@ -28,7 +29,14 @@ QString digestOf(const QString& text) {
     return QString::fromLatin1(QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Md5).toHex());
 }
 QString token(qint64 sequence) {
-    return QString::number(sequence) + "-g1AAAA" + digestOf(QString::number(sequence));
+    // In Erlang's external format: a list of one shard's {node, range, place}.
+    QByteArray term;
+    QDataStream out(&term, QIODevice::WriteOnly);
+    const QByteArray shard = QByteArray::fromHex("836c00000001680377016e6a62");
+    out.writeRawData(shard.constData(), static_cast<int>(shard.size()));
+    out << static_cast<qint32>(sequence) << quint8{'j'};
+    return QString::number(sequence) + '-' +
+           term.toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals);
 }
 
 qint64 sensorHead(double now) {

@@ -45,11 +45,14 @@ FlowFigure furthestBehind(const QList<FlowRow>& rows, Zone zone, Instant now) {
 FlowFigure allFlows(const QList<FlowRow>& rows) {
     using enum Flow::Pace;
     QStringList parts;
+    // A flow that is in trouble and has no proved time is not called current.
+    const auto paceOf = [](const FlowRow& row) {
+        const Flow& flow = row.flow;
+        return flow.pace == Current && !flow.completeUpTo && flow.health != Health::Ok ? Unknown : flow.pace;
+    };
     for (const auto& [pace, word] :
          {std::pair(Stopped, "stopped"), {Slow, "slow"}, {Unknown, "unknown"}, {Current, "current"}}) {
-        if (const qsizetype count =
-                std::ranges::count(rows, pace, [](const FlowRow& row) { return row.flow.pace; });
-            count > 0)
+        if (const qsizetype count = std::ranges::count(rows, pace, paceOf); count > 0)
             parts << grouped(count) + ' ' + word;
     }
     const qsizetype partly = std::ranges::count_if(rows, [](const FlowRow& row) { return row.flow.partlyChecked; });

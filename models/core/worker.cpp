@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QFutureWatcher>
+#include <QSemaphore>
 #include <QThread>
 #include <QThreadPool>
 
@@ -38,7 +39,11 @@ Worker::Worker(const QString& name) : m_thread(std::make_unique<QThread>()), m_c
 }
 
 Worker::~Worker() {
-    postTo(m_context, [thread = m_thread.get()] { thread->quit(); });
+    // A thread that ended itself could be gone before the call that posted that had finished waking it.
+    const auto drained = std::make_shared<QSemaphore>();
+    postTo(m_context, [drained] { drained->release(); });
+    drained->acquire();
+    m_thread->quit();
     m_thread->wait();
 }
 

@@ -27,7 +27,7 @@ public:
     bool settled() const { return !m_fetching && !m_outdated; }
 
     QSize sizeHint() const override { return {400, 220}; }
-    QSize minimumSizeHint() const override { return {220, 150}; }
+    QSize minimumSizeHint() const override { return {220, 130}; }
 
 protected:
     bool event(QEvent* event) override;

@@ -57,6 +57,8 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
     across->addLayout(right, 1);
     setCentralWidget(widgetAround(across));
     m_notice->hide();
+    // A message must squeeze the page, and never make the window higher than the screen.
+    m_stack->setMinimumHeight(400);
     setAcceptDrops(true);
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
 

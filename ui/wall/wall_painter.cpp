@@ -221,7 +221,7 @@ private:
             text(lastLine(), card.moreRows, 30, m_colours.text);
 
         const double pitch =
-            std::min(112.0, rest.height() / static_cast<double>(std::max<qsizetype>(1, card.rows.size())));
+            std::min(130.0, rest.height() / static_cast<double>(std::max<qsizetype>(1, card.rows.size())));
         for (const WallScene::Row& each : card.rows) {
             row({rest.topLeft(), QSizeF(rest.width(), pitch)}, each);
             rest.setTop(rest.top() + pitch);
@@ -257,7 +257,7 @@ private:
         const double turnWidth = text(foot, turn, 22, m_colours.muted, false, Qt::AlignRight);
         const bool isInHand = !card.attendance.isEmpty();
         text(foot.adjusted(0, 0, -turnWidth - wallGap, 0),
-             isInHand ? card.attendance : card.since + "   " + card.labels, 26,
+             isInHand ? card.attendance : card.since + (card.labels.isEmpty() ? "" : "  ·  " + card.labels), 26,
              isInHand ? m_colours.accent : m_colours.muted, false, Qt::AlignLeft, true);
 
         const bool hasFigure = !card.rows.value(0).headline.isEmpty() && inner.height() >= 190;

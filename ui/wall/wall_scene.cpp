@@ -32,10 +32,12 @@ WallScene::Row rowFor(const Flow& flow, Zone zone, Instant now) {
         row.detail = "complete up to " + wallTime(*flow.completeUpTo, zone, now);
     if (flow.afterLoss)
         row.headline = "Data is missing";
-    else if (flow.behindSince())
+    else if (flow.behindSince() && now - *flow.behindSince() >= 30s)
         row.headline = behindText(flow, now) + " behind";
+    else if (flow.pace == Flow::Pace::Stopped)
+        row.headline = "Stopped";
     else
-        row.headline = flow.pace == Flow::Pace::Stopped ? "Stopped" : "Delay not known";
+        row.headline = flow.pace == Flow::Pace::Slow ? "Slow" : "Delay not known";
     return row;
 }
 

@@ -11,6 +11,10 @@ struct Candidate {
     Health health = Health::Unknown;
     QString name;
     const Flow* flow = nullptr;
+    /// A broker's, so that 10 comes after 9.
+    int number = 0;
+
+    auto rank() const { return std::tuple<int, bool, int, const QString&>(urgency(health), !flow, number, name); }
 };
 
 QString figureOf(const Flow& flow, Instant now) {
@@ -27,7 +31,8 @@ QList<Candidate> candidatesOn(const Board& board) {
         all << Candidate{row.health(), row.flow.origin.name, &row.flow};
     for (const AnyPipelineRow& row : board.pipelines().rows()) {
         if (!row.summary->transit.isStage)
-            all << Candidate{row.health(), row.kind() + ' ' + row.summary->name};
+            all << Candidate{row.health(), row.kind() + ' ' + row.summary->name, nullptr,
+                             row.summary->name.toInt()};
     }
     for (const SourceRow& source : board.sourcesWorseThanTheirPipelines())
         all << Candidate{source.health(), source.name()};
@@ -41,10 +46,7 @@ void addTiles(WallScene& scene, const Board& board) {
     for (const Candidate& each : std::as_const(all))
         ++scene.tally[each.health];
     qsizetype named = std::min<qsizetype>(all.size(), WallScene::mostTiles);
-    std::partial_sort(all.begin(), all.begin() + named, all.end(), [](const Candidate& a, const Candidate& b) {
-        return std::tuple<int, bool, const QString&>(urgency(a.health), !a.flow, a.name) <
-               std::tuple<int, bool, const QString&>(urgency(b.health), !b.flow, b.name);
-    });
+    std::ranges::partial_sort(all, all.begin() + named, {}, &Candidate::rank);
 
     // Each health that has some left over takes one tile for their count.
     Tally left;

@@ -106,6 +106,8 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     if (place.committed > log.end) {
         if (log.current)
             pastTheEnd = id;
+        else // It read on after the end was last seen, and then the partition lost its leader.
+            place.passedUpTo = log.ends.passedBy(log.end);
         return place;
     }
     // A partition that it has never committed on may be one that it starts at the end of, or one that it leaves to
@@ -145,15 +147,6 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     // The stamp that was searched for is then an older message's, so the time of arrival stands in.
     const Stamp arrival{.notBefore = seat->passedUpTo};
     setExpiry(place, !placed && arrival.notBefore ? &arrival : stamp, log, now);
-    return place;
-}
-
-Place GroupCourse::unseenPlace(const PartitionId& id, Instant now) const {
-    Place place{.id = id, .standsSince = now};
-    // What it was proved to have read before the partition went offline stays read.
-    if (const auto seat = m_seats.constFind(id);
-        seat != m_seats.cend() && seat->committed && seat->passedUpTo <= now)
-        place.passedUpTo = seat->passedUpTo;
     return place;
 }
 
@@ -198,7 +191,8 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
             const auto log = logs.find(id);
             if (partitions[number].leader && (log == logs.end() || !log->current))
                 unread = id;
-            places << (log == logs.end() ? unseenPlace(id, now) : placeOn(id, group, cluster, *log, now));
+            places << (log == logs.end() ? Place{.id = id, .standsSince = now}
+                                         : placeOn(id, group, cluster, *log, now));
         }
     }
     m_firstPartitions.removeIf([this](const auto& each) { return !topics.contains(each.key()); });

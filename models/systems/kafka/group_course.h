@@ -91,7 +91,6 @@ private:
     Place placeOn(const PartitionId& id, const GroupReading& group, const ClusterReading& cluster,
                   PartitionLog& log, Instant now);
     void countLoss(const PartitionId& id, qint64 committed, qint64 start, Instant now);
-    Place unseenPlace(const PartitionId& id, Instant now) const;
     void followRuns(const GroupReading& group, std::optional<Instant> wasWaitingSince, Instant now);
 
     QHash<PartitionId, Seat> m_seats;

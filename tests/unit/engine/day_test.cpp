@@ -21,6 +21,7 @@ class DayTest : public Suite {
         Instant midnight = std::chrono::ceil<std::chrono::days>(rig.clock.now());
         bool feedMoves = true;
         QStringList log;
+        QString lastEvidence;
 
         explicit Site(const QJsonObject& feedRules = {}) {
             rig.clock.hold(midnight);
@@ -40,6 +41,7 @@ class DayTest : public Suite {
                     if (finding.closed || finding.opened == verdict.update.time)
                         log << timeText(verdict.update.time, Zone::Utc) +
                                    (finding.closed ? " closes " : " opens ") + finding.label();
+                    lastEvidence = finding.evidence();
                 }
             });
         }
@@ -117,7 +119,7 @@ private slots:
             if (down)
                 down->setListening(true);
         }
-        QCOMPARE(site.log.join(", "), "");
+        QVERIFY2(site.log.isEmpty(), qPrintable(site.log.join(", ") + ": " + site.lastEvidence));
         QVERIFY(blips > 50);
     }
 

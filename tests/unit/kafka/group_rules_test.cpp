@@ -212,6 +212,7 @@ private slots:
         Site site;
         site.settle();
         const auto provedBefore = site.rig.pipeline("g").transit.completeUpTo;
+        site.busy()();
         site.kafka.secondBrokerUp = false;
         site.play(2min);
         QVERIFY(provedBefore);

@@ -34,7 +34,8 @@ private slots:
         QTextDocument document;
         // With no QGuiApplication the default font has no size, which the readers warn of.
         document.setDefaultFont(QFont("any", 10));
-        document.setHtml(asHtml(story));
+        // Styles need a QGuiApplication.
+        document.setHtml(asHtml(story).section("</style>", 1));
         QStringList texts{document.toPlainText()};
 #if QT_CONFIG(textmarkdownreader)
         document.setMarkdown(asMarkdown(story));
