@@ -3,6 +3,22 @@
 #include "models/flows/flow_words.h"
 
 namespace hw {
+namespace {
+
+QString standingOf(const Flow& flow) {
+    if (flow.afterLoss && flow.health != Health::Critical)
+        return QStringLiteral("incomplete");
+    if (flow.pace == Flow::Pace::Stopped)
+        return QStringLiteral("stopped");
+    if (flow.pace == Flow::Pace::Slow)
+        return QStringLiteral("slow");
+    // A flow that is in trouble and has no proved time is not called current.
+    if (flow.pace == Flow::Pace::Unknown || (!flow.completeUpTo && flow.health != Health::Ok))
+        return QStringLiteral("unknown");
+    return QStringLiteral("current");
+}
+
+} // namespace
 
 FlowFigure nextLoss(const QList<FlowRow>& rows, Instant now) {
     const Flow& soonest = std::ranges::min_element(rows, {}, [](const FlowRow& row) {
@@ -43,16 +59,12 @@ FlowFigure furthestBehind(const QList<FlowRow>& rows, Zone zone, Instant now) {
 }
 
 FlowFigure allFlows(const QList<FlowRow>& rows) {
-    using enum Flow::Pace;
+    QStringList words;
+    for (const FlowRow& row : rows)
+        words << standingOf(row.flow);
     QStringList parts;
-    // A flow that is in trouble and has no proved time is not called current.
-    const auto paceOf = [](const FlowRow& row) {
-        const Flow& flow = row.flow;
-        return flow.pace == Current && !flow.completeUpTo && flow.health != Health::Ok ? Unknown : flow.pace;
-    };
-    for (const auto& [pace, word] :
-         {std::pair(Stopped, "stopped"), {Slow, "slow"}, {Unknown, "unknown"}, {Current, "current"}}) {
-        if (const qsizetype count = std::ranges::count(rows, pace, paceOf); count > 0)
+    for (const char* word : {"stopped", "incomplete", "slow", "unknown", "current"}) {
+        if (const qsizetype count = words.count(QLatin1String(word)); count > 0)
             parts << grouped(count) + ' ' + word;
     }
     const qsizetype partly = std::ranges::count_if(rows, [](const FlowRow& row) { return row.flow.partlyChecked; });

@@ -19,7 +19,7 @@ constexpr auto htmlHead = R"(<!doctype html>
 }
 body { font: 15px/1.5 Inter, "Segoe UI", system-ui, sans-serif; color: var(--text); background: var(--page);
   max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
-section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: .8rem 1.2rem; margin: .8rem 0; break-inside: avoid; }
+section { background: var(--card); border: 1px solid var(--line); border-radius: 8px; padding: .8rem 1.2rem; margin: .8rem 0; }
 h3 { margin: 0 0 .4rem; } h3 b { color: var(--ink); }
 table { border-collapse: collapse; width: 100%; } td, th { text-align: left; vertical-align: top; padding: .2rem 1rem .2rem 0; }
 th, summary { color: var(--muted); font-weight: normal; white-space: nowrap; width: 1%; }
@@ -27,7 +27,7 @@ pre { white-space: pre-wrap; background: var(--page); padding: .6rem; border-rad
 svg { width: 100%; margin-top: .6rem; } svg text { fill: var(--muted); font-size: 12px; }
 svg line { stroke: var(--line); } svg rect { fill: var(--ink); opacity: .12; }
 svg path { fill: none; stroke: var(--ink); stroke-width: 1.6; stroke-linecap: round; stroke-linejoin: round; }
-section.long { break-inside: auto; } tr { break-inside: avoid; } h2, h2 + p { break-after: avoid; }
+tr, svg { break-inside: avoid; } h2, h3, h2 + p { break-after: avoid; }
 summary { width: auto; cursor: pointer; }
 @media print { :root { --page: #fff; } body { font-size: 12px; margin: 0; max-width: none; } }
 </style>
@@ -167,7 +167,7 @@ QString htmlFinding(const FindingRow& finding, const Story& story) {
 QString htmlLog(const Story& story) {
     // A longer detail is most often an Erlang term or a stack trace.
     constexpr qsizetype longestInline = 100;
-    QString part = "<h2>What happened</h2>\n<section class=\"long\"><table>\n";
+    QString part = "<h2>What happened</h2>\n<section><table>\n";
     for (const Story::Entry& each : story.entries) {
         const bool isFolded = each.detail.size() > longestInline;
         part += htmlRow({reportTime(each.time), each.source}, isFolded ? each.text : each.wholeText());
@@ -185,7 +185,7 @@ QString asHtml(const Story& story) {
         page += "<section><b>This report is not whole.</b> " + htmlText(omission) + "</section>\n";
     page += "<p>" + htmlText(story.introduction()) + '\n' + htmlImpact(story);
     if (!story.flows.isEmpty()) {
-        page += "<h2>Flows at the end</h2>\n<section class=\"long\"><table>\n";
+        page += "<h2>Flows at the end</h2>\n<section><table>\n";
         for (const auto& [health, text] : story.flows)
             page += htmlRow({inWords(healthName(health))}, text);
         page += "</table></section>\n";
@@ -194,7 +194,7 @@ QString asHtml(const Story& story) {
     for (const FindingRow& finding : story.findings)
         page += htmlFinding(finding, story);
     if (!story.notes.isEmpty()) {
-        page += "<h2>Notes</h2>\n<section class=\"long\"><table>\n";
+        page += "<h2>Notes</h2>\n<section><table>\n";
         for (const Annotation& note : story.notes)
             page += htmlRow({reportTime(note.time), note.author}, note.text);
         page += "</table></section>\n";

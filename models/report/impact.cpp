@@ -37,7 +37,10 @@ Impact impactOf(QList<FindingRow> findings) {
             impact.health = finding.health();
         impact.from = std::min(impact.from, finding.since);
         impact.to = laterEnd(impact.to, finding.ended);
-        if (!stopsData(finding.diagnosis.role) && finding.diagnosis.role != Role::Late)
+        // A slot or a group whose reader has stopped shows that reader's delay again.
+        const bool mirrorsReader =
+            finding.diagnosis.role == Role::Unread && finding.follows && finding.follows->isCause;
+        if (mirrorsReader || (!stopsData(finding.diagnosis.role) && finding.diagnosis.role != Role::Late))
             continue;
         const auto known = std::ranges::find_if(impact.delays, [&finding](const Impact::Delay& each) {
             return each.source == finding.source && each.pipeline == finding.pipeline;
@@ -55,7 +58,7 @@ Impact impactOf(QList<FindingRow> findings) {
 QString spanText(Instant from, std::optional<Instant> to, Instant end) {
     const QString lasted = roughly(to.value_or(end) - from);
     if (!to)
-        return QString("since %1, and still after %2").arg(reportTime(from), lasted);
+        return QString("since %1 (%2 so far)").arg(reportTime(from), lasted);
     return QString("from %1 to %2 (%3)").arg(reportTime(from), datedText(*to, Zone::Utc, from), lasted);
 }
 

@@ -60,6 +60,9 @@ Theme::Theme() {
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create("Fusion"));
     QApplication::setFont(font(Face::Body));
+    // Windows and macOS give these a font of their own.
+    for (const char* kind : {"QMenuBar", "QMenu", "QAbstractItemView", "QListView", "QMessageBox", "QTipLabel"})
+        QApplication::setFont(font(Face::Body), kind);
 }
 
 void Theme::apply(bool dark) {

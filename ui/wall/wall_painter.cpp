@@ -264,7 +264,9 @@ private:
         const QRectF title = inner.adjusted(42, 0, 0, hasFigure ? -100 : -38);
         m_theme.paintMark(m_painter, {inner.left() + 13, inner.top() + 21}, card.health, 23);
         const double taken = paragraph(title, card.title, 32, m_colours.text, true);
-        if (hasFigure)
+        if (!hasFigure)
+            paragraph(title.adjusted(0, taken + 8, 0, 0), card.nextStep, 28, m_colours.muted, false);
+        else
             text({inner.left(), inner.top() + taken + 4, inner.width(), 62}, card.rows.first().headline, 50, colour,
                  true, Qt::AlignLeft, true);
     }

@@ -45,7 +45,8 @@ inline constexpr Rule rewound{.id = "replication.rewound",
 inline constexpr Rule rescanning{.id = "replication.rescanning",
                                  .title = "re-scanning",
                                  .timing = Condition::Timing::AtOnce,
-                                 .severity = Health::Warning};
+                                 .severity = Health::Warning,
+                                 .role = Role::Stop};
 /// Held on a cluster, whose nodes may disagree for a while.
 inline constexpr Rule checkpointDrift{.id = "replication.checkpoint_drift",
                                       .title = "checkpoint drift",

@@ -34,7 +34,12 @@ bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& as
     // "Running" does not clear what JMX or the offsets have shown. Without JMX, the log can take its own word back.
     const bool shown = !assessment.summary.evidence.isEmpty() && assessment.summary.state != "running";
     const bool byLog = view.logRead && view.seen.jmx == Sighting::Jmx::NotConfigured;
-    return assessment.sound && (shown || byLog || connector.isSink());
+    // With Debezium's own metrics and nothing else, as in Debezium Server, they take their word back too.
+    const auto& metrics = view.seen.metrics;
+    const bool queueMoves = view.delivery.stuckSince.value_or(view.now) == view.now;
+    const bool byQueue = view.connectUrl.isEmpty() && !view.seen.hasTaskCounts() && metrics &&
+                         metrics->connected.value_or(false) && queueMoves;
+    return assessment.sound && (shown || byQueue || byLog || connector.isSink());
 }
 
 void judgeFault(Fault::Kind kind, const ConnectorView& view, const Assessment& assessment, RaisedFaults& raised,

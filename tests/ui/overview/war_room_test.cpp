@@ -82,7 +82,7 @@ private slots:
     void saysWhatIsBrokenWhatBrokeFirstAndHowLongThereIs() {
         const QList<ui::FlowTile*> tiles = window().findChildren<ui::FlowTile*>();
         HW_CONTAINS(tiles.at(0)->accessibleName(), "PostgreSQL invalidates the slot shop");
-        HW_CONTAINS(tiles.at(2)->accessibleName(), "3 stopped");
+        HW_CONTAINS(tiles.at(2)->accessibleName(), "2 stopped, 1 incomplete");
         QVERIFY(card("Broker 2 is down")->y() < card("sensor-sync")->y());
         // All that is critical has the one cause.
         QCOMPARE(std::ranges::count(board().openIncidents(), Health::Critical, &Incident::health), 1);

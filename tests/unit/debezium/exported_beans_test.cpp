@@ -119,6 +119,9 @@ private slots:
         site.shop().connected = false;
         site.play(4min);
         QCOMPARE(site.verdict(), "stalled stalled");
+        site.shop().connected = true;
+        site.play(2min, site.busy());
+        QCOMPARE(site.verdict(), "running");
         exporter.answer = [](const auto&) { return pageOf("jvm_threads_current 9"); };
         site.play(2min);
         QCOMPARE(site.rig.source().readable, Health::Ok);

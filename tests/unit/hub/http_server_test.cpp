@@ -88,6 +88,8 @@ private slots:
     }
 
     void aClientThatDoesNotTakeItsReplyIsDropped() {
+        if (qEnvironmentVariableIsSet("WINEHOMEDIR"))
+            QSKIP("Wine 8 keeps a send going after its socket has been closed");
         HttpServer server({.patience = 60s, .sendingPatience = 1s});
         const QByteArray large(qsizetype{64} * 1024 * 1024, 'x');
         const quint16 port =
