@@ -8,17 +8,15 @@
 namespace hw::demo {
 namespace {
 
-/// Longer than a live poll's, so that the hour takes a moment. The last steps are short, so that what is healthy
-/// is current when the window opens.
-constexpr Duration storyStep = 100s;
+/// The last steps are short, so that what is healthy is current when the window opens.
 constexpr Duration lastStep = 5s;
 constexpr Duration lastStretch = 3 * lastStep;
 
 } // namespace
 
-Demo::Demo(Clock& clock, StoryClock& story) : m_clock(clock), m_present(clock.now()) {
+Demo::Demo(Clock& clock, StoryClock& story, Duration pace) : m_clock(clock), m_present(clock.now()), m_pace(pace) {
     story.begin(m_present);
-    m_clock.hold(m_present - 1h - storyStep - lastStretch);
+    m_clock.hold(m_present - 1h - m_pace - lastStretch);
     m_cluster = serve(std::make_shared<ClusterStory>(m_present));
     m_connect = serve(std::make_shared<ConnectStory>(m_present));
     m_brokers = serve(std::make_shared<BrokerStory>(m_present));
@@ -81,7 +79,7 @@ bool Demo::step() {
         m_clock.release();
         return false;
     }
-    m_clock.advance(m_present - m_clock.now() > lastStretch ? storyStep : lastStep);
+    m_clock.advance(m_present - m_clock.now() > lastStretch ? m_pace : lastStep);
     return true;
 }
 

@@ -11,7 +11,8 @@ namespace hw::demo {
 /// hour back until `step` has brought it to the present.
 class Demo {
 public:
-    Demo(Clock& clock, StoryClock& story);
+    /// `pace` is the time between two rounds of the first hour. A live poll's would take too long to play.
+    Demo(Clock& clock, StoryClock& story, Duration pace = 100s);
     ~Demo();
     Q_DISABLE_COPY_MOVE(Demo)
 
@@ -26,6 +27,7 @@ private:
 
     Clock& m_clock;
     Instant m_present;
+    Duration m_pace;
     QString m_cluster;
     QStringList m_couches;
     QString m_connect;

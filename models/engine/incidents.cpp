@@ -38,8 +38,8 @@ Incidents::Incidents(const FlowMap& map, const Situation& situation, const Verdi
             m_byPipeline[{finding.source, finding.pipeline}] << &finding;
             if (finding.diagnosis.role == Role::Outage)
                 m_outages[finding.source] << &finding;
-            if (const Endpoint* blamed = blamedEndpoint(finding)) {
-                const Finding*& first = m_firstByCause[{map.serverOf(*blamed), finding.diagnosis.cause}];
+            if (const QString server = blamedServer(finding); !server.isEmpty()) {
+                const Finding*& first = m_firstByCause[{server, finding.diagnosis.cause}];
                 if (!first || beganBefore(&finding, first))
                     first = &finding;
             }
@@ -56,6 +56,15 @@ const Endpoint* Incidents::blamedEndpoint(const Finding& finding) const {
         return nullptr;
     const QList<Endpoint>& endpoints = role == Role::InputFails ? stage->transit().reads : stage->transit().writes;
     return endpoints.isEmpty() || m_map.serverOf(endpoints.first()).isEmpty() ? nullptr : &endpoints.first();
+}
+
+QString Incidents::blamedServer(const Finding& finding) const {
+    if (const Endpoint* blamed = blamedEndpoint(finding))
+        return m_map.serverOf(*blamed);
+    const Diagnosis& diagnosis = finding.diagnosis;
+    // A server that refuses a login is up, so that is never the same cause as its being out of reach.
+    return diagnosis.role == Role::Stop && !diagnosis.server.isEmpty() ? "refused by " + diagnosis.server
+                                                                       : QString();
 }
 
 const Finding* Incidents::stopOf(const Stage* stage, const Finding& except) const {
@@ -130,8 +139,8 @@ const Finding* Incidents::firstWithTheSameCause(const Finding& finding) const {
     const Finding* first = nullptr;
     if (finding.diagnosis.role == Role::Outage)
         first = outageAt({finding.source});
-    else if (const Endpoint* blamed = blamedEndpoint(finding))
-        first = m_firstByCause.value({m_map.serverOf(*blamed), finding.diagnosis.cause});
+    else if (const QString server = blamedServer(finding); !server.isEmpty())
+        first = m_firstByCause.value({server, finding.diagnosis.cause});
     return first && !isSameFinding(*first, finding) ? first : nullptr;
 }
 

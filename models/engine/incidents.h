@@ -33,6 +33,8 @@ private:
     const Finding* whyLate(const Finding& finding, const Stage& stage) const;
     /// The server that an InputFails or an OutputFails blames. Null if its pipeline has no such endpoint.
     const Endpoint* blamedEndpoint(const Finding& finding) const;
+    /// That endpoint's server, or the one that refuses the pipeline's login. Empty if there is neither.
+    QString blamedServer(const Finding& finding) const;
 
     const FlowMap& m_map;
     /// The open findings: by source and pipeline, the outages by source, and the rest by the server and cause.

@@ -125,6 +125,17 @@ QString svgChart(const SvgChart& chart, Trace trace, TimeRange range) {
     return svg + R"(<path d=")" + path + "\"/></svg>\n";
 }
 
+/// Empty if its series was not fetched.
+QString chartOf(const Finding& finding, const Story& story) {
+    SvgChart chart{.title = finding.subject + ": " + finding.seriesTitle,
+                   .unit = story.unitOf(finding),
+                   .trouble = {finding.since, finding.ended.value_or(story.range.to)}};
+    // The axis shows the unit.
+    if (chart.unit == Glance::Unit::Seconds)
+        chart.title.remove(", seconds");
+    return svgChart(chart, story.traces.value(Story::seriesOf(finding)), story.range);
+}
+
 QString htmlImpact(const Story& story) {
     constexpr qsizetype mostCharts = 3;
     const QList<Impact> impacts = impactsOf(story);
@@ -139,6 +150,8 @@ QString htmlImpact(const Story& story) {
                                  .trouble = {delay.from, delay.to.value_or(story.range.to)}};
             part += svgChart(chart, story.traces.value(delay.series()), story.range);
         }
+        if (impact.delays.isEmpty())
+            part += chartOf(impact.findings.first(), story);
         part += "</section>\n";
     }
     return part;
@@ -147,13 +160,7 @@ QString htmlImpact(const Story& story) {
 QString htmlFinding(const FindingRow& finding, const Story& story) {
     QString part = htmlHeading(finding.health(), finding.diagnosis.summary) + htmlFacts(story.factsOf(finding));
     if (story.charted.contains(finding.key())) {
-        SvgChart chart{.title = finding.subject + ": " + finding.seriesTitle,
-                       .unit = story.unitOf(finding),
-                       .trouble = {finding.since, finding.ended.value_or(story.range.to)}};
-        // The axis shows the unit.
-        if (chart.unit == Glance::Unit::Seconds)
-            chart.title.remove(", seconds");
-        part += svgChart(chart, story.traces.value(Story::seriesOf(finding)), story.range);
+        part += chartOf(finding, story);
     } else if (!finding.series.isEmpty()) {
         part += "<p>Its chart is left out: only the most urgent findings have one.\n";
     }

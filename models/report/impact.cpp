@@ -64,18 +64,27 @@ QString spanText(Instant from, std::optional<Instant> to, Instant end) {
 
 QString delayText(const Impact::Delay& delay, const Story& story) {
     const TimeRange range{delay.from, delay.to.value_or(story.range.to)};
-    double most = 0;
+    std::optional<double> most;
     for (const Point& point : story.traces.value(delay.series())) {
         if (range.contains(point.time) && std::isfinite(point.value))
-            most = std::max(most, point.value);
+            most = std::max(most.value_or(0), point.value);
     }
-    const QString held = story.nameOf(delay.source, delay.pipeline) + " held data up " +
+    const QString held = story.nameOf(delay.source, delay.pipeline) + " was held up " +
                          spanText(delay.from, delay.to, story.range.to) + '.';
-    if (most < 1)
+    if (!most)
         return held + " How far behind it got is not known.";
     constexpr double mostSeconds = 1e10;
-    return held + " Its data was up to " +
-           roughly(std::chrono::seconds(std::llround(std::min(most, mostSeconds)))) + " behind.";
+    const std::chrono::seconds behind(std::llround(std::clamp(*most, 1.0, mostSeconds)));
+    return held + " Its data was up to " + roughly(behind) + " behind.";
+}
+
+QString lossText(const Finding& finding) {
+    QString loss = sentence(finding.diagnosis.summary) + ' ' + finding.diagnosis.evidence;
+    if (!finding.ended)
+        return loss;
+    if (finding.outcome() == Finding::Outcome::Resolved)
+        return loss + " The finding later cleared.";
+    return loss + " No repair was seen, so the data may still be missing.";
 }
 
 void addFacts(const QString& name, const QStringList& texts, ImpactFacts& facts) {
@@ -109,7 +118,7 @@ ImpactFacts Impact::facts(const Story& story) const {
     for (const FindingRow& finding : findings) {
         const QString summary = sentence(finding.diagnosis.summary);
         if (finding.diagnosis.losesData)
-            missing << summary + ' ' + finding.diagnosis.evidence;
+            missing << lossText(finding);
         else if (hidesPipelines(finding))
             unseen << QString("%1 could not be checked %2. Data may have been late meanwhile.")
                           .arg(finding.subject, spanText(finding.since, finding.ended, story.range.to));
@@ -123,7 +132,10 @@ ImpactFacts Impact::facts(const Story& story) const {
     }
 
     const FindingRow& cause = findings.first();
-    ImpactFacts facts{{"When", sentence(spanText(from, to, story.range.to))}};
+    QString when = sentence(spanText(from, to, story.range.to));
+    if (to && cause.outcome() != Finding::Outcome::Resolved)
+        when += " Then it was " + outcomeName(*cause.outcome()) + ", and the trouble may have gone on.";
+    ImpactFacts facts{{"When", when}};
     addFacts("Missing", missing, facts);
     addFacts("Late", late, facts);
     addFacts("Not known", unseen, facts);
@@ -155,9 +167,9 @@ QString impactSummary(const QList<Impact>& impacts) {
     const auto count = [&impacts](const auto& fits) { return std::ranges::count_if(impacts, fits); };
     QStringList parts;
     if (const qsizetype losing = count(losesData); losing > 0)
-        parts << grouped(losing) + " left data missing";
+        parts << grouped(losing) + " lost data";
     if (const qsizetype delaying = count([](const Impact& each) { return !each.delays.isEmpty(); }); delaying > 0)
-        parts << grouped(delaying) + " held data up";
+        parts << grouped(delaying) + " held a pipeline up";
     if (const qsizetype open = count([](const Impact& each) { return !each.to; }); open > 0)
         parts << grouped(open) + " had not ended";
     QString text = counted(impacts.size(), "incident") + (parts.isEmpty() ? "." : ": " + parts.join(", ") + '.');

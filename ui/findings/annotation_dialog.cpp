@@ -51,9 +51,11 @@ AnnotationDialog::AnnotationDialog(const ViewContext& context, Said type, const 
         QStringList scopes{finding.pipeline.isEmpty() ? "This source" : "This pipeline",
                            "The rule " + finding.rule};
         if (m_incident.size() > 1)
-            scopes << "The whole incident";
+            scopes << "All " + counted(m_incident.size(), "finding") + " of the incident";
         m_scope = new Segments({}, scopes);
-        m_scope->choose(m_incident.size() > 1 ? WholeIncident : OnePipeline);
+        // Silencing one consequence must not silence the rest unasked.
+        const bool isCause = m_incident.first().key() == finding.key();
+        m_scope->choose(m_incident.size() > 1 && isCause ? WholeIncident : OnePipeline);
         m_length = new QComboBox;
         m_length->setEditable(true);
         m_length->addItems({"30m", "1h", "4h", "12h", "1d", "7d"});

@@ -65,7 +65,10 @@ void FlowTiles::refresh() {
     if (rows.isEmpty())
         return;
     const Instant now = m_context.board.time();
-    m_nextLoss->showFigure(nextLoss(rows, now));
+    FlowFigure loss = nextLoss(rows, now);
+    if (loss.health == Health::Ok && !m_context.choices.label().isEmpty())
+        loss.detail = "Among the flows with this label";
+    m_nextLoss->showFigure(loss);
     m_furthestBehind->showFigure(furthestBehind(rows, m_context.time.zone(), now));
     m_all->showFigure(allFlows(rows));
 }

@@ -25,6 +25,8 @@ QWidget* SnapshotsPage::makeContent() {
     // A held timeline would go on showing one time under the name of another.
     connect(&context().board, &Board::allChanged, this, [updates] { updates->choose(0); });
     connect(m_timeline, &TimelineView::tabChanged, this, &SnapshotsPage::refresh);
+    connect(m_timeline, &TimelineView::selectedConnectorChanged, this, &SnapshotsPage::refresh,
+            Qt::QueuedConnection);
     connect(updates, &Segments::chosen, this, [this](int index) {
         m_models.hold(index == 1);
         refresh();
@@ -60,6 +62,12 @@ void SnapshotsPage::refresh() {
     findings.removeIf([this](const Finding& finding) {
         return !shows(finding.rule) || !hasLabel(context().board, finding, context().choices.label());
     });
+    // Those of the selected connector, if it has any.
+    const auto isSelected = [this](const Finding& finding) {
+        return std::pair(finding.source, finding.pipeline) == m_timeline->selectedConnector();
+    };
+    if (std::ranges::any_of(findings, isSelected))
+        findings.removeIf(std::not_fn(isSelected));
     m_findings->showFindings(findings);
     m_findings->setVisible(!findings.isEmpty());
     m_timeline->setRemark(remarks());

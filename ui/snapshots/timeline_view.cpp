@@ -118,7 +118,7 @@ void TimelineView::addTool(QWidget* tool) {
 }
 
 void TimelineView::addBanner(QWidget* banner) {
-    qobject_cast<QBoxLayout*>(layout())->insertWidget(1, banner);
+    layout()->addWidget(banner);
 }
 
 void TimelineView::setSearch(const QString& text) {
@@ -180,6 +180,9 @@ void TimelineView::refresh() {
     else if (const auto* sent = tab() == Signals ? m_signals->selectedIn(m_models.sentSignals()) : nullptr)
         item = {sent->source, m_models.operations().find(sent->source, sent->signal.operation)};
 
+    const std::pair selected(item.source, item.operation ? item.operation->connector : QString());
+    if (std::exchange(m_selected, selected) != selected)
+        emit selectedConnectorChanged();
     if (item.operation)
         m_detail->showItem(item, topicsOf(item.source, item.operation->connector));
     else if (item.notification)

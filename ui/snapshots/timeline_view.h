@@ -31,9 +31,12 @@ public:
     /// Selects the connector's first operation in the list that has gone wrong, or is still open.
     void revealTrouble(const QString& source, const QString& connector);
     void refresh();
+    /// The source and the connector of the snapshot that is selected, if one is.
+    const std::pair<QString, QString>& selectedConnector() const { return m_selected; }
 
 signals:
     void tabChanged();
+    void selectedConnectorChanged();
 
 private:
     /// Ties each row to its connector, for the label and the context menu.
@@ -53,6 +56,7 @@ private:
     DataTable* m_unreadable;
     QStackedWidget* m_stack;
     ItemDetail* m_detail;
+    std::pair<QString, QString> m_selected;
 };
 
 } // namespace hw::ui

@@ -1,5 +1,7 @@
 #include "models/systems/couchdb/crash_reason.h"
 
+#include "models/text/address.h"
+
 #include <QRegularExpression>
 #include <QUrl>
 
@@ -100,6 +102,15 @@ CrashReason explainCrash(const Job& job, const std::optional<EndFault>& fault) {
                 "Read the server's log around the time of the crash.", "other"};
     return {QString(found->what).replace("%1", end), QString(found->nextStep).replace("%1", end), found->cause,
             found->harmlessCrashes};
+}
+
+QString serverAtFault(const Job& job) {
+    QString source = serverOf(QUrl(job.sourceUrl));
+    const QString target = serverOf(QUrl(job.targetUrl));
+    const QString end = endAtFault(job);
+    if (end == "the source" || source == target)
+        return source;
+    return end == "the target" ? target : QString();
 }
 
 std::optional<Instant> nextRetry(const Job& job) {

@@ -19,6 +19,9 @@ struct CrashReason {
 /// `fault` is what Highwater itself met at one of the job's ends. It explains an error that names no cause.
 CrashReason explainCrash(const Job& job, const std::optional<EndFault>& fault = {});
 
+/// The "host:port" of the end that the job's error is about. Empty if that cannot be told.
+QString serverAtFault(const Job& job);
+
 /// When the scheduler may start a crashed job again: after 30 s, doubled with each crash in a row.
 std::optional<Instant> nextRetry(const Job& job);
 

@@ -20,6 +20,8 @@ struct Trouble {
     Role role = Role::Aside;
     /// CouchDB's own words.
     QString details;
+    /// The one that refuses the job's login, if that is the trouble.
+    QString server;
 };
 
 using Found = std::optional<Trouble>;
@@ -112,7 +114,8 @@ Found crashing(const JobView& view) {
                    .advice = Advice{reason.nextStep, Repair::Restart},
                    .cause = reason.cause,
                    .role = reason.cause == "unreachable" ? roleOf(fault) : Role::Aside,
-                   .details = view.job.error};
+                   .details = view.job.error,
+                   .server = reason.cause == "login" ? serverAtFault(view.job) : QString()};
 }
 
 /// CouchDB rejects a job's document with a sentence, which names the field or the other document. Other errors
@@ -395,6 +398,7 @@ void judgeJob(const JobView& view, Update& update) {
                                   .cause = each.trouble->cause,
                                   .dismissible = each.trouble->dismissible,
                                   .role = each.trouble->role,
+                                  .server = each.trouble->server,
                                   .details = each.trouble->details};
             advise(view, advice, *diagnosis);
             // A job that returns gets a new finding, not the one that was withdrawn when it left.

@@ -22,6 +22,11 @@ QString logMention(const Trouble& trouble) {
     return trouble.quote.isEmpty() ? QString() : QString(" The worker's log shows an error.");
 }
 
+/// Connectors that one database refuses to let in are one incident.
+QString refusingServer(const Trouble& trouble, const ConnectStatus& connector) {
+    return trouble.kind == Trouble::Kind::DatabaseLogin ? connector.database : QString();
+}
+
 Trouble troubleOf(const std::optional<LogAccount::Episode>& episode, Trouble::Kind otherwise) {
     return episode ? episode->trouble : Trouble{otherwise};
 }
@@ -47,6 +52,18 @@ MaybeFault engineFailure(const ConnectorView& view) {
     return faultSince(view, Fault::Kind::Failed, diagnosis, view.now, 0ms);
 }
 
+MaybeFault engineEnded(const ConnectorView& view) {
+    const std::optional<Instant> since = view.log.endedAt();
+    if (!view.seen.connector.inEngine || !since || view.seen.metrics)
+        return std::nullopt;
+    const Diagnosis diagnosis{.severity = rule::notRunning.severity,
+                              .summary = view.subject() + " is not running",
+                              .evidence = "Debezium Server's log says that it was stopped, so it delivers nothing.",
+                              .nextStep = "Start Debezium Server.",
+                              .cause = "stopped"};
+    return faultSince(view, Fault::Kind::NotRunning, diagnosis, *since, view.doubtLimit());
+}
+
 MaybeFault taskFailure(const ConnectorView& view) {
     const ConnectStatus& connector = view.seen.connector;
     const bool onlyLogged = connector.units.isEmpty() && !view.connectUnread() && view.log.failedAt();
@@ -67,6 +84,7 @@ MaybeFault taskFailure(const ConnectorView& view) {
                         .cause = advice.cause,
                         .role = trouble.role(),
                         .details = trouble.quote};
+    diagnosis.server = refusingServer(trouble, connector);
     diagnosis.summary = view.subject() + (failed.name == "connector" ? "" : ": " + failed.name) + " has failed";
     if (trouble.known())
         diagnosis.summary += " because " + advice.reason;
@@ -169,6 +187,7 @@ Fault stallOf(const ConnectorView& view, const Trouble& trouble, const QString& 
                               .nextStep = advice.nextStep,
                               .cause = advice.cause,
                               .role = trouble.role(),
+                              .server = refusingServer(trouble, view.seen.connector),
                               .details = trouble.quote};
     const Duration lasted = view.now - since;
     // Under a quota Kafka answers only every few seconds.
@@ -329,7 +348,8 @@ MaybeFault fallingBehind(const ConnectorView& view) {
 } // namespace
 
 std::optional<Fault> faultOf(const ConnectorView& view) {
-    for (const auto check : {engineFailure, taskFailure, pausedOrStopped, tasksNotRunning, workerLost}) {
+    for (const auto check :
+         {engineFailure, engineEnded, taskFailure, pausedOrStopped, tasksNotRunning, workerLost}) {
         if (auto fault = check(view))
             return fault;
     }

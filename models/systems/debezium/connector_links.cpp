@@ -23,6 +23,9 @@ void addEndpoints(const Sighting& seen, const QStringList& topics, const Endpoin
         const QString server = connector.database.contains(':') ? connector.database : connector.database + ":5432";
         transit.reads << Endpoint{.kind = Endpoint::Kind::Slot, .name = connector.slot, .addresses = {server}};
     }
+    // Debezium Server's sink may be any system.
+    if (connector.inEngine)
+        return;
     const QString prefix = seen.id + '.';
     if (!seen.prefixUnknown)
         transit.writes << onKafka(Endpoint::Kind::Topic, prefix);
@@ -90,9 +93,12 @@ std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSum
                !look.connector.snapshotOnly && lasted(holding.inactiveSince) >= look.stallLimit &&
                summary.transit.passedUpTo < holding.inactiveSince) {
         diagnosis.summary = subject + "it is not reading its slot " + slot.name;
-        diagnosis.evidence = "Kafka Connect says RUNNING, but PostgreSQL has had no client on the slot for " +
+        diagnosis.evidence = QString(look.connector.inEngine ? "" : "Kafka Connect says RUNNING, but ") +
+                             "PostgreSQL has had no client on the slot for " +
                              roughly(lasted(holding.inactiveSince)) + '.';
         diagnosis.nextStep = "Read the worker's log. If it shows no error, the connection hangs: restart the task.";
+        if (look.connector.inEngine)
+            diagnosis.nextStep = "Check that Debezium Server is running, and read its log.";
     } else if (look.empty && lasted(holding.unsentSince) >= look.stallLimit) {
         diagnosis.summary = subject + "PostgreSQL sends it nothing";
         diagnosis.evidence = "It is connected and has nothing queued, but for " +

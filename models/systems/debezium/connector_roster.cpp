@@ -57,13 +57,19 @@ void addFigures(const Reading& reading, Sighting& sighting) {
 void addFromEngineLog(const Reading& reading, QMap<QString, Sighting>& sightings) {
     if (!reading.log || !reading.log->engineConnector || !reading.connectUrl.isEmpty())
         return;
-    QString id = *reading.log->engineConnector;
+    const EngineConnector& logged = *reading.log->engineConnector;
+    QString id = logged.prefix;
     if (id.isEmpty() && sightings.size() == 1)
         id = sightings.firstKey();
     if (id.isEmpty())
         return;
     sightings[id].id = id;
-    sightings[id].connector.inEngine = true;
+    ConnectStatus& connector = sightings[id].connector;
+    connector.inEngine = true;
+    if (!logged.host.isEmpty()) {
+        connector.slot = logged.slot;
+        connector.database = logged.port.isEmpty() ? logged.host : logged.host + ':' + logged.port;
+    }
 }
 
 QString workerOf(const Sighting& sighting) {

@@ -24,6 +24,8 @@ bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& as
     case Fault::Kind::Failed: return statesKnown || (view.logRead && view.connectUrl.isEmpty());
     case Fault::Kind::Paused: return statesKnown && !connector.any("PAUSED") && !connector.any("STOPPED");
     case Fault::Kind::NotRunning:
+        if (connector.inEngine)
+            return !view.log.endedAt() || view.seen.metrics;
         return connector.tasksRun() && (view.seen.jmx != Sighting::Jmx::Unread || assessment.sound);
     case Fault::Kind::Stalled:
         if (assessment.fault && assessment.fault->kind == Fault::Kind::FallingBehind)

@@ -86,12 +86,11 @@ QStringList blindSpotsOf(const ConnectorView& view) {
         return spots;
     }
     if (seen.connector.inEngine && seen.metrics)
-        return {
-            "Debezium Server does not report what its sink has taken, so a sink that hangs shows only once more "
-            "changes wait behind it. If it reads PostgreSQL, add that server as a source to watch its slot."};
+        return {"Debezium Server does not report what its sink has taken, so a sink that hangs shows only once "
+                "more changes wait behind it. A heartbeat.interval.ms keeps them coming."};
     if (seen.connector.inEngine && seen.jmx == Coverage::NotConfigured)
-        return {"Only Debezium Server's log is read, so a sink that hangs is not seen. Give the source its "
-                "metrics_url."};
+        return {"Only Debezium Server's log is read, so a process that was killed or a sink that hangs is not "
+                "seen. Give the source its metrics_url."};
     if (seen.connector.inEngine && (view.log.atDatabase() || view.log.failedAt() || !seen.beansMayBeHidden))
         return spots;
     if (!seen.connector.twins.isEmpty())

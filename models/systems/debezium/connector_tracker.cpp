@@ -133,9 +133,11 @@ void Tracker::addUnreadParts(const Reading& reading, const QList<Sighting>& sigh
         else
             update.remark += "; " + worker.summary;
     }
+    const bool hasEngineLog = reading.log && reading.log->engineConnector;
     if (parts.isEmpty() && sightings.isEmpty() && !m_roster.hasEverSeenOne() &&
-        (reading.metrics || !m_snapshots.connectors().isEmpty())) {
-        const QString server = reading.connect ? "Kafka Connect" : "JMX";
+        (reading.metrics || hasEngineLog || !m_snapshots.connectors().isEmpty())) {
+        const QString channel = hasEngineLog && !reading.metrics ? "The log" : "JMX";
+        const QString server = reading.connect ? "Kafka Connect" : channel;
         parts << UnreadPart{.id = "connectors",
                             .summary = server + " shows no Debezium connector",
                             .hides = "Nothing is being watched.",

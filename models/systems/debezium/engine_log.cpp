@@ -9,13 +9,9 @@ namespace hw::debezium {
 namespace {
 
 EngineLogEntry engineEntry(const QString& level, const QString& thread, const QString& text) {
-    static const QRegularExpression inThread(
-        R"(^debezium-[a-z0-9]+connector-(.+)-change-event-source-coordinator$)");
-    static const QRegularExpression inSettings(R"((?:^|\n)\s+topic\.prefix = ([\w.-]+))");
-    const QString named = inThread.match(thread).captured(1);
     return {.text = text,
             .complains = level == "WARN" || level == "ERROR" || text.startsWith("Failed with retriable exception"),
-            .connector = named.isEmpty() ? inSettings.match(text).captured(1) : named};
+            .thread = thread};
 }
 
 QString traceOf(QJsonObject exception) {
@@ -44,6 +40,35 @@ std::optional<EngineLogEntry> EngineLogEntry::parse(const QByteArray& line) {
     if (!match.hasMatch())
         return std::nullopt;
     return engineEntry(match.captured(1), match.captured(2), match.captured(3));
+}
+
+void EngineConnector::learnFrom(const EngineLogEntry& entry) {
+    static const QRegularExpression inThread(
+        R"(^debezium-[a-z0-9]+connector-(.+)-(?:change-event-source-coordinator|connection-validation)$)");
+    if (const QRegularExpressionMatch match = inThread.match(entry.thread); match.hasMatch())
+        prefix = match.captured(1);
+    if (entry.text.endsWith("to 'INITIALIZING'"))
+        slot = host = port = QString();
+    if (entry.text.startsWith("Starting PostgresConnectorTask"))
+        slot = "debezium";
+    if (entry.text.startsWith("Starting ")) {
+        for (const QString& line : entry.text.split('\n'))
+            learnFromSetting(line);
+    }
+}
+
+void EngineConnector::learnFromSetting(const QString& line) {
+    static const QRegularExpression setting(R"(^   ([\w.]+) = ([\w.-]+)\s*$)");
+    const QRegularExpressionMatch match = setting.match(line);
+    const QString name = match.captured(1);
+    if (name == "topic.prefix")
+        prefix = match.captured(2);
+    else if (name == "slot.name")
+        slot = match.captured(2);
+    else if (name == "database.hostname")
+        host = match.captured(2);
+    else if (name == "database.port")
+        port = match.captured(2);
 }
 
 } // namespace hw::debezium

@@ -13,16 +13,29 @@ struct EngineLogEntry {
     QString text;
     /// It is a warning, an error, or the engine's report of a retry.
     bool complains = false;
-    /// The connector's topic prefix. Most entries do not give it.
-    QString connector;
+    QString thread;
 
     /// Nothing if the line is in neither of Debezium Server's layouts, plain and JSON.
     static std::optional<EngineLogEntry> parse(const QByteArray& line);
 
     /// The engine gives up, and the process ends.
     bool tellsOfFailure() const { return text.startsWith("Engine has failed with"); }
+    bool tellsOfEnd() const { return text == "Engine is stopped."; }
     /// The engine has started its connector, so any earlier failure is over.
     bool tellsOfStart() const { return text.endsWith("to 'POLLING_TASKS'"); }
+};
+
+/// What the log has said of its one connector. Most lines do not name it.
+struct EngineConnector {
+    /// Each is empty until a line has given it.
+    QString prefix;
+    QString slot;
+    QString host;
+    QString port;
+
+    void learnFrom(const EngineLogEntry& entry);
+    /// As it starts, the engine lists its settings, each on an indented line.
+    void learnFromSetting(const QString& line);
 };
 
 } // namespace hw::debezium

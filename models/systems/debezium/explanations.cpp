@@ -7,7 +7,7 @@ namespace {
 
 Explanation explainResult(const QString& table, const QString& status, bool incremental) {
     const QString stillCompletes =
-        incremental ? "The snapshot still reports COMPLETED." : "That ends the snapshot.";
+        incremental ? "Debezium reports such a snapshot as COMPLETED all the same." : "That ends the snapshot.";
     const QString notCopied = table + " was not copied: ";
     if (status == "SUCCEEDED")
         return {table + " was copied", "Every row that it had was sent to its topic."};

@@ -193,7 +193,8 @@ Result<JmxReading> beansInExposition(const QByteArray& text) {
         !scanned)
         return fail(scanned.error());
     if (!builder.isWorker())
-        return fail(Failure::Kind::NotFound, "has metrics, but none of Kafka Connect's or Debezium's");
+        return fail(Failure::Kind::NotFound, "has metrics, but none of Kafka Connect's or Debezium's. Debezium "
+                                             "Server has none while it cannot reach its database");
     return builder.reading();
 }
 

@@ -30,6 +30,7 @@ void LogAccount::add(const LogClue& clue, Instant now) {
             m_failure = clue.trouble;
         m_failedAt = time;
         break;
+    case LogClue::Kind::Ended: m_endedAt = time; break;
     case LogClue::Kind::Stopped: *this = {}; break;
     case LogClue::Kind::Refused: break;
     }

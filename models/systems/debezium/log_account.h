@@ -25,6 +25,7 @@ public:
     std::optional<Instant> failedAt() const { return m_failedAt; }
     /// The error that ended Debezium's engine, if that is what failed.
     const Trouble& failure() const { return m_failure; }
+    std::optional<Instant> endedAt() const { return m_endedAt; }
     std::optional<Instant> lastCommit() const { return m_lastCommit; }
 
 private:
@@ -43,6 +44,7 @@ private:
     Side m_kafka;
     std::optional<Instant> m_failedAt;
     Trouble m_failure;
+    std::optional<Instant> m_endedAt;
     std::optional<Instant> m_lastCommit;
 };
 

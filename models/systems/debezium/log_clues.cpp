@@ -64,11 +64,15 @@ void ClueScanner::addCause(const QString& trace) {
 }
 
 void ClueScanner::addEngineEntry(const EngineLogEntry& entry) {
-    m_engineConnector = entry.connector.isEmpty() ? m_engineConnector.value_or(QString()) : entry.connector;
+    if (!m_engineConnector)
+        m_engineConnector.emplace();
+    m_engineConnector->learnFrom(entry);
     m_complaining = entry.complains;
     m_engineFailing = entry.tellsOfFailure();
     if (entry.tellsOfStart())
         add(LogClue::Kind::Stopped);
+    else if (entry.tellsOfEnd())
+        add(LogClue::Kind::Ended);
     else if (m_complaining)
         addCause(entry.text.left(longestLogLine));
     else if (milestoneIn(entry.text.toUtf8()) == LogClue::Kind::Streaming)
@@ -114,10 +118,8 @@ void ClueScanner::addEntry(const QByteArray& whole) {
 }
 
 void ClueScanner::addLine(const QByteArray& line) {
-    // The engine lists its settings as it starts, before it has reached its database.
-    const QByteArray prefixSetting = "   topic.prefix = ";
-    if (m_engineConnector && line.startsWith(prefixSetting))
-        m_engineConnector = QString::fromUtf8(line.mid(prefixSetting.size()).trimmed());
+    if (m_engineConnector && line.startsWith(' '))
+        m_engineConnector->learnFromSetting(QString::fromUtf8(line.left(longestLogLine)));
     if (line.isEmpty() || line.front() == '\t' || line.front() == ' ')
         return;
     const bool startsEntry = line.front() == '[' || line.front() == '{' || QChar::isDigit(uchar(line.front()));

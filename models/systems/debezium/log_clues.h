@@ -13,6 +13,7 @@ struct LogClue {
         Streaming, ///< Debezium reached its database.
         Refused,   ///< Connect could not send a record, and either drops it or fails the task.
         Failed,
+        Ended,   ///< Debezium Server has shut its engine down.
         Stopped, ///< Connect stopped the task or created it anew, so earlier lines no longer describe it.
     };
 
@@ -30,8 +31,8 @@ struct LogClues {
     QList<LogClue> clues;
     /// The topic prefix of each connector that has logged a notification, by Connect's name.
     QMap<QString, QString> prefixes;
-    /// Set if it is Debezium Server's log: its connector's topic prefix, which is empty until a line has given it.
-    std::optional<QString> engineConnector;
+    /// Set if it is Debezium Server's log.
+    std::optional<EngineConnector> engineConnector;
 };
 
 /// Finds the clues in a worker's log, plain or JSON. A log's times have no zone, so only their differences are
@@ -52,7 +53,7 @@ private:
     QString m_connector;
     bool m_complaining = false;
     bool m_engineFailing = false;
-    std::optional<QString> m_engineConnector;
+    std::optional<EngineConnector> m_engineConnector;
     QByteArray m_lastEntryStart;
     QList<std::pair<LogClue, std::optional<Instant>>> m_found;
     QMap<QString, QString> m_prefixes;

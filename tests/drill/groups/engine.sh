@@ -15,7 +15,7 @@ keep_engine_log() {
     mv "$dir/engine.log" "$out/engine.log"
 }
 
-# engine_on DATABASE json|plain starts the engine on a new database, waits until it streams, and watches it.
+# engine_on DATABASE json|plain [PROPERTY...] starts the engine on a new database, waits until it streams, and watches it.
 engine_on() {
     engine_of[$1]=postgres
     postgres_sql "CREATE DATABASE $1"
@@ -23,7 +23,7 @@ engine_on() {
     sql "$1" "CREATE TABLE orders (id serial PRIMARY KEY, item text)"
     insert "$1" 20
     afterwards keep_engine_log
-    engine_start "$1" "$2"
+    engine_start "$@"
     afterwards stop_server engine KILL
     eventually 120 grep -q "Processing messages" "$dir/engine.log"
     eventually 30 ln "$dir/sink-$1/keys" "$out/keys.link"
@@ -77,6 +77,24 @@ drill_engine_sink_hangs() {
     expect_finding --rule connector.stalled --pipeline hung --cause sink --never Kafka -- reached_sink hung
     rm "$dir/sink-hung/hang"
     expect_recovery reached_sink hung
+}
+
+incident engine-idle-sink-hangs "The same, with one change stuck and only heartbeats behind it"
+drill_engine_idle_sink_hangs() {
+    engine_on lonely plain heartbeat.interval.ms=1000
+    touch "$dir/sink-lonely/hang"
+    insert lonely 1
+    expect_finding --rule connector.stalled --pipeline lonely --cause sink -- reached_sink lonely
+}
+
+incident engine-stopped "The engine is stopped cleanly"
+drill_engine_stopped() {
+    engine_on halted json
+    stop_server engine TERM
+    insert halted 5
+    expect_finding --rule connector.not_running --pipeline halted --says 'Start Debezium Server' -- reached_sink halted
+    engine_start halted json
+    expect_recovery reached_sink halted
 }
 
 incident engine-sink-fails "The engine's sink fails, which ends the process"

@@ -32,13 +32,23 @@ public class EngineHost {
                 .using(EngineHost::completed)
                 .notifying((records, committer) -> deliver(records, committer, sink))
                 .build();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> close(engine)));
         Executors.newSingleThreadExecutor().execute(() -> {
             try {
                 engine.run();
             } finally {
+                // While it is being shut down, this waits for that to end.
                 System.exit(1);
             }
         });
+    }
+
+    private static void close(DebeziumEngine<?> engine) {
+        try {
+            engine.close();
+        } catch (IOException | IllegalStateException alreadyStopped) {
+            Logger.getLogger("io.debezium.server.DebeziumServer").info("The engine had stopped already");
+        }
     }
 
     private static void logAs(String format) {

@@ -237,7 +237,7 @@ private slots:
         fillIn({{"File", path("report.html")}}, "Save");
         const QString report = contentOf(path("report.html"));
         const QString impact = report.section("<h2>Impact</h2>", 1).section("</section>", 0, 0);
-        for (const char* part : {"Broker 2 is down", "Changefeed orders held data up since", "Its data was up to 2",
+        for (const char* part : {"Broker 2 is down", "Changefeed orders was held up since", "Its data was up to 2",
                                  "Who did what", "saving the &lt;b&gt;log&lt;/b&gt;", "Restarted broker 2", "<svg"})
             HW_CONTAINS(impact, part);
         QVERIFY(report.indexOf("<h2>Findings") < report.indexOf("<h2>What happened"));

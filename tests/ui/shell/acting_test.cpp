@@ -121,6 +121,25 @@ private slots:
         QCOMPARE(silences.first().pipeline, rides);
     }
 
+    void silencingOneConsequenceLeavesTheRestOfItsIncident() {
+        showPage("changefeeds");
+        clickRow(*visible<ui::DataTable>(window(), "Changefeeds"), "orders");
+        desk.settledPicture();
+        click(*visible<ui::FindingBanner>(window()), "Silence");
+        submit("Silence");
+        QVERIFY(desk.board().openFindings("crdb-prod", orders).first().silence);
+        QVERIFY(!desk.board().openFindings("pg-main", "shop").first().silence);
+    }
+
+    void theSnapshotsBannerFollowsTheSelection() {
+        showPage("snapshots");
+        ui::DataTable& table = *visible<ui::DataTable>(window(), "Snapshots");
+        clickRow(table, "Aborted");
+        QTRY_VERIFY(visible<ui::FindingBanner>(window())->headline().contains("inventory"));
+        clickRow(table, "public.audit_log");
+        QTRY_VERIFY(visible<ui::FindingBanner>(window())->headline().contains("billing"));
+    }
+
     void thePaletteDismissesAFinding() {
         const auto isOpen = [this] { return !desk.board().openFindings("cdc", "inventory").isEmpty(); };
         QVERIFY(isOpen());

@@ -86,13 +86,36 @@ private slots:
         QCOMPARE(site.rig.rules("shop"), "");
     }
 
+    void itsSettingsNameItsSlotAndOnlyAStopThatLastsIsAFinding_data() { addLayouts(); }
+    void itsSettingsNameItsSlotAndOnlyAStopThatLastsIsAFinding() {
+        Site site;
+        watch(site);
+        say({"INFO",
+             "Starting PostgresConnectorTask with configuration:\n   slot.name = one\n   database.hostname = db"});
+        start();
+        site.play(1min);
+        const Endpoint slot = site.rig.pipeline("shop").transit.reads.value(0);
+        QCOMPARE(slot.name + ' ' + slot.addresses.value(0), "one db:5432");
+        say({"INFO", "Engine is stopped."});
+        site.play(1min);
+        QVERIFY(site.rig.pipeline("shop").health != Health::Ok);
+        start();
+        site.play(6min);
+        QCOMPARE(site.opened, QStringList());
+        say({"INFO", "Engine is stopped."});
+        site.play(7min);
+        QCOMPARE(site.rig.rules("shop"), "not_running");
+    }
+
     void aFailureLastsUntilTheEngineHasStartedAgain_data() { addLayouts(); }
     void aFailureLastsUntilTheEngineHasStartedAgain() {
         Site site;
         watch(site);
-        // It has never reached its database, so only its settings name it.
-        say({"INFO",
-             "Starting PostgresConnectorTask with configuration:\n   slot.name = one\n   topic.prefix = shop"});
+        say({"INFO", "Engine state has changed from 'CREATING' to 'INITIALIZING'"});
+        site.play(10s);
+        QVERIFY(site.rig.board().health() != Health::Ok);
+        // It never gets as far as listing its settings, so only a thread names it.
+        say({"ERROR", "Failed testing connection", "debezium-postgresconnector-shop-connection-validation"});
         say({.level = "ERROR",
              .message = "Engine has failed with ",
              .causes = {"It cannot start", "FATAL: password authentication failed"}});

@@ -62,7 +62,7 @@ class ReplayTest : public Suite {
 
 private slots:
     void initTestCase() {
-        demo::Demo demo(rig.clock, rig.assembly.story());
+        demo::Demo demo(rig.clock, rig.assembly.story(), 36s);
         rig.assembly.workspace().openSimulated(demo.workspace().value(), {});
         while (demo.step()) {
             rig.round();

@@ -1,5 +1,7 @@
 #include "models/report/board_report.h"
 #include "models/text/json.h"
+#include "tests/support/fake_connect.h"
+#include "tests/support/fake_couch.h"
 #include "tests/support/station.h"
 #include "tests/unit/flows/shop_flow.h"
 
@@ -97,6 +99,38 @@ private slots:
         shop.runAndAlert(8min);
         QCOMPARE(incidentsOf(shop), QStringList({"connector.task_failed slot.inactive", "group.stalled"}));
         QCOMPARE(shop.take(), QStringList({"firing connector.task_failed", "firing group.stalled"}));
+    }
+
+    void oneRefusedPasswordIsOneIncidentAndAnotherErrorIsNotPartOfIt() {
+        Rig rig;
+        FakeConnect connect;
+        connect.connectors.clear();
+        const auto add = [&connect](const QString& name, const char* host, const char* trace) {
+            connect.connectors[name] = {
+                .prefix = name, .config = {{"database.hostname", host}}, .taskState = "FAILED", .trace = trace};
+        };
+        add("a", "one.invalid", "password authentication failed");
+        add("b", "one.invalid", "password authentication failed");
+        add("c", "one.invalid", "RecordTooLargeException");
+        add("d", "two.invalid", "password authentication failed");
+        FakeCouch couch;
+        for (const char* job : {"alpha", "beta"})
+            couch.overrides[job] = {{"state", "crashing"},
+                                    {"error_count", 3},
+                                    {"info", QJsonObject{{"error", "unauthorized: the target"}}}};
+        rig.watch({QJsonObject{{"name", "cdc"}, {"type", "debezium"}, {"connect_url", connect.url()}},
+                   QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}}});
+        for (int poll = 0; poll < 12; ++poll)
+            rig.round(10s);
+        QStringList incidents;
+        for (const Incident& incident : rig.board().openIncidents()) {
+            QStringList names;
+            for (const Finding& finding : incident.findings())
+                names << finding.subject;
+            incidents << names.join('+');
+        }
+        incidents.sort();
+        QCOMPARE(incidents, QStringList({"a+b", "alpha+beta", "c", "d"}));
     }
 
     void aPauseIsNotWaitedOutWhileItsSlotRunsOut() {

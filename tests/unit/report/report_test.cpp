@@ -34,11 +34,12 @@ private slots:
         QTextDocument document;
         // With no QGuiApplication the default font has no size, which the readers warn of.
         document.setDefaultFont(QFont("any", 10));
-        // Styles need a QGuiApplication.
-        document.setHtml(asHtml(story).section("</style>", 1));
+        // Styles and the font for code need a QGuiApplication.
+        document.setHtml(asHtml(story).section("</style>", 1).replace("pre>", "p>"));
         QStringList texts{document.toPlainText()};
 #if QT_CONFIG(textmarkdownreader)
-        document.setMarkdown(asMarkdown(story));
+        QString markdown = asMarkdown(story);
+        document.setMarkdown(markdown.remove(markdown.section("Details:", 1).section("## Notes", 0, 0)));
         texts << document.toPlainText();
 #endif
         for (const QString& text : std::as_const(texts)) {
@@ -69,14 +70,29 @@ private slots:
         couch.crashing = {"beta"};
         play(60);
         rig.annotate({.time = rig.clock.now(), .author = "bo", .text = "restored the target"});
-        HW_CONTAINS(reportNow(), "1 incident: 1 held data up, 1 had not ended.");
+        HW_CONTAINS(reportNow(), "1 incident: 1 held a pipeline up, 1 had not ended.");
         couch.crashing.clear();
         play(30);
         const QString impact = reportNow().section("## Impact", 1).section("\n## ", 0, 0);
-        for (const char* part : {"1 incident: 1 held data up.", "**Late:** Replication beta held data up from",
+        for (const char* part : {"1 incident: 1 held a pipeline up.", "**Late:** Replication beta was held up from",
                                  "(5 min)", "Note by bo: restored the target", "**Outcome:** Resolved"})
             HW_CONTAINS(impact, part);
         QVERIFY2(!impact.contains("before it") && !impact.contains("Missing"), qPrintable(impact));
+    }
+
+    void aLossThatWasOnlyDismissedIsNotCalledOver() {
+        Story story;
+        FindingRow loss;
+        loss.diagnosis = {.summary = "300 documents are missing", .losesData = true};
+        loss.ended = loss.since + 18s;
+        const auto factsNow = [&] {
+            story.findings = {loss};
+            return asMarkdown(story).section("## Impact", 1).section("## Findings", 0, 0);
+        };
+        QVERIFY(!factsNow().contains("may"));
+        loss.dismissed = true;
+        HW_CONTAINS(factsNow(), "Then it was dismissed, and the trouble may have gone on.");
+        HW_CONTAINS(factsNow(), "the data may still be missing");
     }
 
     void aSpreadsheetRunsNoCellAndRoundsNoId() {
