@@ -157,7 +157,8 @@ private slots:
         scene.play(10s);
         scene.targetDown = true;
         scene.play(1min);
-        HW_CONTAINS(scene.rig.finding({}, "partly_readable").summary, "a replication's target, cannot be reached");
+        HW_CONTAINS(scene.rig.finding({}, "partly_readable").summary,
+                    "cannot be reached, and is a replication's target");
         QCOMPARE(scene.rig.rules(alpha), "");
 
         scene.waiting = 25;
