@@ -115,9 +115,9 @@ private slots:
         add("d", "two.invalid", "password authentication failed");
         FakeCouch couch;
         for (const char* job : {"alpha", "beta"})
-            couch.overrides[job] = {{"state", "crashing"},
-                                    {"error_count", 3},
-                                    {"info", QJsonObject{{"error", "unauthorized: the target"}}}};
+            couch.entries[job] = {{"state", "crashing"},
+                                  {"error_count", 3},
+                                  {"info", QJsonObject{{"error", "unauthorized: the target"}}}};
         rig.watch({QJsonObject{{"name", "cdc"}, {"type", "debezium"}, {"connect_url", connect.url()}},
                    QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}}});
         for (int poll = 0; poll < 12; ++poll)
