@@ -136,7 +136,7 @@ private slots:
         ui::DataTable& table = *visible<ui::DataTable>(window(), "Snapshots");
         clickRow(table, "Aborted");
         QTRY_VERIFY(visible<ui::FindingBanner>(window())->headline().contains("inventory"));
-        clickRow(table, "public.audit_log");
+        clickRow(table, "In progress, 1 table failed");
         QTRY_VERIFY(visible<ui::FindingBanner>(window())->headline().contains("billing"));
     }
 
