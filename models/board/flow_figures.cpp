@@ -63,14 +63,18 @@ FlowFigure allFlows(const QList<FlowRow>& rows) {
     for (const FlowRow& row : rows)
         words << standingOf(row.flow);
     QStringList parts;
-    for (const char* word : {"stopped", "incomplete", "slow", "unknown", "current"}) {
+    for (const char* word : {"stopped", "incomplete", "slow", "unknown"}) {
         if (const qsizetype count = words.count(QLatin1String(word)); count > 0)
             parts << grouped(count) + ' ' + word;
     }
     const qsizetype partly = std::ranges::count_if(rows, [](const FlowRow& row) { return row.flow.partlyChecked; });
-    if (partly == 0)
-        return {parts.join(", "), "None has a blind spot"};
-    return {parts.join(", "), counted(partly, "flow") + (partly == 1 ? " is" : " are") + " only partly checked"};
+    const QString checked = partly == 0
+                                ? "No flow has a blind spot"
+                                : counted(partly, "flow") + (partly == 1 ? " is" : " are") + " only partly checked";
+    const QString current = grouped(words.count("current")) + " current";
+    if (parts.isEmpty())
+        return {current, checked};
+    return {parts.join(", "), words.contains("current") ? current + ". " + checked : checked};
 }
 
 } // namespace hw

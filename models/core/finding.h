@@ -30,10 +30,13 @@ enum class Role : std::uint8_t {
     Late,        ///< It follows from whichever stage holds the flow up.
     Outage,      ///< A server is down.
     Symptom,     ///< What an Outage of that server would also show.
+    Rewind,      ///< The pipeline went back to an earlier position.
+    Repeat, ///< It holds data up while it does earlier work again. That follows from a Rewind, if one was seen.
 };
 
 constexpr bool stopsData(Role role) {
-    return role == Role::Stop || role == Role::InputFails || role == Role::OutputFails || role == Role::Unread;
+    return role == Role::Stop || role == Role::InputFails || role == Role::OutputFails || role == Role::Unread ||
+           role == Role::Repeat;
 }
 
 /// What is wrong, how we know and what to do, in plain text.

@@ -118,6 +118,11 @@ const Finding* Incidents::causeOf(const Finding& finding) const {
         return nullptr;
     if (diagnosis.role == Role::Late)
         return whyLate(finding, *stage);
+    if (diagnosis.role == Role::Repeat) {
+        QList<const Finding*> rewinds = m_byPipeline.value({finding.source, finding.pipeline});
+        rewinds.removeIf([](const Finding* each) { return each->diagnosis.role != Role::Rewind; });
+        return foremost(rewinds);
+    }
     if (diagnosis.role == Role::Unread || diagnosis.role == Role::Backlog) {
         const Stage* reader = m_map.readerOf(*stage);
         if (const Finding* stop = stopOf(reader, finding))

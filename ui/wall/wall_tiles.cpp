@@ -17,11 +17,14 @@ struct Candidate {
     auto rank() const { return std::tuple<int, bool, int, const QString&>(urgency(health), !flow, number, name); }
 };
 
-QString figureOf(const Flow& flow, Instant now) {
+QString figureOf(const Flow& flow, Health health, Instant now) {
     if (flow.afterLoss)
         return "missing";
     if (flow.firstCopy)
         return "copying";
+    // A delay in a warning's colour would be taken for the trouble.
+    if (flow.pace == Flow::Pace::Current && health == Health::Warning)
+        return "on time";
     return behindText(flow, now).remove("at least ");
 }
 
@@ -58,7 +61,7 @@ void addTiles(WallScene& scene, const Board& board) {
     }
     for (const Candidate& each : all.first(named))
         scene.tiles << WallScene::Tile{each.health, each.name,
-                                       each.flow ? figureOf(*each.flow, board.time()) : QString()};
+                                       each.flow ? figureOf(*each.flow, each.health, board.time()) : QString()};
     for (const Health health : {Health::Critical, Health::Warning, Health::Unknown, Health::Ok}) {
         Tally alone;
         alone[health] = left[health];

@@ -41,12 +41,13 @@ inline constexpr Rule fallingBehind{.id = "replication.falling_behind",
 inline constexpr Rule rewound{.id = "replication.rewound",
                               .title = "rewound",
                               .timing = Condition::Timing::AtOnce,
-                              .severity = Health::Warning};
+                              .severity = Health::Warning,
+                              .role = Role::Rewind};
 inline constexpr Rule rescanning{.id = "replication.rescanning",
                                  .title = "re-scanning",
                                  .timing = Condition::Timing::AtOnce,
                                  .severity = Health::Warning,
-                                 .role = Role::Stop};
+                                 .role = Role::Repeat};
 /// Held on a cluster, whose nodes may disagree for a while.
 inline constexpr Rule checkpointDrift{.id = "replication.checkpoint_drift",
                                       .title = "checkpoint drift",

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # Debezium's engine as Debezium Server runs it: no Kafka Connect, and only its exporter and its log to go by.
 
 prepare() {

@@ -87,6 +87,13 @@ private slots:
         // All that is critical has the one cause.
         QCOMPARE(std::ranges::count(board().openIncidents(), Health::Critical, &Incident::health), 1);
         QVERIFY(!card("orders"));
+        // The re-scan is part of the rewind that caused it.
+        QList<qsizetype> sizes;
+        for (const Incident& incident : board().openIncidents()) {
+            if (incident.findings().first().subject == "sensor-sync")
+                sizes << incident.findings().size();
+        }
+        QCOMPARE(sizes, QList<qsizetype>{2});
         click(window(), "Pipelines");
         const QStringList worst = columnText(*visible<ui::DataTable>(window(), "Pipelines"), 1).mid(0, criticals);
         QVERIFY2(worst.contains("broker 2") && worst.contains("orders"), qPrintable(worst.join(", ")));

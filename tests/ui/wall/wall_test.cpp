@@ -174,6 +174,7 @@ private slots:
         QCOMPARE(card.rows.at(0).name + ' ' + card.rows.at(1).name, "shop orders");
         HW_CONTAINS(card.rows.at(0).detail, "complete up to");
         HW_CONTAINS(scene.nextLoss.value().detail, "the slot shop");
+        QCOMPARE(std::ranges::find(scene.tiles, QString("rides"), &ui::WallScene::Tile::name)->figure, "on time");
     }
 
     void itPicksUpEditsAndABadOneLeavesTheLastGoodRunningWithNoDialog() {
