@@ -20,7 +20,10 @@ struct EngineLogEntry {
 
     /// The engine gives up, and the process ends.
     bool tellsOfFailure() const { return text.startsWith("Engine has failed with"); }
-    bool tellsOfEnd() const { return text == "Engine is stopped."; }
+    /// An engine never runs again from this state, and its process may end before it can log that it has stopped.
+    bool tellsOfEnd() const {
+        return text.startsWith("Engine state has changed") && text.endsWith("to 'STOPPING'");
+    }
     /// The engine has started its connector, so any earlier failure is over.
     bool tellsOfStart() const { return text.endsWith("to 'POLLING_TASKS'"); }
 };

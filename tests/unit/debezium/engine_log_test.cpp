@@ -96,13 +96,13 @@ private slots:
         site.play(1min);
         const Endpoint slot = site.rig.pipeline("shop").transit.reads.value(0);
         QCOMPARE(slot.name + ' ' + slot.addresses.value(0), "one db:5432");
-        say({"INFO", "Engine is stopped."});
+        say({"INFO", "Engine state has changed from 'POLLING_TASKS' to 'STOPPING'"});
         site.play(1min);
         QVERIFY(site.rig.pipeline("shop").health != Health::Ok);
         start();
         site.play(6min);
         QCOMPARE(site.opened, QStringList());
-        say({"INFO", "Engine is stopped."});
+        say({"INFO", "Engine state has changed from 'POLLING_TASKS' to 'STOPPING'"});
         site.play(7min);
         QCOMPARE(site.rig.rules("shop"), "not_running");
     }
