@@ -23,7 +23,8 @@ QString figureOf(const Flow& flow, Health health, Instant now) {
     if (flow.firstCopy)
         return "copying";
     // A delay in a warning's colour would be taken for the trouble.
-    if (flow.pace == Flow::Pace::Current && health == Health::Warning)
+    const bool provedRecent = flow.completeUpTo && now - *flow.completeUpTo < 1min;
+    if (health == Health::Warning && flow.pace == Flow::Pace::Current && provedRecent)
         return "on time";
     return behindText(flow, now).remove("at least ");
 }

@@ -174,7 +174,12 @@ private slots:
         QCOMPARE(card.rows.at(0).name + ' ' + card.rows.at(1).name, "shop orders");
         HW_CONTAINS(card.rows.at(0).detail, "complete up to");
         HW_CONTAINS(scene.nextLoss.value().detail, "the slot shop");
-        QCOMPARE(std::ranges::find(scene.tiles, QString("rides"), &ui::WallScene::Tile::name)->figure, "on time");
+        const auto figureOf = [&scene](const QString& name) {
+            return std::ranges::find(scene.tiles, name, &ui::WallScene::Tile::name)->figure;
+        };
+        QCOMPARE(figureOf("rides"), "on time");
+        // It is re-scanning, so nothing proves how far it has got.
+        QVERIFY(figureOf("sensor-sync") != "on time");
     }
 
     void itPicksUpEditsAndABadOneLeavesTheLastGoodRunningWithNoDialog() {
