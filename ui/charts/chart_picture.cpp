@@ -51,6 +51,9 @@ Instant ChartPicture::timeAt(double x) const {
 }
 
 void ChartPicture::render() {
+    // Its data can come before its page has been laid out.
+    if (m_canvas.size.isEmpty())
+        return;
     QImage image(m_canvas.size * m_canvas.pixelRatio, QImage::Format_RGB32);
     image.setDevicePixelRatio(m_canvas.pixelRatio);
     QPainter painter(&image);

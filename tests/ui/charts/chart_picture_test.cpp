@@ -8,6 +8,15 @@ class ChartPictureTest : public Suite {
     Q_OBJECT
 
 private slots:
+    void aChartWithNoRoomYetPaintsNothing() {
+        QTest::failOnWarning(QRegularExpression("QPainter"));
+        const ui::Theme theme;
+        ui::LinePainter lines;
+        ui::ChartPicture picture({{600, 0}, 1}, {}, {}, theme, Zone::Utc, lines);
+        picture.render();
+        QVERIFY(picture.image().isNull());
+    }
+
     void aGapIsDrawnAsAGapAndALoneSampleShows() {
         ui::Theme theme;
         theme.apply(true);
