@@ -45,7 +45,9 @@ void addFigures(const Reading& reading, Sighting& sighting) {
     if (reading.offsets.offsets.contains(name))
         sighting.offsets = reading.offsets.offsets.value(name);
     sighting.offsetsFailed = reading.offsets.failures.contains(name);
-    for (const LogClue& clue : reading.log.value_or(LogClues()).clues) {
+    if (!reading.log)
+        return;
+    for (const LogClue& clue : reading.log->clues) {
         const bool isNamed =
             clue.connector == (name.isEmpty() ? sighting.id : name) || clue.connector == sighting.id;
         if (clue.connector.isEmpty() ? sighting.connector.inEngine : isNamed)
