@@ -60,9 +60,6 @@ Theme::Theme() {
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create("Fusion"));
     QApplication::setFont(font(Face::Body));
-    // Windows and macOS give these a font of their own.
-    for (const char* kind : {"QMenuBar", "QMenu", "QAbstractItemView", "QListView", "QMessageBox", "QTipLabel"})
-        QApplication::setFont(font(Face::Body), kind);
 }
 
 void Theme::apply(bool dark) {
@@ -70,6 +67,9 @@ void Theme::apply(bool dark) {
     m_colours = coloursFor(dark);
     QApplication::setPalette(paletteFor(m_colours));
     qApp->setStyleSheet(styleSheetFor(m_colours));
+    // Windows and macOS give these a font of their own, and again whenever the style changes.
+    for (const char* kind : {"QMenuBar", "QMenu", "QAbstractItemView", "QListView", "QMessageBox", "QTipLabel"})
+        QApplication::setFont(font(Face::Body), kind);
     emit changed();
 }
 
