@@ -42,7 +42,7 @@ if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   target_link_options(hw_wiring INTERFACE
     LINKER:--wrap=_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv
     LINKER:--wrap=_ZN7QThread5startENS_8PriorityE LINKER:--wrap=_ZN7QThread4waitE14QDeadlineTimer
-    LINKER:--wrap=_ZN11QThreadPool5startESt8functionIFvvEEi)
+    LINKER:--wrap=_ZN11QThreadPool5startESt8functionIFvvEEi LINKER:--wrap=_ZNK20QFutureInterfaceBase6derefTEv)
 endif()
 
 # `./dev bench` builds these with the release flags.

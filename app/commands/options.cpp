@@ -196,7 +196,8 @@ Result<Options> Options::parse(QStringList arguments) {
         {"record", Verb::Record},   {"report", Verb::Report}, {"serve", Verb::Serve},
         {"token", Verb::Token},     {"export", Verb::Export}, {"ack", Verb::Ack},
         {"silence", Verb::Silence}, {"note", Verb::Note},     {"doctor", Verb::Doctor}};
-    if (arguments.contains("--help") || arguments.contains("-h") || arguments.value(1) == "help")
+    if (arguments.contains("--help") || arguments.contains("-h") || arguments.value(1) == "help" ||
+        arguments.contains("/?"))
         return Options{Verb::Help};
     if (arguments.contains("--version"))
         return Options{Verb::Version};

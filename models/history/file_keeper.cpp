@@ -8,6 +8,7 @@
 #include <QCryptographicHash>
 #include <QDir>
 #include <QElapsedTimer>
+#include <QOperatingSystemVersion>
 
 namespace hw {
 namespace {
@@ -71,7 +72,10 @@ QString HistoryPlan::pathFor(const QString& workspace) {
     // The file may not exist yet, and must have the same store once it does.
     const QFileInfo file(workspace);
     const QString folder = file.dir().exists() ? file.dir().canonicalPath() : file.absolutePath();
-    const QString identity = file.exists() ? file.canonicalFilePath() : QDir(folder).filePath(file.fileName());
+    QString identity = file.exists() ? file.canonicalFilePath() : QDir(folder).filePath(file.fileName());
+    // There, a path names the same file in any letter case.
+    if (QOperatingSystemVersion::currentType() == QOperatingSystemVersion::Windows)
+        identity = identity.toLower();
     return QString("%1/history/%2-%3.highwater")
         .arg(dataFolder(), QFileInfo(identity).completeBaseName().left(40),
              QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().left(12));

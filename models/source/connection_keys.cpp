@@ -7,6 +7,8 @@
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
 
+#include <QRegularExpression>
+
 namespace hw {
 namespace {
 
@@ -28,10 +30,15 @@ bool hasAny(const QJsonObject& block, std::initializer_list<const char*> keys) {
 
 Secret secretInEnvironment(const QString& variable) {
     return [variable]() -> Result<QString> {
-        if (!qEnvironmentVariableIsSet(qUtf8Printable(variable)))
-            return invalid(
-                QString("the environment variable %1, which should hold the secret, is not set").arg(variable));
-        return qEnvironmentVariable(qUtf8Printable(variable));
+        if (qEnvironmentVariableIsSet(qUtf8Printable(variable)))
+            return qEnvironmentVariable(qUtf8Printable(variable));
+        // Anything else may be the secret itself, typed in the wrong place.
+        static const QRegularExpression usualName(R"(\A[A-Z_][A-Z0-9_]*\z)");
+        if (!variable.contains(usualName))
+            return invalid("the environment variable that should hold the secret is not set: give the variable's "
+                           "name, and not the secret itself");
+        return invalid(
+            QString("the environment variable %1, which should hold the secret, is not set").arg(variable));
     };
 }
 

@@ -63,16 +63,6 @@ struct System {
     QString testedWith;
 };
 
-/// A System's `watch`, for a Poller that makes itself from the settings and a Tracker that needs only the rules.
-template <class Poller, class Tracker, template <class, class> class Kind = PollingWatcher>
-Result<std::unique_ptr<Watcher>> watchWith(const WatchContext& context, HttpClient& http) {
-    auto poller = Poller::fromConfig(context, http);
-    if (!poller)
-        return fail(poller.error());
-    return std::make_unique<Kind<Poller, Tracker>>(std::move(*poller), Tracker(context.source.rules),
-                                                   *context.clock);
-}
-
 using Systems = QList<System>;
 
 /// Of every rule, the shared ones too.

@@ -3,6 +3,7 @@
 #include "models/workspace/key_table.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 
 #include <numeric>
 
@@ -22,6 +23,12 @@ qsizetype editDistance(const QString& a, const QString& b) {
     return row.back();
 }
 
+/// JSON takes a single backslash for an escape, which leaves a drive with no separator after it.
+bool hasLostBackslashes(const QString& path) {
+    static const QRegularExpression bareDrive(R"(\A[A-Za-z]:[^/\\])");
+    return path.contains(bareDrive);
+}
+
 void listUnread(const QJsonObject& block, const QString& prefix, const QStringList& known, const QString& place,
                 QStringList& warnings) {
     for (auto entry = block.begin(); entry != block.end(); ++entry) {
@@ -31,6 +38,9 @@ void listUnread(const QJsonObject& block, const QString& prefix, const QStringLi
                 listUnread(element.toObject(), key + "[].", known, place, warnings);
             continue;
         }
+        if (key.endsWith("_file") && hasLostBackslashes(entry.value().toString()))
+            warnings << QString(R"(The path in "%1"%2 has lost its backslashes: write each as \\ or as /.)")
+                            .arg(key, place);
         if (known.contains(key) || entry.key().startsWith('$') || entry.key().startsWith('_'))
             continue;
         if (std::ranges::any_of(known, [&](const QString& each) { return each.startsWith(key + '.'); })) {

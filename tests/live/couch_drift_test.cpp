@@ -275,6 +275,23 @@ private slots:
         job.stop();
     }
 
+    void verifySaysWhatAJobThatStandsAtZeroHasYetToCopy() {
+        StagedJob job(*lab, "uncopied");
+        job.session(10);
+        job.recreate(Target);
+        job.allowJobs(0);
+        job.create();
+        const auto rig = watching();
+        QVERIFY(rig->until([&] { return !logOf(*rig, job).versions.isEmpty(); }));
+        const couchdb::Verification result = verify(*rig, job);
+        const qint64 absent = job.documents(Source) - job.documents(Target);
+        job.allowJobs(500);
+        job.stop();
+        QCOMPARE(result.toCopy, absent);
+        QVERIFY(result.farFromCopied());
+        HW_CONTAINS(result.text(), "The target lacks 10 of the 10 documents compared");
+    }
+
     void aRestoredSourceIsAWarningUntilAChangeIsSkipped() {
         StagedJob job(*lab, "overrun", Target);
         job.start();

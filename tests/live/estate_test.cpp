@@ -184,10 +184,20 @@ private slots:
                               {"ca_file", path("tunnel.crt")},
                               {"proxy_env", "LAB_PROXY"}}),
                  "");
-        HW_CONTAINS(problemWith(couchWith("proxy", "http://" + lab->value("tinyproxy"))), "wants a login");
+        Rig turnedAway(true);
+        turnedAway.watch({couchWith("proxy", "http://" + lab->value("tinyproxy"))},
+                         object("{'rules': {'open_after': '0s'}}"));
+        QVERIFY(turnedAway.until([&] { return turnedAway.rules({}) == "unreachable"; }));
+        HW_CONTAINS(turnedAway.source().problem, "wants a login");
+        QCOMPARE(turnedAway.finding({}, "unreachable").nextStep, "Correct the source's settings.");
         const QString closed = lab->value("prometheus").remove("http://");
         for (const char* scheme : {"socks5://", "http://"})
             HW_CONTAINS(problemWith(couchWith("proxy", scheme + closed)), "the proxy at " + closed);
+    }
+
+    void aBrokerWithAPrivateAuthorityAsksForItsFile() {
+        HW_CONTAINS(problemWith(kafkaWith({{"token_file", write("token", tokenFor(1h))}, {"ca_file", ""}})),
+                    "give the CA file");
     }
 
     void aTokenFileIsReadAgainWhenSomethingRenewsIt() {

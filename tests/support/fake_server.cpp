@@ -57,7 +57,10 @@ void FakeServer::serve(QTcpSocket* socket) {
         return;
     socket->readAll();
     requests << request;
-    respond(socket, answer ? answer(request) : Reply{404});
+    if (resetsConnections)
+        socket->abort();
+    else
+        respond(socket, answer ? answer(request) : Reply{404});
 }
 
 void FakeServer::respond(QTcpSocket* socket, const Reply& reply) {

@@ -40,6 +40,8 @@ public:
     qsizetype count(const QByteArray& path) const;
 
     std::function<Reply(const Request&)> answer;
+    /// While set, every request is reset in place of its answer.
+    bool resetsConnections = false;
     QList<Request> requests;
 
 private:

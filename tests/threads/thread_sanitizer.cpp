@@ -5,6 +5,7 @@
 #ifdef __SANITIZE_THREAD__
 
 #include <QCoreApplication>
+#include <QFutureInterface>
 #include <QThread>
 #include <QThreadPool>
 
@@ -82,6 +83,17 @@ extern "C" void __wrap__ZN11QThreadPool5startESt8functionIFvvEEi(QThreadPool* po
         (*taken)();
     };
     __real__ZN11QThreadPool5startESt8functionIFvvEEi(pool, marked, priority);
+}
+
+// Whoever lets go of a future's result last destroys it, after all the others have let go.
+extern "C" bool __real__ZNK20QFutureInterfaceBase6derefTEv(QFutureInterfaceBase*);
+extern "C" bool __wrap__ZNK20QFutureInterfaceBase6derefTEv(QFutureInterfaceBase* future) {
+    void* result = &future->resultStoreBase();
+    __tsan_release(result);
+    const bool othersHoldIt = __real__ZNK20QFutureInterfaceBase6derefTEv(future);
+    if (!othersHoldIt)
+        __tsan_acquire(result);
+    return othersHoldIt;
 }
 
 // librdkafka starts C11 threads, which crash under a sanitizer that knows only of pthread_create.

@@ -90,7 +90,7 @@ void CheckpointPanel::showVerification() {
     const couchdb::Verification& result = *m_log.verification;
     Health health = Health::Unknown;
     if (result.clean())
-        health = result.conflicts > 0 ? Health::Warning : Health::Ok;
+        health = result.conflicts > 0 || result.farFromCopied() ? Health::Warning : Health::Ok;
     else if (result.missing > 0)
         health = result.filterUnknown ? Health::Warning : Health::Critical;
     const QString time = datedText(result.started, m_context.time.zone(), m_context.board.time());

@@ -125,7 +125,8 @@ Result<void> ExportDialog::submit() {
     if (!from || !to)
         return fail(from ? to.error() : from.error());
     const TimeRange range{std::max(*from, context().replay.reach().from), std::min(*to, board.present())};
-    const QString path = m_path->text().trimmed();
+    // Explorer's "Copy as path" adds the quotes.
+    const QString path = m_path->text().trimmed().remove('"');
     if (range.from > range.to || path.isEmpty())
         return invalid(path.isEmpty() ? "give the file a name" : "the range ends before it begins");
     if (QFileInfo::exists(path) && std::exchange(m_replace, path) != path)

@@ -13,6 +13,8 @@ struct Candidate {
     const Flow* flow = nullptr;
     /// A broker's, so that 10 comes after 9.
     int number = 0;
+    /// A broker's, which its tile shows in place of a figure.
+    QString state;
 
     auto rank() const { return std::tuple<int, bool, int, const QString&>(urgency(health), !flow, number, name); }
 };
@@ -35,8 +37,8 @@ QList<Candidate> candidatesOn(const Board& board) {
         all << Candidate{row.health(), row.flow.origin.name, &row.flow};
     for (const AnyPipelineRow& row : board.pipelines().rows()) {
         if (!row.summary->transit.isStage)
-            all << Candidate{row.health(), row.kind() + ' ' + row.summary->name, nullptr,
-                             row.summary->name.toInt()};
+            all << Candidate{row.health(), row.kind() + ' ' + row.summary->name, nullptr, row.summary->name.toInt(),
+                             row.summary->stateName()};
     }
     for (const SourceRow& source : board.sourcesWorseThanTheirPipelines())
         all << Candidate{source.health(), source.name()};
@@ -62,7 +64,8 @@ void addTiles(WallScene& scene, const Board& board) {
     }
     for (const Candidate& each : all.first(named))
         scene.tiles << WallScene::Tile{each.health, each.name,
-                                       each.flow ? figureOf(*each.flow, each.health, board.time()) : QString()};
+                                       each.flow ? figureOf(*each.flow, each.health, board.time())
+                                                 : inWords(each.state).toLower()};
     for (const Health health : {Health::Critical, Health::Warning, Health::Unknown, Health::Ok}) {
         Tally alone;
         alone[health] = left[health];

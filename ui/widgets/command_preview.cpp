@@ -5,6 +5,7 @@
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QOperatingSystemVersion>
 #include <QPlainTextEdit>
 
 namespace hw::ui {
@@ -18,6 +19,9 @@ void previewAndCopy(QWidget* parent, const Command& command, const QString& expl
     QLabel* title = plainLabel(plainLine(command.title), Theme::Face::Title);
     title->setWordWrap(true);
     QLabel* advice = plainLabel(explanation, Theme::Face::Body, true);
+    if (QOperatingSystemVersion::currentType() == QOperatingSystemVersion::Windows &&
+        command.text.contains("curl "))
+        advice->setText(explanation + " It runs in Git Bash, and not in cmd or PowerShell.");
     auto* text = new QPlainTextEdit(command.text);
     text->setAccessibleName("What is copied");
     text->setReadOnly(true);

@@ -197,6 +197,9 @@ Result<HttpReply> Download::result() {
         return fail(*m_problem);
     HttpReply answer = std::exchange(m_answer, {});
     answer.status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+    // A proxy that turns Highwater away says nothing about the server behind it.
+    if (m_reply->error() == QNetworkReply::ProxyAuthenticationRequiredError)
+        return invalid(proxyProblem(answer.server, *m_reply));
     if (answer.status == 0 || answer.status == 407 || (answer.ok() && m_reply->error() != QNetworkReply::NoError))
         return fail(Failure::Kind::Unreachable, transportProblem(answer.server, *m_reply));
     for (const auto& [name, value] : m_reply->rawHeaderPairs())

@@ -92,6 +92,10 @@ Failure KafkaHandle::explain(int code) const {
     if (m_refused)
         return {Failure::Kind::Refused,
                 QString("Kafka at %1 refused the login (%2)").arg(m_bootstrap, m_lastError)};
+    if (m_tlsFailed)
+        return {Failure::Kind::Unreachable, QString("no TLS connection to Kafka at %1: if its certificate is from "
+                                                    "your own authority, give the CA file (%2)")
+                                                .arg(m_bootstrap, m_lastError)};
     const QString reason =
         m_lastError.isEmpty() ? rd_kafka_err2str(static_cast<rd_kafka_resp_err_t>(code)) : m_lastError;
     return {Failure::Kind::Unreachable, QString("no answer from Kafka at %1: %2").arg(m_bootstrap, reason)};
@@ -105,6 +109,7 @@ void KafkaHandle::onError(rd_kafka_t* /*kafka*/, int code, const char* reason, v
     }
     if (code == RD_KAFKA_RESP_ERR__AUTHENTICATION && !isLostConnection(QString::fromUtf8(reason)))
         handle->m_refused = true;
+    handle->m_tlsFailed = code == RD_KAFKA_RESP_ERR__SSL;
     handle->m_lastError = excerpt(QString::fromUtf8(reason).section(": ", 1).section(" (after ", 0, 0));
 }
 

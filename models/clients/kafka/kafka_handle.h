@@ -47,6 +47,7 @@ private:
     QString m_bootstrap;
     QString m_lastError;
     bool m_refused = false;
+    bool m_tlsFailed = false;
     bool m_allDown = false;
 };
 

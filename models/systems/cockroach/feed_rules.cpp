@@ -116,10 +116,10 @@ Found catchingUp(const FeedView& view) {
     const auto left = timeToCatchUp(view);
     const QString pace = left ? "At this pace it will catch up in about " + roughly(*left) + '.'
                               : "It is too early to say when it will catch up.";
-    const QString wait = "Wait. Do not restart the feed, because that would repeat its scan.";
     const QString behind = view.row.lag ? "is " + lagText(view) + " behind and " : "is ";
     if (!view.row.scanUnderWay)
-        return about(view, rule::catchingUp.severity, behind + "catching up", {pace}, wait);
+        return about(view, rule::catchingUp.severity, behind + "catching up", {pace},
+                     "Wait. The feed is gaining by itself, and a restart would only set it back.");
 
     const bool backfill = scan.kind == Scan::Kind::Backfill;
     const QString work = backfill ? "the backfill that follows a schema change" : "its catch-up scan";
@@ -128,7 +128,7 @@ Found catchingUp(const FeedView& view) {
                              : QString();
     return about(view, rule::catchingUp.severity, behind + (backfill ? "backfilling" : "catching up") + toGo,
                  {"Its high-water does not move until " + work + " ends.", pace, sharing(view), deadlines(view)},
-                 wait);
+                 "Wait. Do not restart the feed, because that would repeat its scan.");
 }
 
 QString recoveryStep(const Changefeed& row, const FeedError& error) {

@@ -52,7 +52,7 @@ QString adviceText(const CheckpointPair& pair, const RestartPoint& point) {
     if (point.rule == RestartPoint::Rule::SinceSeq)
         return "Remove since_seq from the job unless you still need it.";
     if (point.verdict != RestartPoint::Verdict::SkipsChanges)
-        return "Accept it: a re-scan is safe.";
+        return QString("No repair is needed. ") + whatRescanDoes;
     const QString reset = "Reset the job; a plain restart would leave those documents missing.";
     return pair.settled ? reset
                         : "A running job looks like this for an instant at each checkpoint, so read both "

@@ -25,6 +25,9 @@ struct DiffExplanation {
     QString advice; ///< Whether to accept it or reset.
 };
 
+inline constexpr auto whatRescanDoes =
+    "A re-scan loses nothing, but brings back any document that was purged at the target only.";
+
 /// Newest first.
 QList<DiffRow> alignSessions(const CheckpointPair& pair);
 DiffExplanation explain(const CheckpointPair& pair);

@@ -84,12 +84,13 @@ Found missingData(const JobView& view) {
 }
 
 QString retryText(const JobView& view) {
-    const QString crashes = counted(std::max<qint64>(1, view.job.errorCount), "time");
+    const QString crashes = view.job.errorCount > 1 ? counted(view.job.errorCount, "time") : "once";
     const auto retry = nextRetry(view.job);
     if (!retry)
         return QString("It has failed to start %1, and CouchDB waits longer before each retry.").arg(crashes);
-    return QString("It has crashed %1 in a row. The next retry is due %2.")
-        .arg(crashes, *retry > view.now ? "in about " + roughly(*retry - view.now) : "now");
+    return QString("It has crashed %1. The next retry is due %2.")
+        .arg(view.job.errorCount > 1 ? crashes + " in a row" : crashes,
+             *retry > view.now ? "in about " + roughly(*retry - view.now) : "now");
 }
 
 /// Highwater's own failure to reach one of the job's ends is evidence that the end is what stops the job.
@@ -221,16 +222,18 @@ Found rewound(const JobView& view) {
         return Trouble{.predicate = "rewound on restart",
                        .evidence = facts + "The source and the target shared no checkpoint. That happens when a "
                                            "job is reset or a database is recreated.",
-                       .advice =
-                           Advice{"Let it run: a re-scan is safe. If nobody reset the job or recreated a database, "
-                                  "find what deletes its checkpoint."},
+                       .advice = Advice{QString("Let it run. %1 If nobody reset the job or recreated a database, "
+                                                "find what deletes its checkpoint.")
+                                            .arg(whatRescanDoes)},
                        .cause = "checkpoints"};
     return Trouble{
         .predicate = "rewound on restart",
         .evidence = facts + "The source's and the target's checkpoints disagreed. That happens when a database is "
                             "restored or a checkpoint is deleted.",
-        .advice = Advice{"Let it run: a re-scan is safe. If it recurs, find what restores a database or deletes "
-                         "its checkpoint."},
+        .advice =
+            Advice{
+                QString("Let it run. %1 If this recurs, find what restores a database or deletes its checkpoint.")
+                    .arg(whatRescanDoes)},
         .cause = "checkpoints"};
 }
 

@@ -48,7 +48,6 @@ public:
     void forgetDatabases();
 
     const std::optional<Loss>& loss() const { return m_loss; }
-    const std::optional<Loss>& suspicion() const { return m_suspicion; }
     bool wantsVerification(Instant now) const;
     /// Something looks like a loss, and has been neither confirmed nor excused.
     bool inDoubt() const { return (m_doubtedTarget || m_suspicion) && !m_loss; }

@@ -6,6 +6,10 @@ namespace hw::couchdb {
 namespace {
 
 QString missingText(const Verification& result) {
+    if (result.missing == 0 && result.toCopy > 0)
+        return QString(
+                   "The target lacks %1 of the %2 compared, which the job has yet to copy. It has all the others.")
+            .arg(grouped(result.toCopy), counted(result.examined, "document"));
     if (result.missing == 0)
         return QString("The target has every revision that the job has passed (%1 compared).")
             .arg(counted(result.examined, "document"));

@@ -21,6 +21,8 @@ struct Verification {
     qint64 missing = 0;
     bool missingIsLowerBound = false;
     QStringList examples;
+    /// Documents that the target lacks because the job has yet to reach them.
+    qint64 toCopy = 0;
     /// The job's filter is not known, so documents that it leaves out count as missing.
     bool filterUnknown = false;
     /// Why it failed; or, if it finished, why conflicts could not be counted.
@@ -30,6 +32,8 @@ struct Verification {
     bool conflictsIsLowerBound = false;
 
     bool clean() const { return stage == Stage::Finished && missing == 0; }
+    /// More is still to be copied than the few changes that a busy job always has in hand.
+    bool farFromCopied() const { return toCopy * 100 > examined; }
     QString text() const;
 
     bool operator==(const Verification&) const = default;
@@ -37,6 +41,7 @@ struct Verification {
         field("stage", stage)("started", started)("examined", examined)("remaining", remaining)("missing", missing);
         field("lower_bound", missingIsLowerBound)("examples", examples)("filter_unknown", filterUnknown);
         field("error", error)("conflicts", conflicts)("conflicts_lower_bound", conflictsIsLowerBound);
+        field("to_copy", toCopy);
     }
 };
 

@@ -82,7 +82,7 @@ QCoro::Task<Result<void>> Verifier::excusePage() {
         if (!page)
             co_return fail(page.error());
         for (const auto& change : page->changes)
-            m_missing.remove(change.toObject()["id"].toString());
+            m_progress.toCopy += m_missing.remove(change.toObject()["id"].toString()) ? 1 : 0;
         m_since = page->last;
         if (page->changes.size() >= changesPerPage)
             co_return Result<void>();

@@ -24,7 +24,10 @@ QList<Field> keyTable() {
                     .label = "Or JMX exporter",
                     .kind = Url,
                     .hint = "http://connect.example.com:9404/metrics"};
-    fields << Field{.key = key::logFile, .label = "Worker's log", .kind = File, .hint = "Optional"};
+    fields << Field{.key = key::logFile,
+                    .label = "Worker's log",
+                    .kind = File,
+                    .hint = "Optional: Connect's log, or Debezium Server's"};
     fields << workersField() << entryFields(key::workers, {key::jolokiaUrl, key::metricsUrl});
     for (Field field : httpLoginFields({key::connectUrl, key::jolokiaUrl, key::metricsUrl, key::workers})) {
         field.advanced = true;

@@ -28,9 +28,14 @@ void LogFollower::readOpenFile() {
     for (int chunk = 0; chunk < chunksPerRead && !m_caughtUp; ++chunk) {
         const QByteArray bytes = m_file.read(chunkSize);
         m_caughtUp = bytes.size() < chunkSize;
+        if (m_head.isEmpty()) {
+            const auto encoding = QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8);
+            m_decoder = encoding == QStringConverter::Utf8 ? QStringDecoder() : QStringDecoder(encoding);
+        }
         m_head += bytes.left(headSize - m_head.size());
+        const QByteArray utf8 = m_decoder.isValid() ? QString(m_decoder(bytes)).toUtf8() : bytes;
         // The last line may still be being written, so it waits for its newline.
-        QList<QByteArray> lines = (m_partialLine + bytes).split('\n');
+        QList<QByteArray> lines = (m_partialLine + utf8).split('\n');
         m_partialLine = lines.takeLast().right(chunkSize);
         for (const QByteArray& line : std::as_const(lines)) {
             m_scanner.addLine(line.contains(Notification::logMarker) ? QString::fromUtf8(line) : QString());

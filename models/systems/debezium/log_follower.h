@@ -4,6 +4,7 @@
 #include "models/systems/debezium/text_scanner.h"
 
 #include <QFile>
+#include <QStringDecoder>
 
 namespace hw::debezium {
 
@@ -29,6 +30,8 @@ private:
     ClueScanner m_clues;
     /// The open file's first bytes, by which it is recognised.
     QByteArray m_head;
+    /// Valid only for a log that is not in UTF-8, as PowerShell writes one.
+    QStringDecoder m_decoder;
     QByteArray m_partialLine;
     bool m_caughtUp = false;
 };

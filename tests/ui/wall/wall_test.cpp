@@ -178,6 +178,7 @@ private slots:
             return std::ranges::find(scene.tiles, name, &ui::WallScene::Tile::name)->figure;
         };
         QCOMPARE(figureOf("rides"), "on time");
+        QCOMPARE(figureOf("broker 2"), "down");
         // It is re-scanning, so nothing proves how far it has got.
         QVERIFY(figureOf("sensor-sync") != "on time");
     }

@@ -189,6 +189,7 @@ private slots:
                                          couchWith("by-file", ", 'username': 'u', 'password_file': 'missing.txt'"),
                                          couchWith("by-keychain", ", 'username': 'u'"),
                                          couchWith("fine", ", 'username': 'u', 'password_env': 'HW_SET'"),
+                                         couchWith("mistaken", ", 'username': 'u', 'password_env': 'hunter2'"),
                                          couchWith("open", ""), brokers},
                                         object("{'alerts': {'webhook_url_env': 'HW_UNSET_HOOK'}}")));
         QProcess recorder;
@@ -198,17 +199,19 @@ private slots:
         QString said;
         const auto hasBegun = [&] {
             said += recorder.readAll();
-            return said.contains("Recording 6 sources");
+            return said.contains("Recording 7 sources");
         };
         QTRY_VERIFY_WITH_TIMEOUT(hasBegun(), 60'000);
         recorder.kill();
         QVERIFY(recorder.waitForFinished());
 
-        said = said.section("Recording 6 sources", 0, 0);
+        said = said.section("Recording 7 sources", 0, 0);
         for (const char* part : {"by-env for url cannot be read", "HW_UNSET_COUCH", "missing.txt", "by-keychain",
                                  "HW_UNSET_BROKERS", "the webhook's URL cannot be read", "HW_UNSET_HOOK"})
             HW_CONTAINS(said, part);
-        QCOMPARE(said.count("cannot be read"), 5);
+        QCOMPARE(said.count("cannot be read"), 6);
+        HW_CONTAINS(said, "not the secret itself");
+        QVERIFY(!said.contains("hunter2"));
     }
 
     void aVersionOneFileOpensWhole() {

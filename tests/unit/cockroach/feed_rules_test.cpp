@@ -49,6 +49,7 @@ private slots:
         story.play(3min, 4);
         QCOMPARE(story.rig.rules("1"), "catching_up");
         HW_CONTAINS(story.rig.finding("1", "catching_up").evidence, "in about 7 min");
+        QVERIFY(!story.rig.finding("1", "catching_up").nextStep.contains("scan"));
         story.play(9min, 4);
         QCOMPARE(story.state(), "keeping_up");
         QCOMPARE(story.rig.pipeline("1").health, Health::Ok);

@@ -245,6 +245,18 @@ private slots:
         QVERIFY(clues.first().age < 10min);
     }
 
+    void followsALogInUtf16() {
+        QStringEncoder encoder(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom);
+        const QByteArray bytes = encoder(QString::fromUtf8(logLine(steps[0]) + logLine(steps[1])));
+        const qsizetype withinACharacter = bytes.size() - 41;
+        QFile log(write("wide.log", bytes.left(withinACharacter)));
+        debezium::LogFollower follower(log.fileName());
+        QCOMPARE(follower.read().value().notifications.size(), 1);
+        QVERIFY(log.open(QIODevice::Append | QIODevice::Unbuffered));
+        log.write(bytes.mid(withinACharacter));
+        QCOMPARE(follower.read().value().notifications.size(), 1);
+    }
+
     void followsALogThroughRotationAndTruncation() {
         const auto append = [&](const QString& name, const QByteArray& text) {
             QFile file(path(name));

@@ -10,6 +10,9 @@
 namespace hw::test {
 
 /// Whole days on a held clock, through the real pollers, trackers and ledger.
+///
+/// A server that is down resets connections. Wine now and then fails to report a refused one, and Qt then holds
+/// that server's requests for 30 real seconds, which is an hour on this clock.
 class DayTest : public Suite {
     Q_OBJECT
 
@@ -72,17 +75,17 @@ private slots:
         site.kafka.brokers[1].deadFetchers = 0;
         site.feedMoves = true;
         site.until(8h);
-        site.couch.setListening(false);
+        site.couch.resetsConnections = true;
         site.until(8h + 20s);
-        site.couch.setListening(true);
+        site.couch.resetsConnections = false;
         site.until(9h);
         site.kafka.brokers[0].underReplicated = 3;
         site.until(12h);
-        site.kafka.setListening(false);
+        site.kafka.resetsConnections = true;
         site.until(13h);
         site.kafka.brokers[0].underReplicated = 0;
         site.until(14h);
-        site.kafka.setListening(true);
+        site.kafka.resetsConnections = false;
         site.until(24h);
         site.log.sort();
         QCOMPARE(site.log.join('\n'),
@@ -111,13 +114,13 @@ private slots:
                 static_cast<qsizetype>(random() % 5));
             site.kafka.brokers[1].underReplicated = down ? 0 : 12;
             if (down)
-                down->setListening(false);
+                down->resetsConnections = true;
             for (auto polls = 1 + random() % 5; polls > 0; --polls)
                 noisyPoll(5s);
             blips += down && site.rig.board().health() == Health::Unknown ? 1 : 0;
             site.kafka.brokers[1].underReplicated = 0;
             if (down)
-                down->setListening(true);
+                down->resetsConnections = false;
         }
         QVERIFY2(site.log.isEmpty(), qPrintable(site.log.join(", ") + ": " + site.lastEvidence));
         QVERIFY(blips > 50);

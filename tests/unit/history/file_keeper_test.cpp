@@ -73,6 +73,11 @@ class FileKeeperTest : public Suite {
     }
 
 private slots:
+    void onWindowsAWorkspaceHasOneStoreInAnyLetterCase() {
+        QCOMPARE(HistoryPlan::pathFor(path("Workspace.json")) == HistoryPlan::pathFor(path("workspace.json")),
+                 QSysInfo::productType() == "windows");
+    }
+
     void aHardLinkLetsNoSecondWriterIn() {
         const HistoryPlan plan = writtenFile();
         const QString link = path("link.highwater");

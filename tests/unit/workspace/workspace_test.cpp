@@ -71,6 +71,17 @@ private slots:
         HW_CONTAINS(errorFor("{'sources': [],\n'history': {'max_mb': 0}}"), "line 2: history.max_mb must be");
     }
 
+    void aWindowsPathWithSingleBackslashesIsPointedOut() {
+        const auto warningsFor = [this](const QByteArray& path) {
+            const QString file = write(
+                "paths.json", R"({"sources": [{"name": "a", "type": "debezium", "log_file": ")" + path + R"("}]})");
+            return unreadKeys(Workspace::load(file).value(), app::allSystems()).join(' ');
+        };
+        HW_CONTAINS(warningsFor("C:\\temp\\new.log"), "has lost its backslashes");
+        QCOMPARE(warningsFor("C:\\\\temp\\\\new.log"), "");
+        QCOMPARE(warningsFor("C:/temp/new.log"), "");
+    }
+
     void suggestsKeysWithinListsAndBlocksToo() {
         const auto workspace = Workspace::fromJson(
             object("{'alerts': {'webhok_url': 'x'}, 'sources': [{'name': 'a', 'type': 'kafka', "
