@@ -13,7 +13,7 @@ inline constexpr Rule lost{.id = "slot.lost",
                            .severity = Health::Critical,
                            .role = Role::Stop,
                            .losesData = true};
-/// A warning while more than an hour is left.
+/// A warning while more than an hour is left at the present rate.
 inline constexpr Rule expiring{.id = "slot.expiring",
                                .title = "slot expiring",
                                .timing = Condition::Timing::Held,

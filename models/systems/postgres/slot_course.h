@@ -50,6 +50,8 @@ public:
     /// In bytes a second: over the last few minutes, and over whichever recent stretch was fastest.
     std::optional<double> usual() const { return m_trends[1].rate(); }
     std::optional<double> fastest() const;
+    /// The same, without what is more than a few minutes past.
+    std::optional<double> lately() const { return std::max(m_trends[0].rate(), usual()); }
 
 private:
     std::array<Trend, 3> m_trends;

@@ -40,15 +40,23 @@ Found lost(const SlotView& view) {
 
 Found expiring(const SlotView& view) {
     const auto expires = view.expires();
-    if (!expires || *expires - view.now > 6h)
+    if (!expires || !view.expiresSoon())
         return std::nullopt;
     const Duration left = std::chrono::floor<std::chrono::seconds>(*expires - view.now);
     const QString when = left > 0ms ? "will reach its limit in " + roughly(left) : "has reached its limit";
     const QString risk = left > 0ms ? "Nothing is lost yet. At the limit PostgreSQL invalidates the slot"
                                     : "PostgreSQL invalidates the slot at the next checkpoint";
-    return Diagnosis{.severity = left > 1h ? Health::Warning : rule::expiring.severity,
+    // A burst that is over shortens the countdown, but is no reason to wake anyone.
+    const bool presses = view.expiresAt(view.pace.lately()).value_or(endOfTime) <= view.now + 1h;
+    const double fastest = view.pace.fastest().value_or(0);
+    const QString assumed =
+        fastest > 2 * view.pace.usual().value_or(0)
+            ? " The countdown assumes the fastest recent rate, " + inBytes(fastest * 60) + " a minute."
+            : QString();
+    return Diagnosis{.severity = presses ? rule::expiring.severity : Health::Warning,
                      .summary = "Slot " + view.slot.name + ' ' + when,
-                     .evidence = risk + ", and after that every table needs a new snapshot. " + heldText(view),
+                     .evidence =
+                         risk + ", and after that every table needs a new snapshot. " + heldText(view) + assumed,
                      .nextStep = "If the disk has room, raise max_slot_wal_keep_size, which needs no restart. Then "
                                  "get the slot's client to confirm its changes."};
 }
@@ -118,6 +126,18 @@ void judgeSlot(const SlotView& view, Update& update) {
         update.judge(rule::expiring, id, expiring(view));
     update.judge(rule::inactive, id, inactive(view), view.course.inactiveSince);
     update.judge(rule::growing, id, growing(view));
+}
+
+UnreadSlot::UnreadSlot(SlotView view) {
+    view.readerHasStopped = true;
+    m_summary = summarise(view);
+    m_expiring = expiring(view);
+}
+
+void UnreadSlot::replace(PipelineSummary& slot, Update& update) const {
+    slot = m_summary;
+    if (m_expiring)
+        update.judge(rule::expiring, slot.id, m_expiring);
 }
 
 } // namespace hw::postgres

@@ -23,15 +23,21 @@ void describeState(const SlotView& view, PipelineSummary& summary) {
         summary.note = readBy + ", which keeps up.";
         if (view.slot.sent || view.course.confirmedUpTo)
             summary.evidence = "Its client takes the WAL about as fast as it is written.";
-        return;
+        if (!view.expiresSoon())
+            return;
+        break;
     case State::Quiet:
         summary.state = "quiet";
         summary.note = readBy + ", which has confirmed nothing lately. Its tables may be idle. Meanwhile the slot "
                                 "keeps the WAL of every other table.";
+        if (view.readerHasStopped)
+            summary.note = readBy + ", which has stopped. Meanwhile the slot keeps all new WAL.";
         if (view.slot.sent)
             summary.evidence = "Its client has received all the WAL that there is.";
         summary.blindSpots << quietOrCutOff;
-        return;
+        if (!view.expiresSoon())
+            return;
+        break;
     case State::Behind:
         summary.state = "behind";
         summary.note = readBy + ", which is not up to date.";
@@ -117,6 +123,8 @@ State SlotView::state() const {
     const bool neverCaughtUp = !course.receivedUpTo && slot.sent && reading.head - *slot.sent > farBehind;
     if (neverCaughtUp || since(course.unreceivedSince) >= std::max(stallLimit(), betweenReports))
         return State::Behind;
+    if (readerHasStopped)
+        return State::Quiet;
     if (since(course.unconfirmedSince) < stallLimit())
         return State::KeepingUp;
     const bool confirms = course.lastConfirmed && since(course.lastConfirmed) < stallLimit() / 2;
@@ -132,14 +140,14 @@ bool SlotView::hoards() const {
     return state() != State::KeepingUp || nearLimit || (heldBack && since(course.unconfirmedSince) > 0ms);
 }
 
-std::optional<Instant> SlotView::expires() const {
+std::optional<Instant> SlotView::expiresAt(std::optional<double> bytesPerSecond) const {
     constexpr double earlyBy = 0.9;
     constexpr double longestSeconds = 90 * 86400;
     if (!slot.safeBytes || !hoards())
         return std::nullopt;
     if (*slot.safeBytes <= 0 || slot.walStatus == "unreserved")
         return now;
-    const double rate = pace.fastest().value_or(0);
+    const double rate = bytesPerSecond.value_or(0);
     const double seconds = earlyBy * static_cast<double>(*slot.safeBytes) / std::max(rate, 1e-6);
     if (seconds > longestSeconds)
         return std::nullopt;
@@ -185,6 +193,15 @@ PipelineSummary summarise(const SlotView& view) {
                                                            : QString("lost at the next checkpoint");
     }
     return summary;
+}
+
+bool readerHasStopped(const Neighbours& neighbours, Instant now) {
+    const PipelineSummary* reader = neighbours.reader;
+    if (!reader || reader->outOfSight)
+        return false;
+    const Transit& transit = reader->transit;
+    return transit.hold == Transit::Hold::Stopped && !transit.afterLoss && !transit.mayBeCurrent &&
+           transit.passedUpTo < now - 10s;
 }
 
 void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update& update) {

@@ -19,6 +19,8 @@ struct SlotView {
     const WalPace& pace;
     Rules rules;
     Instant now;
+    /// Another source shows that its client has stopped, although that is still connected.
+    bool readerHasStopped = false;
 
     /// How long WAL may wait. It is longer than the minute between Connect's commits.
     Duration stallLimit() const { return rules.stalledAfter.value_or(2min); }
@@ -28,10 +30,14 @@ struct SlotView {
     /// It has let go of no WAL for longer than a client that keeps up takes to.
     bool hoards() const;
     /// When PostgreSQL may give the slot up. It errs on the early side.
-    std::optional<Instant> expires() const;
+    std::optional<Instant> expires() const { return expiresAt(pace.fastest()); }
+    std::optional<Instant> expiresAt(std::optional<double> bytesPerSecond) const;
+    bool expiresSoon() const { return expires().value_or(endOfTime) <= now + 6h; }
 };
 
 PipelineSummary summarise(const SlotView& view);
+/// Whether the slot's reader is seen to pass nothing on. One that has lost data may still be reading.
+bool readerHasStopped(const Neighbours& neighbours, Instant now);
 /// Takes in what the slot's reader shows.
 void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update& update);
 

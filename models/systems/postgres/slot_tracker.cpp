@@ -3,11 +3,12 @@
 #include "models/systems/postgres/slot_rules.h"
 #include "models/text/wording.h"
 
+#include <map>
+
 namespace hw::postgres {
 
 Update Tracker::track(const Reading& reading, Instant now) {
-    Update update{
-        .time = now, .remark = counted(reading.slotList.size(), "logical slot"), .sharpen = sharpenByReader};
+    Update update{.time = now, .remark = counted(reading.slotList.size(), "logical slot")};
     if (reading.head < m_heads.latest())
         m_pace = {};
     if (reading.headTime)
@@ -16,6 +17,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
 
     const Memory before = std::exchange(m_memory, {});
     qint64 slowest = reading.head;
+    std::map<QString, UnreadSlot> ifUnread;
     for (const SlotReading& slot : reading.slotList) {
         SlotCourse& course = m_memory.courses[slot.name] = before.courses.value(slot.name);
         course.follow(slot, m_heads, now);
@@ -29,11 +31,18 @@ Update Tracker::track(const Reading& reading, Instant now) {
                             .now = now};
         update.pipelines << summarise(view);
         judgeSlot(view, update);
+        if (view.state() == SlotView::State::KeepingUp || view.state() == SlotView::State::Quiet)
+            ifUnread.try_emplace(slot.name, view);
         update.sample(slot.name, retainedSeries, view.retained());
         update.sample(slot.name, limitSeries, reading.limitBytes);
         if (slot.isLost() || view.since(course.inactiveSince) >= view.stallLimit())
             m_memory.dispensable << slot.name;
     }
+    update.sharpen = [ifUnread](PipelineSummary& slot, const Neighbours& neighbours, Update& sharpened) {
+        if (ifUnread.contains(slot.id) && readerHasStopped(neighbours, sharpened.time))
+            ifUnread.at(slot.id).replace(slot, sharpened);
+        sharpenByReader(slot, neighbours, sharpened);
+    };
     m_heads.forgetBefore(slowest);
     for (const QString& name : before.dispensable) {
         if (m_memory.courses.contains(name))

@@ -149,6 +149,22 @@ private slots:
         }
     }
 
+    void aPausedConnectorsSlotCountsDownAtOnceAndIsNeverGreenMeanwhile() {
+        ShopFlow shop;
+        shop.postgres.limit = 20'000'000;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        QVERIFY(!shop.deadline("s"));
+        shop.connector().state = shop.connector().taskState = "PAUSED";
+        const auto write = [&] { shop.postgres.slotsByName["s"].sent = shop.postgres.head += 200'000; };
+        shop.play(30s, write);
+        QVERIFY(shop.deadline("s"));
+        QVERIFY(shop.rig.pipeline("s").health != Health::Ok);
+        HW_CONTAINS(shop.rig.pipeline("s").note, "which has stopped");
+        shop.play(40s, write);
+        QCOMPARE(incidentsOf(shop), QStringList{"connector.paused slot.expiring"});
+    }
+
     void laterTroubleIsNotWhyAGroupBecameLate() {
         ShopFlow shop;
         shop.rig.watch(shop.sources(), object("{'rules': {'max_behind': '3m'}}"));

@@ -60,6 +60,18 @@ private slots:
         HW_CONTAINS(site.rig.finding("shop", "lost").commands.value(0).text, "wal_status = 'lost'");
     }
 
+    void aBurstThatIsOverShortensTheCountdownButIsNotCritical() {
+        Site site(100 * megabyte);
+        site.play(10min, site.busy());
+        site.slot().active = false;
+        site.play(8min, site.unread(1000));
+        QVERIFY(site.deadline("shop") < site.now() + 1h);
+        QCOMPARE(site.rig.finding("shop", "expiring").severity, Health::Warning);
+        HW_CONTAINS(site.rig.finding("shop", "expiring").evidence, "assumes the fastest recent rate");
+        site.play(30s, site.unread());
+        QCOMPARE(site.rig.finding("shop", "expiring").severity, Health::Critical);
+    }
+
     void aClientThatRestartsIsNoFinding() {
         Site site(10'000 * megabyte);
         site.slot().active = false;
