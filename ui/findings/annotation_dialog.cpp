@@ -95,8 +95,10 @@ QList<Annotation> AnnotationDialog::silences(Annotation silence) const {
     for (const Finding& finding : m_scope->current() == WholeIncident ? m_incident : QList{FindingRow{m_finding}}) {
         silence.source = finding.source;
         silence.pipeline = finding.pipeline;
-        if (!each.contains(silence))
-            each << silence;
+        // Other trouble on the incident's pipelines is still news.
+        silence.broad = m_scope->current() == WholeIncident;
+        silence.rule = silence.broad ? finding.rule : QString();
+        each << silence;
     }
     return each;
 }

@@ -139,6 +139,9 @@ private slots:
         fillIn({}, "Silence");
         QVERIFY(std::ranges::all_of(board().openFindings("crdb-prod", "1053639803034894337"),
                                     [](const FindingRow& row) { return row.silence.has_value(); }));
+        const Finding laterLoss{.source = "cdc", .pipeline = "shop", .rule = "connector.dropped_records"};
+        QVERIFY(board().openFindings("cdc", "shop").first().silence);
+        QVERIFY(!board().happenings().annotations().silenceOf(laterLoss, board().time()));
         press(Qt::Key_N, Qt::ControlModifier | Qt::ShiftModifier);
         fillIn({{"Note", "Restarted broker 2"}, {"At", "20m ago"}}, "Add note");
         QCOMPARE(visible<ui::LaneTimeline>(window())->lanes().last().title, "Notes");
