@@ -86,7 +86,7 @@ void FormDialog::fitHeight() {
         this,
         [this] {
             layout()->activate();
-            resize(width(), sizeHint().height());
+            setHeightOnScreen(*this, sizeHint().height());
         },
         Qt::QueuedConnection);
 }

@@ -60,7 +60,8 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
     // A message must squeeze the page, and never make the window higher than the screen.
     m_stack->setMinimumHeight(400);
     setAcceptDrops(true);
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    constexpr QMargins roomForFrame(8, 40, 8, 8);
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize().shrunkBy(roomForFrame)));
 
     for (Page* each : std::as_const(m_pages)) {
         m_stack->addWidget(each);

@@ -116,7 +116,7 @@ void SourceDialog::fitHeight() {
             layout()->activate();
             const int wanted =
                 height() - m_scroll->height() + m_scroll->widget()->layout()->sizeHint().height() + 4;
-            resize(width(), std::min(wanted, screen()->availableGeometry().height() * 9 / 10));
+            setHeightOnScreen(*this, std::min(wanted, screen()->availableGeometry().height() * 9 / 10));
         },
         Qt::QueuedConnection);
 }

@@ -7,6 +7,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QScreen>
 #include <QToolTip>
 
 namespace hw::ui {
@@ -98,6 +99,13 @@ QScrollArea* scrollAround(QWidget* content) {
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     area->setFocusPolicy(Qt::NoFocus);
     return area;
+}
+
+void setHeightOnScreen(QWidget& dialog, int height) {
+    dialog.resize(dialog.width(), height);
+    const QRect room = dialog.screen()->availableGeometry();
+    if (const int overhang = dialog.frameGeometry().bottom() - room.bottom(); overhang > 0)
+        dialog.move(dialog.x(), std::max(room.top(), dialog.y() - overhang));
 }
 
 QString plainToolTip(const QString& text) {

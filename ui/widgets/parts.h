@@ -29,6 +29,9 @@ QWidget* widgetAround(QLayout* layout);
 /// Scrolls `content` when there is less room than it needs.
 QScrollArea* scrollAround(QWidget* content);
 
+/// Gives a dialog that height, and moves it up if its buttons would then be below the screen.
+void setHeightOnScreen(QWidget& dialog, int height);
+
 /// Qt would take a tooltip that looks like HTML for HTML.
 QString plainToolTip(const QString& text);
 /// Copies `text`, and says so at the pointer.
