@@ -288,7 +288,8 @@ QList<BlindSpot> Board::blindSpots() const {
     QHash<QString, QMap<QString, QStringList>> namesBySourceAndText;
     for (const AnyPipelineRow& row : m_pipelines.rows()) {
         for (const QString& text : row.summary->blindSpots)
-            namesBySourceAndText[row.source][text] << row.summary->name;
+            namesBySourceAndText[row.source][text]
+                << (row.summary->transit.isStage ? row.summary->name : row.kind() + ' ' + row.summary->name);
     }
     QList<BlindSpot> spots;
     for (const SourceRow& source : m_sources.rows()) {

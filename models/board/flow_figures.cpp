@@ -32,8 +32,8 @@ FlowFigure nextLoss(const QList<FlowRow>& rows, Instant now) {
                 .flow = soonest.origin};
     if (lossy != rows.end())
         return {"Already missing", lossy->flow.origin.name + " lacks data", lossy->health(), lossy->flow.origin};
-    const qsizetype unseen =
-        std::ranges::count(rows, Flow::Pace::Unknown, [](const FlowRow& row) { return row.flow.pace; });
+    const qsizetype unseen = std::ranges::count_if(
+        rows, [](const FlowRow& row) { return row.flow.pace == Flow::Pace::Unknown || row.flow.partlyUnseen; });
     if (unseen > 0)
         return {"Not known", counted(unseen, "flow") + " cannot be checked", Health::Unknown};
     return {"None in sight", "No watched flow is heading for a limit"};
@@ -48,6 +48,10 @@ FlowFigure furthestBehind(const QList<FlowRow>& rows, Zone zone, Instant now) {
             return {"All idle", "Nothing is known to be waiting"};
         return {"Not known", last.caveat, Health::Unknown, last.origin};
     }
+    const auto stopped =
+        std::ranges::find(rows, Flow::Pace::Stopped, [](const FlowRow& row) { return row.flow.pace; });
+    if (last.pace == Flow::Pace::Current && stopped != rows.end() && !stopped->flow.behindSince())
+        return {"Not known", stopped->flow.origin.name + " has stopped", stopped->health(), stopped->flow.origin};
     const QString time = datedText(*last.behindSince(), zone, now);
     return {.value = behindText(last, now),
             .detail =

@@ -51,6 +51,8 @@ QString Finding::evidence() const {
     QStringList parts;
     if (outOfSight && !ended)
         parts << "This cannot be checked at present; it is the last that was known.";
+    if (clearing && !ended)
+        parts << "This did not apply at the last poll, and ends if that lasts.";
     // Evidence may end in a server's own words.
     const bool runsOn =
         (follows || coincidence) && !diagnosis.evidence.isEmpty() && !diagnosis.evidence.endsWith('.');

@@ -129,6 +129,8 @@ struct Finding {
     Diagnosis diagnosis;
     /// The rule cannot be judged now, so the diagnosis is the last one that could be made.
     bool outOfSight = false;
+    /// The rule was false at the last poll, and the finding is waiting out `clear_after`.
+    bool clearing = false;
     Condition::Timing timing = Condition::Timing::Held;
     /// When the ledger said that it had begun and ended, which is after it did.
     Instant opened;
@@ -169,7 +171,7 @@ struct Finding {
     QString title() const { return ruleTitle.isEmpty() ? rule : ruleTitle; }
     /// "orders: falling behind"
     QString label() const;
-    /// The evidence, with its cause or else any coincidence, and a warning if it is out of sight.
+    /// The evidence, with its cause or else any coincidence, and a warning if it is out of sight or clearing.
     QString evidence() const;
     /// That and then the details, for a reader that has one field for both.
     QString evidenceAndDetails() const { return (evidence() + ' ' + diagnosis.details).trimmed(); }
@@ -181,7 +183,7 @@ struct Finding {
         field("closed", closed)("abandoned", abandoned)("system", system)("source_name", sourceName);
         field("subject", subject)("coincidence", coincidence)("series", series)("series_title", seriesTitle);
         field("dismissed", dismissed)("settled_cause", settledCause)("rule_title", ruleTitle);
-        field("incident", incident)("follows", follows)("labels", labels)("runbook", runbook);
+        field("incident", incident)("follows", follows)("labels", labels)("runbook", runbook)("clearing", clearing);
     }
 };
 

@@ -19,7 +19,10 @@ std::optional<Coincidence> coincidenceAmong(const QList<const Finding*>& others,
     const Finding* first = nullptr;
     for (const Finding* other : others) {
         const Duration lead = finding.since - other->since;
-        if (lead < -sameMoment || lead > justBefore)
+        // What goes wrong among a server's readers does not hold up its writers.
+        const Role role = other->diagnosis.role;
+        const bool isDownstream = role == Role::Unread || role == Role::Backlog || role == Role::Late;
+        if (lead < -sameMoment || lead > justBefore || isDownstream)
             continue;
         if (!first || rank(other) < rank(first))
             first = other;

@@ -28,6 +28,7 @@ void FindingCase::advance(const Condition& condition, Instant now, bool afterGap
     m_lastPoll = now;
     m_lastTruth = condition.truth;
     finding.outOfSight = condition.truth == Condition::Truth::Unknown;
+    finding.clearing = condition.truth == Condition::Truth::False;
 
     if (condition.truth == Condition::Truth::True)
         takeTrue(condition, now, waits);
@@ -70,6 +71,8 @@ void FindingCase::takeTrue(const Condition& condition, Instant now, const Waits&
 void FindingCase::settleCause(Instant now, const Waits& waits) {
     if (!m_opened || now - m_causeSince >= waits.toOpen)
         finding.settledCause = finding.diagnosis.cause;
+    if (finding.settledCause == finding.diagnosis.cause)
+        m_settled = finding.diagnosis;
 }
 
 void FindingCase::takeFalse(Instant now, const Waits& waits) {
@@ -80,12 +83,17 @@ void FindingCase::takeFalse(Instant now, const Waits& waits) {
     m_clearSince = std::min(now, m_clearSince.value_or(now));
     const bool clearsAtOnce = finding.timing == Condition::Timing::UntilDisproved ||
                               (waits.oneOff && finding.timing == Condition::Timing::Held);
-    if (clearsAtOnce || m_clearFor >= waits.toClear)
-        end(Finding::Outcome::Resolved, now);
+    if (!clearsAtOnce && m_clearFor < waits.toClear)
+        return;
+    // A recovery often passes through another cause, which is not what the finding should be remembered for.
+    if (m_settled && m_settled->severity >= finding.diagnosis.severity)
+        finding.diagnosis = *m_settled;
+    end(Finding::Outcome::Resolved, now);
 }
 
 void FindingCase::end(Finding::Outcome outcome, Instant now) {
     m_over = true;
+    finding.clearing = false;
     const Instant ended = outcome == Finding::Outcome::Resolved ? m_clearSince.value_or(now) : now;
     finding.ended = std::max(finding.since, ended);
     finding.closed = now;

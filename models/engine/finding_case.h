@@ -54,6 +54,8 @@ private:
     std::optional<Instant> m_clearSince;
     /// Since when the diagnosis has had its present cause.
     Instant m_causeSince;
+    /// The last diagnosis whose cause had lasted.
+    std::optional<Diagnosis> m_settled;
 };
 
 } // namespace hw

@@ -10,8 +10,10 @@ Verdict outOfSight(Verdict verdict, const QString& cause) {
     verdict.status.problem = verdict.update.problem = cause;
     for (PipelineSummary& summary : verdict.update.pipelines)
         summary = shared_rules::lostFromSight(summary, cause);
-    for (Finding& finding : verdict.findings)
+    for (Finding& finding : verdict.findings) {
         finding.outOfSight = true;
+        finding.clearing = false;
+    }
     return verdict;
 }
 

@@ -69,6 +69,7 @@ void takeInStage(const FlowMap& map, const Stage& stage, Flow& flow) {
     const Transit& transit = stage.transit();
     flow.health = worst(flow.health, stage.summary->health);
     flow.afterLoss = flow.afterLoss || transit.afterLoss;
+    flow.partlyUnseen = flow.partlyUnseen || stage.summary->outOfSight;
     flow.firstCopy = flow.firstCopy || transit.firstCopy;
     if (transit.deadline && (!flow.deadline || transit.deadline->time < flow.deadline->time))
         flow.deadline = transit.deadline;

@@ -46,6 +46,8 @@ struct Flow {
     std::optional<StageName> heldUpBy;
     /// A stage has a blind spot, or is missing.
     bool partlyChecked = false;
+    /// A stage's source cannot be read at present.
+    bool partlyUnseen = false;
 
     /// Since when it is known to be behind. Nothing if it may be current.
     std::optional<Instant> behindSince() const {

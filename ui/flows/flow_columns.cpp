@@ -16,8 +16,11 @@ DataTable* makeFlowTable(const ViewContext& context) {
         return expiry ? expiry->brief + ' ' + timeLeftText(*expiry, context.board.time()) : QString();
     };
     const auto heldUpBy = [&flows](const QModelIndex& index) {
-        const std::optional<StageName>& stage = flows.rows()[index.row()].flow.heldUpBy;
-        return stage ? stage->title() : QString();
+        const Flow& flow = flows.rows()[index.row()].flow;
+        // A stage that cannot be checked may be doing fine.
+        if (flow.pace == Flow::Pace::Unknown)
+            return QString("not known");
+        return flow.heldUpBy ? flow.heldUpBy->title() : QString();
     };
     const auto complete = [&context, &flows](const QModelIndex& index) {
         return completeText(flows.rows()[index.row()].flow, context.time.zone(), context.board.time());

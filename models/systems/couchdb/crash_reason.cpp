@@ -56,6 +56,8 @@ CrashReason explainCrash(const Job& job, const std::optional<EndFault>& fault) {
               "Add that user to the database's members."},
         Known{"database", QRegularExpression("db_not_found"), "%1's database does not exist",
               "Create the database, or correct its name in the job."},
+        Known{"deleted", QRegularExpression("Database does not exist"),
+              "%1's database was deleted while the job ran", "Create the database, unless it is back."},
         Known{"recreated", QRegularExpression("instance_start_time"),
               "%1's database was recreated while the job ran", ""},
         Known{"name", QRegularExpression("nxdomain"), "%1's host name does not resolve",

@@ -177,11 +177,12 @@ void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighb
     summary.transit.detail = "Gets nothing from PostgreSQL";
 }
 
-/// A pause is not waited out once its slot or its group is about to open a countdown, which it is the cause of.
+/// A pause is not waited out once its slot or its group has a countdown or a loss, which it is the cause of.
 void hastenPause(const FirstLook& look, const PipelineSummary& holder, const QString& id, Update& update) {
     const Duration countdownBegins = look.connector.isSink() ? 24h : 6h;
     const bool pressing = holder.transit.deadline && holder.transit.deadline->time - look.now <= countdownBegins;
-    if (pressing && look.fault && look.fault->kind == Fault::Kind::Paused && !look.fault->due)
+    if ((pressing || holder.transit.afterLoss) && look.fault && look.fault->kind == Fault::Kind::Paused &&
+        !look.fault->due)
         update.judge(rule::paused, id, look.fault->diagnosis, look.fault->since);
 }
 

@@ -67,22 +67,27 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
                         " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
                         "have them. Highwater has seen no snapshot of every table complete since then.",
             .nextStep =
-                "Take a snapshot of every table, unless that has been done. Then dismiss this finding if it "
-                "is still open.",
+                look.copiesAll
+                    ? "Wait for the snapshot that is under way."
+                    : "Take a snapshot of every table, unless that has been done. Then dismiss this finding if it "
+                      "is still open.",
             .cause = "slot",
             .dismissible = true};
 }
 
 Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, const QStringList& tables) {
-    return {
-        .severity = rule::missedChanges.severity,
-        .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
-        .evidence = "Any change that was made while the publication " + look.connector.publication +
-                    " lacked a table is not in Kafka. Highwater has seen no snapshot copy that table since then.",
-        .nextStep = "Take an incremental snapshot of each table, unless it did not change or that has been done. "
-                    "Then dismiss this finding if it is still open.",
-        .cause = tablesText(tables),
-        .dismissible = true};
+    return {.severity = rule::missedChanges.severity,
+            .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
+            .evidence =
+                "Any change that was made while the publication " + look.connector.publication +
+                " lacked a table is not in Kafka. Highwater has seen no snapshot copy that table since then.",
+            .nextStep =
+                look.copiesAll
+                    ? "Wait for the snapshot that is under way."
+                    : "Take an incremental snapshot of each table, unless it did not change or that has been done. "
+                      "Then dismiss this finding if it is still open.",
+            .cause = tablesText(tables),
+            .dismissible = true};
 }
 
 } // namespace
@@ -107,9 +112,13 @@ void judgeOmissions(const FirstLook& look, const Neighbours& neighbours, Pipelin
     Omissions& omissions = summary.transit.omissions;
     omissions.removeIf([&look](const auto& each) { return isSettled(look, each.key(), each.value()); });
 
-    // While the cause is there, its own finding tells of it. A snapshot that is under way may be the repair.
+    // A snapshot that is under way may be the repair. Then no finding opens, but one that is open waits for its
+    // end.
+    const bool isKnown = neighbours.last && neighbours.last->transit.afterLoss;
+    const bool staysQuiet = look.copiesAll && !isKnown;
+    // While the cause is there, its own finding tells of it.
     QStringList missed;
-    for (auto each = omissions.cbegin(); each != omissions.cend() && !look.copiesAll; ++each) {
+    for (auto each = omissions.cbegin(); each != omissions.cend() && !staysQuiet; ++each) {
         if (!each->goesOn)
             missed << each.key();
     }

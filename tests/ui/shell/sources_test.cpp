@@ -285,7 +285,7 @@ private slots:
         FakeCouch couch;
         couch.answer = [](const auto&) { return FakeServer::Reply{.manner = FakeServer::Reply::Manner::Hang}; };
         open(couch);
-        QCOMPARE(placeholder()->mood(), ui::Placeholder::Mood::Loading);
+        QTRY_COMPARE(placeholder()->mood(), ui::Placeholder::Mood::Loading);
         picture(window(), "loading");
         couch.setListening(false);
         open(couch);

@@ -171,6 +171,9 @@ private slots:
         QCOMPARE(explainCrash(job).what, "the target refused the job's login");
         job.error = "db_not_found: could not open http://hq:5984/db/";
         QCOMPARE(explainCrash(job).what, "the source's database does not exist");
+        job.error =
+            "{bulk_docs_failed,404,{[{<<error>>,<<not_found>>},{<<reason>>,<<Database does not exist.>>}]}}";
+        QCOMPARE(explainCrash(job).what, "the target's database was deleted while the job ran");
         const QString feed =
             R"({changes_reader_died, {http_request_failed,"GET", "http://hq:5984/db/_changes?%1", %2}})";
         job.error = feed.arg("filter=***&feed=***&timeout=***", "{code,500}");

@@ -63,6 +63,21 @@ class LedgerTest : public Suite {
     };
 
 private slots:
+    void aFindingSaysThatItIsClearingAndEndsWithTheCauseThatLasted() {
+        Script script;
+        script.diagnosis = {.summary = "It has no members", .cause = "members"};
+        script.play("TTTTTT");
+        QVERIFY(!script.finding().evidence().contains("did not apply"));
+        script.diagnosis = {.summary = "It commits nothing", .cause = "commits"};
+        script.play("T");
+        QCOMPARE(script.finding().diagnosis.summary, "It commits nothing");
+        QCOMPARE(script.play("F"), "o");
+        HW_CONTAINS(script.finding().evidence(), "did not apply");
+        QCOMPARE(script.play("FFF"), "oor");
+        QCOMPARE(script.finding().diagnosis.summary, "It has no members");
+        QVERIFY(!script.finding().evidence().contains("did not apply"));
+    }
+
     void aConditionMustHoldToOpenAndStayClearToEnd() {
         QCOMPARE(Script().play("TTFTTFTTFT"), "----------");
         QCOMPARE(Script().play("TTTTFFTFFFFF"), "---ooooooor-");

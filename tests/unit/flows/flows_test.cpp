@@ -1,3 +1,4 @@
+#include "models/board/flow_figures.h"
 #include "models/report/board_report.h"
 #include "models/systems/couchdb/shard_places.h"
 #include "models/text/wording.h"
@@ -152,7 +153,32 @@ private slots:
             shop.postgres.catchUp("s");
             shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
             QCOMPARE(shop.rig.rules("shop"), "missed_changes");
+
+            // The changes are still missing while the snapshot that brings them back is under way.
+            shop.postgres.slotsByName["s"].active = shop.connector().connected = false;
+            shop.connector().offset = {{"lsn", 1}, {"snapshot", "INITIAL"}, {"snapshot_completed", false}};
+            shop.connect.otherBeans["debezium.postgres:type=connector-metrics,context=snapshot,server=shop"] =
+                QJsonObject{{"SnapshotRunning", true}};
+            shop.play(2min, [&] {
+                shop.connector().written = shop.connector().sent += 100;
+                ++shop.connector().responses;
+            });
+            QCOMPARE(shop.rig.finding("shop", "missed_changes").nextStep,
+                     "Wait for the snapshot that is under way.");
         }
+    }
+
+    void theOverviewPromisesNothingOfAFlowThatHasStoppedUnseen() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        const auto nextLossText = [&] { return nextLoss(shop.rig.board().flows().rows(), shop.now()).value; };
+        QCOMPARE(nextLossText(), "None in sight");
+        shop.connector().taskState = "FAILED";
+        shop.kafka.up = false;
+        shop.run(3min);
+        QCOMPARE(shop.flow().pace, Flow::Pace::Stopped);
+        QCOMPARE(nextLossText(), "Not known");
     }
 
     void noLongerWatchingItsSlotIsNoLoss() {

@@ -43,7 +43,8 @@ class HostileFileTest : public Suite {
 
 private slots:
     void cleanup() {
-#ifdef Q_OS_LINUX
+// ThreadSanitizer's own memory is several times the program's.
+#if defined(Q_OS_LINUX) && !defined(__SANITIZE_THREAD__)
         rusage children{};
         QCOMPARE(getrusage(RUSAGE_CHILDREN, &children), 0);
         QVERIFY2(children.ru_maxrss < 1'000'000, QByteArray::number(qint64{children.ru_maxrss}).constData());

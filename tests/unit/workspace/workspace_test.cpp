@@ -73,8 +73,8 @@ private slots:
 
     void aWindowsPathWithSingleBackslashesIsPointedOut() {
         const auto warningsFor = [this](const QByteArray& path) {
-            const QString file = write(
-                "paths.json", R"({"sources": [{"name": "a", "type": "debezium", "log_file": ")" + path + R"("}]})");
+            QByteArray text = "{'sources': [{'name': 'a', 'type': 'debezium', 'log_file': '" + path + "'}]}";
+            const QString file = write("paths.json", text.replace('\'', '"'));
             return unreadKeys(Workspace::load(file).value(), app::allSystems()).join(' ');
         };
         HW_CONTAINS(warningsFor("C:\\temp\\new.log"), "has lost its backslashes");
