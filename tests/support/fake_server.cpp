@@ -17,6 +17,8 @@ FakeServer::FakeServer(const std::optional<QSslConfiguration>& tls)
         connect(socket, &QTcpSocket::disconnected, socket, &QObject::deleteLater);
         serve(socket);
     });
+    // With Qt's 50, the kernel drops connections when several sources poll at once.
+    m_server->setListenBacklogSize(1024);
     setListening(true);
 }
 
