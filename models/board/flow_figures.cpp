@@ -6,7 +6,7 @@ namespace hw {
 namespace {
 
 QString standingOf(const Flow& flow) {
-    if (flow.afterLoss && flow.health != Health::Critical)
+    if (flow.afterLoss)
         return QStringLiteral("incomplete");
     if (flow.pace == Flow::Pace::Stopped)
         return QStringLiteral("stopped");
@@ -51,7 +51,8 @@ FlowFigure furthestBehind(const QList<FlowRow>& rows, Zone zone, Instant now) {
     const auto stopped =
         std::ranges::find(rows, Flow::Pace::Stopped, [](const FlowRow& row) { return row.flow.pace; });
     if (last.pace == Flow::Pace::Current && stopped != rows.end() && !stopped->flow.behindSince())
-        return {"Not known", stopped->flow.origin.name + " has stopped", stopped->health(), stopped->flow.origin};
+        return {"Not known", stopped->flow.origin.name + (stopped->flow.afterLoss ? " lacks data" : " has stopped"),
+                stopped->health(), stopped->flow.origin};
     const QString time = datedText(*last.behindSince(), zone, now);
     return {.value = behindText(last, now),
             .detail =

@@ -47,6 +47,12 @@ QString Finding::label() const {
     return name + ": " + title();
 }
 
+QString Finding::nextStep() const {
+    if (ended)
+        return {};
+    return clearing ? QStringLiteral("Wait, and see whether it comes back.") : diagnosis.nextStep;
+}
+
 QString Finding::evidence() const {
     QStringList parts;
     if (outOfSight && !ended)

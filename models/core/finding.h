@@ -173,7 +173,9 @@ struct Finding {
     QString label() const;
     /// The evidence, with its cause or else any coincidence, and a warning if it is out of sight or clearing.
     QString evidence() const;
-    /// That and then the details, for a reader that has one field for both.
+    /// What to do now, which is nothing once it has ended.
+    QString nextStep() const;
+    /// The evidence and then the details, for a reader that has one field for both.
     QString evidenceAndDetails() const { return (evidence() + ' ' + diagnosis.details).trimmed(); }
 
     bool operator==(const Finding&) const = default;

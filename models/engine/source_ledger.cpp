@@ -72,6 +72,7 @@ void SourceLedger::judge(Update& update, const Rules& rules) {
     judgeGone(update);
     applyDismissals(update);
     advanceSystemsRules(update, rules);
+    withdrawOvertaken(update.time);
     settleDepartures(update);
     judgeUnexplained(update, rules);
     update.conditions.clear();
@@ -256,6 +257,20 @@ void SourceLedger::advance(Condition condition, const Update& update, const Find
     }
     if (!standing->isOver())
         standing->advance(condition, update.time, update.afterGap, waits);
+}
+
+/// A warning of a loss no longer applies once the loss has come, but that is no recovery.
+void SourceLedger::withdrawOvertaken(Instant now) {
+    for (const FindingCase& loss : m_cases) {
+        const Diagnosis& lost = loss.finding.diagnosis;
+        if (!loss.isOpen() || !loss.holds() || !lost.losesData || lost.role != Role::Stop)
+            continue;
+        for (FindingCase* other : casesOf(loss.finding.pipeline)) {
+            const Role role = other->finding.diagnosis.role;
+            if (other->isOpen() && other->finding.clearing && (role == Role::Backlog || role == Role::Unread))
+                other->end(Withdrawn, now);
+        }
+    }
 }
 
 void SourceLedger::settleDepartures(const Update& update) {

@@ -51,6 +51,7 @@ private:
     void judgeGone(Update& update) const;
     void applyDismissals(Update& update);
     void advanceSystemsRules(const Update& update, const Rules& rules);
+    void withdrawOvertaken(Instant now);
     void settleDepartures(const Update& update);
     void judgeUnexplained(const Update& update, const Rules& rules);
     void judgeUnexplained(const PipelineSummary& pipeline, const Update& update, const Rules& rules);

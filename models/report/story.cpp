@@ -142,7 +142,7 @@ QString Story::endOf(const Finding& finding) const {
     if (finding.outcome() == Finding::Outcome::Resolved)
         return "Resolved: it was seen to clear.";
     if (finding.outcome() == Finding::Outcome::Withdrawn)
-        return "Withdrawn: it was no longer watched, and was not seen to clear.";
+        return "Withdrawn: it was not seen to clear. It was no longer watched, or another finding took its place.";
     const auto dismissal = m_dismissals.constFind(finding.key());
     return dismissal == m_dismissals.cend() ? "Dismissed." : "Dismissed by " + signedText(*dismissal);
 }

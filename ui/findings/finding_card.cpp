@@ -38,8 +38,7 @@ void FindingCard::showIncident(const Incident& incident) {
     showHeading(incident, {});
     m_consequences->showFindings(incident.others);
     say(incident.health(), finding.diagnosis.summary,
-        (attendanceOf(m_context, finding) << finding.evidence()).join(' '),
-        finding.ended ? QString() : finding.diagnosis.nextStep);
+        (attendanceOf(m_context, finding) << finding.evidence()).join(' '), finding.nextStep());
 }
 
 void FindingCard::showBriefly(const Incident& incident) {

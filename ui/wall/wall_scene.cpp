@@ -77,7 +77,7 @@ WallScene::Card cardFor(const Incident& incident, const Board& board, Zone zone)
     WallScene::Card card{.health = incident.health(),
                          .title = head.diagnosis.summary,
                          .since = "since " + wallTime(head.since, zone, board.time()),
-                         .nextStep = head.diagnosis.nextStep,
+                         .nextStep = head.nextStep(),
                          .attendance = attendance(head, zone, board.time()),
                          .labels = labelPairs(head.labels).join("  ")};
     const QList<FlowRow> flows = flowsHitBy(incident, board);

@@ -65,7 +65,7 @@ void FindingBanner::showCurrent() {
     const FindingRow finding = m_findings.value(m_current);
     m_next->setText(QString("Finding %1 of %2  ›").arg(m_current + 1).arg(m_findings.size()));
     say(finding.diagnosis.severity, finding.diagnosis.summary,
-        (attendanceOf(m_context, finding) << finding.evidence()).join(' '), finding.diagnosis.nextStep);
+        (attendanceOf(m_context, finding) << finding.evidence()).join(' '), finding.nextStep());
     m_links->showDeeds(deedsFor(m_context, finding, window()));
 
     constexpr qsizetype mostNamed = 6;

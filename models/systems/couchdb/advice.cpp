@@ -34,7 +34,7 @@ Advice adviceOnLoss(const JobView& view) {
     if (point && point->resume.isStart())
         return {{}, Advice::Repair::Restart, "It then starts from 0, and copies what is missing."};
     if (startsFromNow(view))
-        return {{}, Advice::Repair::Reset, "That also copies what since_seq left out when the job was new."};
+        return {{}, Advice::Repair::Reset, "It also copies what since_seq left out when the job was new."};
     return {{}, Advice::Repair::Reset};
 }
 
@@ -48,6 +48,8 @@ void advise(const JobView& view, const Advice& advice, Diagnosis& diagnosis) {
                      ? restartCommand(view.job, view.serverUrl, startsFromNow(view))
                      : resetCommand(view.job, view.serverUrl, view.memory.ends.targetUrl, view.memory.checkpointId);
     }
+    if (advice.repair == Advice::Repair::Reset)
+        sentences << "That brings back any document that was purged at the target only.";
     sentences << advice.afterwards;
     diagnosis.nextStep = sentences.join(' ').simplified();
     diagnosis.commands.clear();

@@ -186,6 +186,23 @@ void hastenPause(const FirstLook& look, const PipelineSummary& holder, const QSt
         update.judge(rule::paused, id, look.fault->diagnosis, look.fault->since);
 }
 
+/// Resuming would only fail.
+void adviseOnPauseWithLostSlot(const FirstLook& look, PipelineSummary& summary, Update& update) {
+    if (!look.fault || !(look.connector.any("PAUSED") || look.connector.any("STOPPED")))
+        return;
+    const Advice advice = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
+    summary.nextStep = advice.nextStep;
+    for (Condition& condition : update.conditions) {
+        const bool isOfPause = condition.rule == rule::paused.id || condition.rule == rule::notRunning.id;
+        if (condition.pipeline != summary.id || !isOfPause)
+            continue;
+        condition.diagnosis.evidence =
+            "It delivers nothing, and cannot simply be resumed, because " + advice.reason + '.';
+        condition.diagnosis.nextStep = advice.nextStep;
+        condition.diagnosis.commands.clear();
+    }
+}
+
 } // namespace
 
 Transit transitOf(const ConnectorView& view, const Assessment& assessment, const Completion& completion,
@@ -221,6 +238,8 @@ void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Nei
                       Update& update) {
     if (neighbours.holder)
         hastenPause(look, *neighbours.holder, summary.id, update);
+    if (neighbours.holder && neighbours.holder->state == "lost")
+        adviseOnPauseWithLostSlot(look, summary, update);
     if (look.connector.isSink()) {
         if (neighbours.holder)
             sharpenSink(summary, *neighbours.holder, look.connector.group);

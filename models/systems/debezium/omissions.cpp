@@ -65,7 +65,8 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
             .summary = "Connector " + name + " has missed changes because its slot was lost",
             .evidence = "The slot " + look.connector.slot +
                         " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
-                        "have them. Highwater has seen no snapshot of every table complete since then.",
+                        "have them. Highwater has seen no snapshot of every table complete since then. A snapshot "
+                        "does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
             .nextStep =
                 look.copiesAll
                     ? "Wait for the snapshot that is under way."
@@ -80,7 +81,8 @@ Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, con
             .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
             .evidence =
                 "Any change that was made while the publication " + look.connector.publication +
-                " lacked a table is not in Kafka. Highwater has seen no snapshot copy that table since then.",
+                " lacked a table is not in Kafka. Highwater has seen no snapshot copy that table since then. A "
+                "snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
             .nextStep =
                 look.copiesAll
                     ? "Wait for the snapshot that is under way."

@@ -34,7 +34,8 @@ Found lost(const SlotView& view) {
         .evidence = QString(forItsWal ? "PostgreSQL has removed WAL that the slot's client had not confirmed."
                                       : "PostgreSQL has invalidated the slot.") +
                     " The changes since then can no longer be read from the slot, and a restart does not help.",
-        .nextStep = "Drop the slot, and have its client take a new snapshot of every table.",
+        .nextStep = "Drop the slot, and have its client take a new snapshot of every table. That does not replay "
+                    "deletes, so look downstream for rows that were deleted meanwhile.",
         .commands = {dropCommand("Drop the lost slot", view, forItsWal ? "wal_status = 'lost'" : "NOT active")}};
 }
 

@@ -73,6 +73,7 @@ private slots:
         QCOMPARE(script.finding().diagnosis.summary, "It commits nothing");
         QCOMPARE(script.play("F"), "o");
         HW_CONTAINS(script.finding().evidence(), "did not apply");
+        HW_CONTAINS(script.finding().nextStep(), "Wait");
         QCOMPARE(script.play("FFF"), "oor");
         QCOMPARE(script.finding().diagnosis.summary, "It has no members");
         QVERIFY(!script.finding().evidence().contains("did not apply"));

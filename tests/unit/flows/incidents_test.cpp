@@ -163,6 +163,12 @@ private slots:
         HW_CONTAINS(shop.rig.pipeline("s").note, "which has stopped");
         shop.play(40s, write);
         QCOMPARE(incidentsOf(shop), QStringList{"connector.paused slot.expiring"});
+
+        shop.postgres.head += 30'000'000;
+        shop.play(1min);
+        QCOMPARE(shop.rig.rules("s"), "lost");
+        HW_CONTAINS(shop.rig.finding("shop", "paused").evidence, "cannot simply be resumed");
+        HW_CONTAINS(shop.rig.finding("shop", "paused").nextStep, "when_needed");
     }
 
     void laterTroubleIsNotWhyAGroupBecameLate() {

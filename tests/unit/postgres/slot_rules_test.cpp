@@ -55,7 +55,10 @@ private slots:
         QVERIFY(std::ranges::max(deadlines) <= site.now());
         QVERIFY(std::ranges::min(deadlines.mid(1)) > site.now() - 5min);
 
-        QVERIFY(site.rig.rules("shop").contains("lost"));
+        QCOMPARE(site.rig.rules("shop"), "lost");
+        const auto& past = site.rig.board().findings().rows();
+        QCOMPARE(std::ranges::find(past, QString("slot.expiring"), &Finding::rule)->outcome(),
+                 Finding::Outcome::Withdrawn);
         QVERIFY(!site.rig.pipeline("shop").transit.completeUpTo);
         HW_CONTAINS(site.rig.finding("shop", "lost").commands.value(0).text, "wal_status = 'lost'");
     }
