@@ -1,9 +1,19 @@
 # shellcheck shell=bash disable=SC2154
 # The steps that use the installed program's window, with the keyboard.
 
-# window_named PATTERN prints the id of that window once it shows.
+# window_with OPTION PATTERN prints the id of that window once it shows.
+# A search fails if any window closes meanwhile, as Wine's own do, so it is repeated.
+window_with() {
+    local found began=$SECONDS
+    until found=$(xdotool search --onlyvisible "$@" 2>/dev/null); do
+        ((SECONDS - began < 300)) || fail "no window \"$2\" opened"
+        sleep 0.5
+    done
+    sed -n 1p <<<"$found"
+}
+
 window_named() {
-    timeout 300 xdotool search --sync --onlyvisible --name "$1" | sed -n 1p || fail "no window \"$1\" opened"
+    window_with --name "$1"
 }
 
 # open_window ARGUMENT... sets $program and $window.
@@ -12,7 +22,7 @@ open_window() {
     program=$!
     window=$(window_named Highwater)
     # With no desktop to dock in, Wine's own tray lies over the menu bar.
-    xdotool windowunmap "$(timeout 60 xdotool search --sync --onlyvisible --class explorer.exe | sed -n 1p)"
+    xdotool windowunmap "$(window_with --class explorer.exe)"
 }
 
 # press WINDOW KEY...
