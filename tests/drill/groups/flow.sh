@@ -82,6 +82,8 @@ drill_flow_stages() {
     stamped_flow shop
     sink_connector shop
     watch_flow shop '{"max_behind": "12s", "open_after": "4s"}'
+    # Nothing is proved until the consumer has committed, which it does every five seconds.
+    sleep 6
     stay_healthy 15
     for stage in $(shuffled slot connector kafka consumer sink); do
         "break_$stage"
