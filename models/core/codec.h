@@ -12,6 +12,7 @@
 #include <QMap>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <type_traits>
 
@@ -27,6 +28,12 @@ namespace hw::codec {
 inline QByteArray compactUtf8(const QString& text) {
     const QByteArray roomy = text.toUtf8();
     return {roomy.constData(), roomy.size()};
+}
+
+/// Qt reads a number that is too large as a double, and its own conversion of that is undefined.
+inline qint64 integerIn(const QCborValue& stored, qint64 otherwise = 0) {
+    constexpr double largest = 9e18;
+    return stored.isInteger() || std::abs(stored.toDouble()) < largest ? stored.toInteger(otherwise) : otherwise;
 }
 
 /// Bytes that are not text.
@@ -122,15 +129,15 @@ void read(const QCborValue& stored, T& value) {
     } else if constexpr (std::is_same_v<T, Blob>) {
         value.bytes = stored.toByteArray();
     } else if constexpr (std::is_same_v<T, Health>) {
-        const qint64 number = stored.toInteger(-1);
+        const qint64 number = integerIn(stored, -1);
         value = number >= 0 && number <= static_cast<int>(Health::Critical) ? static_cast<Health>(number)
                                                                             : Health::Unknown;
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-        value = static_cast<T>(stored.toInteger());
+        value = static_cast<T>(integerIn(stored));
     } else if constexpr (std::is_same_v<T, Instant> || std::is_same_v<T, Duration>) {
         // An incident file may hold anything, and sums of times must not overflow.
         constexpr qint64 furthest = qint64{1} << 47;
-        value = T(Duration(std::clamp(stored.toInteger(), -furthest, furthest)));
+        value = T(Duration(std::clamp(integerIn(stored), -furthest, furthest)));
     } else if constexpr (std::is_same_v<T, QJsonObject>) {
         value = stored.toMap().toJsonObject();
     } else if constexpr (Optional<T>) {
@@ -167,7 +174,7 @@ template <class T>
 std::optional<T> decode(const QByteArray& bytes) {
     QCborParserError error{};
     const QCborArray stored = QCborValue::fromCbor(bytes, &error).toArray();
-    if (error.error != QCborError::NoError || !stored.at(1).isMap() || stored.at(0).toInteger() > T::version)
+    if (error.error != QCborError::NoError || !stored.at(1).isMap() || integerIn(stored.at(0)) > T::version)
         return std::nullopt;
     T value{};
     read(stored.at(1), value);

@@ -15,6 +15,14 @@ class CoreTest : public Suite {
     Q_OBJECT
 
 private slots:
+    void aStoredNumberThatNoIntegerHoldsIsReadAsZero() {
+        for (const auto& [stored, expected] : {std::pair(1.8e19, 0), std::pair(qQNaN(), 0), std::pair(7.0, 7)}) {
+            qint64 number = -1;
+            codec::read(QCborValue(stored), number);
+            QCOMPARE(number, expected);
+        }
+    }
+
     void wordsDurationsAndNumbers() {
         QCOMPARE(spelled(1624s), "27 min 04 s");
         QCOMPARE(roughly(213min + 50s), "3 h 33 min");
