@@ -5,8 +5,8 @@
 #include "app/commands/log.h"
 #include "app/platform/platform.h"
 
-#include <QApplication>
-#include <QIcon>
+#include <QCoreApplication>
+#include <QFileInfo>
 #include <QNetworkProxyFactory>
 
 #include <span>
@@ -59,24 +59,14 @@ int runWithoutWindow(const Options& options, int argc, char** argv) {
     return options.file.isEmpty() ? runCheck(options) : runReport(options);
 }
 
-int runWithWindow(const Options& options, char** argv) {
-    if (options.screenshot.isEmpty()) {
-        argumentsForRestart() = argv;
-    } else {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        // A screen this tall is used at twice the scale.
-        if (options.size.height() >= 1800 && !qEnvironmentVariableIsSet("QT_SCALE_FACTOR"))
-            qputenv("QT_SCALE_FACTOR", "2");
-    }
-    int programOnly = 1;
-    const QApplication application(programOnly, argv);
-    QApplication::setWindowIcon(QIcon(":/icons/highwater.svg"));
-    return runWindow(options);
-}
-
 } // namespace
 
-int run(int argc, char** argv) {
+bool windowOpensDemo(const Options& options) {
+    return options.demo || (!options.hub && options.file.isEmpty() && options.workspace.isEmpty() &&
+                            !QFileInfo::exists(Workspace::defaultPath()));
+}
+
+int run(int argc, char** argv, WindowCommand window) {
     qInstallMessageHandler(reportQtMessage);
     QStringList arguments;
     for (const char* argument : std::span(argv, argc))
@@ -89,6 +79,8 @@ int run(int argc, char** argv) {
                                                          : QString("highwater " HIGHWATER_VERSION "\n"));
         return 0;
     }
+    if (window && (options->command == Options::Command::Record || options->command == Options::Command::Serve))
+        platform::restartWithoutWindowLibraries(argv);
 
     const Log log(options->verbose);
     QCoreApplication::setApplicationName("Highwater");
@@ -96,8 +88,14 @@ int run(int argc, char** argv) {
     QNetworkProxyFactory::setUseSystemConfiguration(true);
     if (options->command != Options::Command::Window)
         return runWithoutWindow(*options, argc, argv);
-    if (!options->screenshot.isEmpty() || platform::hasDisplay())
-        return runWithWindow(*options, argv);
+    if (!window)
+        return failWith("this is the part of Highwater that `record` and `serve` use, and it has no window");
+    if (!options->screenshot.isEmpty())
+        return window(*options, argv);
+    if (platform::hasDisplay()) {
+        argumentsForRestart() = argv;
+        return window(*options, argv);
+    }
 
     warn(QString("there is no display to open the window on, so this is what `highwater %1` says")
              .arg(options->file.isEmpty() ? "check" : "report"));

@@ -21,8 +21,6 @@ int runHubCheck(const Options& options);
 /// `ack`, `silence` and `note`.
 int runAnnotation(const Options& options);
 int runReport(const Options& options);
-/// The window, or a screenshot of it.
-int runWindow(const Options& options);
 
 /// The workspace that `options` name, or the user's own. Keys that are not read get a warning.
 Result<Workspace> loadWorkspace(const Options& options);

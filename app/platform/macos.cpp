@@ -48,6 +48,8 @@ bool hasDisplay() {
 
 void restartWithoutDisplay(char** /*argv*/) {}
 
+void restartWithoutWindowLibraries(char** /*argv*/) {}
+
 std::shared_ptr<void> keepScreenAwake() {
     IOPMAssertionID assertion = kIOPMNullAssertionID;
     if (IOPMAssertionCreateWithName(kIOPMAssertionTypePreventUserIdleDisplaySleep, kIOPMAssertionLevelOn,

@@ -6,8 +6,8 @@
 class QObject;
 class QString;
 
-/// What each operating system does in its own way. One file for each defines it, with posix.cpp for what Linux and
-/// macOS share.
+/// What each operating system does in its own way. The files that are named for each define it, with posix.cpp for
+/// what Linux and macOS share.
 namespace hw::app::platform {
 
 /// The first thing that main calls.
@@ -22,6 +22,10 @@ bool hasDisplay();
 /// For a display that is named but does not answer, which Qt treats as fatal: runs this program again without it.
 /// It returns only if that cannot be done.
 void restartWithoutDisplay(char** argv);
+
+/// Linux has a second build of this program, which has no window and so needs far less memory. This runs it in
+/// place of this process. It returns on other systems, and if that build is not there.
+void restartWithoutWindowLibraries(char** argv);
 
 /// Keeps the screen from dimming, locking or sleeping until the returned handle is released. It never blocks,
 /// and says nothing if the desktop cannot do it. The handle is only to be held: it may compare equal to null.

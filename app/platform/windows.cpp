@@ -70,6 +70,8 @@ bool hasDisplay() {
 
 void restartWithoutDisplay(char** /*argv*/) {}
 
+void restartWithoutWindowLibraries(char** /*argv*/) {}
+
 std::shared_ptr<void> keepScreenAwake() {
     // The state belongs to the thread, so it is cleared only when the last handle goes.
     static int handles = 0;

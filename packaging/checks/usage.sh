@@ -69,6 +69,21 @@ record_and_replay() {
     close_window
 }
 
+# The broker stands in for a server that is no PostgreSQL, which is enough to make libpq load.
+record_without_window_libraries() {
+    local address=${broker_url#*://}
+    jq --null-input --arg url "postgres://tester@${address%%/*}/shop" \
+        '{version: 1, sources: [{name: "pg", type: "postgres", url: $url}]}' |
+        install -m 644 /dev/stdin "$system/home/tester/slots.json"
+    become_tester highwater record --workspace slots.json --output slots.highwater >"$out/$label-slots.log" 2>&1 &
+    program=$!
+    eventually "the recording to begin" grep -q Recording "$out/$label-slots.log"
+    eventually "record to load libpq" grep -q /libpq "/proc/$program/maps"
+    if grep -q libQt6Gui "/proc/$program/maps"; then fail "the $label's record has loaded the window's libraries"; fi
+    kill -TERM "$program"
+    wait "$program" || fail "record exited $?: $(cat "$out/$label-slots.log")"
+}
+
 use_highwater() {
     label=$1
     jq --null-input --arg url "$broker_url" '{version: 1, name: "package check", poll_interval: "1s",
@@ -80,6 +95,7 @@ use_highwater() {
     trust_through_the_host
     watch_in_the_window
     record_and_replay
+    record_without_window_libraries
 }
 
 # record_as_the_unit_does UNIT_FILE runs the unit's command twice, and stops it as systemd would.

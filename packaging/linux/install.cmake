@@ -4,8 +4,11 @@ set(made ${CMAKE_CURRENT_BINARY_DIR})
 set(data ${CMAKE_INSTALL_DATADIR})
 set(manual ${data}/doc/highwater)
 
-target_link_options(highwater PRIVATE LINKER:-z,relro,-z,now)
+foreach(program highwater highwater_windowless)
+  target_link_options(${program} PRIVATE LINKER:-z,relro,-z,now)
+endforeach()
 install(TARGETS highwater)
+install(TARGETS highwater_windowless DESTINATION libexec)
 highwater_install_manual(${manual})
 
 configure_file(${here}/highwater.desktop.in ${HIGHWATER_ID}.desktop @ONLY)

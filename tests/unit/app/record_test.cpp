@@ -39,6 +39,23 @@ class RecordTest : public Suite {
     }
 
 private slots:
+    void onLinuxItKeepsItsNameAndLoadsNeitherTheWindowsLibrariesNorLibpq() {
+        if (QSysInfo::kernelType() != "linux")
+            QSKIP("Only Linux has the build without a window");
+        FakeBrokers kafka(1);
+        QProcess recorder;
+        startRecording(recorder, write("light.json", workspaceOf({kafka.source()})), path("light.highwater"));
+        const QString process = QString("/proc/%1/").arg(recorder.processId());
+        const QByteArray name = contentOf(process + "comm");
+        const QByteArray loaded = contentOf(process + "maps");
+        recorder.terminate();
+        QVERIFY(recorder.waitForFinished());
+        QCOMPARE(name, "highwater\n");
+        QVERIFY(loaded.contains("libQt6Core"));
+        QVERIFY(!loaded.contains("libQt6Gui"));
+        QVERIFY(!loaded.contains("libpq"));
+    }
+
     void aKillAtAnyMomentLosesOnlyTheLastSecondsAndNeverTheFile() {
         FakeBrokers kafka(20);
         kafka.brokers[0].deadFetchers = 1;

@@ -1,3 +1,5 @@
+#include "app/commands/window/window.h"
+
 #include "app/commands/commands.h"
 #include "app/commands/console.h"
 #include "app/platform/platform.h"
@@ -6,6 +8,7 @@
 #include "models/workspace/recent_places.h"
 
 #include <QApplication>
+#include <QIcon>
 #include <QMessageBox>
 #include <QSaveFile>
 #include <QSettings>
@@ -153,12 +156,19 @@ int runOneWindow(const Options& options, std::optional<Options>& next) {
 
 } // namespace
 
-bool windowOpensDemo(const Options& options) {
-    return options.demo || (!options.hub && options.file.isEmpty() && options.workspace.isEmpty() &&
-                            !QFileInfo::exists(Workspace::defaultPath()));
-}
+int runWindow(const Options& options, char** argv) {
+    if (!options.screenshot.isEmpty()) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        // A screen this tall is used at twice the scale.
+        if (options.size.height() >= 1800 && !qEnvironmentVariableIsSet("QT_SCALE_FACTOR"))
+            qputenv("QT_SCALE_FACTOR", "2");
+    }
+    // Wayland finds the window's icon and name through this.
+    QApplication::setDesktopFileName(HIGHWATER_ID);
+    int programOnly = 1;
+    const QApplication application(programOnly, argv);
+    QApplication::setWindowIcon(QIcon(":/icons/highwater.svg"));
 
-int runWindow(const Options& options) {
     int code = 0;
     std::optional<Options> next = withLastHub(options);
     while (next) {
