@@ -14,8 +14,13 @@ QByteArray pack(const QByteArray& bytes, const QByteArray& before) {
     const auto reach = static_cast<int>(std::bit_width(static_cast<size_t>(bytes.size() + before.size())));
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, std::clamp(reach, 10, 27));
-    if (before.size() > qsizetype{1} << 20)
+    if (before.size() > qsizetype{1} << 20) {
         ZSTD_CCtx_setParameter(context.get(), ZSTD_c_enableLongDistanceMatching, 1);
+    } else if (bytes.size() <= qsizetype{1} << 20) {
+        // Records repeat at short distances, so tables of a quarter of the usual size pack them as well.
+        ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 15);
+        ZSTD_CCtx_setParameter(context.get(), ZSTD_c_chainLog, 14);
+    }
     ZSTD_CCtx_refPrefix(context.get(), before.constData(), before.size());
     QByteArray packed(static_cast<qsizetype>(ZSTD_compressBound(bytes.size())), Qt::Uninitialized);
     const size_t size =

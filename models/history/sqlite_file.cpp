@@ -239,9 +239,12 @@ Result<void> SqliteFile::commit() {
     const auto runs = [this](const auto& statement) { return execute(statement.first, statement.second); };
     auto committed =
         transact([&] { return std::ranges::all_of(m_queue, runs) && (m_path.isEmpty() || digest::update(*this)); });
-    if (committed)
-        dropQueue();
-    return committed;
+    if (!committed)
+        return committed;
+    dropQueue();
+    // SQLite would keep the pages that were just written, which are seldom read again.
+    std::ignore = runOnce({"PRAGMA shrink_memory"});
+    return {};
 }
 
 void SqliteFile::ensureDigests() {

@@ -122,6 +122,8 @@ void StateLog::write(Writer& writer, Instant time, const QList<Record>& records)
         QByteArray frame;
         for (; record != records.end() && frame.size() < fullFrame; ++record)
             addToFrame(frame, *record);
+        // It is kept until the next frame.
+        frame.squeeze();
         m_database.queue("INSERT INTO frames VALUES (?, ?, ?)", {format::rowId(writer.segment, writer.frames++),
                                                                  sqlTime(time), pack(frame, writer.lastFrame)});
         writer.bytes += frame.size();

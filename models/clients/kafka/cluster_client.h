@@ -3,11 +3,13 @@
 #include "models/clients/kafka/kafka_handle.h"
 
 #include <QHash>
+#include <QMap>
 #include <QStringList>
 
 #include <atomic>
 #include <memory>
 #include <optional>
+#include <tuple>
 
 namespace hw {
 
@@ -16,11 +18,18 @@ struct PartitionId {
     int number = 0;
 
     bool operator==(const PartitionId&) const = default;
+    bool operator<(const PartitionId& other) const {
+        return std::tie(number, topic) < std::tie(other.number, other.topic);
+    }
 };
 
 inline size_t qHash(const PartitionId& id, size_t seed = 0) {
     return qHashMulti(seed, id.topic, id.number);
 }
+
+/// For the few partitions of one group, since the smallest QHash has room for 48.
+template <class T>
+using ByPartition = QMap<PartitionId, T>;
 
 using Offsets = QHash<PartitionId, qint64>;
 

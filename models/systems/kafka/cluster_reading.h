@@ -16,7 +16,7 @@ struct GroupReading {
     /// Only of topics that still exist.
     Result<Offsets> commits;
     /// For the partitions on which it is behind.
-    QHash<PartitionId, Stamp> stamps;
+    ByPartition<Stamp> stamps;
 };
 
 /// What one poll of Kafka's own protocol learned.

@@ -201,7 +201,7 @@ void ClusterSurvey::readStamps(ClusterClient& client, ClusterReading& reading) {
     const auto before = std::exchange(m_dated, {});
     for (const GroupReading& group : std::as_const(reading.groups)) {
         const Offsets positions = positionsOf(group, reading.layout);
-        const QHash<PartitionId, Dated> earlier = before.value(group.listed.id);
+        const ByPartition<Dated> earlier = before.value(group.listed.id);
         for (auto position = positions.begin(); position != positions.end(); ++position) {
             const PartitionId& id = position.key();
             const qint64 next = std::max(*position, reading.starts.value(id, 0));
@@ -229,7 +229,7 @@ void ClusterSurvey::readStamps(ClusterClient& client, ClusterReading& reading) {
     }
 
     for (GroupReading& group : reading.groups) {
-        const QHash<PartitionId, Dated> dated = m_dated.value(group.listed.id);
+        const ByPartition<Dated> dated = m_dated.value(group.listed.id);
         for (auto each = dated.begin(); each != dated.end(); ++each)
             group.stamps.insert(each.key(), each->stamp);
     }

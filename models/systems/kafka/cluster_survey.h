@@ -41,7 +41,7 @@ private:
     Offsets m_newerEnds;
     Instant m_newerEndsAt;
     /// By group.
-    QHash<QString, QHash<PartitionId, Dated>> m_dated;
+    QHash<QString, ByPartition<Dated>> m_dated;
 };
 
 } // namespace hw::kafka

@@ -195,6 +195,7 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
                                          : placeOn(id, group, cluster, *log, now));
         }
     }
+    places.squeeze();
     m_firstPartitions.removeIf([this](const auto& each) { return !topics.contains(each.key()); });
     // A former topic's commits are followed too, since one that moves is in use after all.
     for (auto commit = group.commits->begin(); !formerTopics.isEmpty() && commit != group.commits->end();

@@ -93,9 +93,9 @@ private:
     void countLoss(const PartitionId& id, qint64 committed, qint64 start, Instant now);
     void followRuns(const GroupReading& group, std::optional<Instant> wasWaitingSince, Instant now);
 
-    QHash<PartitionId, Seat> m_seats;
+    ByPartition<Seat> m_seats;
     /// How many partitions each topic had when it was first followed.
-    QHash<QString, qsizetype> m_firstPartitions;
+    QMap<QString, qsizetype> m_firstPartitions;
     /// The topics that it has been seen to subscribe to or to read.
     QStringList m_inUse;
     /// By "topic/partition", the start up to which losses have been counted.

@@ -239,6 +239,7 @@ Group recordOf(const GroupView& view) {
     }
     std::ranges::stable_sort(record.behind, {}, &Group::Partition::waitingSince);
     record.behind.resize(std::min(record.behind.size(), mostKept));
+    record.behind.squeeze();
     return record;
 }
 
