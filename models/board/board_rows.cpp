@@ -51,8 +51,9 @@ bool ranksBefore(const FindingRow& a, const FindingRow& b) {
     if (a.ended != b.ended)
         return a.ended && b.ended ? a.ended > b.ended : !a.ended;
     const auto rank = [](const FindingRow& row) {
-        return std::tuple<int, bool, bool, Instant, const QString&, const QString&, const QString&>(
-            urgency(row.health()), row.clearing, row.attended(), row.since, row.source, row.pipeline, row.rule);
+        return std::tuple<int, bool, bool, bool, Instant, const QString&, const QString&, const QString&>(
+            urgency(row.health()), row.clearing, row.attended(), !row.diagnosis.losesData, row.since, row.source,
+            row.pipeline, row.rule);
     };
     return rank(a) < rank(b);
 }

@@ -48,7 +48,8 @@ struct FindingRow : Finding {
     bool operator==(const FindingRow&) const = default;
 };
 
-/// Open before ended, then the worst, then what nobody attends to, then what began first; or what ended last.
+/// Open before ended, then the worst, then what nobody attends to, then a loss of data, then what began first; or
+/// what ended last.
 bool ranksBefore(const FindingRow& a, const FindingRow& b);
 
 } // namespace hw

@@ -50,7 +50,10 @@ QString Finding::label() const {
 QString Finding::nextStep() const {
     if (ended)
         return {};
-    return clearing ? QStringLiteral("Wait, and see whether it comes back.") : diagnosis.nextStep;
+    if (!clearing)
+        return diagnosis.nextStep;
+    const QString wait = "Wait, and see whether it comes back.";
+    return diagnosis.nextStep.isEmpty() ? wait : wait + " If it does: " + diagnosis.nextStep;
 }
 
 QString Finding::evidence() const {
@@ -58,7 +61,7 @@ QString Finding::evidence() const {
     if (outOfSight && !ended)
         parts << "This cannot be checked at present; it is the last that was known.";
     if (clearing && !ended)
-        parts << "This did not apply at the last poll, and ends if that lasts.";
+        parts << "This seems to be over. The finding ends if the trouble stays away.";
     // Evidence may end in a server's own words.
     const bool runsOn =
         (follows || coincidence) && !diagnosis.evidence.isEmpty() && !diagnosis.evidence.endsWith('.');

@@ -25,10 +25,11 @@ void FindingCase::advance(const Condition& condition, Instant now, bool afterGap
     // Trouble that was not seen again for so long is not added to any that follows.
     if (condition.truth == Condition::Truth::False && now - m_lastTrue >= waits.toOpen)
         m_heldFor = 0ms;
+    m_cameBack = m_cameBack || (m_opened && m_clearSince && condition.truth == Condition::Truth::True);
     m_lastPoll = now;
     m_lastTruth = condition.truth;
     finding.outOfSight = condition.truth == Condition::Truth::Unknown;
-    finding.clearing = condition.truth == Condition::Truth::False;
+    finding.clearing = isDisproved() && !m_cameBack;
 
     if (condition.truth == Condition::Truth::True)
         takeTrue(condition, now, waits);

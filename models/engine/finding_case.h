@@ -35,6 +35,8 @@ public:
     bool isOver() const { return m_over; }
     /// The rule was true at the last poll.
     bool holds() const { return m_lastTruth == Condition::Truth::True && !m_over; }
+    /// The rule was false at the last poll.
+    bool isDisproved() const { return m_lastTruth == Condition::Truth::False; }
 
     Finding finding;
 
@@ -46,6 +48,8 @@ private:
 
     bool m_opened = false;
     bool m_over = false;
+    /// It has seemed over before, so another good poll is no reason to say so again.
+    bool m_cameBack = false;
     Condition::Truth m_lastTruth = Condition::Truth::Unknown;
     Instant m_lastPoll;
     Instant m_lastTrue;

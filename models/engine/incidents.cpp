@@ -108,6 +108,18 @@ const Finding* Incidents::whyLate(const Finding& finding, const Stage& stage) co
     return foremost(others);
 }
 
+/// Only the warnings before a loss show that it came of the reader's stop. Otherwise it may be what stopped the
+/// reader.
+const Finding* Incidents::whyLost(const Finding& finding, const Stage& stage) const {
+    const Finding* stop = stopOf(m_map.readerOf(stage), finding);
+    if (!stop || stop->diagnosis.role == Role::InputFails)
+        return nullptr;
+    const auto followsStop = [stop](const Finding* each) {
+        return each->follows && each->follows->key == stop->key();
+    };
+    return std::ranges::any_of(m_earlier.value({finding.source, finding.pipeline}), followsStop) ? stop : nullptr;
+}
+
 const Finding* Incidents::causeOf(const Finding& finding) const {
     const Diagnosis& diagnosis = finding.diagnosis;
     if (diagnosis.role == Role::Symptom)
@@ -118,6 +130,8 @@ const Finding* Incidents::causeOf(const Finding& finding) const {
         return nullptr;
     if (diagnosis.role == Role::Late)
         return whyLate(finding, *stage);
+    if (diagnosis.role == Role::Stop && diagnosis.losesData)
+        return whyLost(finding, *stage);
     if (diagnosis.role == Role::Repeat) {
         QList<const Finding*> rewinds = m_byPipeline.value({finding.source, finding.pipeline});
         rewinds.removeIf([](const Finding* each) { return each->diagnosis.role != Role::Rewind; });

@@ -26,6 +26,7 @@ private:
 
     Place placeOf(const Finding& finding, QList<const Finding*> path) const;
     const Finding* earlierSelf(const Finding& finding) const;
+    const Finding* whyLost(const Finding& finding, const Stage& stage) const;
     const Finding* causeOf(const Finding& finding) const;
     const Finding* firstWithTheSameCause(const Finding& finding) const;
     const Finding* stopOf(const Stage* stage, const Finding& except) const;

@@ -267,7 +267,7 @@ void SourceLedger::withdrawOvertaken(Instant now) {
             continue;
         for (FindingCase* other : casesOf(loss.finding.pipeline)) {
             const Role role = other->finding.diagnosis.role;
-            if (other->isOpen() && other->finding.clearing && (role == Role::Backlog || role == Role::Unread))
+            if (other->isOpen() && other->isDisproved() && (role == Role::Backlog || role == Role::Unread))
                 other->end(Withdrawn, now);
         }
     }

@@ -61,19 +61,20 @@ bool isSettled(const FirstLook& look, const QString& table, const Omission& omis
 Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
     // Whoever retires a connector stops it first, and then drops its slot.
     const bool halted = look.connector.any("STOPPED") || look.connector.any("PAUSED");
-    return {.severity = halted ? Health::Warning : rule::missedChanges.severity,
-            .summary = "Connector " + name + " has missed changes because its slot was lost",
-            .evidence = "The slot " + look.connector.slot +
-                        " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
-                        "have them. Highwater has seen no snapshot of every table complete since then. A snapshot "
-                        "does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
-            .nextStep =
-                look.copiesAll
-                    ? "Wait for the snapshot that is under way."
-                    : "Take a snapshot of every table, unless that has been done. Then dismiss this finding if it "
-                      "is still open.",
-            .cause = "slot",
-            .dismissible = true};
+    return {
+        .severity = halted ? Health::Warning : rule::missedChanges.severity,
+        .summary = "Connector " + name + " has missed changes because its slot was lost",
+        .evidence = "The slot " + look.connector.slot +
+                    " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
+                    "have them. Highwater has seen no snapshot of every table complete since then. A snapshot "
+                    "does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
+        .nextStep =
+            look.copiesAll
+                ? "Wait for the snapshot that is under way."
+                : "Signal the connector to take an incremental snapshot of every table, unless that has been done. "
+                  "Then dismiss this finding if it is still open.",
+        .cause = "slot",
+        .dismissible = true};
 }
 
 Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, const QStringList& tables) {

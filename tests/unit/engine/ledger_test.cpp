@@ -67,16 +67,26 @@ private slots:
         Script script;
         script.diagnosis = {.summary = "It has no members", .cause = "members"};
         script.play("TTTTTT");
-        QVERIFY(!script.finding().evidence().contains("did not apply"));
+        QVERIFY(!script.finding().evidence().contains("seems to be over"));
         script.diagnosis = {.summary = "It commits nothing", .cause = "commits"};
         script.play("T");
         QCOMPARE(script.finding().diagnosis.summary, "It commits nothing");
         QCOMPARE(script.play("F"), "o");
-        HW_CONTAINS(script.finding().evidence(), "did not apply");
+        HW_CONTAINS(script.finding().evidence(), "seems to be over");
         HW_CONTAINS(script.finding().nextStep(), "Wait");
         QCOMPARE(script.play("FFF"), "oor");
         QCOMPARE(script.finding().diagnosis.summary, "It has no members");
-        QVERIFY(!script.finding().evidence().contains("did not apply"));
+        QVERIFY(!script.finding().evidence().contains("seems to be over"));
+    }
+
+    void aFindingThatHasComeBackKeepsItsAdviceAndItsPlace() {
+        Script script;
+        script.diagnosis = {.summary = "It crashes", .nextStep = "Check the target."};
+        script.play("TTTTTTF");
+        QCOMPARE(script.finding().nextStep(), "Wait, and see whether it comes back. If it does: Check the target.");
+        QCOMPARE(script.play("TF"), "oo");
+        QVERIFY(!script.finding().clearing);
+        QCOMPARE(script.finding().nextStep(), "Check the target.");
     }
 
     void aConditionMustHoldToOpenAndStayClearToEnd() {

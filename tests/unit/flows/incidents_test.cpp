@@ -169,6 +169,31 @@ private slots:
         QCOMPARE(shop.rig.rules("s"), "lost");
         HW_CONTAINS(shop.rig.finding("shop", "paused").evidence, "cannot simply be resumed");
         HW_CONTAINS(shop.rig.finding("shop", "paused").nextStep, "when_needed");
+        QCOMPARE(incidentsOf(shop), QStringList{"connector.paused slot.lost"});
+    }
+
+    void aLostSlotIsAnnouncedThoughItJoinsTheStopThatLostIt() {
+        Alerting shop;
+        shop.postgres.limit = 50'000'000;
+        open(shop);
+        shop.connector().taskState = "FAILED";
+        shop.runAndAlert(25min);
+        shop.take();
+        shop.postgres.head += 100'000'000;
+        shop.runAndAlert(2min);
+        QVERIFY(shop.take().contains("firing slot.lost"));
+        QCOMPARE(incidentsOf(shop).size(), 1);
+    }
+
+    void aSlotThatIsLostWithNoWarningIsNotBlamedOnALaterPause() {
+        ShopFlow shop;
+        shop.postgres.limit = 20'000'000;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        shop.postgres.head += 30'000'000;
+        shop.connector().state = shop.connector().taskState = "PAUSED";
+        shop.play(2min);
+        QVERIFY(incidentsOf(shop).contains("slot.lost"));
     }
 
     void laterTroubleIsNotWhyAGroupBecameLate() {
