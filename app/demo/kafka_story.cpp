@@ -30,10 +30,10 @@ public:
         return list;
     }
 
-    QList<Result<Offsets>> commits(const QStringList& groups) override {
-        QList<Result<Offsets>> answers;
+    QList<Result<Commits>> commits(const QStringList& groups) override {
+        QList<Result<Commits>> answers;
         for (const QString& group : groups) {
-            Offsets offsets;
+            Commits offsets;
             for (const QString& topic : readers().value(group)) {
                 for (int number = 0; number < partitions; ++number)
                     offsets.insert({topic, number}, endAt(topic, m_clock.seconds()));

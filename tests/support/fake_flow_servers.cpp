@@ -110,9 +110,9 @@ public:
         return list;
     }
 
-    QList<Result<Offsets>> commits(const QStringList& groups) override {
+    QList<Result<Commits>> commits(const QStringList& groups) override {
         ++m_servers.kafkaCalls;
-        QList<Result<Offsets>> answers;
+        QList<Result<Commits>> answers;
         for (const QString& group : groups)
             answers << m_kafka.groups.value(group).commits;
         return answers;

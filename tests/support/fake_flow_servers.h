@@ -39,7 +39,7 @@ struct FakeKafka {
     };
     struct Group {
         qint64 members = 1;
-        Offsets commits;
+        Commits commits;
         /// Besides the topics that it has commits on.
         QStringList subscribes;
     };

@@ -67,17 +67,17 @@ Failure groupFailure(rd_kafka_resp_err_t code) {
     return {denied ? Failure::Kind::Forbidden : Failure::Kind::Unreachable, rd_kafka_err2str(code)};
 }
 
-Result<Offsets> commitsIn(rd_kafka_event_t* event) {
+Result<Commits> commitsIn(rd_kafka_event_t* event) {
     const rd_kafka_resp_err_t code = rd_kafka_event_error(event);
     // A share group or a streams group has no offsets of this kind.
     if (code == RD_KAFKA_RESP_ERR_GROUP_ID_NOT_FOUND)
-        return Offsets();
+        return Commits();
     if (code)
         return fail(groupFailure(code));
     size_t count = 0;
     const rd_kafka_group_result_t** results = rd_kafka_ListConsumerGroupOffsets_result_groups(
         rd_kafka_event_ListConsumerGroupOffsets_result(event), &count);
-    Offsets offsets;
+    Commits offsets;
     for (const rd_kafka_group_result_t* result : spanOf(results, count)) {
         if (const rd_kafka_error_t* error = rd_kafka_group_result_error(result))
             return fail(groupFailure(rd_kafka_error_code(error)));
@@ -151,9 +151,9 @@ public:
         return list;
     }
 
-    QList<Result<Offsets>> commits(const QStringList& groups) override {
+    QList<Result<Commits>> commits(const QStringList& groups) override {
         constexpr qsizetype mostInFlight = 64;
-        QList<Result<Offsets>> answers(groups.size(), fail(groupFailure(RD_KAFKA_RESP_ERR__TIMED_OUT)));
+        QList<Result<Commits>> answers(groups.size(), fail(groupFailure(RD_KAFKA_RESP_ERR__TIMED_OUT)));
         const OwnedQueue queue(rd_kafka_queue_new(m_handle.get()));
         const QDeadlineTimer deadline(2 * m_deadline);
         qsizetype sent = 0;
@@ -163,7 +163,7 @@ public:
             const OwnedEvent event = nextEvent(queue.get(), deadline);
             if (!event)
                 break;
-            *static_cast<Result<Offsets>*>(rd_kafka_event_opaque(event.get())) = commitsIn(event.get());
+            *static_cast<Result<Commits>*>(rd_kafka_event_opaque(event.get())) = commitsIn(event.get());
         }
         return answers;
     }
@@ -238,7 +238,7 @@ private:
         return event;
     }
 
-    void askForCommits(const QString& group, Result<Offsets>* into, rd_kafka_queue_t* queue) const {
+    void askForCommits(const QString& group, Result<Commits>* into, rd_kafka_queue_t* queue) const {
         rd_kafka_ListConsumerGroupOffsets_t* request =
             rd_kafka_ListConsumerGroupOffsets_new(qUtf8Printable(group), nullptr);
         const OwnedOptions withTarget = options();

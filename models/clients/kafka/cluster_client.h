@@ -30,6 +30,7 @@ inline size_t qHash(const PartitionId& id, size_t seed = 0) {
 /// For the few partitions of one group, since the smallest QHash has room for 48.
 template <class T>
 using ByPartition = QMap<PartitionId, T>;
+using Commits = ByPartition<qint64>;
 
 using Offsets = QHash<PartitionId, qint64>;
 
@@ -94,7 +95,7 @@ public:
     virtual Result<ClusterLayout> layout() = 0;
     virtual Result<GroupList> groups() = 0;
     /// One answer for each group.
-    virtual QList<Result<Offsets>> commits(const QStringList& groups) = 0;
+    virtual QList<Result<Commits>> commits(const QStringList& groups) = 0;
     /// For each partition, the first offset that is stamped at or after its time in milliseconds, or `atEnd` if
     /// none is. A partition whose leader does not answer is left out.
     virtual Offsets offsetsAt(const Offsets& times) = 0;

@@ -14,7 +14,7 @@ struct Stamp {
 struct GroupReading {
     ListedGroup listed;
     /// Only of topics that still exist.
-    Result<Offsets> commits;
+    Result<Commits> commits;
     /// For the partitions on which it is behind.
     ByPartition<Stamp> stamps;
 };

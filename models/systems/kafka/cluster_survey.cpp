@@ -5,7 +5,7 @@
 namespace hw::kafka {
 namespace {
 
-QStringList topicsAmong(const Offsets& offsets) {
+QStringList topicsAmong(const Commits& offsets) {
     QStringList topics;
     for (auto each = offsets.begin(); each != offsets.end(); ++each) {
         if (!topics.contains(each.key().topic))
@@ -15,12 +15,12 @@ QStringList topicsAmong(const Offsets& offsets) {
 }
 
 QStringList topicsOf(const GroupReading& group) {
-    return group.listed.topics + topicsAmong(group.commits.value_or(Offsets()));
+    return group.listed.topics + topicsAmong(group.commits.value_or(Commits()));
 }
 
 /// Its commits, and zero for the other partitions of its topics.
-Offsets positionsOf(const GroupReading& group, const ClusterLayout& layout) {
-    Offsets positions = group.commits.value_or(Offsets());
+Commits positionsOf(const GroupReading& group, const ClusterLayout& layout) {
+    Commits positions = group.commits.value_or(Commits());
     QStringList topics = positions.isEmpty() ? QStringList() : topicsOf(group);
     topics.removeDuplicates();
     for (const QString& topic : std::as_const(topics)) {
@@ -33,7 +33,7 @@ Offsets positionsOf(const GroupReading& group, const ClusterLayout& layout) {
 }
 
 bool isBelowStart(const GroupReading& group, const Offsets& starts) {
-    const Offsets commits = group.commits.value_or(Offsets());
+    const Commits commits = group.commits.value_or(Commits());
     for (auto commit = commits.begin(); commit != commits.end(); ++commit) {
         if (*commit < starts.value(commit.key(), 0))
             return true;
@@ -94,7 +94,7 @@ void ClusterSurvey::readCommits(ClusterClient& client, const QList<ListedGroup>&
     }
     m_interests = interests;
 
-    QList<Result<Offsets>> commits = client.commits(ids);
+    QList<Result<Commits>> commits = client.commits(ids);
     for (qsizetype at = 0; at < asked.size(); ++at) {
         Interest& interest = m_interests[ids[at]];
         interest.readAt = now;
@@ -136,7 +136,7 @@ void ClusterSurvey::readEnds(ClusterClient& client, const GroupChoice& choice, C
 void ClusterSurvey::readStarts(ClusterClient& client, ClusterReading& reading) {
     Offsets wanted;
     for (const GroupReading& group : std::as_const(reading.groups)) {
-        const Offsets commits = group.commits.value_or(Offsets());
+        const Commits commits = group.commits.value_or(Commits());
         for (const QString& topic : topicsOf(group)) {
             for (int number = 0; number < reading.layout.topics.value(topic).size(); ++number) {
                 if (const PartitionId id{topic, number}; commits.value(id, 0) < reading.ends.value(id, 0))
@@ -155,9 +155,9 @@ void ClusterSurvey::readStarts(ClusterClient& client, ClusterReading& reading) {
             ids << group.listed.id;
         }
     }
-    const QList<Result<Offsets>> again = ids.isEmpty() ? QList<Result<Offsets>>() : client.commits(ids);
+    const QList<Result<Commits>> again = ids.isEmpty() ? QList<Result<Commits>>() : client.commits(ids);
     for (qsizetype at = 0; at < again.size(); ++at) {
-        Result<Offsets>& commits = suspects[at]->commits;
+        Result<Commits>& commits = suspects[at]->commits;
         if (!again[at]) {
             commits = again[at];
             continue;
@@ -200,7 +200,7 @@ void ClusterSurvey::readStamps(ClusterClient& client, ClusterReading& reading) {
     std::vector<Search> searches(mostSearches);
     const auto before = std::exchange(m_dated, {});
     for (const GroupReading& group : std::as_const(reading.groups)) {
-        const Offsets positions = positionsOf(group, reading.layout);
+        const Commits positions = positionsOf(group, reading.layout);
         const ByPartition<Dated> earlier = before.value(group.listed.id);
         for (auto position = positions.begin(); position != positions.end(); ++position) {
             const PartitionId& id = position.key();

@@ -108,6 +108,7 @@ void ClusterTracker::trackGroups(const ClusterReading& reading, const Rules& rul
             m_mayLeave << summary.id;
         update.provisional = update.provisional || isNew || view.state == GroupView::State::InDoubt;
         update.pipelines << summary;
+        course.places = QList<Place>();
     }
     if (!problem.isEmpty())
         update.addUnread(unreadGroups(problem, reading));

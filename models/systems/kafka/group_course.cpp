@@ -176,7 +176,6 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
                          Instant now) {
     constexpr Duration trendWindow = 5min;
     constexpr Duration rateWindow = 1min;
-    const std::optional<Instant> wasWaitingSince = waitingSince();
     hadMembers = hadMembers || group.listed.members > 0;
     chooseTopics(group, cluster);
     places.clear();
@@ -195,7 +194,6 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
                                          : placeOn(id, group, cluster, *log, now));
         }
     }
-    places.squeeze();
     m_firstPartitions.removeIf([this](const auto& each) { return !topics.contains(each.key()); });
     // A former topic's commits are followed too, since one that moves is in use after all.
     for (auto commit = group.commits->begin(); !formerTopics.isEmpty() && commit != group.commits->end();
@@ -206,7 +204,7 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
     if (m_seats.size() > places.size() + group.commits->size())
         m_seats.removeIf([this](const auto& seat) { return !topics.contains(seat.key().topic); });
 
-    followRuns(group, wasWaitingSince, now);
+    followRuns(group, std::exchange(m_waitingSince, waitingSince()), now);
     m_advancedTrend.add(now, static_cast<double>(m_advanced), rateWindow);
     rate = m_advancedTrend.rate();
     ageTrend.add(now, toSeconds(now - waitingSince().value_or(now)), rateWindow);

@@ -34,7 +34,7 @@ class GroupCourse {
 public:
     void follow(const GroupReading& group, const ClusterReading& cluster, PartitionLogs& logs, Instant now);
 
-    /// By topic and number.
+    /// By topic and number. They are not needed after their poll.
     QList<Place> places;
     QStringList topics;
     /// Topics on which it has old offsets, though its members have never been seen to subscribe to them.
@@ -100,6 +100,8 @@ private:
     QStringList m_inUse;
     /// By "topic/partition", the start up to which losses have been counted.
     QMap<QString, qint64> m_lostUpTo;
+    /// As it was at the last poll.
+    std::optional<Instant> m_waitingSince;
     qint64 m_advanced = 0;
     Trend m_advancedTrend;
     std::optional<Run> m_run;
