@@ -164,10 +164,14 @@ void GroupCourse::followRuns(const GroupReading& group, std::optional<Instant> w
     // A service that was down and is back keeps running. A batch job soon leaves again, having read what waited.
     if (now - m_run->began > m_run->restBefore / 4 && !m_rested) {
         restsFor.reset();
+        m_lastRest.reset();
         m_run.reset();
     } else if (m_rested) {
-        if (waitingSince().value_or(now) >= m_run->began - m_run->restBefore / 4)
-            restsFor = m_run->restBefore;
+        // A consumer that stays away for longer each time must not raise its own limit each time.
+        if (waitingSince().value_or(now) >= m_run->began - m_run->restBefore / 4) {
+            restsFor = std::min(m_run->restBefore, m_lastRest.value_or(m_run->restBefore));
+            m_lastRest = m_run->restBefore;
+        }
         m_run.reset();
     }
 }

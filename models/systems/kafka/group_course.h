@@ -105,6 +105,7 @@ private:
     qint64 m_advanced = 0;
     Trend m_advancedTrend;
     std::optional<Run> m_run;
+    std::optional<Duration> m_lastRest;
     /// It has had no members, and has not moved, at some poll since it last moved.
     bool m_rested = false;
 };

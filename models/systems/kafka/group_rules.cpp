@@ -55,14 +55,17 @@ GroupTrouble groupStalled(const GroupView& view) {
 GroupTrouble groupFallingBehind(const GroupView& view) {
     if (view.state != GroupView::State::FallingBehind)
         return std::nullopt;
+    QString nextStep = "Check what slows its consumers, or add consumers, up to one for each partition.";
+    if (view.group.listed.members == 0)
+        nextStep = "It has no members. Check that its consumers are running.";
+    else if (view.unmoved)
+        nextStep = "It has not been seen to move on " + partitionText(view.unmoved->id) +
+                   ". Read the log of the consumer that has that partition.";
     return Diagnosis{.severity = rule::groupFallingBehind.severity,
                      .summary = view.subject() + " is " + roughly(view.age) + " behind, and is not catching up",
                      .evidence = backlogText(view) + " It commits " + measured(view.course.rate.value_or(0)) +
                                  " messages a second.",
-                     .nextStep =
-                         view.group.listed.members == 0
-                             ? "It has no members. Check that its consumers are running."
-                             : "Check what slows its consumers, or add consumers, up to one for each partition."};
+                     .nextStep = nextStep};
 }
 
 GroupTrouble groupExpiring(const GroupView& view) {

@@ -37,7 +37,9 @@ void describeGroup(const GroupView& view, PipelineSummary& summary) {
                               "consumers commit.";
         break;
     case GroupState::InDoubt:
-        setGroupInDoubt(summary, "it has " + waiting + ", and has not been seen to move yet",
+        setGroupInDoubt(summary,
+                        "it has " + waiting + ", and has not been seen to move yet" +
+                            (view.course.lastMoved ? " on " + partitionText(view.unmoved->id) : QString()),
                         "Check that its consumers are running.");
         summary.patience = view.rules.oneOff ? std::nullopt : std::optional(view.limit + view.rules.openAfter);
         break;
@@ -48,8 +50,10 @@ void describeGroup(const GroupView& view, PipelineSummary& summary) {
     case GroupState::KeepingUp:
         shown("keeping_up", "No message has waited too long.");
         if (view.group.listed.members == 0 && view.age > 10s)
-            summary.note = "It has no members, and has " + waiting +
-                           ". It counts as stalled when a message has waited for " + roughly(view.limit) + '.';
+            summary.note =
+                "It has no members, and has " + waiting + ". It counts as stalled when a message has waited for " +
+                roughly(view.limit) +
+                (view.limitIsLearned ? ", because it has come and gone before as a batch job does." : ".");
         break;
     case GroupState::CatchingUp: shown("catching_up", "It is working through a backlog."); break;
     case GroupState::FallingBehind:
@@ -177,8 +181,9 @@ GroupView::GroupView(const GroupReading& reading, const GroupCourse& followed, c
       lag(followed.lag()),
       age(time - followed.waitingSince().value_or(time)) {
     limit = rules.stalledAfter.value_or(course.hadMembers ? 2min : 5min);
-    if (course.restsFor)
-        limit = std::max(limit, 2 * *course.restsFor);
+    limitIsLearned = 2 * course.restsFor.value_or(0ms) > limit;
+    if (limitIsLearned)
+        limit = 2 * *course.restsFor;
     state = findState();
     expiring = findExpiring();
 }
@@ -196,9 +201,12 @@ GroupState GroupView::findState() {
     const bool deserted = group.listed.members == 0 && !course.lastMoved;
     const Duration proof = rules.oneOff ? 1ms : std::min<Duration>(limit, 30s);
     for (const Place& place : course.places) {
-        if (place.waitingSince && now - *place.waitingSince >= limit &&
-            now - place.standsSince >= (deserted ? proof : limit))
+        if (!place.waitingSince || now - *place.waitingSince < limit)
+            continue;
+        if (now - place.standsSince >= (deserted ? proof : limit))
             stuck << &place;
+        if (!place.everMoved)
+            unmoved = &place;
     }
     // A consumer that works through a backlog may leave a partition for later.
     const bool moves = course.lastMoved && now - *course.lastMoved < limit;
@@ -207,6 +215,9 @@ GroupState GroupView::findState() {
         return State::Stalled;
     if (!course.lastMoved)
         return State::InDoubt;
+    // Its other partitions say nothing of this one, which may have been stuck since before Highwater started.
+    if (unmoved && !drains)
+        return rules.oneOff ? State::FallingBehind : State::InDoubt;
     const bool gains = course.ageTrend.change() < 0 || course.lagTrend.change() < 0;
     return drains || gains ? State::CatchingUp : State::FallingBehind;
 }

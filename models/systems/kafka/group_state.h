@@ -26,11 +26,15 @@ struct GroupView {
     Instant now;
     /// How long a message may wait.
     Duration limit{};
+    /// That is longer than the rules say, because it has run as a batch job does.
+    bool limitIsLearned = false;
     qint64 lag = 0;
     /// How long the oldest has.
     Duration age{};
     /// The partitions on which it has stood for too long.
     QList<const Place*> stuck;
+    /// One on which old messages wait, and on which it has not been seen to move.
+    const Place* unmoved = nullptr;
     State state = State::NoOffsets;
     /// The partition on which retention first deletes what is unread, if the group is heading for that.
     const Place* expiring = nullptr;

@@ -90,6 +90,22 @@ private slots:
         QCOMPARE(site.value("partitions")[0]["partition"], 1);
     }
 
+    void aPartitionThatWasStuckBeforeTheWatchBeganIsNeverTakenToMove() {
+        Site site;
+        site.unread()();
+        site.rig.clock.advance(10min);
+        site.watch();
+        const auto readFirst = [&] {
+            site.unread()();
+            site.kafka.readAll("g", site.first);
+        };
+        site.play(90s, readFirst);
+        QCOMPARE(site.verdict("g"), "unknown");
+        HW_CONTAINS(site.rig.pipeline("g").note, "on partition 1 of t");
+        site.play(2min, readFirst);
+        QCOMPARE(site.opened, QStringList{"group.stalled"});
+    }
+
     void aDeadGroupStillNeedsTheTopicThatItNeverCommittedOn() {
         for (const bool unsubscribed : {false, true}) {
             Site site;
@@ -174,6 +190,19 @@ private slots:
         QCOMPARE(cycle(7min), QStringList());
         QCOMPARE(cycle(7min), QStringList());
         QCOMPARE(cycle(16min), QStringList{"group.stalled"});
+    }
+
+    void aConsumerThatStaysAwayLongerEachTimeDoesNotPassForABatchJob() {
+        Site site;
+        site.settle();
+        site.group().members = 0;
+        for (const Duration rest : {90s, 170s}) {
+            site.play(rest, site.unread());
+            HW_CONTAINS(site.rig.pipeline("g").note, rest == 90s ? "for 2 min." : "as a batch job does");
+            site.play(10s, site.busy());
+        }
+        site.play(5min, site.unread());
+        QCOMPARE(site.opened, QStringList{"group.stalled"});
     }
 
     void theCountdownEndsNoLaterThanTheLoss() {
