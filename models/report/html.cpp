@@ -1,3 +1,4 @@
+#include "models/board/incident_title.h"
 #include "models/report/impact.h"
 #include "models/report/report.h"
 #include "models/text/wording.h"
@@ -141,8 +142,7 @@ QString htmlImpact(const Story& story) {
     const QList<Impact> impacts = impactsOf(story);
     QString part = "<h2>Impact</h2>\n<p>" + htmlText(impactSummary(impacts)) + '\n';
     for (const Impact& impact : impacts.mid(0, mostImpacts)) {
-        part +=
-            htmlHeading(impact.health, impact.findings.first().diagnosis.summary) + htmlFacts(impact.facts(story));
+        part += htmlHeading(impact.health, incidentTitle(impact.findings)) + htmlFacts(impact.facts(story));
         for (const Impact::Delay& delay : impact.delays.mid(0, mostCharts)) {
             const SvgChart chart{.title =
                                      story.nameOf(delay.source, delay.pipeline) + ": how far its data was behind",

@@ -14,6 +14,11 @@ bool losesData(const Impact& impact) {
     return std::ranges::any_of(impact.findings, [](const Finding& each) { return each.diagnosis.losesData; });
 }
 
+/// A countdown's last words would deny the loss that came of it.
+bool isOvertaken(const Finding& finding, const Impact& impact) {
+    return finding.diagnosis.role == Role::Backlog && finding.abandoned && losesData(impact);
+}
+
 bool hidesPipelines(const Finding& finding) {
     return finding.rule == shared_rules::unreachable.id || finding.rule == shared_rules::unknown.id;
 }
@@ -122,7 +127,7 @@ ImpactFacts Impact::facts(const Story& story) const {
         else if (hidesPipelines(finding))
             unseen << QString("%1 could not be checked %2. Data may have been late meanwhile.")
                           .arg(finding.subject, spanText(finding.since, finding.ended, story.range.to));
-        else if (finding.key() != findings.first().key())
+        else if (finding.key() != findings.first().key() && !isOvertaken(finding, *this))
             others << summary;
     }
     QStringList deeds;

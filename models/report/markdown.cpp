@@ -1,3 +1,4 @@
+#include "models/board/incident_title.h"
 #include "models/report/impact.h"
 #include "models/report/report.h"
 #include "models/text/wording.h"
@@ -37,7 +38,7 @@ QString asMarkdown(const Story& story) {
     const QList<Impact> impacts = impactsOf(story);
     lines << markdownText(story.introduction()) << "" << "## Impact" << "" << impactSummary(impacts);
     for (const Impact& impact : impacts.mid(0, mostImpacts))
-        lines << markdownSection(impact.health, impact.findings.first().diagnosis.summary, impact.facts(story));
+        lines << markdownSection(impact.health, incidentTitle(impact.findings), impact.facts(story));
 
     if (!story.flows.isEmpty())
         lines << "" << "## Flows at the end" << "";

@@ -1,5 +1,6 @@
 #include "ui/findings/finding_card.h"
 
+#include "models/board/incident_title.h"
 #include "ui/widgets/parts.h"
 
 namespace hw::ui {
@@ -37,7 +38,7 @@ void FindingCard::showIncident(const Incident& incident) {
     const FindingRow& finding = incident.head;
     showHeading(incident, {});
     m_consequences->showFindings(incident.others);
-    say(incident.health(), finding.diagnosis.summary,
+    say(incident.health(), incidentTitle(incident.findings()),
         (attendanceOf(m_context, finding) << finding.evidence()).join(' '), finding.nextStep());
 }
 
@@ -49,7 +50,7 @@ void FindingCard::showBriefly(const Incident& incident) {
         more << "with " + plainLine(incident.head.acknowledgement->author).left(20);
     showHeading(incident, more.join("  ·  "));
     m_consequences->showFindings({});
-    say(incident.health(), incident.head.diagnosis.summary);
+    say(incident.health(), incidentTitle(incident.findings()));
 }
 
 void FindingCard::reveal() {

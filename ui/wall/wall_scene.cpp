@@ -1,5 +1,6 @@
 #include "ui/wall/wall_scene.h"
 
+#include "models/board/incident_title.h"
 #include "models/board/wide_silences.h"
 #include "models/flows/flow_words.h"
 #include "ui/wall/wall_tiles.h"
@@ -75,7 +76,7 @@ WallScene::Card cardFor(const Incident& incident, const Board& board, Zone zone)
     constexpr qsizetype mostRows = 3;
     const FindingRow& head = incident.head;
     WallScene::Card card{.health = incident.health(),
-                         .title = head.diagnosis.summary,
+                         .title = incidentTitle(incident.findings()),
                          .since = "since " + wallTime(head.since, zone, board.time()),
                          .nextStep = head.nextStep(),
                          .attendance = attendance(head, zone, board.time()),

@@ -203,6 +203,21 @@ void adviseOnPauseWithLostSlot(const FirstLook& look, PipelineSummary& summary, 
     }
 }
 
+/// Mending what failed is then not enough.
+void adviseOnFailureWithLostSlot(const FirstLook& look, PipelineSummary& summary, Update& update) {
+    const Advice advice = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
+    for (Condition& condition : update.conditions) {
+        Diagnosis& diagnosis = condition.diagnosis;
+        if (condition.pipeline != summary.id || condition.rule != rule::taskFailed.id ||
+            condition.truth != Condition::Truth::True || diagnosis.cause == advice.cause)
+            continue;
+        diagnosis.evidence += " A restart does not help now, because " + advice.reason + '.';
+        summary.nextStep = diagnosis.nextStep =
+            "Fix the error under Details, but do not restart yet. " + advice.nextStep;
+        diagnosis.commands.clear();
+    }
+}
+
 } // namespace
 
 Transit transitOf(const ConnectorView& view, const Assessment& assessment, const Completion& completion,
@@ -238,8 +253,10 @@ void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Nei
                       Update& update) {
     if (neighbours.holder)
         hastenPause(look, *neighbours.holder, summary.id, update);
-    if (neighbours.holder && neighbours.holder->state == "lost")
+    if (neighbours.holder && neighbours.holder->state == "lost") {
         adviseOnPauseWithLostSlot(look, summary, update);
+        adviseOnFailureWithLostSlot(look, summary, update);
+    }
     if (look.connector.isSink()) {
         if (neighbours.holder)
             sharpenSink(summary, *neighbours.holder, look.connector.group);

@@ -21,7 +21,11 @@ bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& as
     const ConnectStatus& connector = view.seen.connector;
     const bool statesKnown = !connector.units.isEmpty();
     switch (kind) {
-    case Fault::Kind::Failed: return statesKnown || (view.logRead && view.connectUrl.isEmpty());
+    case Fault::Kind::Failed:
+        // A connector that cannot make its tasks has none that could say FAILED.
+        if (!connector.inEngine && connector.units.size() == 1 && !connector.any("STOPPED"))
+            return false;
+        return statesKnown || (view.logRead && view.connectUrl.isEmpty());
     case Fault::Kind::Paused: return statesKnown && !connector.any("PAUSED") && !connector.any("STOPPED");
     case Fault::Kind::NotRunning:
         if (connector.inEngine)

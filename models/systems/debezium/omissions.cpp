@@ -66,7 +66,8 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
         .summary = "Connector " + name + " has missed changes because its slot was lost",
         .evidence = "The slot " + look.connector.slot +
                     " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
-                    "have them. Highwater has seen no snapshot of every table complete since then. A snapshot "
+                    "have them. Highwater has seen no snapshot of every table complete since then, but it sees "
+                    "snapshots only through a connector's notifications. A snapshot "
                     "does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
         .nextStep =
             look.copiesAll

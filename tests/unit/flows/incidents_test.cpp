@@ -1,3 +1,4 @@
+#include "models/board/incident_title.h"
 #include "models/report/board_report.h"
 #include "models/text/json.h"
 #include "tests/support/fake_connect.h"
@@ -183,6 +184,24 @@ private slots:
         shop.runAndAlert(2min);
         QVERIFY(shop.take().contains("firing slot.lost"));
         QCOMPARE(incidentsOf(shop).size(), 1);
+        const Incident incident = shop.rig.board().openIncidents().first();
+        HW_CONTAINS(incidentTitle(incident.findings()), ", and data was lost");
+        HW_CONTAINS(incident.head.nextStep(), "do not restart yet");
+        QVERIFY(incident.head.diagnosis.commands.isEmpty());
+    }
+
+    void aFailedConnectorHasNotRecoveredWhileItHasNoTask() {
+        Alerting shop;
+        open(shop);
+        shop.connector().taskState = "FAILED";
+        shop.runAndAlert(1min);
+        QCOMPARE(shop.take(), QStringList{"firing connector.task_failed"});
+        shop.connector().taskState.clear();
+        shop.runAndAlert(3min);
+        QVERIFY(!shop.take().contains("resolved connector.task_failed"));
+        shop.connector().taskState = "RUNNING";
+        shop.runAndAlert(3min);
+        QVERIFY(shop.take().contains("resolved connector.task_failed"));
     }
 
     void aSlotThatIsLostWithNoWarningIsNotBlamedOnALaterPause() {
