@@ -17,7 +17,9 @@ set_target_properties(highwater PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_executable(highwater_windowless windowless/main.cpp windowless/libpq.cpp)
   target_link_libraries(highwater_windowless PRIVATE hw_commands ${CMAKE_DL_LIBS})
-  target_link_options(highwater_windowless PRIVATE LINKER:--as-needed)
+  # The linker keeps the first copy of a template. So the code that always runs goes first, and stays in few pages.
+  target_link_options(highwater_windowless PRIVATE LINKER:--as-needed
+    LINKER:--whole-archive,$<TARGET_FILE:hw_core>,$<TARGET_FILE:hw_engine>,$<TARGET_FILE:hw_services>,--no-whole-archive)
   set_target_properties(highwater_windowless PROPERTIES
     OUTPUT_NAME highwater RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
   add_dependencies(highwater highwater_windowless)
