@@ -255,8 +255,9 @@ bool JobView::starved() const {
 }
 
 bool JobView::awaitsHarmlessRetry() const {
+    // While a node starts, no scheduler may give the job's history, which dates the retry.
     const auto retry = nextRetry(job);
-    return job.phase == Job::Phase::Crashing && !memory.fault && retry && now < *retry + 90s &&
+    return job.phase == Job::Phase::Crashing && !memory.fault && now < retry.value_or(now) + 90s &&
            std::max<qint64>(1, job.errorCount) <= explainCrash(job).harmlessCrashes;
 }
 

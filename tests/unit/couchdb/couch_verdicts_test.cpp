@@ -144,7 +144,11 @@ private slots:
         Scene scene;
         scene.play(10s);
         scene.crash("Duplicate replication running on another node", 1);
-        scene.play(40s);
+        scene.play(20s);
+        // While a node starts, the job's history may be missing.
+        scene.couch.entries["alpha"]["history"] = QJsonArray();
+        scene.play(20s);
+        HW_CONTAINS(scene.rig.pipeline(alpha).note, "about to retry");
         QCOMPARE(scene.rig.pipeline(alpha).health, Health::Unknown);
         QVERIFY(!scene.everFound);
         scene.crash("Duplicate replication running on another node", 3);
