@@ -169,8 +169,10 @@ void GroupCourse::followRuns(const GroupReading& group, std::optional<Instant> w
     } else if (m_rested) {
         // A consumer that stays away for longer each time must not raise its own limit each time.
         if (waitingSince().value_or(now) >= m_run->began - m_run->restBefore / 4) {
-            restsFor = std::min(m_run->restBefore, m_lastRest.value_or(m_run->restBefore));
-            m_lastRest = m_run->restBefore;
+            const Duration rest = m_run->restBefore;
+            const bool wasAllowedFor = m_lastRest && rest <= 2 * *m_lastRest;
+            restsFor = wasAllowedFor ? std::min(rest, *m_lastRest) : rest;
+            m_lastRest = rest;
         }
         m_run.reset();
     }

@@ -65,7 +65,7 @@ drill_group_batch() {
     keep_doing writes 0.5 produce "$name" 5
     watch_group "$name" '{"stalled_after": "25s"}'
     run_batch
-    for rest in 19 30 30; do
+    for rest in 19 19 30 30; do
         sleep "$rest"
         run_batch
     done
