@@ -77,7 +77,7 @@ CrashReason explainCrash(const Job& job, const std::optional<EndFault>& fault) {
         Known{"checkpoint", QRegularExpression("checkpoint_commit_failure"),
               "it could not write its checkpoint to %1",
               "Check that the job's user may write there, and that the disk has room.", 1},
-        Known{"connection", QRegularExpression("changes_re|connection_closed|nodedown"),
+        Known{"connection", QRegularExpression("changes_re|conn(ection)?_clos|nodedown"),
               "the connection to %1 keeps breaking", "Check the network and any proxy's idle timeout.", 1},
     };
     const auto withCause = [](QLatin1String cause) {

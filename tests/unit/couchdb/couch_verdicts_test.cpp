@@ -156,6 +156,14 @@ private slots:
         HW_CONTAINS(scene.rig.finding(alpha, "crashing").summary, "another node");
     }
 
+    void oneClosedConnectionPagesNobody() {
+        Scene scene;
+        scene.play(10s);
+        scene.crash("{http_request_failed,PUT,db/_local/1,{error,sel_conn_closed}}", 1);
+        scene.play(30s);
+        QVERIFY(!scene.everFound);
+    }
+
     void aDeadTargetIsNamedWithTheNextRetryAndTheBacklog() {
         Scene scene;
         scene.play(10s);
