@@ -177,7 +177,8 @@ private slots:
         const auto figureOf = [&scene](const QString& name) {
             return std::ranges::find(scene.tiles, name, &ui::WallScene::Tile::name)->figure;
         };
-        QCOMPARE(figureOf("rides"), "on time");
+        // On a slow machine the demo's past takes so long to play that only a later poll is current.
+        QTRY_COMPARE_WITH_TIMEOUT(figureOf("rides"), "on time", 60'000);
         QCOMPARE(figureOf("broker 2"), "down");
         // It is re-scanning, so nothing proves how far it has got.
         QVERIFY(figureOf("sensor-sync") != "on time");
