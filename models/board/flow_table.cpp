@@ -54,6 +54,14 @@ QSet<QString> FlowTable::sourcesLinkedTo(const QString& source) const {
     return sources;
 }
 
+QList<FlowPlan> FlowTable::plansOf(const QString& source) {
+    if (std::exchange(m_plannedShape, m_map.shape()) != m_map.shape())
+        m_plans.clear();
+    if (!m_plans.contains(source))
+        m_plans.insert(source, plansFrom(source, m_map, m_systems));
+    return m_plans.value(source);
+}
+
 void FlowTable::refresh() {
     if (m_renamed) {
         m_renamed = false;
@@ -83,9 +91,11 @@ void FlowTable::refresh() {
         outdated += m_linked.value(source);
 
     for (const QString& source : std::as_const(outdated)) {
+        const QList<FlowPlan> plans = plansOf(source);
         QList<FlowRow> flows;
-        for (Flow& flow : flowsFrom(source, m_map, m_topics, m_systems))
-            flows << FlowRow{source, std::move(flow)};
+        flows.reserve(plans.size());
+        for (const FlowPlan& plan : plans)
+            flows << FlowRow{source, flowOf(plan, m_map, m_topics, m_systems)};
         replace(source, std::move(flows));
     }
 }

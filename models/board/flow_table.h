@@ -46,10 +46,14 @@ public:
 
 private:
     QSet<QString> sourcesLinkedTo(const QString& source) const;
+    QList<FlowPlan> plansOf(const QString& source);
 
     Systems m_systems;
     FlowMap m_map;
     TopicIndex m_topics;
+    /// By source. They point into the map, and hold only while it has that shape.
+    QHash<QString, QList<FlowPlan>> m_plans;
+    quint64 m_plannedShape = 0;
     QSet<QString> m_changed;
     /// Those whose links may have changed too; or with `m_renamed`, all.
     QSet<QString> m_reshaped;

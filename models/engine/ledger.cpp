@@ -25,6 +25,10 @@ void Ledger::list(const QString& source, const SourceStatus::Listing& listing) {
     pageOf(source).list(listing);
 }
 
+QList<Condition> Ledger::ofConcern(const QString& source, const QList<Condition>& conditions) {
+    return pageOf(source).ofConcern(conditions);
+}
+
 Verdict Ledger::judge(const QString& source, Update update, const Rules& rules) {
     SourceLedger& page = pageOf(source);
     page.judge(update, rules);

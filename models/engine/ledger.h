@@ -12,6 +12,8 @@ class Ledger {
 public:
     /// Says what the workspace has on a source.
     void list(const QString& source, const SourceStatus::Listing& listing);
+    /// Those of the source's conditions that could open a finding, or say something of one.
+    QList<Condition> ofConcern(const QString& source, const QList<Condition>& conditions);
     Verdict judge(const QString& source, Update update, const Rules& rules);
     /// Ends a finding because a person accepts it. Nothing, unless it is open and dismissible.
     std::optional<Verdict> dismiss(const QString& findingKey, Instant now);

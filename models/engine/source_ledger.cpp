@@ -67,7 +67,6 @@ void SourceLedger::judge(Update& update, const Rules& rules) {
     for (const QString& id : std::as_const(m_order))
         update.pipelines << m_pipelines.value(id);
 
-    update.conditions = ofConcern(update.conditions);
     shared_rules::judgeSource(m_status, update);
     judgeGone(update);
     applyDismissals(update);
@@ -152,14 +151,20 @@ void SourceLedger::keepUnlisted(const PipelineSummary& last, const Update& updat
 }
 
 QList<Condition> SourceLedger::ofConcern(const QList<Condition>& conditions) const {
-    QSet<QString> followed;
-    for (const FindingCase& standing : m_cases)
-        followed << standing.finding.pipeline;
-    for (const SourceStatus::Dismissed& dismissed : m_status.dismissed)
-        followed << dismissed.pipeline;
+    QSet<QString> rules;
+    QSet<QString> pipelines;
+    for (const FindingCase& standing : m_cases) {
+        rules << standing.finding.rule;
+        pipelines << standing.finding.pipeline;
+    }
+    for (const SourceStatus::Dismissed& dismissed : m_status.dismissed) {
+        rules << dismissed.rule;
+        pipelines << dismissed.pipeline;
+    }
     QList<Condition> kept;
-    std::ranges::copy_if(conditions, std::back_inserter(kept), [&followed](const Condition& condition) {
-        return condition.truth == Condition::Truth::True || followed.contains(condition.pipeline);
+    std::ranges::copy_if(conditions, std::back_inserter(kept), [&](const Condition& condition) {
+        return condition.truth == Condition::Truth::True ||
+               (rules.contains(condition.rule) && pipelines.contains(condition.pipeline));
     });
     return kept;
 }

@@ -23,6 +23,8 @@ public:
     SourceLedger(const Verdict& last, Instant now);
 
     void list(const SourceStatus::Listing& listing);
+    /// Those that could open a finding, or say something of one.
+    QList<Condition> ofConcern(const QList<Condition>& conditions) const;
     /// Takes the Update in, and adds the pipelines that it leaves out.
     void judge(Update& update, const Rules& rules);
     /// False unless the finding is open and dismissible.
@@ -46,8 +48,6 @@ private:
     void dropGoneIfTurnedOff(const Rules& rules);
     void labelPipelines(const Rules& rules);
     void keepUnlisted(const PipelineSummary& last, const Update& update);
-    /// Those that could open a finding, or say something of one.
-    QList<Condition> ofConcern(const QList<Condition>& conditions) const;
     void judgeGone(Update& update) const;
     void applyDismissals(Update& update);
     void advanceSystemsRules(const Update& update, const Rules& rules);

@@ -65,7 +65,7 @@ QString pathOf(const FlowMap& map, const Systems& systems, const Stages& stages)
     return words.join(" → ");
 }
 
-void takeInStage(const FlowMap& map, const Stage& stage, Flow& flow) {
+void takeInStage(const Stage& stage, Flow& flow) {
     const Transit& transit = stage.transit();
     flow.health = worst(flow.health, stage.summary->health);
     flow.afterLoss = flow.afterLoss || transit.afterLoss;
@@ -75,8 +75,7 @@ void takeInStage(const FlowMap& map, const Stage& stage, Flow& flow) {
         flow.deadline = transit.deadline;
     if (transit.waitingSince && transit.hold != Transit::Hold::None)
         flow.waitingSince = std::min(*transit.waitingSince, flow.waitingSince.value_or(endOfTime));
-    flow.partlyChecked =
-        flow.partlyChecked || !stage.summary->blindSpots.isEmpty() || !gapsAt(map, stage).isEmpty();
+    flow.partlyChecked = flow.partlyChecked || !stage.summary->blindSpots.isEmpty();
 }
 
 Flow::Pace paceOf(const Stage* holdUp) {
@@ -91,41 +90,40 @@ Flow::Pace paceOf(const Stage* holdUp) {
 }
 
 /// With fan-in, another flow's stage is blamed only if it is worse than all of this flow's own.
-const Stage* holdUpOfFlow(const FlowMap& map, const Stages& stages) {
-    const Stage* own = holdUpAmong(map, stages);
-    const Stage* any = holdUpAmong(map, withAllBefore(map, stages));
+const Stage* holdUpOfFlow(const FlowMap& map, const FlowPlan& plan) {
+    const Stage* own = holdUpAmong(map, plan.stages);
+    const Stage* any = holdUpAmong(map, plan.withInputs);
     return own && own->transit().hold >= any->transit().hold ? own : any;
 }
 
-Flow flowOf(const Stage& origin, const FlowMap& map, const TopicIndex& topics, const Systems& systems) {
+/// What has passed a stage has passed all before it, so the earliest of its stages is the earliest of its ends.
+void takeInTimes(const FlowPlan& plan, Flow& flow) {
+    if (plan.timed.isEmpty())
+        return;
+    const auto transitAt = [&plan](qsizetype at) -> const Transit& { return plan.stages.at(at)->transit(); };
+    const qsizetype earliest =
+        std::ranges::min(plan.timed, {}, [&](qsizetype at) { return transitAt(at).completeUpTo; });
+    const bool provedLate = std::ranges::any_of(plan.timed, [&](qsizetype at) {
+        return transitAt(at).hold != Transit::Hold::None && !transitAt(at).mayBeCurrent;
+    });
+    flow.completeUpTo = transitAt(earliest).completeUpTo;
+    flow.caveat = transitAt(earliest).caveat;
+    flow.mayBeCurrent = transitAt(earliest).mayBeCurrent && !provedLate;
+    flow.furthestBehind = plan.flow.stages.at(earliest);
+}
+
+FlowPlan planOf(const Stage& origin, const FlowMap& map, const Systems& systems) {
     const Stages stages = stagesFrom(map, origin);
-    Flow flow{.origin = nameOf(map, systems, origin), .path = pathOf(map, systems, stages)};
-    const Stage* earliest = nullptr;
-    bool provedLate = false;
+    FlowPlan plan{.flow = {.origin = nameOf(map, systems, origin), .path = pathOf(map, systems, stages)},
+                  .stages = stages,
+                  .withInputs = withAllBefore(map, stages)};
     for (const Stage* stage : stages) {
-        flow.stages << (stage == &origin ? flow.origin : nameOf(map, systems, *stage));
-        takeInStage(map, *stage, flow);
-        for (const auto& used : {topics.readBy(map, *stage), topics.writtenBy(map, *stage)})
-            flow.health = worst(flow.health, used ? used->health() : Health::Ok);
-        // What has passed a stage has passed all before it, so the earliest of these is the earliest of the ends.
-        const Transit& transit = stage->transit();
-        if (map.readerOf(*stage))
-            continue;
-        if (!earliest || transit.completeUpTo < earliest->transit().completeUpTo)
-            earliest = stage;
-        provedLate = provedLate || (transit.hold != Transit::Hold::None && !transit.mayBeCurrent);
+        if (!map.readerOf(*stage))
+            plan.timed << plan.flow.stages.size();
+        plan.flow.stages << (stage == &origin ? plan.flow.origin : nameOf(map, systems, *stage));
+        plan.flow.partlyChecked = plan.flow.partlyChecked || !gapsAt(map, *stage).isEmpty();
     }
-    if (earliest) {
-        flow.completeUpTo = earliest->transit().completeUpTo;
-        flow.caveat = earliest->transit().caveat;
-        flow.mayBeCurrent = earliest->transit().mayBeCurrent && !provedLate;
-        flow.furthestBehind = nameOf(map, systems, *earliest);
-    }
-    const Stage* holdUp = holdUpOfFlow(map, stages);
-    flow.pace = paceOf(holdUp);
-    if (holdUp)
-        flow.heldUpBy = nameOf(map, systems, *holdUp);
-    return flow;
+    return plan;
 }
 
 } // namespace
@@ -150,14 +148,29 @@ Stages stagesFrom(const FlowMap& map, const Stage& origin) {
     return stages;
 }
 
-QList<Flow> flowsFrom(const QString& source, const FlowMap& map, const TopicIndex& topics, const Systems& systems) {
-    QList<Flow> flows;
+QList<FlowPlan> plansFrom(const QString& source, const FlowMap& map, const Systems& systems) {
+    QList<FlowPlan> plans;
     QSet<const Stage*> settled;
     for (const Stage* stage : map.stagesOf(source)) {
         if (isOrigin(map, *stage, settled))
-            flows << flowOf(*stage, map, topics, systems);
+            plans << planOf(*stage, map, systems);
     }
-    return flows;
+    return plans;
+}
+
+Flow flowOf(const FlowPlan& plan, const FlowMap& map, const TopicIndex& topics, const Systems& systems) {
+    Flow flow = plan.flow;
+    for (const Stage* stage : plan.stages) {
+        takeInStage(*stage, flow);
+        for (const auto& used : {topics.readBy(map, *stage), topics.writtenBy(map, *stage)})
+            flow.health = worst(flow.health, used ? used->health() : Health::Ok);
+    }
+    takeInTimes(plan, flow);
+    const Stage* holdUp = holdUpOfFlow(map, plan);
+    flow.pace = paceOf(holdUp);
+    if (holdUp)
+        flow.heldUpBy = nameOf(map, systems, *holdUp);
+    return flow;
 }
 
 } // namespace hw

@@ -56,10 +56,24 @@ struct Flow {
     bool operator==(const Flow&) const = default;
 };
 
+/// What stays the same about a flow for as long as its map keeps its shape.
+struct FlowPlan {
+    /// With only its names, its path, and whether a stage is missing.
+    Flow flow;
+    /// From the origin on.
+    Stages stages;
+    /// Those, and the stages of other flows that lead into them.
+    Stages withInputs;
+    /// The places in `stages` of all but the slots and groups whose reader is watched.
+    QList<qsizetype> timed;
+};
+
 StageName nameOf(const FlowMap& map, const Systems& systems, const Stage& stage);
 /// A flow's stages, given its origin.
 Stages stagesFrom(const FlowMap& map, const Stage& origin);
 /// The flows whose origin is one of that source's pipelines. A cycle that nothing feeds is one flow.
-QList<Flow> flowsFrom(const QString& source, const FlowMap& map, const TopicIndex& topics, const Systems& systems);
+QList<FlowPlan> plansFrom(const QString& source, const FlowMap& map, const Systems& systems);
+/// The flow as it stands.
+Flow flowOf(const FlowPlan& plan, const FlowMap& map, const TopicIndex& topics, const Systems& systems);
 
 } // namespace hw

@@ -152,6 +152,8 @@ QString recoveryStep(const Changefeed& row, const FeedError& error) {
 Found failed(const FeedView& view) {
     const Changefeed& row = view.row;
     const FeedJob& job = row.job;
+    if (!job.failed() && !job.cancelled() && !job.paused())
+        return std::nullopt;
     const QString said = job.terminalError();
     const FeedError error = explainError(said, job.statement.sink);
     const bool cancelledByServer = job.cancelled() && error.recovery == Recovery::FromScratch;

@@ -90,17 +90,18 @@ FeedState stateOf(const FeedProgress& progress, const Rules& rules) {
     return progress.gaining && progress.standing() <= normalLag(job) ? CatchingUp : FallingBehind;
 }
 
-bool isUneven(QList<NodeRanges> ranges, bool confined) {
+bool isUneven(const QList<NodeRanges>& ranges, bool confined) {
     constexpr qint64 leastExcess = 50;
-    if (confined)
-        ranges.removeIf([](const NodeRanges& node) { return node.total == 0; });
-    if (ranges.size() < 2)
+    const qsizetype nodes = ranges.size() - (confined ? std::ranges::count(ranges, 0, &NodeRanges::total) : 0);
+    if (nodes < 2)
         return false;
     qint64 all = 0;
-    for (const NodeRanges& node : ranges)
+    qint64 most = 0;
+    for (const NodeRanges& node : ranges) {
         all += node.total;
-    const qint64 most = std::ranges::max(ranges, {}, &NodeRanges::total).total;
-    return most >= 3 * ((all - most) / (ranges.size() - 1)) && most - all / ranges.size() >= leastExcess;
+        most = std::max(most, node.total);
+    }
+    return most >= 3 * ((all - most) / (nodes - 1)) && most - all / nodes >= leastExcess;
 }
 
 } // namespace hw::cockroach

@@ -33,6 +33,6 @@ bool isRetrying(const FeedProgress& progress);
 FeedState stateOf(const FeedProgress& progress, const Rules& rules);
 
 /// `confined` says that `execution_locality` keeps the feeds off some nodes.
-bool isUneven(QList<NodeRanges> ranges, bool confined);
+bool isUneven(const QList<NodeRanges>& ranges, bool confined);
 
 } // namespace hw::cockroach

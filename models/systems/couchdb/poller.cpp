@@ -69,22 +69,28 @@ void Poller::handle(const Request& request) {
     }
 }
 
-QList<Job> Poller::inProbeOrder(const QList<Job>& jobs) const {
-    QList<Job> order;
-    QList<Job> suspects;
-    QList<Job> rest;
+QList<const Job*> Poller::inProbeOrder(const QList<Job>& jobs) const {
+    using Waiting = std::pair<std::optional<Instant>, const Job*>;
+    QList<const Job*> order;
+    std::vector<Waiting> suspects;
+    std::vector<Waiting> rest;
     for (const Job& job : jobs) {
+        const std::optional<Instant> probed = m_known[job.key].probed;
         if (job.key == m_focus)
-            order << job;
+            order << &job;
         else if (m_suspects.contains(job.key))
-            suspects << job;
-        else if (!m_probeAll || !m_known[job.key].probed || jobs.size() <= RequestBudget::defaultPerSecond)
-            rest << job;
+            suspects.emplace_back(probed, &job);
+        else if (!m_probeAll || !probed || jobs.size() <= RequestBudget::defaultPerSecond)
+            rest.emplace_back(probed, &job);
     }
-    for (QList<Job>* group : {&suspects, &rest})
-        std::ranges::stable_sort(*group, {}, [this](const Job& job) { return m_known[job.key].probed; });
-    for (qsizetype turn = 0; turn < std::max(suspects.size(), rest.size()); ++turn)
-        order << suspects.mid(turn, 1) << rest.mid(turn, 1);
+    std::ranges::sort(suspects);
+    std::ranges::sort(rest);
+    for (size_t turn = 0; turn < std::max(suspects.size(), rest.size()); ++turn) {
+        for (const std::vector<Waiting>* group : {&suspects, &rest}) {
+            if (turn < group->size())
+                order << group->at(turn).second;
+        }
+    }
     return order;
 }
 
@@ -232,12 +238,13 @@ QCoro::Task<Result<Reading>> Poller::read() {
     const QDeadlineTimer until(std::clamp<Duration>(m_interval * 4 / 5, 250ms, 10s));
     const bool verifying = !m_toVerify.isEmpty() || !m_toConfirm.isEmpty() || !m_verifiers.empty();
     const QDeadlineTimer probesUntil = verifying ? QDeadlineTimer(until.remainingTime() / 2) : until;
-    const QList<Job> order = inProbeOrder(list->jobs);
-    for (const Job& job : order) {
+    const QList<Job> jobs = list->jobs;
+    const QList<const Job*> order = inProbeOrder(jobs);
+    for (const Job* job : order) {
         if (m_http.isStopped() || (!m_probeAll && probesUntil.hasExpired() && reading.probes.size() >= leastProbes))
             break;
-        const Probe probed = co_await probe(job, *list);
-        reading.probes.insert(job.key, probed);
+        const Probe probed = co_await probe(*job, *list);
+        reading.probes.insert(job->key, probed);
     }
     // A one-off check has no later poll in which to finish.
     const QDeadlineTimer verifyUntil = m_probeAll ? QDeadlineTimer(10s) : until;

@@ -31,7 +31,7 @@ private:
         FilteredBacklog backlog;
     };
 
-    QList<Job> inProbeOrder(const QList<Job>& jobs) const;
+    QList<const Job*> inProbeOrder(const QList<Job>& jobs) const;
     QCoro::Task<Probe> probe(Job job, JobList list);
     QCoro::Task<> countPending(Job job, Sequence position, Probe* probe);
     QCoro::Task<> verify(QList<Job> jobs, QDeadlineTimer until);
