@@ -257,8 +257,12 @@ bool JobView::starved() const {
 bool JobView::awaitsHarmlessRetry() const {
     // While a node starts, no scheduler may give the job's history, which dates the retry.
     const auto retry = nextRetry(job);
-    return job.phase == Job::Phase::Crashing && !memory.fault && now < retry.value_or(now) + 90s &&
-           std::max<qint64>(1, job.errorCount) <= explainCrash(job).harmlessCrashes;
+    if (job.phase != Job::Phase::Crashing || memory.fault || now >= retry.value_or(now) + 90s)
+        return false;
+    // As a cluster's nodes restart in turn, a job's first retry often meets the next one going down.
+    const qint64 harmless = explainCrash(job).harmlessCrashes;
+    const qint64 allowed = harmless == 1 && memory.progress.clustered ? 2 : harmless;
+    return std::max<qint64>(1, job.errorCount) <= allowed;
 }
 
 bool JobView::fallingBehind() const {

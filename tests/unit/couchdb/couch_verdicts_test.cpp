@@ -164,6 +164,21 @@ private slots:
         QVERIFY(!scene.everFound);
     }
 
+    void aSecondTimeoutIsWaitedOutOnlyOnACluster() {
+        for (const int copies : {1, 3}) {
+            Scene scene;
+            scene.changes["-copy"] = {{"cluster", QJsonObject{{"n", copies}}}};
+            scene.play(10s);
+            scene.crash("{error,req_timedout}", 2);
+            scene.play(1min);
+            QCOMPARE(scene.everFound, copies == 1);
+            QCOMPARE(scene.rig.pipeline(alpha).health, copies == 1 ? Health::Critical : Health::Unknown);
+            scene.crash("{error,req_timedout}", 3);
+            scene.play(10s);
+            HW_CONTAINS(scene.rig.finding(alpha, "crashing").summary, "did not answer in time");
+        }
+    }
+
     void aDeadTargetIsNamedWithTheNextRetryAndTheBacklog() {
         Scene scene;
         scene.play(10s);
