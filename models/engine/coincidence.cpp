@@ -1,5 +1,6 @@
 #include "models/engine/coincidence.h"
 
+#include "models/core/shared_catalogue.h"
 #include "models/text/wording.h"
 
 namespace hw {
@@ -21,7 +22,8 @@ std::optional<Coincidence> coincidenceAmong(const QList<const Finding*>& others,
         const Duration lead = finding.since - other->since;
         // What goes wrong among a server's readers does not hold up its writers.
         const Role role = other->diagnosis.role;
-        const bool isDownstream = role == Role::Unread || role == Role::Backlog || role == Role::Late;
+        const bool isDownstream = role == Role::Unread || role == Role::Backlog || role == Role::Late ||
+                                  other->rule == shared_rules::gone.id;
         if (lead < -sameMoment || lead > justBefore || isDownstream)
             continue;
         if (!first || rank(other) < rank(first))

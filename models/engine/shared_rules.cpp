@@ -12,6 +12,17 @@ struct Blame {
     QString nextStep;
 };
 
+/// A new slot or group does not know where the old one was.
+QString howToBringBack(const PipelineSummary& pipeline) {
+    const QList<Endpoint>& writes = pipeline.transit.writes;
+    if (writes.isEmpty() || !writes.first().holdsAPlace())
+        return QStringLiteral("If not, create it again.");
+    if (writes.first().kind == Endpoint::Kind::Slot)
+        return QStringLiteral("If not, have its client take a new snapshot. A new slot lacks what this one held.");
+    return QStringLiteral("If not, start its consumers from the earliest offset. By default a new group starts "
+                          "after what was waiting, and skips it.");
+}
+
 Blame blameFor(std::optional<Failure::Kind> failure) {
     if (!failure)
         return {{}, "Check the server, the network and the source's settings."};
@@ -121,7 +132,7 @@ Diagnosis diagnoseGone(const PipelineSummary& pipeline, const SourceStatus& stat
             .summary = QString("Pipeline %1 is gone from %2").arg(pipeline.name, status.name()),
             .evidence =
                 "The server no longer lists it, and it was not seen to finish. Nothing carries its data now.",
-            .nextStep = "If it was removed on purpose, dismiss this finding. If not, create it again.",
+            .nextStep = "If it was removed on purpose, dismiss this finding. " + howToBringBack(pipeline),
             .dismissible = true};
 }
 

@@ -3,6 +3,7 @@
 #include "models/source/connection_keys.h"
 #include "models/systems/kafka/group_rules.h"
 #include "models/systems/kafka/layout_rules.h"
+#include "models/systems/kafka/rule_catalogue.h"
 #include "models/text/wording.h"
 
 namespace hw::kafka {
@@ -101,6 +102,7 @@ void ClusterTracker::trackGroups(const ClusterReading& reading, const Rules& rul
             summary.id = "group " + name;
 
         judgeGroup(view, summary.id, update);
+        update.judge(rule::groupMayHaveSkipped, summary.id, m_deleted.judge(view));
         if (view.state != GroupView::State::NoOffsets)
             update.samples << Sample{summary.id, lagMessagesSeries, view.lag}
                            << Sample{summary.id, lagSecondsSeries, qRound64(toSeconds(view.age))};
@@ -126,6 +128,12 @@ void ClusterTracker::noteDepartures(const ClusterReading& reading, const QString
         update.ended << reading.unwatched;
     if (!update.listsAll)
         return;
+    m_deleted.forgetOld(update.time);
+    for (auto group = m_groups.cbegin(); group != m_groups.cend(); ++group) {
+        const QString& name = group.key();
+        if (!listed.contains(name) && !update.ended.contains(name) && !reading.unwatched.contains(name))
+            m_deleted.note(name, *group, update.time);
+    }
     m_courses.removeIf([&](const auto& each) { return !listed.contains(each.key()); });
     m_groups.removeIf([&](const auto& each) { return !listed.contains(each.key()); });
 }

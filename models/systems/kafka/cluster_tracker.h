@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/core/topic_state.h"
-#include "models/systems/kafka/group_state.h"
+#include "models/systems/kafka/deleted_groups.h"
 
 namespace hw::kafka {
 
@@ -12,7 +12,7 @@ public:
     /// `hasMetrics` says that the Update has the brokers' own metrics already.
     void track(const Result<ClusterReading>& reading, bool hasMetrics, const Rules& rules, Update& update);
 
-    void fields(auto& field) { field("groups", m_courses)("may_leave", m_mayLeave); }
+    void fields(auto& field) { field("groups", m_courses)("may_leave", m_mayLeave)("deleted", m_deleted); }
 
 private:
     void trackGroups(const ClusterReading& reading, const Rules& rules, Update& update);
@@ -23,6 +23,7 @@ private:
     /// The brokers that held nothing and the groups that had nothing waiting, whose leaving is no loss.
     QStringList m_mayLeave;
     QHash<QString, Group> m_groups;
+    DeletedGroups m_deleted;
     RecordSender<Group> m_groupSender;
     RecordSender<TopicState> m_topicSender;
 };

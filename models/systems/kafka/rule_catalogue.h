@@ -90,10 +90,15 @@ inline constexpr Rule groupLostMessages{.id = "group.lost_messages",
                                         .severity = Health::Critical,
                                         .role = Role::Backlog,
                                         .losesData = true};
+inline constexpr Rule groupMayHaveSkipped{.id = "group.may_have_skipped",
+                                          .title = "may have skipped messages",
+                                          .timing = Condition::Timing::Held,
+                                          .severity = Health::Warning,
+                                          .role = Role::Backlog};
 
 inline constexpr auto catalogue =
     std::to_array({deadFetcher, deadCleaner, cleanerNotRunning, uncleanablePartitions, failedPartitions,
                    underReplicated, offlinePartitions, offlineLogDirectory, brokerDown, groupStalled,
-                   groupFallingBehind, groupExpiring, groupLostMessages});
+                   groupFallingBehind, groupExpiring, groupLostMessages, groupMayHaveSkipped});
 
 } // namespace hw::kafka::rule

@@ -31,6 +31,23 @@ drill_group_dead() {
     expect_recovery has_read_all "$name" "$name"
 }
 
+incident group-deleted "A stalled group is deleted, and comes back at the end of its topic"
+drill_group_deleted() {
+    reading_group
+    watch_group "$name"
+    stop_server "consumer-$name" TERM
+    produce "$name" 25
+    await_report 60 "the group is stalled, but" 'any(.findings[]; .rule == "group.stalled")'
+    kafka_tool org.apache.kafka.tools.consumer.group.ConsumerGroupCommand --bootstrap-server "$(address kafka)" \
+        --delete --group "$name"
+    await_report 60 "the group is deleted, but" 'any(.findings[]; .rule == "pipeline.gone")'
+    start_consumer "$name" "$name" -X auto.offset.reset=latest
+    keep_doing writes 0.5 produce "$name" 1
+    staged
+    expect_finding --pipeline "$name" --rule group.may_have_skipped --says 'offset 10 on partition 0' --check skip \
+        -- has_read_all "$name" "$name"
+}
+
 control group-idle "Nothing is written to a group's topic, and its consumer has left"
 drill_group_idle() {
     reading_group

@@ -66,6 +66,34 @@ private slots:
         QCOMPARE(site.verdict("g"), "caught_up");
     }
 
+    void aGroupThatIsDeletedWithMessagesWaitingMayComeBackPastThem() {
+        enum class Return : std::uint8_t { AtTheEnd, FromTheStart, NothingWaited };
+        for (const Return how : {Return::AtTheEnd, Return::FromTheStart, Return::NothingWaited}) {
+            Site site;
+            site.settle();
+            site.group().members = 0;
+            site.play(3min, how == Return::NothingWaited ? FlowSite::Step() : site.unread());
+            const FakeKafka::Group deleted = site.kafka.groups.take("g");
+            site.play(1min);
+            if (how != Return::NothingWaited)
+                HW_CONTAINS(site.rig.finding("g", "gone").nextStep, "skips it");
+
+            site.group().members = 1;
+            if (how == Return::FromTheStart)
+                site.play(10s, site.reading(5));
+            site.play(5min, site.busy());
+            QCOMPARE(site.rig.rules("g"), how == Return::AtTheEnd ? "may_have_skipped" : "");
+            if (how != Return::AtTheEnd)
+                continue;
+            HW_CONTAINS(site.rig.finding("g", "may_have_skipped").details,
+                        QString("offset %1 on partition 0 of t").arg(deleted.commits[site.first]));
+            site.group().commits = deleted.commits;
+            site.play(10s);
+            site.play(3min, site.busy());
+            QCOMPARE(site.rig.rules("g"), "");
+        }
+    }
+
     void aGroupThatDiedBeforeTheWatchBeganIsDatedByItsMessages() {
         Site site;
         site.group().members = 0;
