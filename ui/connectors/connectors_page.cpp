@@ -39,7 +39,11 @@ QList<ColumnStyle> connectorColumns(const PipelineTable<debezium::ConnectorRow>&
 QList<Command> commandsFor(const debezium::ConnectorRow& row) {
     const auto& status = row.detail->status;
     // A connector that Connect has paused reads no signal, so a signal's "Resume" would do nothing.
-    if (status && (status->any("PAUSED") || status->any("STOPPED")))
+    const bool halted = status && (status->any("PAUSED") || status->any("STOPPED"));
+    // After a lost slot, only its findings know whether it can be resumed.
+    if (halted && row.summary->transit.omissions.contains(QString()))
+        return {};
+    if (halted)
         return {debezium::resumeCommand(row.detail->connectUrl, status->name)};
     if (row.summary->values["kind"] != "sink" && (!status || status->tasksRun()))
         return signalCommands(row.summary->id, {}, row.detail->topics);

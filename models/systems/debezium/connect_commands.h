@@ -9,7 +9,8 @@ namespace hw::debezium {
 /// With no `connectUrl`, the command takes it from `CONNECT_URL`.
 Command resumeCommand(const QString& connectUrl, const QString& connectName);
 Command restartCommand(const QString& connectUrl, const QString& connectName);
-/// Needs Kafka 3.8, which can change one setting without being sent the passwords again.
+/// These two need Kafka 3.8, which can change one setting without being sent the passwords again.
 Command newSnapshotCommand(const QString& connectUrl, const QString& connectName);
+Command resumeWithSnapshotCommand(const QString& connectUrl, const QString& connectName);
 
 } // namespace hw::debezium

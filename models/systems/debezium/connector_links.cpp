@@ -1,5 +1,6 @@
 #include "models/systems/debezium/connector_links.h"
 
+#include "models/systems/debezium/lost_slot_advice.h"
 #include "models/systems/debezium/omissions.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
@@ -186,38 +187,6 @@ void hastenPause(const FirstLook& look, const PipelineSummary& holder, const QSt
         update.judge(rule::paused, id, look.fault->diagnosis, look.fault->since);
 }
 
-/// Resuming would only fail.
-void adviseOnPauseWithLostSlot(const FirstLook& look, PipelineSummary& summary, Update& update) {
-    if (!look.fault || !(look.connector.any("PAUSED") || look.connector.any("STOPPED")))
-        return;
-    const Advice advice = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
-    summary.nextStep = advice.nextStep;
-    for (Condition& condition : update.conditions) {
-        const bool isOfPause = condition.rule == rule::paused.id || condition.rule == rule::notRunning.id;
-        if (condition.pipeline != summary.id || !isOfPause)
-            continue;
-        condition.diagnosis.evidence =
-            "It delivers nothing, and cannot simply be resumed, because " + advice.reason + '.';
-        condition.diagnosis.nextStep = advice.nextStep;
-        condition.diagnosis.commands.clear();
-    }
-}
-
-/// Mending what failed is then not enough.
-void adviseOnFailureWithLostSlot(const FirstLook& look, PipelineSummary& summary, Update& update) {
-    const Advice advice = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
-    for (Condition& condition : update.conditions) {
-        Diagnosis& diagnosis = condition.diagnosis;
-        if (condition.pipeline != summary.id || condition.rule != rule::taskFailed.id ||
-            condition.truth != Condition::Truth::True || diagnosis.cause == advice.cause)
-            continue;
-        diagnosis.evidence += " A restart does not help now, because " + advice.reason + '.';
-        summary.nextStep = diagnosis.nextStep =
-            "Fix the error under Details, but do not restart yet. " + advice.nextStep;
-        diagnosis.commands.clear();
-    }
-}
-
 } // namespace
 
 Transit transitOf(const ConnectorView& view, const Assessment& assessment, const Completion& completion,
@@ -253,10 +222,6 @@ void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Nei
                       Update& update) {
     if (neighbours.holder)
         hastenPause(look, *neighbours.holder, summary.id, update);
-    if (neighbours.holder && neighbours.holder->state == "lost") {
-        adviseOnPauseWithLostSlot(look, summary, update);
-        adviseOnFailureWithLostSlot(look, summary, update);
-    }
     if (look.connector.isSink()) {
         if (neighbours.holder)
             sharpenSink(summary, *neighbours.holder, look.connector.group);
@@ -274,6 +239,7 @@ void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Nei
     if (neighbours.last && !summary.transit.firstCopy && neighbours.last->transit.passedUpTo <= look.now)
         summary.transit.passedUpTo = std::max(summary.transit.passedUpTo, neighbours.last->transit.passedUpTo);
     judgeOmissions(look, neighbours, summary, update);
+    adviseWithoutSlot(look, neighbours, summary, update);
 }
 
 } // namespace hw::debezium

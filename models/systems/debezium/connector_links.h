@@ -9,6 +9,7 @@ namespace hw::debezium {
 /// What a second look at a connector needs to know of the first.
 struct FirstLook {
     ConnectStatus connector;
+    QString connectUrl;
     /// The topics that Connect has seen it use.
     QStringList topics;
     std::optional<Instant> clearedAt;

@@ -49,6 +49,8 @@ void setFaulty(const ConnectorView& view, const Fault& fault, PipelineSummary& s
         become("stalled");
     else if (fault.kind == Fault::Kind::FallingBehind)
         become("falling_behind");
+    if (summary.state == "paused" && view.seen.connector.any("STOPPED"))
+        summary.stateTitle = "stopped";
 }
 
 QString howToSeeItsWorker(const ConnectorView& view) {

@@ -192,6 +192,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
         const QStringList topics = reading.connectTopics.byConnector.value(sighting.connector.name);
         assessment.summary.transit = transitOf(view, assessment, completion, topics, kafka);
         looks.insert(sighting.id, {.connector = sighting.connector,
+                                   .connectUrl = view.connectUrl,
                                    .topics = topics,
                                    .clearedAt = completion.clearedAt,
                                    .now = now,

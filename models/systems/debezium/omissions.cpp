@@ -75,7 +75,8 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
                 : "Signal the connector to take an incremental snapshot of every table, unless that has been done. "
                   "Then dismiss this finding if it is still open.",
         .cause = "slot",
-        .dismissible = true};
+        .dismissible = true,
+        .role = Role::Backlog};
 }
 
 Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, const QStringList& tables) {
@@ -126,10 +127,12 @@ void judgeOmissions(const FirstLook& look, const Neighbours& neighbours, Pipelin
         if (!each->goesOn)
             missed << each.key();
     }
+    // The gap begins with the last change that it delivered.
+    const std::optional<Instant> gapSince = neighbours.last ? neighbours.last->transit.passedUpTo : std::nullopt;
     if (missed.isEmpty())
         update.judge(rule::missedChanges, summary.id, std::nullopt);
     else if (missed.contains(allTables))
-        update.judge(rule::missedChanges.heldIf(true), summary.id, missedWithItsSlot(look, summary.name));
+        update.judge(rule::missedChanges.heldIf(true), summary.id, missedWithItsSlot(look, summary.name), gapSince);
     else
         update.judge(rule::missedChanges, summary.id, missedWhileUnpublished(look, summary.name, missed));
 }

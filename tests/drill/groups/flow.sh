@@ -165,6 +165,37 @@ drill_slot_replaced() {
     expect_recovery delivered replaced
 }
 
+# repair_dropped_slot stop|pause runs what Highwater offers, as an operator would.
+repair_dropped_slot() {
+    local db=after_$1
+    postgres_connector "$db"
+    watch_flow "$db"
+    rest "connectors/$db-source/$1" -X PUT
+    sleep 3
+    # A paused connector stays connected.
+    postgres_sql "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = '$db'"
+    eventually 30 has_no_client "$db"
+    insert "$db" 5
+    postgres_sql "SELECT pg_drop_replication_slot('$db')"
+    staged
+    expect_finding --pipeline "$db" --rule connector.missed_changes --says when_needed --never 'Signal|keeps WAL' \
+        --check skip -- delivered "$db"
+    reported 'first(.findings[] | select(.rule == "connector.missed_changes")).commands[0].text' >"$out/repair.sh"
+    sh "$out/repair.sh"
+    keep_writing "$db"
+    expect_recovery delivered "$db"
+}
+
+incident slot-repaired "A stopped connector's slot is dropped, and the offered repair is run"
+drill_slot_repaired() {
+    repair_dropped_slot stop
+}
+
+incident slot-repaired-paused "The same, for a paused connector"
+drill_slot_repaired_paused() {
+    repair_dropped_slot pause
+}
+
 fill_wal() {
     postgres_sql "SELECT pg_logical_emit_message(true, 'filler', repeat('x', 500000)); CHECKPOINT" >/dev/null
 }

@@ -156,6 +156,7 @@ private slots:
         shop.rig.watch(shop.sources());
         shop.run(1min);
         QVERIFY(!shop.deadline("s"));
+        const Instant pausedAt = shop.now();
         shop.connector().state = shop.connector().taskState = "PAUSED";
         const auto write = [&] { shop.postgres.slotsByName["s"].sent = shop.postgres.head += 200'000; };
         shop.play(30s, write);
@@ -171,6 +172,18 @@ private slots:
         HW_CONTAINS(shop.rig.finding("shop", "paused").evidence, "cannot simply be resumed");
         HW_CONTAINS(shop.rig.finding("shop", "paused").nextStep, "when_needed");
         QCOMPARE(incidentsOf(shop), QStringList{"connector.paused slot.lost"});
+
+        // The operator drops the slot, as advised. The advice must go on from there.
+        shop.postgres.slotsByName.clear();
+        shop.play(3min);
+        QCOMPARE(incidentsOf(shop), QStringList{"connector.paused connector.missed_changes"});
+        HW_CONTAINS(shop.rig.finding("shop", "paused").evidence, "slot s is gone");
+        for (const FindingRow& finding : shop.rig.board().openFindings()) {
+            HW_CONTAINS(finding.nextStep(), "when_needed and resume it");
+            QCOMPARE(finding.diagnosis.commands.size(), 1);
+            QCOMPARE(finding.diagnosis.commands.first().title, "Resume with a new snapshot");
+            QVERIFY(finding.since <= pausedAt + shop.pollEvery);
+        }
     }
 
     void aLostSlotIsAnnouncedThoughItJoinsTheStopThatLostIt() {
