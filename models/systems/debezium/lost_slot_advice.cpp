@@ -28,6 +28,9 @@ void giveOneInstruction(const QString& nextStep, const QList<Command>& commands,
 }
 
 void adviseOnHalt(const FirstLook& look, bool slotIsLost, PipelineSummary& summary, Update& update) {
+    // A pause that has lost data is not waited out.
+    if (look.fault && look.fault->kind == Fault::Kind::Paused && !diagnosisOf(rule::paused, summary, update))
+        update.judge(rule::paused, summary.id, look.fault->diagnosis, look.fault->since);
     const Advice lost = adviseOn({Trouble::Kind::SlotLost}, look.connector, false);
     const QString reason = slotIsLost ? lost.reason : "the replication slot " + look.connector.slot + " is gone";
     for (const Rule& rule : {rule::paused, rule::notRunning}) {
