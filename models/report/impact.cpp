@@ -70,9 +70,12 @@ QString spanText(Instant from, std::optional<Instant> to, Instant end) {
 QString delayText(const Impact::Delay& delay, const Story& story) {
     const TimeRange range{delay.from, delay.to.value_or(story.range.to)};
     std::optional<double> most;
+    Instant lastKnown;
     for (const Point& point : story.traces.value(delay.series())) {
-        if (range.contains(point.time) && std::isfinite(point.value))
-            most = std::max(most.value_or(0), point.value);
+        if (!range.contains(point.time) || !std::isfinite(point.value))
+            continue;
+        most = std::max(most.value_or(0), point.value);
+        lastKnown = point.time;
     }
     const QString held = story.nameOf(delay.source, delay.pipeline) + " was held up " +
                          spanText(delay.from, delay.to, story.range.to) + '.';
@@ -80,15 +83,26 @@ QString delayText(const Impact::Delay& delay, const Story& story) {
         return held + " How far behind it got is not known.";
     constexpr double mostSeconds = 1e10;
     const std::chrono::seconds behind(std::llround(std::clamp(*most, 1.0, mostSeconds)));
+    // The points of a long report lie far apart.
+    const Duration betweenPoints = std::max<Duration>(1min, (story.range.to - story.range.from) / 100);
+    if (range.to - lastKnown > betweenPoints)
+        return QString("%1 Its data was at least %2 behind. After %3, how far behind it got is not known.")
+            .arg(held, roughly(behind), datedText(lastKnown, Zone::Utc, delay.from));
     return held + " Its data was up to " + roughly(behind) + " behind.";
 }
 
-QString lossText(const Finding& finding) {
+QString lossText(const Finding& finding, const Impact& impact) {
     QString loss = sentence(finding.diagnosis.summary) + ' ' + finding.diagnosis.evidence;
     if (!finding.ended)
         return loss;
     if (finding.outcome() == Finding::Outcome::Resolved)
         return loss + " The finding later cleared.";
+    // A later finding, such as that of a connector whose lost slot was dropped, tells what became of the loss.
+    const auto takesOver = [&finding](const Finding& other) {
+        return other.diagnosis.losesData && other.opened >= finding.ended;
+    };
+    if (finding.outcome() == Finding::Outcome::Withdrawn && std::ranges::any_of(impact.findings, takesOver))
+        return loss;
     return loss + " No repair was seen, so the data may still be missing.";
 }
 
@@ -123,7 +137,7 @@ ImpactFacts Impact::facts(const Story& story) const {
     for (const FindingRow& finding : findings) {
         const QString summary = sentence(finding.diagnosis.summary);
         if (finding.diagnosis.losesData)
-            missing << lossText(finding);
+            missing << lossText(finding, *this);
         else if (hidesPipelines(finding))
             unseen << QString("%1 could not be checked %2. Data may have been late meanwhile.")
                           .arg(finding.subject, spanText(finding.since, finding.ended, story.range.to));

@@ -95,6 +95,20 @@ private slots:
         HW_CONTAINS(factsNow(), "the data may still be missing");
     }
 
+    void aDelayThatWasMeasuredOnlyAtFirstIsGivenAsTheLeast() {
+        Story story;
+        FindingRow stop;
+        stop.diagnosis = {.summary = "It is stopped", .role = Role::Stop};
+        stop.ended = stop.since + 5min;
+        story.findings = {stop};
+        story.range = {stop.since, stop.since + 10min};
+        Trace& behind = story.traces[{stop.source, stop.pipeline, behindOriginSeries}];
+        behind << Point{stop.since + 20s, 20};
+        HW_CONTAINS(asMarkdown(story), "at least 20 s behind. After ");
+        behind << Point{stop.since + 295s, 295};
+        HW_CONTAINS(asMarkdown(story), "Its data was up to 4 min");
+    }
+
     void aSpreadsheetRunsNoCellAndRoundsNoId() {
         const QStringList cells{"1053639803034894337",
                                 "=1+1",
