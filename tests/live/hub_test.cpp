@@ -122,8 +122,8 @@ private slots:
         };
         emit ana.navigator().pipelineWanted("couch-a", sensors.key(), {});
         QCoreApplication::processEvents();
-        if (visible<QAbstractButton>(ana.window(), "Checkpoint history"))
-            click(ana.window(), "Checkpoint history");
+        if (visible<QAbstractButton>(ana.window(), "Checkpoints and Verify"))
+            click(ana.window(), "Checkpoints and Verify");
         click(ana.window(), "Verify");
         QTRY_VERIFY_WITH_TIMEOUT(isVerified(bo), 60'000);
         picture(ana.window(), "hub-window");

@@ -40,7 +40,7 @@ private slots:
         job.restore(StagedJob::Target);
         job.allowJobs(0);
         job.create();
-        click(window, "Checkpoint history");
+        click(window, "Checkpoints and Verify");
         const auto verdict = [&] {
             return visible<ui::Banner>(window, "restartVerdict")
                        ? visible<ui::Banner>(window, "restartVerdict")->headline()

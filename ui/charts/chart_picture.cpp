@@ -146,7 +146,7 @@ void ChartPicture::drawEvents(QPainter& painter, bool labelled, const Theme& the
         const double width = painter.fontMetrics().horizontalAdvance(label) + 7;
         const double left = x - width;
         if (labelled && left > usedUpTo)
-            painter.drawText(QPointF(left, m_plot.top() - 3), label);
+            painter.drawText(QPointF(left, m_plot.top() - 4), label);
         usedUpTo = x + 6;
     }
 }

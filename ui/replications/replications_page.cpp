@@ -74,7 +74,7 @@ QWidget* ReplicationsPage::makeContent() {
     m_checkpoints->addLink(refreshLink);
     m_table->rows().followLabel();
     offerDeeds(context(), *m_table);
-    m_views = new Segments("View", {"Sequence", "Checkpoint history"});
+    m_views = new Segments("View", {"Sequence", "Checkpoints and Verify"});
     m_checkpoints->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     m_checkpoints->setMinimumHeight(150);
     auto* both = new SplitColumn(context().choices, "sequence", m_chart, m_checkpoints, 0.45);

@@ -55,17 +55,20 @@ WallScene::Row rowFor(const AnyPipelineRow& pipeline) {
 
 /// Those that are held up at one of the incident's pipelines, or have lost data by it, the most urgent first.
 QList<FlowRow> flowsHitBy(const Incident& incident, const Board& board) {
-    QSet<std::pair<QString, QString>> pipelines;
+    QSet<std::pair<QString, QString>> holding;
+    QSet<std::pair<QString, QString>> losing;
     for (const FindingRow& finding : incident.findings()) {
         if (finding.diagnosis.role != Role::Aside || finding.diagnosis.losesData)
-            pipelines.insert({finding.source, finding.pipeline});
+            holding.insert({finding.source, finding.pipeline});
+        if (finding.diagnosis.losesData)
+            losing.insert({finding.source, finding.pipeline});
     }
-    const auto isPart = [&pipelines](const StageName& stage) {
-        return pipelines.contains({stage.source, stage.id});
-    };
+    const auto losesData = [&losing](const StageName& stage) { return losing.contains({stage.source, stage.id}); };
     QList<FlowRow> flows;
     for (const FlowRow& row : board.flows().rows()) {
-        if (row.flow.heldUpBy && isPart(*row.flow.heldUpBy))
+        const std::optional<StageName>& holdUp = row.flow.heldUpBy;
+        if ((holdUp && holding.contains({holdUp->source, holdUp->id})) ||
+            (row.flow.afterLoss && std::ranges::any_of(row.flow.stages, losesData)))
             flows << row;
     }
     std::ranges::stable_sort(flows, {}, &FlowRow::rank);
@@ -143,10 +146,15 @@ void addCards(WallScene& scene, const Board& board, Zone zone, int turn) {
         scene.cards << card();
 }
 
+/// The note stands on the first incident's card, so one from before that incident is left out.
 QString latestNote(const Board& board, Zone zone) {
     constexpr Duration shownFor = 4h;
     const QList<Annotation> notes = board.happenings().annotations().notes(board.time());
     if (notes.isEmpty() || board.time() - notes.last().time >= shownFor)
+        return {};
+    const QList<Incident> incidents = board.openIncidents();
+    const auto beganLater = [&notes](const Finding& finding) { return finding.since > notes.last().time; };
+    if (!incidents.isEmpty() && std::ranges::all_of(incidents.first().findings(), beganLater))
         return {};
     return wallTime(notes.last().time, zone, board.time()) + "  " + notes.last().author + ": " + notes.last().text;
 }

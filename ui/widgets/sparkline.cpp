@@ -16,6 +16,9 @@ void paintSparkline(QPainter& painter, const QRectF& rect, const Trace& trace, T
     fill.setAlphaF(0.14F);
     painter.save();
     painter.setClipRect(rect.adjusted(0, -2 * style.lineWidth, 1, 2 * style.lineWidth), Qt::IntersectClip);
+    // Without the whole range to stand on, a short history looks like a speck of dirt.
+    if (!trace.isEmpty())
+        painter.fillRect(QRectF(rect.bottomLeft(), QSizeF(rect.width(), 1)), QColor(128, 128, 128, 56));
     QPolygonF run;
     const auto flush = [&] {
         if (run.isEmpty())

@@ -16,7 +16,7 @@ struct SparklineStyle {
     double lineWidth = 1.1;
 };
 
-/// A filled line from zero, with no axes, broken at its gaps.
+/// A filled line from zero, on a faint base and with no scale, broken at its gaps.
 void paintSparkline(QPainter& painter, const QRectF& rect, const Trace& trace, TimeRange range,
                     const SparklineStyle& style);
 

@@ -122,7 +122,7 @@ private slots:
                      [](const Marker& marker) { return std::pair(marker.label, marker.severity.has_value()); }),
                  2);
         QVERIFY(chart("Checkpointed and through sequence").picture().plot().height() > 180);
-        click(window(), "Checkpoint history");
+        click(window(), "Checkpoints and Verify");
         const auto* verdict = visible<ui::Banner>(window(), "restartVerdict");
         HW_CONTAINS(verdict->headline(), "A restart resumes from 22,890");
         picture(window(), "checkpoints");

@@ -70,6 +70,18 @@ private slots:
         QCOMPARE(after(3).statement->headline, "All is well");
     }
 
+    void aNoteFromBeforeAnIncidentIsNotPutOnItsCard() {
+        FakeCouch couch;
+        open(QJsonArray() << QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}});
+        after(3);
+        Feed& feed = desk->assembly().feed();
+        std::ignore = feed.annotate({{.time = feed.now(), .author = "ana", .text = "All done"}});
+        HW_CONTAINS(after(3).note, "All done");
+        couch.crashing = {"beta"};
+        QCOMPARE(after(6).cards.size(), 1);
+        QCOMPARE(desk->wall().scene().note, "");
+    }
+
     void itIsCalmThenShowsThreeProblemsThenGoesBlindAndRecovers() {
         // These brokers' exporters leave some figures out.
         const QString calm = "All that can be checked is well";
