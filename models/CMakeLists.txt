@@ -13,7 +13,10 @@ highwater_library(hw_report report HEADERS hw_model_headers USES hw_engine)
 
 add_library(hw_systems INTERFACE)
 file(GLOB systems CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/systems systems/*)
+# One source of these can have ten thousand pipelines.
+set(optimising_cockroach HOT)
+set(optimising_couchdb HOT)
 foreach(system IN LISTS systems)
-  highwater_library(hw_${system} systems/${system} HEADERS hw_model_headers USES hw_core)
+  highwater_library(hw_${system} systems/${system} ${optimising_${system}} HEADERS hw_model_headers USES hw_core)
   target_link_libraries(hw_systems INTERFACE hw_${system})
 endforeach()

@@ -1,5 +1,6 @@
 #include "models/board/flow_table.h"
 
+#include "models/core/worker.h"
 #include "models/flows/flow_gaps.h"
 #include "models/flows/hold_up.h"
 
@@ -19,22 +20,32 @@ Cell FlowRow::cell(int column) const {
 }
 
 void FlowTable::describe(const SourceStatus& status) {
+    takeInWaiting();
     m_renamed = m_map.describe(status) || m_renamed;
 }
 
 void FlowTable::apply(const Verdict& verdict) {
-    SourceStatus status = verdict.status;
-    status.source = verdict.source;
-    describe(status);
-    const quint64 shape = m_map.shape();
-    m_map.replace(verdict.source, verdict.update.pipelines);
-    m_topics.take(verdict);
-    m_changed << verdict.source;
-    if (m_map.shape() != shape)
-        m_reshaped << verdict.source;
+    if (m_waiting.isEmpty())
+        postTo(this, [this] { takeInWaiting(); });
+    m_waiting << verdict;
+}
+
+void FlowTable::takeInWaiting() {
+    for (const Verdict& verdict : std::exchange(m_waiting, {})) {
+        SourceStatus status = verdict.status;
+        status.source = verdict.source;
+        m_renamed = m_map.describe(status) || m_renamed;
+        const quint64 shape = m_map.shape();
+        m_map.replace(verdict.source, verdict.update.pipelines);
+        m_topics.take(verdict);
+        m_changed << verdict.source;
+        if (m_map.shape() != shape)
+            m_reshaped << verdict.source;
+    }
 }
 
 void FlowTable::forget(const QString& source) {
+    takeInWaiting();
     m_map.remove(source);
     m_topics.remove(source);
     m_linked.remove(source);
@@ -63,6 +74,7 @@ QList<FlowPlan> FlowTable::plansOf(const QString& source) {
 }
 
 void FlowTable::refresh() {
+    takeInWaiting();
     if (m_renamed) {
         m_renamed = false;
         m_map.settleNames();

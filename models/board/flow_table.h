@@ -13,7 +13,7 @@ struct FlowRow {
     QString source;
     Flow flow;
 
-    QString key() const { return flow.origin.id; }
+    const QString& key() const { return flow.origin.id; }
     Health health() const { return flow.health; }
     bool stale() const { return false; }
     Cell cell(int column) const;
@@ -38,6 +38,7 @@ public:
     void forget(const QString& source);
     void refresh();
 
+    /// These are as of the last `refresh`, or later.
     const FlowMap& map() const { return m_map; }
     const TopicIndex& topics() const { return m_topics; }
     Tally tally() const;
@@ -45,10 +46,13 @@ public:
     QMap<QString, QStringList> gapsOf(const QString& source) const { return m_gaps.value(source); }
 
 private:
+    void takeInWaiting();
     QSet<QString> sourcesLinkedTo(const QString& source) const;
     QList<FlowPlan> plansOf(const QString& source);
 
     Systems m_systems;
+    /// The map takes these in a turn of the event loop of its own, so that no one turn is long.
+    QList<Verdict> m_waiting;
     FlowMap m_map;
     TopicIndex m_topics;
     /// By source. They point into the map, and hold only while it has that shape.

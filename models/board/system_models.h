@@ -19,7 +19,7 @@ struct PipelineRow {
     QString source;
     Shared<PipelineSummary> summary;
 
-    QString key() const { return summary->id; }
+    const QString& key() const { return summary->id; }
     Health health() const { return summary->health; }
     bool stale() const { return summary->outOfSight; }
     State state() const { return {summary->health, summary->stateName()}; }

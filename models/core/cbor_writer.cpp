@@ -72,12 +72,19 @@ void CborWriter::text(QByteArrayView utf8) {
 }
 
 void CborWriter::text(const QString& text) {
-    if (std::ranges::any_of(text, [](QChar each) { return each.unicode() > 0x7f; })) {
-        this->text(QByteArrayView(text.toUtf8()));
-        return;
-    }
+    // It is written as ASCII, which nearly all text is, and written again if it was not.
+    const qsizetype start = m_size;
     head(Major::Text, text.size());
-    std::ranges::transform(text, extend(text.size()), [](QChar each) { return static_cast<char>(each.unicode()); });
+    char* out = extend(text.size());
+    uint bits = 0;
+    for (const QChar each : text) {
+        bits |= each.unicode();
+        *out++ = static_cast<char>(each.unicode());
+    }
+    if (bits > 0x7f) {
+        m_size = start;
+        this->text(QByteArrayView(text.toUtf8()));
+    }
 }
 
 void CborWriter::raw(QByteArrayView bytes) {

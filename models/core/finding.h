@@ -3,6 +3,7 @@
 #include "models/core/clock.h"
 #include "models/core/health.h"
 #include "models/core/labels.h"
+#include "models/core/shared.h"
 
 #include <QStringList>
 
@@ -84,8 +85,16 @@ struct Condition {
     Timing timing = Timing::Held;
     /// When the trouble began, if the reading tells; otherwise it began when first seen.
     std::optional<Instant> since;
-    Diagnosis diagnosis;
+    /// It counts only if the condition is True. Nearly all are not, and take no room for one.
+    Shared<Diagnosis> diagnosis;
     const char* ruleTitle = "";
+
+    /// Gives it a copy of its diagnosis, to be changed at once.
+    Diagnosis& amendDiagnosis() {
+        const auto own = std::make_shared<Diagnosis>(*diagnosis);
+        diagnosis = Shared<Diagnosis>(own);
+        return *own;
+    }
 };
 
 /// Trouble that began shortly before a finding, on a source that its pipeline relies on. It may be no cause.

@@ -27,6 +27,11 @@ public:
         return {std::move(kind), std::move(key), bytes.isEmpty() ? nullptr : std::make_shared<const Stored>(bytes)};
     }
 
+    template <class T>
+    static const QString& kindOf() {
+        static const QString kind = T::kind;
+        return kind;
+    }
     const QString& kind() const { return m_kind; }
     const QString& key() const { return m_key; }
     std::pair<QString, QString> identity() const { return {m_kind, m_key}; }
@@ -66,12 +71,6 @@ private:
         QByteArray bytes() const override { return encoded; }
         QByteArray encoded;
     };
-
-    template <class T>
-    static const QString& kindOf() {
-        static const QString kind = T::kind;
-        return kind;
-    }
 
     Record(QString kind, QString key, std::shared_ptr<const Body> body)
         : m_kind(std::move(kind)), m_key(std::move(key)), m_body(std::move(body)) {}

@@ -16,4 +16,19 @@ Routing Routing::with(const Routing& set) const {
     return joined;
 }
 
+Rules Rules::with(const Thresholds& set) const {
+    return {.stalledAfter = set.stalledAfter ? set.stalledAfter : stalledAfter,
+            .openAfter = set.openAfter.value_or(openAfter),
+            .clearAfter = set.clearAfter.value_or(clearAfter),
+            .pausedAfter = set.pausedAfter.value_or(pausedAfter),
+            .oneOff = oneOff,
+            .pipelines = pipelines,
+            .maxBehind = set.maxBehind ? set.maxBehind : maxBehind,
+            .routing = routing.with(set.routing)};
+}
+
+Rules Rules::of(const QString& id, const QString& name) const {
+    return pipelines.isEmpty() ? *this : with(pipelines.value(name)).with(pipelines.value(id));
+}
+
 } // namespace hw

@@ -51,20 +51,9 @@ struct Rules {
     std::optional<Duration> maxBehind;
     Routing routing;
 
-    Rules with(const Thresholds& set) const {
-        return {.stalledAfter = set.stalledAfter ? set.stalledAfter : stalledAfter,
-                .openAfter = set.openAfter.value_or(openAfter),
-                .clearAfter = set.clearAfter.value_or(clearAfter),
-                .pausedAfter = set.pausedAfter.value_or(pausedAfter),
-                .oneOff = oneOff,
-                .pipelines = pipelines,
-                .maxBehind = set.maxBehind ? set.maxBehind : maxBehind,
-                .routing = routing.with(set.routing)};
-    }
+    Rules with(const Thresholds& set) const;
     /// One pipeline's. What is set for its id wins over what is set for its name.
-    Rules of(const QString& id, const QString& name = {}) const {
-        return with(pipelines.value(name)).with(pipelines.value(id));
-    }
+    Rules of(const QString& id, const QString& name = {}) const;
 
     bool operator==(const Rules&) const = default;
 };

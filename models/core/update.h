@@ -186,29 +186,13 @@ struct Update {
     /// add conditions, which replace earlier ones. It runs on the engine's thread, so it holds only copies.
     std::function<void(PipelineSummary&, const Neighbours&, Update&)> sharpen;
 
-    static Update unreadable(Instant time, QString cause) {
-        return {.time = time, .health = Health::Unknown, .problem = std::move(cause), .listsAll = false};
-    }
-    static Update unreadable(Instant time, const Failure& failure) {
-        Update update = unreadable(time, failure.message);
-        update.failure = failure.kind;
-        return update;
-    }
+    static Update unreadable(Instant time, QString cause);
+    static Update unreadable(Instant time, const Failure& failure);
 
     /// Makes room at once, since growing by steps would move tens of megabytes for a large source.
-    void expect(qsizetype pipelineCount, RuleCatalogue rules) {
-        pipelines.reserve(pipelineCount);
-        conditions.reserve(pipelineCount * std::ssize(rules));
-    }
-
+    void expect(qsizetype pipelineCount, RuleCatalogue rules);
     /// Says that the source was read only in part.
-    void addUnread(const UnreadPart& part) {
-        health = worst(health, Health::Warning);
-        if (!problem.isEmpty())
-            problem += "; ";
-        problem += part.cause.isEmpty() ? part.summary : part.cause;
-        unread << part;
-    }
+    void addUnread(const UnreadPart& part);
 
     /// Adds a sample if there is a value, and otherwise leaves a gap.
     template <class T>
@@ -219,19 +203,7 @@ struct Update {
 
     /// Adds a rule's condition: true if it made a diagnosis, and otherwise false.
     void judge(const Rule& rule, const QString& pipeline, const std::optional<Diagnosis>& diagnosis,
-               std::optional<Instant> since = std::nullopt) {
-        conditions << Condition{.rule = rule.idText(),
-                                .pipeline = pipeline,
-                                .truth = diagnosis ? Condition::Truth::True : Condition::Truth::False,
-                                .timing = rule.timing,
-                                .since = since,
-                                .diagnosis = diagnosis.value_or(Diagnosis{}),
-                                .ruleTitle = rule.title};
-        Diagnosis& added = conditions.last().diagnosis;
-        added.losesData = diagnosis && rule.losesData;
-        if (diagnosis && added.role == Role::Aside)
-            added.role = rule.role;
-    }
+               std::optional<Instant> since = std::nullopt);
 };
 
 /// An Update as the ledger has judged it, which is all that a Board and the store are built from. Its `pipelines`

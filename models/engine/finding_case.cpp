@@ -55,9 +55,9 @@ void FindingCase::takeTrue(const Condition& condition, Instant now, const Waits&
     m_clearSince.reset();
     if (!waits.byMajority)
         m_clearFor = 0ms;
-    if (condition.diagnosis.cause != finding.diagnosis.cause)
+    if (condition.diagnosis->cause != finding.diagnosis.cause)
         m_causeSince = now;
-    finding.diagnosis = condition.diagnosis;
+    finding.diagnosis = *condition.diagnosis;
     finding.ruleTitle = condition.ruleTitle;
     settleCause(now, waits);
 

@@ -23,8 +23,8 @@ struct Troubles {
         };
         for (const Condition& condition : update.conditions) {
             if (condition.truth == Condition::Truth::True &&
-                !source.status.dismissed.contains({condition.pipeline, condition.rule, condition.diagnosis.cause}))
-                take(condition.pipeline, condition.diagnosis);
+                !source.status.dismissed.contains({condition.pipeline, condition.rule, condition.diagnosis->cause}))
+                take(condition.pipeline, *condition.diagnosis);
         }
         for (const Finding& finding : source.open)
             take(finding.pipeline, finding.diagnosis);
@@ -49,7 +49,7 @@ void deferToReader(const Stage& reader, const Situation& situation, PipelineSumm
         summary.nextStep.isEmpty())
         return;
     const auto saysUnread = [&holder](const Condition& condition) {
-        return condition.truth == Condition::Truth::True && condition.diagnosis.role == Role::Unread &&
+        return condition.truth == Condition::Truth::True && condition.diagnosis->role == Role::Unread &&
                condition.pipeline == holder.id;
     };
     if (!isExplained(situation, reader)) {
@@ -58,7 +58,7 @@ void deferToReader(const Stage& reader, const Situation& situation, PipelineSumm
     }
     for (Condition& condition : update.conditions) {
         if (saysUnread(condition))
-            condition.diagnosis.nextStep = summary.nextStep;
+            condition.amendDiagnosis().nextStep = summary.nextStep;
     }
 }
 

@@ -61,7 +61,7 @@ Verdict LiveState::admit(const QString& id, const SourceStatus::Listing& listing
 
 Verdict LiveState::judge(const QString& source, const Update& update, const Rules& rules) {
     Update inItsFlows = update;
-    // Adding to the whole list would copy it, which is tens of megabytes for a large source.
+    // Adding to the whole list would copy it, which is megabytes for a large source.
     inItsFlows.conditions = m_ledger.ofConcern(source, update.conditions);
     m_flows.judge(source, m_situation, rules, inItsFlows);
     Verdict verdict = m_ledger.judge(source, std::move(inItsFlows), rules);

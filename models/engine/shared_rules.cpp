@@ -78,7 +78,7 @@ Diagnosis diagnoseParts(const QList<UnreadPart>& parts, Health severity) {
             .cause = ids.join(", ")};
 }
 
-Diagnosis diagnoseUnreachable(const SourceStatus& status, const Update& update) {
+Diagnosis diagnoseUnreachable(const SourceStatus& status, qsizetype pipelines, const Update& update) {
     const Blame blame = blameFor(update.failure);
     Diagnosis diagnosis{.severity = unreachable.severity,
                         .evidence = sentence(update.problem),
@@ -92,9 +92,8 @@ Diagnosis diagnoseUnreachable(const SourceStatus& status, const Update& update) 
     const bool silent = !update.unread.isEmpty() && !update.unread.first().server.isEmpty();
     if (silent || update.failure == Failure::Kind::Unreachable)
         diagnosis.role = Role::Outage;
-    if (!update.pipelines.isEmpty())
-        diagnosis.evidence +=
-            " Highwater cannot check " + counted(update.pipelines.size(), "pipeline") + " on this source.";
+    if (pipelines > 0)
+        diagnosis.evidence += " Highwater cannot check " + counted(pipelines, "pipeline") + " on this source.";
     return diagnosis;
 }
 
@@ -115,9 +114,9 @@ Diagnosis diagnosePartlyReadable(const SourceStatus& status, const Update& updat
 
 } // namespace
 
-void judgeSource(const SourceStatus& status, Update& update) {
+void judgeSource(const SourceStatus& status, qsizetype pipelines, Update& update) {
     if (update.health == Health::Unknown) {
-        update.judge(unreachable, {}, diagnoseUnreachable(status, update));
+        update.judge(unreachable, {}, diagnoseUnreachable(status, pipelines, update));
         return;
     }
     update.judge(unreachable, {}, std::nullopt);

@@ -11,7 +11,7 @@ constexpr QLatin1String goneState("gone");
 constexpr Duration goneShownFor = 24h;
 
 /// A source that cannot be read, or only in part, is one finding however many pipelines that hides.
-void judgeSource(const SourceStatus& status, Update& update);
+void judgeSource(const SourceStatus& status, qsizetype pipelines, Update& update);
 
 Diagnosis diagnoseGone(const PipelineSummary& pipeline, const SourceStatus& status);
 /// For a pipeline that is not `ok`, when none of its system's rules says why.

@@ -41,10 +41,7 @@ FindingCase::Waits waitsFor(const Rules& rules) {
 
 SourceLedger::SourceLedger(const Verdict& last, Instant now) : m_status(last.status) {
     m_expectsAnotherList = !last.status.lastGood || now - *last.status.lastGood > shared_rules::goneShownFor;
-    for (const PipelineSummary& pipeline : last.update.pipelines) {
-        m_pipelines.insert(pipeline.id, pipeline);
-        m_order << pipeline.id;
-    }
+    m_pipelines.replace(last.update.pipelines);
     for (const Finding& finding : last.findings)
         m_cases.insert({finding.pipeline, finding.rule}, FindingCase(finding, now));
 }
@@ -62,12 +59,8 @@ void SourceLedger::judge(Update& update, const Rules& rules) {
     mergePipelines(update);
     labelPipelines(rules);
     dropGoneIfTurnedOff(rules);
-    update.pipelines.clear();
-    update.pipelines.reserve(m_order.size());
-    for (const QString& id : std::as_const(m_order))
-        update.pipelines << m_pipelines.value(id);
 
-    shared_rules::judgeSource(m_status, update);
+    shared_rules::judgeSource(m_status, m_pipelines.all().size(), update);
     judgeGone(update);
     applyDismissals(update);
     advanceSystemsRules(update, rules);
@@ -98,44 +91,36 @@ void SourceLedger::noteReading(Update& update) {
     m_ended.removeIf([&](const Finding& finding) { return std::chrono::abs(update.time - finding.since) > 1h; });
 }
 
-void SourceLedger::mergePipelines(const Update& update) {
-    const QMap<QString, PipelineSummary> before = std::exchange(m_pipelines, {});
-    const QStringList orderBefore = std::exchange(m_order, {});
-    for (PipelineSummary pipeline : update.pipelines) {
-        if (m_pipelines.contains(pipeline.id))
-            continue;
+void SourceLedger::mergePipelines(Update& update) {
+    for (PipelineSummary& pipeline : update.pipelines) {
         shared_rules::requireEvidence(pipeline);
         if (!update.blindSpots.isEmpty()) {
             pipeline.blindSpots << update.blindSpots;
             pipeline.blindSpots.removeDuplicates();
         }
-        m_pipelines.insert(pipeline.id, pipeline);
-        m_order << pipeline.id;
     }
-    for (const QString& id : orderBefore) {
-        if (!m_pipelines.contains(id))
-            keepUnlisted(before.value(id), update);
-    }
+    for (const PipelineSummary& last : m_pipelines.replace(std::exchange(update.pipelines, {})))
+        keepUnlisted(last, update);
     if (update.listsAll)
         m_expectsAnotherList = false;
 }
 
 /// With no finding to dismiss, such a row would stay for ever.
 void SourceLedger::dropGoneIfTurnedOff(const Rules& rules) {
-    m_order.removeIf([&](const QString& id) {
-        const PipelineSummary& pipeline = *m_pipelines.constFind(id);
-        return isGone(pipeline) && rules.of(id, pipeline.name).routing.turnsOff(shared_rules::gone.id) &&
-               m_pipelines.remove(id) > 0;
-    });
+    QSet<QString> dropped;
+    for (const PipelineSummary& pipeline : m_pipelines.all()) {
+        if (isGone(pipeline) && rules.of(pipeline.id, pipeline.name).routing.turnsOff(shared_rules::gone.id))
+            dropped << pipeline.id;
+    }
+    m_pipelines.remove(dropped);
 }
 
 void SourceLedger::labelPipelines(const Rules& rules) {
-    for (PipelineSummary& pipeline : m_pipelines) {
-        const Routing routing =
-            rules.pipelines.isEmpty() ? rules.routing : rules.of(pipeline.id, pipeline.name).routing;
+    m_pipelines.editEach([&rules](PipelineSummary& pipeline) {
+        const Routing routing = rules.of(pipeline.id, pipeline.name).routing;
         pipeline.labels = routing.labels;
         pipeline.runbook = routing.runbook;
-    }
+    });
 }
 
 void SourceLedger::keepUnlisted(const PipelineSummary& last, const Update& update) {
@@ -144,10 +129,9 @@ void SourceLedger::keepUnlisted(const PipelineSummary& last, const Update& updat
     if (update.listsAll && !isGone(last) && (last.finished || m_expectsAnotherList))
         return;
     if (update.listsAll)
-        m_pipelines.insert(last.id, shared_rules::vanished(last));
+        m_pipelines.append(shared_rules::vanished(last));
     else
-        m_pipelines.insert(last.id, shared_rules::lostFromSight(last, update.problem));
-    m_order << last.id;
+        m_pipelines.append(shared_rules::lostFromSight(last, update.problem));
 }
 
 QList<Condition> SourceLedger::ofConcern(const QList<Condition>& conditions) const {
@@ -169,11 +153,21 @@ QList<Condition> SourceLedger::ofConcern(const QList<Condition>& conditions) con
     return kept;
 }
 
+QSet<QString> SourceLedger::pipelinesWithACase(std::initializer_list<Rule> rules) const {
+    QSet<QString> pipelines;
+    for (const FindingCase& standing : m_cases) {
+        if (findRule(rules, standing.finding.rule))
+            pipelines << standing.finding.pipeline;
+    }
+    return pipelines;
+}
+
 void SourceLedger::judgeGone(Update& update) const {
-    for (const PipelineSummary& pipeline : m_pipelines) {
+    const QSet<QString> missed = pipelinesWithACase({shared_rules::gone});
+    for (const PipelineSummary& pipeline : m_pipelines.all()) {
         if (isGone(pipeline) && update.listsAll)
             update.judge(shared_rules::gone, pipeline.id, shared_rules::diagnoseGone(pipeline, m_status));
-        else if (!pipeline.outOfSight && m_cases.contains({pipeline.id, shared_rules::gone.id}))
+        else if (!pipeline.outOfSight && missed.contains(pipeline.id))
             update.judge(shared_rules::gone, pipeline.id, std::nullopt);
     }
 }
@@ -187,8 +181,9 @@ void SourceLedger::applyDismissals(Update& update) {
         });
         if (condition == update.conditions.end() || condition->truth == Condition::Truth::Unknown)
             return false;
-        const bool stillAccepted = condition->truth == Condition::Truth::True && condition->diagnosis.dismissible &&
-                                   condition->diagnosis.cause == dismissed.cause;
+        const bool stillAccepted = condition->truth == Condition::Truth::True &&
+                                   condition->diagnosis->dismissible &&
+                                   condition->diagnosis->cause == dismissed.cause;
         if (stillAccepted)
             update.conditions.erase(condition);
         else
@@ -210,13 +205,13 @@ void SourceLedger::advanceSystemsRules(const Update& update, const Rules& rules)
     }
 
     for (Condition condition : std::as_const(conditions)) {
-        const auto pipeline = m_pipelines.constFind(condition.pipeline);
-        const bool hasLeft = pipeline == m_pipelines.cend() || isGone(*pipeline);
+        const PipelineSummary* pipeline = m_pipelines.find(condition.pipeline);
+        const bool hasLeft = !pipeline || isGone(*pipeline);
         // That a pipeline is not there shows nothing to have cleared.
         if (hasLeft && !condition.pipeline.isEmpty() && condition.truth == Condition::Truth::False)
             condition.truth = Condition::Truth::Unknown;
 
-        const QString name = pipeline == m_pipelines.cend() ? QString() : pipeline->name;
+        const QString name = pipeline ? pipeline->name : QString();
         const Rules own = rules.of(condition.pipeline, name);
         FindingCase::Waits waits = waitsFor(own);
         waits.byMajority =
@@ -228,10 +223,10 @@ void SourceLedger::advanceSystemsRules(const Update& update, const Rules& rules)
 /// A tracker makes a pipeline critical for the reason that its rule gives, so the pipeline follows the rule down.
 /// It never turns `ok` by that.
 void SourceLedger::softenPipeline(const Condition& condition, Health chosen) {
-    const auto pipeline = m_pipelines.find(condition.pipeline);
-    if (pipeline == m_pipelines.end() || condition.truth != Condition::Truth::True || chosen == Health::Critical)
+    PipelineSummary* pipeline = m_pipelines.edit(condition.pipeline);
+    if (!pipeline || condition.truth != Condition::Truth::True || chosen == Health::Critical)
         return;
-    if (pipeline->health == Health::Critical && condition.diagnosis.severity == Health::Critical)
+    if (pipeline->health == Health::Critical && condition.diagnosis->severity == Health::Critical)
         pipeline->health = Health::Warning;
     if (chosen != Health::Ok)
         return;
@@ -248,7 +243,7 @@ void SourceLedger::advance(Condition condition, const Update& update, const Find
     auto standing = m_cases.find(key);
     if (const auto chosen = routing.severities.constFind(condition.rule); chosen != routing.severities.cend()) {
         softenPipeline(condition, *chosen);
-        condition.diagnosis.severity = *chosen;
+        condition.amendDiagnosis().severity = *chosen;
         if (*chosen == Health::Ok) {
             if (standing != m_cases.end() && !standing->isOver())
                 standing->end(Withdrawn, update.time);
@@ -279,32 +274,34 @@ void SourceLedger::withdrawOvertaken(Instant now) {
 }
 
 void SourceLedger::settleDepartures(const Update& update) {
+    QSet<QString> goneForLong;
     for (FindingCase& standing : m_cases) {
         const Finding& finding = standing.finding;
         if (standing.isOver() || finding.pipeline.isEmpty())
             continue;
-        const auto pipeline = m_pipelines.constFind(finding.pipeline);
-        if (pipeline == m_pipelines.cend()) {
+        const PipelineSummary* pipeline = m_pipelines.find(finding.pipeline);
+        if (!pipeline) {
             const bool stillAsserted = standing.holds() && finding.timing == Condition::Timing::UntilDisproved;
             if (!stillAsserted && (update.listsAll || update.ended.contains(finding.pipeline)))
                 standing.end(Withdrawn, update.time);
         } else if (finding.rule == shared_rules::gone.id && standing.isOpen() && isGone(*pipeline)) {
             withdraw(finding.pipeline, update.time, shared_rules::gone.id);
             if (update.time - finding.since >= shared_rules::goneShownFor) {
-                m_pipelines.remove(finding.pipeline);
+                goneForLong << finding.pipeline;
                 standing.end(Withdrawn, update.time);
             }
         }
     }
+    m_pipelines.remove(goneForLong);
 }
 
 void SourceLedger::judgeUnexplained(const Update& update, const Rules& rules) {
-    for (const PipelineSummary& pipeline : std::as_const(m_pipelines)) {
-        const bool hasCase = m_cases.contains({pipeline.id, shared_rules::unknown.id}) ||
-                             m_cases.contains({pipeline.id, shared_rules::degraded.id});
-        if (pipeline.health != Health::Ok || hasCase)
+    const QSet<QString> withACase = pipelinesWithACase({shared_rules::unknown, shared_rules::degraded});
+    // Judging a pipeline may soften it, and it is then judged on as it has become.
+    m_pipelines.editEach([&](const PipelineSummary& pipeline) {
+        if (pipeline.health != Health::Ok || withACase.contains(pipeline.id))
             judgeUnexplained(pipeline, update, rules.of(pipeline.id, pipeline.name));
-    }
+    });
 }
 
 void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Update& update, const Rules& rules) {
@@ -338,7 +335,7 @@ void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Updat
         unknown.truth = degraded.truth = Condition::Truth::False;
     } else if (canBeJudged && !explained) {
         applies.truth = Condition::Truth::True;
-        applies.diagnosis = shared_rules::diagnoseUnexplained(pipeline);
+        applies.amendDiagnosis() = shared_rules::diagnoseUnexplained(pipeline);
     }
     advance(unknown, update, waits, rules.routing);
     advance(degraded, update, waits, rules.routing);
@@ -373,7 +370,7 @@ void SourceLedger::withdraw(const QString& pipeline, Instant now, const QString&
 void SourceLedger::withdrawAll(Instant now) {
     for (FindingCase& standing : m_cases)
         standing.end(Withdrawn, now);
-    m_pipelines.clear();
+    m_pipelines = {};
 }
 
 bool SourceLedger::dismiss(const QString& findingKey, Instant now) {
@@ -384,8 +381,9 @@ bool SourceLedger::dismiss(const QString& findingKey, Instant now) {
         standing.end(Dismissed, now);
         if (finding.rule != shared_rules::gone.id)
             m_status.dismissed << SourceStatus::Dismissed{finding.pipeline, finding.rule, finding.diagnosis.cause};
-        else if (isGone(m_pipelines.value(finding.pipeline)))
-            m_pipelines.remove(finding.pipeline);
+        else if (const PipelineSummary* pipeline = m_pipelines.find(finding.pipeline);
+                 pipeline && isGone(*pipeline))
+            m_pipelines.remove({finding.pipeline});
         return true;
     }
     return false;
@@ -400,7 +398,7 @@ Verdict SourceLedger::takeVerdict(Update update) {
         Finding& finding = standing.finding;
         finding.system = m_status.type();
         finding.sourceName = m_status.name();
-        if (const auto pipeline = m_pipelines.constFind(finding.pipeline); pipeline != m_pipelines.cend()) {
+        if (const PipelineSummary* pipeline = m_pipelines.find(finding.pipeline)) {
             finding.subject = pipeline->name;
             finding.labels = pipeline->labels;
             finding.runbook = pipeline->runbook;
@@ -421,12 +419,13 @@ Verdict SourceLedger::takeVerdict(Update update) {
     }
     m_cases.removeIf([](const auto& each) { return each.value().isOver(); });
 
-    m_order.removeIf([this](const QString& id) { return !m_pipelines.contains(id); });
-    update.pipelines.clear();
-    for (const QString& id : std::as_const(m_order)) {
-        PipelineSummary& pipeline = update.pipelines.emplaceBack(m_pipelines.value(id));
-        pipeline.health = worst(pipeline.health, worstFinding.value(id));
+    PipelineList judged = m_pipelines;
+    for (auto each = worstFinding.cbegin(); each != worstFinding.cend(); ++each) {
+        // While no finding makes a pipeline worse than its tracker did, the Verdict needs no copy of the list.
+        if (const PipelineSummary* pipeline = judged.find(each.key()); pipeline && *each > pipeline->health)
+            judged.edit(each.key())->health = *each;
     }
+    update.pipelines = judged.all();
     return {.source = m_status.source, .update = std::move(update), .findings = findings, .status = m_status};
 }
 
@@ -443,8 +442,8 @@ QList<const Finding*> SourceLedger::recentFindings() const {
 
 void SourceLedger::forEachOpenFinding(const std::function<void(Finding&, const PipelineSummary&)>& visit) {
     for (FindingCase& standing : m_cases) {
-        const auto pipeline = m_pipelines.constFind(standing.finding.pipeline);
-        if (standing.isOpen() && pipeline != m_pipelines.cend())
+        const PipelineSummary* pipeline = m_pipelines.find(standing.finding.pipeline);
+        if (standing.isOpen() && pipeline)
             visit(standing.finding, *pipeline);
     }
 }

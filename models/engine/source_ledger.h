@@ -2,6 +2,7 @@
 
 #include "models/core/update.h"
 #include "models/engine/finding_case.h"
+#include "models/engine/pipeline_list.h"
 
 #include <QMap>
 #include <QSet>
@@ -25,7 +26,7 @@ public:
     void list(const SourceStatus::Listing& listing);
     /// Those that could open a finding, or say something of one.
     QList<Condition> ofConcern(const QList<Condition>& conditions) const;
-    /// Takes the Update in, and adds the pipelines that it leaves out.
+    /// Takes the Update's pipelines and conditions out of it.
     void judge(Update& update, const Rules& rules);
     /// False unless the finding is open and dismissible.
     bool dismiss(const QString& findingKey, Instant now);
@@ -44,11 +45,12 @@ private:
     using Conditions = QHash<CaseKey, Condition>;
 
     void noteReading(Update& update);
-    void mergePipelines(const Update& update);
+    void mergePipelines(Update& update);
     void dropGoneIfTurnedOff(const Rules& rules);
     void labelPipelines(const Rules& rules);
     void keepUnlisted(const PipelineSummary& last, const Update& update);
     void judgeGone(Update& update) const;
+    QSet<QString> pipelinesWithACase(std::initializer_list<Rule> rules) const;
     void applyDismissals(Update& update);
     void advanceSystemsRules(const Update& update, const Rules& rules);
     void withdrawOvertaken(Instant now);
@@ -62,10 +64,8 @@ private:
     void withdraw(const QString& pipeline, Instant now, const QString& exceptRule = {});
 
     SourceStatus m_status;
-    /// By id, each with the health that its tracker gave it.
-    QMap<QString, PipelineSummary> m_pipelines;
-    /// The ids, in the tracker's order.
-    QStringList m_order;
+    /// Each with the health that its tracker gave it.
+    PipelineList m_pipelines;
     QMap<CaseKey, FindingCase> m_cases;
     QList<Finding> m_ended;
     /// The source's own, once it has been polled.

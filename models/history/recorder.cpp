@@ -100,7 +100,9 @@ void Recorder::recordPoll(const Verdict& verdict) {
 void Recorder::record(const Verdict& verdict) {
     StateLog& states = file().states();
     m_latest = verdict.update.time;
-    states.append(verdict.source, m_latest, changesIn(verdict, states.held(verdict.source)));
+    // The copy of what is held must be gone before the log changes its own, or that would copy all of it.
+    const QList<Record> changes = changesIn(verdict, states.held(verdict.source));
+    states.append(verdict.source, m_latest, changes);
     for (const Finding& finding : verdict.findings) {
         if (finding.closed || finding.opened == m_latest)
             record(finding);

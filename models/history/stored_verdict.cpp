@@ -11,8 +11,9 @@ namespace hw {
 QList<Record> changesIn(const Verdict& verdict, const StateLog::Records& held) {
     QList<Record> changes;
     QSet<std::pair<QString, QString>> present;
+    present.reserve(verdict.update.pipelines.size() + verdict.findings.size());
     const auto compare = [&]<class T>(const QString& key, const T& value) {
-        const auto before = held.constFind(*present.insert({T::kind, key}));
+        const auto before = held.constFind(*present.insert({Record::kindOf<T>(), key}));
         const T* known = before == held.cend() ? nullptr : before->template as<T>();
         if (!known || !(*known == value))
             changes << Record::of(key, value);

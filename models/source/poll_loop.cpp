@@ -21,7 +21,9 @@ void maskRememberedSecrets(Update& update) {
     for (Event& event : update.events)
         mask(event.detail);
     for (Condition& condition : update.conditions) {
-        Diagnosis& diagnosis = condition.diagnosis;
+        if (condition.truth != Condition::Truth::True)
+            continue;
+        Diagnosis& diagnosis = condition.amendDiagnosis();
         mask(diagnosis.summary, diagnosis.evidence, diagnosis.details);
         // An instruction must keep a name that happens to be someone's password.
         diagnosis.nextStep = withoutRememberedSecrets(diagnosis.nextStep, KnownSecrets::Which::Unmistakable);

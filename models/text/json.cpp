@@ -9,7 +9,9 @@
 #include <QJsonDocument>
 #include <QStringDecoder>
 
+#include <array>
 #include <limits>
+#include <numeric>
 
 namespace hw {
 namespace {
@@ -31,8 +33,15 @@ bool parsesToMoreThan(const QByteArray& bytes, qint64 limit) {
     if (bytes.size() <= limit / perContainer)
         return false;
     // Counting is much faster than the scan, and errs only by also counting the signs within strings.
-    const qint64 atMost = bytes.size() + perKeyOrValue * (bytes.count(',') + bytes.count(':')) +
-                          perContainer * (bytes.count('{') + bytes.count('['));
+    static constexpr auto weights = [] {
+        std::array<uchar, 256> each{};
+        each[','] = each[':'] = perKeyOrValue;
+        each['{'] = each['['] = perContainer;
+        return each;
+    }();
+    const qint64 atMost =
+        std::transform_reduce(bytes.begin(), bytes.end(), qint64{bytes.size()}, std::plus(),
+                              [](char each) -> qint64 { return weights[static_cast<uchar>(each)]; });
     if (atMost <= limit)
         return false;
 
@@ -138,8 +147,13 @@ QJsonValue member(const QJsonObject& object, const QString& snakeCase) {
     if (const auto found = object.constFind(snakeCase); found != object.constEnd())
         return *found;
     QString camelCase;
-    for (const QString& word : snakeCase.split('_'))
-        camelCase += camelCase.isEmpty() ? word : word.left(1).toUpper() + word.mid(1);
+    camelCase.reserve(snakeCase.size());
+    bool beginsWord = false;
+    for (const QChar each : snakeCase) {
+        if (each != '_')
+            camelCase += beginsWord ? each.toUpper() : each;
+        beginsWord = each == '_' && !camelCase.isEmpty();
+    }
     return object.value(camelCase);
 }
 

@@ -121,6 +121,8 @@ void maskOwnSecret(QByteArray& body, const QString& username, const QString& sec
 
 QString excerpt(const QString& text, qsizetype limit) {
     constexpr qsizetype longestExamined = 65536;
+    if (text.isEmpty())
+        return text;
     const QString line = redacted(text.left(longestExamined)).simplified();
     return line.size() <= limit ? line : line.left(limit - 1) + u'…';
 }

@@ -140,6 +140,8 @@ QString rfc3339(Instant time) {
 }
 
 std::optional<Instant> parseRfc3339(const QString& text) {
+    if (text.isEmpty())
+        return std::nullopt;
     static const QRegularExpression zone(R"((Z|[+-]\d\d(:?\d\d)?)$)");
     return ifValid(QDateTime::fromString(zone.match(text).hasMatch() ? text : text + 'Z', Qt::ISODateWithMs));
 }

@@ -51,6 +51,7 @@ void FeedDetail::showFeed(const cockroach::ChangefeedRow& feed, const cockroach:
         if (!sameScopes)
             showScopes();
     }
+    m_subject.cluster.rangesByNode = cluster.rangesByNode;
     m_subject.feed = feed;
     m_remark = remark;
     refresh();
@@ -107,7 +108,7 @@ void FeedDetail::refresh() {
     }
     m_subject.scope = scope();
     const cockroach::Changefeed& feed = *m_subject.feed.detail;
-    m_bars->setRanges(m_subject.feed.stale() ? QList<cockroach::NodeRanges>() : feed.rangesByNode,
+    m_bars->setRanges(m_subject.feed.stale() ? QList<cockroach::NodeRanges>() : cluster.rangesOf(feed),
                       feed.unevenRanges   ? "lagging / total, uneven"
                       : feed.sharedBy > 1 ? "lagging / total, shared"
                                           : "lagging / total");

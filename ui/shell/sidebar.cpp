@@ -100,12 +100,19 @@ Sidebar::Sidebar(const ViewContext& context, const QList<Page*>& pages)
     column->addLayout(heading);
     for (int index = 0; index < pages.size(); ++index) {
         auto* button = new PageButton(context.theme, *pages[index]);
-        connect(&context.board, &Board::changed, button, [button] { button->showBadge(); });
+        connect(&m_badgesDue, &QTimer::timeout, button, [button] { button->showBadge(); });
         button->setAccessibleName(button->text());
         button->showBadge();
         m_pages.addButton(button, index);
         column->addWidget(button);
     }
+    // The flows' badge has them all worked out, which should not lengthen the turn that took in a Verdict.
+    m_badgesDue.setSingleShot(true);
+    connect(&context.board, &Board::changed, this, [this] {
+        if (!m_badgesDue.isActive())
+            m_badgesDue.start(50ms);
+    });
+    connect(&context.board, &Board::allChanged, this, [this] { m_badgesDue.start(0ms); });
     connect(&m_pages, &QButtonGroup::idClicked, this, &Sidebar::pageChosen);
 
     QPushButton* find =

@@ -4,6 +4,7 @@
 #include "ui/table/data_table.h"
 
 #include <QButtonGroup>
+#include <QTimer>
 
 namespace hw::ui {
 
@@ -32,6 +33,7 @@ private:
     const ViewContext& m_context;
     TextBlock* m_workspace;
     QButtonGroup m_pages;
+    QTimer m_badgesDue;
     DataTable* m_sources;
 };
 

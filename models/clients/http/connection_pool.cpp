@@ -125,6 +125,9 @@ void ConnectionPool::dropIdleRoutes() {
 std::unique_ptr<ConnectionPool::Turn> ConnectionPool::takeTurn(const HttpRequest& request) {
     // A second manager keeps requests that hang from holding up other sources behind the same proxy.
     constexpr int mostManagersForOneServer = 2;
+    // A manager's thread asks the system about all of its sockets each time that one has news.
+    constexpr size_t manyRoutes = 200;
+    constexpr size_t mostManagersForManyRoutes = 4;
     if (requestsInFlight >= halfOfSpareDescriptors())
         return nullptr;
     dropIdleRoutes();
@@ -138,7 +141,8 @@ std::unique_ptr<ConnectionPool::Turn> ConnectionPool::takeTurn(const HttpRequest
             continue;
         const auto route = manager->routes.find(origin);
         if (route == manager->routes.end()) {
-            unused = unused ? unused : manager.get();
+            if (!unused || manager->routes.size() < unused->routes.size())
+                unused = manager.get();
         } else if (route->second.tls == tls) {
             if (route->second.inFlight < connectionsPerServer)
                 return std::make_unique<Turn>(*manager, route->second);
@@ -147,7 +151,7 @@ std::unique_ptr<ConnectionPool::Turn> ConnectionPool::takeTurn(const HttpRequest
     }
     if (busyRoutes >= mostManagersForOneServer)
         return nullptr;
-    if (!unused)
+    if (!unused || (unused->routes.size() >= manyRoutes && m_managers.size() < mostManagersForManyRoutes))
         unused = m_managers.emplace_back(std::make_unique<Manager>(request.route.proxy)).get();
     return std::make_unique<Turn>(*unused, unused->routes.try_emplace(origin, tls).first->second);
 }

@@ -134,11 +134,6 @@ QString logLine(const HttpRequest& request, const Result<HttpReply>& reply, Dura
     return redacted(QString("%1 took %2 ms: %3").arg(questionOf(request), QString::number(taken.count()), outcome));
 }
 
-QCoro::Task<> runLane(qsizetype* next, qsizetype count, const std::function<QCoro::Task<>(qsizetype)>* task) {
-    while (*next < count)
-        co_await (*task)((*next)++);
-}
-
 } // namespace
 
 struct HttpClient::State {
@@ -311,16 +306,6 @@ QCoro::Task<Result<QString>> reveal(Secret secret, HttpClient* waits, Duration p
 void HttpClient::stop() {
     m_stopped = true;
     emit stopped();
-}
-
-QCoro::Task<> forEachInLanes(qsizetype count, int lanes, std::function<QCoro::Task<>(qsizetype)> task) {
-    qsizetype next = 0;
-    std::vector<QCoro::Task<>> running;
-    running.reserve(lanes);
-    for (int lane = 0; lane < lanes; ++lane)
-        running.push_back(runLane(&next, count, &task));
-    for (auto& lane : running)
-        co_await lane;
 }
 
 } // namespace hw

@@ -57,10 +57,6 @@ private:
     bool m_stopped = false;
 };
 
-/// Runs `task(0)` to `task(count - 1)`, at most `lanes` at a time. Qt opens six connections to a server and queues
-/// the rest against their deadlines, so stay below that.
-QCoro::Task<> forEachInLanes(qsizetype count, int lanes, std::function<QCoro::Task<>(qsizetype)> task);
-
 /// The secret, once the keychain has answered.
 QCoro::Task<Result<QString>> reveal(Secret secret, HttpClient* waits, Duration patience);
 

@@ -1,5 +1,6 @@
 #include "models/clients/prometheus/prometheus_reader.h"
 
+#include "models/clients/http/lanes.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
 

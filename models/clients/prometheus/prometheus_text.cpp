@@ -1,11 +1,13 @@
 #include "models/clients/prometheus/prometheus_text.h"
 
 #include <QByteArrayView>
+#include <QtEndian>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 namespace hw {
@@ -34,9 +36,13 @@ size_t firstWhere(std::string_view text, size_t at, auto test) {
 
 /// `starts_with` goes through `substr`, which g++ does not inline here. A prefix that differs mostly does so at its
 /// end.
-bool beginsWith(std::string_view text, std::string_view prefix) {
+inline bool beginsWith(std::string_view text, std::string_view prefix) {
     return prefix.empty() || (text.size() >= prefix.size() && text[prefix.size() - 1] == prefix.back() &&
                               std::memcmp(text.data(), prefix.data(), prefix.size()) == 0);
+}
+
+bool beginsWithAny(std::string_view text, std::span<const std::string_view> prefixes) {
+    return std::ranges::any_of(prefixes, [text](std::string_view prefix) { return beginsWith(text, prefix); });
 }
 
 bool isBlank(char each) {
@@ -150,30 +156,50 @@ bool readSample(std::string_view text, MetricLine& metric) {
     return readValue(text, metric.value) || readValue(text.substr(0, firstWhere(text, 0, endsValue)), metric.value);
 }
 
-/// Tells whether a line begins with one of some prefixes, mostly by its first two characters alone.
+/// Tells whether a name begins with one of some prefixes, mostly by its first few characters alone.
 class PrefixFilter {
 public:
+    static constexpr size_t placesLookedUp = 8;
+
     explicit PrefixFilter(std::span<const std::string_view> prefixes) : m_prefixes(prefixes) {
-        for (const std::string_view prefix : prefixes) {
-            for (size_t place = 0; place < m_possible.size(); ++place) {
+        for (size_t number = 0; number < prefixes.size(); ++number) {
+            const std::string_view prefix = prefixes[number];
+            const auto bit = static_cast<uchar>(1U << (number % 8));
+            for (size_t place = 0; place < placesLookedUp; ++place) {
                 if (place < prefix.size())
-                    m_possible[place][static_cast<uchar>(prefix[place])] = true;
+                    m_fitting[place][static_cast<uchar>(prefix[place])] |= bit;
                 else
-                    m_possible[place].fill(true);
+                    std::ranges::for_each(m_fitting[place], [bit](uchar& bits) { bits |= bit; });
             }
         }
     }
 
-    bool passes(std::string_view line) const {
-        return line.size() >= 2 && m_possible[0][static_cast<uchar>(line[0])] &&
-               m_possible[1][static_cast<uchar>(line[1])] &&
-               std::ranges::any_of(m_prefixes, [line](auto prefix) { return beginsWith(line, prefix); });
+    /// It reads `placesLookedUp` characters.
+    bool mayPass(const char* name) const {
+        const auto at = [&](size_t place) -> uint { return m_fitting[place][static_cast<uchar>(name[place])]; };
+        return (at(0) & at(1) & at(2) & at(3) & at(4) & at(5) & at(6) & at(7)) != 0;
     }
+    bool passes(std::string_view name) const { return beginsWithAny(name, m_prefixes); }
 
 private:
     std::span<const std::string_view> m_prefixes;
-    std::array<std::array<bool, 256>, 2> m_possible{};
+    /// By place and character, a bit for each prefix that it fits. The ninth prefix shares the first one's.
+    std::array<std::array<uchar, 256>, placesLookedUp> m_fitting{};
 };
+
+/// Whether the line is a sample, a TYPE line or a HELP line in the usual form, of a metric that the filter does not
+/// want. Nine lines in ten are, so this has no branch that the processor would often guess wrong.
+inline bool isPlainlyUnwanted(std::string_view line, const PrefixFilter& filter) {
+    constexpr size_t commentHead = std::string_view("# TYPE ").size();
+    if (line.size() < commentHead + PrefixFilter::placesLookedUp)
+        return false;
+    const auto headOf = [](const char* text) { return qFromLittleEndian<quint64>(text) << 8U; };
+    const quint64 head = headOf(line.data());
+    const size_t comments = static_cast<size_t>(head == headOf("# TYPE ")) + (head == headOf("# HELP ") ? 1 : 0);
+    const char* name = line.data() + comments * commentHead;
+    // Blanks, quotes and braces all lie outside this range.
+    return *name >= 'A' && *name <= 'z' && !filter.mayPass(name);
+}
 
 /// Whether the line is a sample or the TYPE line of a metric that the filter wants.
 bool isWanted(std::string_view line, const PrefixFilter& filter) {
@@ -235,7 +261,7 @@ QString MetricLine::label(std::string_view key) const {
 
 std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> prefixes,
                                              std::span<const std::string_view> except) {
-    return [filter = PrefixFilter(prefixes), unwanted = PrefixFilter(except), kept = size_t{0},
+    return [filter = std::make_shared<const PrefixFilter>(prefixes), except, kept = size_t{0},
             searched = size_t{0}](QByteArray& body) mutable {
         // The beginning stays as it is, since it shows what came if that is not metrics.
         constexpr size_t untouched = 4096;
@@ -248,7 +274,8 @@ std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> p
         size_t start = kept;
         for (size_t end = text.find('\n', searched); end != nowhere; end = text.find('\n', start)) {
             const std::string_view line = text.substr(start, end + 1 - start);
-            if (kept < untouched || (isWanted(line, filter) && !unwanted.passes(line)))
+            if (kept < untouched ||
+                (!isPlainlyUnwanted(line, *filter) && !beginsWithAny(line, except) && isWanted(line, *filter)))
                 keep(line);
             start = end + 1;
         }
@@ -279,6 +306,8 @@ Result<void> scanMetrics(const QByteArray& text, std::span<const std::string_vie
     for (const char* next = text.constBegin(); next != end;) {
         const auto* newline = static_cast<const char*>(std::memchr(next, '\n', static_cast<size_t>(end - next)));
         std::string_view line(std::exchange(next, newline + 1), newline);
+        if (sawSample && isPlainlyUnwanted(line, filter))
+            continue;
         // Lines of one name follow each other, and what holds for the first holds for the rest.
         const size_t length = metric.name.size();
         if (length == 0 || line.size() <= length || line[length] != '{' || !beginsWith(line, metric.name)) {

@@ -46,6 +46,7 @@ struct Changefeed {
     std::optional<qint64> laggingRanges;
     std::optional<qint64> totalRanges;
     std::optional<qint64> rangesToScan;
+    /// Only older files have it here: see `Cluster::rangesOf`.
     QList<NodeRanges> rangesByNode;
     bool unevenRanges = false;
 
@@ -78,10 +79,17 @@ struct Cluster {
     QStringList otherFigures;
     /// A node is missing from every total.
     bool partial = false;
+    /// By label. Thousands of feeds can share one.
+    QHash<QString, QList<NodeRanges>> rangesByNode;
+
+    QList<NodeRanges> rangesOf(const Changefeed& feed) const {
+        return feed.job.ended() ? QList<NodeRanges>() : rangesByNode.value(feed.figuresLabel, feed.rangesByNode);
+    }
 
     bool operator==(const Cluster&) const = default;
     void fields(auto& field) {
         field("nodes", nodes)("labels", labels)("others", otherFigures)("partial", partial);
+        field("by_node", rangesByNode);
     }
 };
 

@@ -222,10 +222,9 @@ Changefeed Tracker::rowOf(const FeedProgress& progress, FeedState state, const R
                                     : round.sharers.value(row.figuresLabel).size();
     row.laggingRanges = wholeFigure(figures, "lagging_ranges");
     row.totalRanges = wholeFigure(figures, "total_ranges");
-    row.rangesByNode = round.figures.rangesByNode.value(row.figuresLabel);
     // Without its job, nothing says whether a feed is confined.
     const bool confined = round.labelsOnly || round.confined.contains(row.figuresLabel);
-    row.unevenRanges = !round.partial && isUneven(row.rangesByNode, confined);
+    row.unevenRanges = !round.partial && isUneven(round.figures.rangesByNode.value(row.figuresLabel), confined);
     row.scanUnderWay =
         state == FeedState::InitialScan || (state == FeedState::CatchingUp && progress.scan.lastUnderWay);
     if (!job.highWater || (row.scanUnderWay && progress.scan.kind == Scan::Kind::Backfill))
@@ -260,7 +259,8 @@ void Tracker::report(const FeedProgress& known, const Round& round, Update& upda
                         .figures = figures,
                         .figuresPartial = round.partial,
                         .answersForFigures = round.answering.value(label).contains(job.id),
-                        .registryRetrying = m_memory.registryRetried.contains(label)};
+                        .registryRetrying = m_memory.registryRetried.contains(label),
+                        .rangesByNode = round.figures.rangesByNode.value(label)};
     update.pipelines << summaryOf(view, judgeFeed(view, update));
     if (row.lag && job.highWater) {
         // On this workstation's clock, so that it can be drawn against the present.
@@ -326,7 +326,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
     addFigureSamples(round.figures, update);
     m_rowSender.send(m_rows, update.records);
     m_clusterSender.send({{QString(), Cluster{inNodeOrder(round.figures.nodes.keys()), round.figures.labels.keys(),
-                                              round.figures.others, round.partial}}},
+                                              round.figures.others, round.partial, round.figures.rangesByNode}}},
                          update.records);
     return update;
 }

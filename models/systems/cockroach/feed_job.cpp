@@ -76,7 +76,7 @@ bool FeedJob::cancelled() const {
 
 QString FeedJob::retryError() const {
     static const QRegularExpression marker("(?:transient|retryable) error: (.*)");
-    const QString text = marker.match(runningStatus).captured(1);
+    const QString text = runningStatus.contains(u" error: ") ? marker.match(runningStatus).captured(1) : QString();
     return text.isEmpty() && status == "retry-running" ? QString("the server gives no reason") : text;
 }
 

@@ -239,7 +239,7 @@ Found laggingRanges(const FeedView& view, const FigureSet& figures) {
     if (row.laggingRanges.value_or(0) <= 0 || row.scanUnderWay || figure(figures, "backfill_count") > 0)
         return std::nullopt;
     QStringList nodes;
-    for (const NodeRanges& node : row.rangesByNode) {
+    for (const NodeRanges& node : view.rangesByNode) {
         if (node.lagging > 0)
             nodes << node.node;
     }
@@ -260,7 +260,7 @@ Found laggingRanges(const FeedView& view, const FigureSet& figures) {
 Found unevenRanges(const FeedView& view) {
     if (!view.row.unevenRanges || view.row.scanUnderWay)
         return std::nullopt;
-    const NodeRanges busiest = std::ranges::max(view.row.rangesByNode, {}, &NodeRanges::total);
+    const NodeRanges busiest = std::ranges::max(view.rangesByNode, {}, &NodeRanges::total);
     return about(view, rule::unevenRanges.severity, "has its ranges spread unevenly",
                  {QString("Node %1 watches %2 of the %3 ranges.")
                       .arg(busiest.node, grouped(busiest.total), grouped(view.row.totalRanges.value_or(0))),

@@ -18,6 +18,7 @@ struct FeedView {
     /// Of the feeds that share those figures, this is one that their findings go to.
     bool answersForFigures = true;
     bool registryRetrying = false;
+    QList<NodeRanges> rangesByNode;
 };
 
 /// Adds the condition of each rule that can be judged for this feed. Its findings all give the instruction of the

@@ -21,8 +21,9 @@ public:
     bool overflowed() const { return m_seriesMet > mostSeries; }
 
     void take(const MetricLine& line) {
-        if (overflowed())
+        if (overflowed() || takeExpectedBucket(line))
             return;
+        m_bucketName = nullptr;
         if (m_scrape.nodeId.isEmpty())
             m_scrape.nodeId = line.label("node_id");
         if (line.name == "sys_uptime") {
@@ -54,9 +55,25 @@ public:
             histogram.reserve(m_bounds.size());
         if (const auto upper = nextBound(bound); upper && !std::isnan(*upper))
             histogram.setBucket(*upper, line.value);
+        m_bucketName = line.name.data();
     }
 
 private:
+    /// Most lines are the next bucket of the same histogram, and have the bound that the last histogram had there.
+    bool takeExpectedBucket(const MetricLine& line) {
+        if (line.name.data() != m_bucketName || m_bucket == m_bounds.size() || !std::isfinite(line.value))
+            return false;
+        const auto& [bound, upper] = m_bounds[m_bucket];
+        const std::string_view labels = line.labels;
+        if (!upper || std::isnan(*upper) || labels.size() != m_before.size() + bound.size() + m_after.size() ||
+            !labels.starts_with(m_before) || !labels.ends_with(m_after) ||
+            labels.substr(m_before.size(), bound.size()) != bound)
+            return false;
+        m_series->histogram.setBucket(*upper, line.value);
+        ++m_bucket;
+        return true;
+    }
+
     /// A histogram nearly always has the bounds of the one before it, which need not be parsed again.
     std::optional<double> nextBound(std::string_view text) {
         if (m_bucket == m_bounds.size())
@@ -103,6 +120,8 @@ private:
     Scrape& m_scrape;
     std::string_view m_name;
     bool m_isHistogram = false;
+    /// Where the last line's name is, if that was a bucket. A run of lines with one name all point to one place.
+    const char* m_bucketName = nullptr;
     Scrape::Family* m_family = nullptr;
     Scrape::Series* m_series = nullptr;
     std::string_view m_before;

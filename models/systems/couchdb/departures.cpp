@@ -29,6 +29,8 @@ QCoro::Task<> Departures::readCounts() {
 }
 
 void Departures::openInquiries(const QList<Job>& jobs) {
+    if (m_counts.isEmpty())
+        return;
     QSet<QString> present;
     for (const Job& job : jobs)
         present << job.node + ' ' + job.replicationId;

@@ -16,10 +16,13 @@ QString plainUrl(const QJsonValue& value) {
         .toString(QUrl::FullyEncoded | QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
 }
 
+bool mayHoldASecret(const QString& url) {
+    return url.contains('@') || url.contains('?');
+}
+
 QString plainUrl(const QJsonValue& value, PlainUrls& known) {
     const QString text = value.toString();
-    // One that may hold a secret is not kept.
-    if (text.contains('@') || text.contains('?'))
+    if (mayHoldASecret(text))
         return plainUrl(value);
     return known.get(text, [&value] { return plainUrl(value); });
 }
@@ -44,15 +47,21 @@ void takeCounters(Job& job, const QJsonValue& figures) {
     take(job.writeFailures, "doc_write_failures");
 }
 
-Job jobFrom(const QJsonObject& entry, PlainUrls& urls) {
+/// With only what says which job it is, and where.
+Job identityIn(const QJsonObject& entry) {
     Job job;
     job.database = entry[u"database"].toString();
     job.documentId = entry[u"doc_id"].toString();
     job.replicationId = entry[u"id"].toString();
     job.key = job.transient() ? job.replicationId : job.database + '/' + job.documentId;
+    job.node = entry[u"node"].toString();
+    return job;
+}
+
+Job jobFrom(const QJsonObject& entry, PlainUrls& urls) {
+    Job job = identityIn(entry);
     job.sourceUrl = plainUrl(entry[u"source"], urls);
     job.targetUrl = plainUrl(entry[u"target"], urls);
-    job.node = entry[u"node"].toString();
     job.phase = phaseNamed(entry[u"state"].toString());
     job.errorCount = integerOf(entry[u"error_count"]).value_or(0);
 
@@ -116,23 +125,31 @@ JobOptions JobOptions::parse(const QJsonObject& document) {
             .targetUrl = urlOf(document["target"])};
 }
 
-QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks, PlainUrls& urls) {
+QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks,
+                    const QList<Job>& unscheduled, PlainUrls& urls) {
     urls.beginPoll();
     QMap<QString, Job> byKey;
     for (const auto& entry : docs) {
-        const Job job = jobFrom(entry.toObject(), urls);
+        Job job = jobFrom(entry.toObject(), urls);
         // While a job moves, two nodes list it, and the one that runs it counts.
-        if (byKey.value(job.key).phase != Job::Phase::Running)
-            byKey.insert(job.key, job);
+        if (Job& known = byKey[job.key]; known.phase != Job::Phase::Running)
+            known = std::move(job);
     }
-    for (const auto& entry : jobs) {
-        const Job listed = jobFrom(entry.toObject(), urls);
-        if (!byKey.contains(listed.key))
-            byKey.insert(listed.key, listed);
+    for (const auto& item : jobs) {
+        const QJsonObject entry = item.toObject();
+        const Job listed = identityIn(entry);
+        // Its crashes may quote these.
+        for (const QString& url : {entry[u"source"].toString(), entry[u"target"].toString()}) {
+            if (mayHoldASecret(url))
+                rememberSecretsIn(url);
+        }
+        Job& job = byKey[listed.key];
+        if (job.key.isEmpty())
+            job = jobFrom(entry, urls);
         // The lists are read one after the other, so an edited job can be in one with its old id.
-        if (Job& job = byKey[listed.key]; job.replicationId == listed.replicationId &&
-                                          (job.node.isEmpty() || listed.node.isEmpty() || job.node == listed.node))
-            addSchedulerEntry(job, entry.toObject());
+        if (job.replicationId == listed.replicationId &&
+            (job.node.isEmpty() || listed.node.isEmpty() || job.node == listed.node))
+            addSchedulerEntry(job, entry);
     }
     byKey.remove(QString());
 
@@ -146,6 +163,10 @@ QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonA
             job.run.clear();
         else if (const auto task = tasksById.constFind(job.replicationId); task != tasksById.cend())
             addTask(job, *task);
+    }
+    for (const Job& job : unscheduled) {
+        if (!byKey.contains(job.key))
+            byKey.insert(job.key, job);
     }
     return byKey.values();
 }

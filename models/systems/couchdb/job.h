@@ -79,7 +79,8 @@ struct Job {
 };
 
 /// Joins the three lists. `_scheduler/docs` alone has failed and completed jobs, and `_scheduler/jobs` alone has
-/// transient ones and the history.
-QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks, PlainUrls& urls);
+/// transient ones and the history. Those of `unscheduled` that they lack are added. The result is in order of key.
+QList<Job> joinJobs(const QJsonArray& docs, const QJsonArray& jobs, const QJsonArray& tasks,
+                    const QList<Job>& unscheduled, PlainUrls& urls);
 
 } // namespace hw::couchdb

@@ -195,10 +195,7 @@ QCoro::Task<Result<JobList>> JobLister::read() {
     const auto tasks = jsonOf(tasksReply);
     if (!tasks || !tasks->isArray())
         co_return fail(tasks ? tasksReply->unexpected("a list of tasks") : tasks.error());
-    QMap<QString, Job> byKey;
-    for (const Job& job : list.jobs + joinJobs(docs, *jobs, tasks->toArray(), m_urls))
-        byKey.insert(job.key, job);
-    list.jobs = byKey.values();
+    list.jobs = joinJobs(docs, *jobs, tasks->toArray(), list.jobs, m_urls);
     for (Job& job : list.jobs) {
         const auto known = options(job);
         job.optionsKnown = known.has_value();

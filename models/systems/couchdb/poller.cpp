@@ -1,5 +1,7 @@
 #include "models/systems/couchdb/poller.h"
 
+#include <QElapsedTimer>
+
 namespace hw::couchdb {
 namespace {
 
@@ -201,6 +203,8 @@ void Poller::noteSweep(Reading& reading, Instant started) {
 
 QCoro::Task<Result<Reading>> Poller::read() {
     const Instant started = m_clock.now();
+    QElapsedTimer listing;
+    listing.start();
     co_await m_departures.readCounts();
     const auto list = co_await m_lister.read();
     if (!list)
@@ -232,10 +236,11 @@ QCoro::Task<Result<Reading>> Poller::read() {
     }
     m_known = stillKnown;
 
-    // Probes stop a little before the next poll is due, but the selected job, a suspect and one other always get
-    // theirs.
+    // Probes stop a little before the next poll is due, unless a slow listing would leave them hardly any time. The
+    // selected job, a suspect and one other always get theirs.
     constexpr int leastProbes = 3;
-    const QDeadlineTimer until(std::clamp<Duration>(m_interval * 4 / 5, 250ms, 10s));
+    const Duration left = std::max(m_interval * 4 / 5 - Duration(listing.elapsed()), m_interval / 2);
+    const QDeadlineTimer until(std::clamp<Duration>(left, 250ms, 10s));
     const bool verifying = !m_toVerify.isEmpty() || !m_toConfirm.isEmpty() || !m_verifiers.empty();
     const QDeadlineTimer probesUntil = verifying ? QDeadlineTimer(until.remainingTime() / 2) : until;
     const QList<Job> jobs = list->jobs;

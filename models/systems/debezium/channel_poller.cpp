@@ -1,5 +1,6 @@
 #include "models/systems/debezium/channel_poller.h"
 
+#include "models/clients/http/lanes.h"
 #include "models/source/connection_keys.h"
 #include "models/source/prometheus_keys.h"
 #include "models/systems/debezium/key_names.h"
@@ -246,9 +247,9 @@ QCoro::Task<> Poller::readJmx(Reading* reading) {
 }
 
 QCoro::Task<> Poller::readLog(Reading* reading) {
-    const auto piece = co_await m_log->read();
+    auto piece = co_await m_log->read();
     if (piece)
-        gather(piece->harvest, Notification::Log, "log", *reading);
+        gather(std::move(piece->harvest), Notification::Log, "log", *reading);
     if (piece && piece->clues) {
         reading->notificationsCurrent = true;
         reading->log = piece->clues;

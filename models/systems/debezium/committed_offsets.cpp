@@ -1,5 +1,6 @@
 #include "models/systems/debezium/committed_offsets.h"
 
+#include "models/clients/http/lanes.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
 

@@ -1,5 +1,6 @@
 #include "models/systems/debezium/connect_topics.h"
 
+#include "models/clients/http/lanes.h"
 #include "models/text/address.h"
 #include "models/text/redaction.h"
 

@@ -86,7 +86,7 @@ void judgeConnector(const ConnectorView& view, const Assessment& assessment, Rai
     if (!fault || !fault->due || fault->kind == FallingBehind)
         return;
     for (qsizetype at = first; at < update.conditions.size(); ++at) {
-        Diagnosis& diagnosis = update.conditions[at].diagnosis;
+        Diagnosis& diagnosis = update.conditions[at].amendDiagnosis();
         diagnosis.nextStep = fault->diagnosis.nextStep;
         diagnosis.commands = fault->diagnosis.commands;
     }

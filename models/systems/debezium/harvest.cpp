@@ -24,6 +24,14 @@ Result<Notification> notificationIn(const QJsonValue& json) {
     return found.first();
 }
 
+/// The first reading of a log can have a hundred thousand, which are not copied.
+void moveNotifications(Harvest& from, Harvest& to) {
+    if (to.notifications.isEmpty())
+        to.notifications.swap(from.notifications);
+    else
+        to.notifications << std::move(from.notifications);
+}
+
 void addUnreadable(const Harvest& from, Harvest& to) {
     to.unreadable << from.unreadable.mid(0, std::max<qsizetype>(0, Harvest::mostListed - to.unreadable.size()));
     to.unreadableCount += from.unreadableCount;
@@ -39,12 +47,12 @@ void Harvest::reject(const Unreadable& record) {
     newestUnreadable = record;
 }
 
-void Harvest::append(const Harvest& later) {
+void Harvest::append(Harvest later) {
     for (const qsizetype gap : later.gaps)
         gaps << notifications.size() + gap;
     if (!later.gaps.isEmpty())
         newestUnreadable = later.newestUnreadable;
-    notifications << later.notifications;
+    moveNotifications(later, *this);
     addUnreadable(later, *this);
 }
 
@@ -57,7 +65,7 @@ void Harvest::addChannel(Harvest harvest, Notification::Channel channel) {
         else
             unreadableEnds.insert(channel, harvest.newestUnreadable);
     }
-    notifications << std::move(harvest.notifications);
+    moveNotifications(harvest, *this);
     addUnreadable(harvest, *this);
 }
 

@@ -34,7 +34,7 @@ struct Harvest {
 
     void reject(const Unreadable& record);
     /// Adds what was read next from the same channel.
-    void append(const Harvest& later);
+    void append(Harvest later);
     /// Adds all that one channel gave, marked with that channel.
     void addChannel(Harvest harvest, Notification::Channel channel);
 };

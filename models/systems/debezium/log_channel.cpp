@@ -6,10 +6,10 @@ namespace hw::debezium {
 namespace {
 
 Result<LogChannel::Piece> nextPieceOf(LogFollower& follower) {
-    const Result<Harvest> harvest = follower.read();
+    Result<Harvest> harvest = follower.read();
     if (!harvest)
         return fail(harvest.error());
-    LogChannel::Piece piece{.harvest = *harvest};
+    LogChannel::Piece piece{.harvest = std::move(*harvest)};
     if (follower.caughtUp())
         piece.clues = follower.takeClues();
     return piece;

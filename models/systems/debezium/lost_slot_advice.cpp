@@ -11,7 +11,7 @@ Diagnosis* diagnosisOf(const Rule& rule, const PipelineSummary& summary, Update&
     for (Condition& condition : update.conditions) {
         if (condition.truth == Condition::Truth::True && condition.pipeline == summary.id &&
             condition.rule == rule.id)
-            return &condition.diagnosis;
+            return &condition.amendDiagnosis();
     }
     return nullptr;
 }

@@ -1,5 +1,6 @@
 #include "models/systems/kafka/broker_poller.h"
 
+#include "models/clients/http/lanes.h"
 #include "models/source/connection_keys.h"
 #include "models/source/kafka_keys.h"
 #include "models/source/prometheus_keys.h"

@@ -85,7 +85,7 @@ void judgeLayout(const ClusterLayout& layout, bool listAll, Update& update) {
     // The controller only reports the offline partitions. The broker that is down is the one to start.
     for (Condition& condition : update.conditions) {
         if (anyDown && condition.rule == rule::offlinePartitions.id)
-            condition.diagnosis.role = Role::Symptom;
+            condition.amendDiagnosis().role = Role::Symptom;
     }
     for (auto load = loads.begin(); load != loads.end(); ++load) {
         const QString name = QString::number(load.key());

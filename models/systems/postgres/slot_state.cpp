@@ -229,7 +229,7 @@ void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update
         return;
     for (Condition& condition : update.conditions) {
         if (condition.pipeline == slot.id && condition.rule == rule::growing.id)
-            condition.diagnosis.role = Role::Unread;
+            condition.amendDiagnosis().role = Role::Unread;
     }
 }
 

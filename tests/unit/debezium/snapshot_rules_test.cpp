@@ -25,7 +25,7 @@ class SnapshotRulesTest : public Suite {
         QMap<QString, Diagnosis> found;
         for (const Condition& condition : update.conditions) {
             if (condition.truth == Condition::Truth::True)
-                found.insert(condition.rule.section('.', 1), condition.diagnosis);
+                found.insert(condition.rule.section('.', 1), *condition.diagnosis);
         }
         return found;
     }
