@@ -36,6 +36,10 @@ pkg_check_modules(RdKafka REQUIRED IMPORTED_TARGET rdkafka)
 pkg_check_modules(Pq REQUIRED IMPORTED_TARGET libpq)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET libdeflate)
+# A sanitizer brings a heap of its own.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_DEBUG}" MATCHES "-fsanitize")
+  pkg_check_modules(Jemalloc IMPORTED_TARGET jemalloc)
+endif()
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(QT_NO_FOREACH QT_NO_CAST_TO_ASCII QT_NO_URL_CAST_FROM_STRING)

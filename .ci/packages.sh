@@ -6,7 +6,7 @@ packages_for() {
     build)
         echo g++ cmake ninja-build ccache pkgconf ca-certificates openssl libgl-dev libexpected-dev librdkafka-dev libpq-dev libssl-dev \
             qt6-base-dev qt6-charts-dev qt6-svg-dev qt6-qpa-plugins libboost-dev \
-            qcoro-qt6-dev qtkeychain-qt6-dev libqt6sql6-sqlite libzstd-dev libdeflate-dev fonts-dejavu-core
+            qcoro-qt6-dev qtkeychain-qt6-dev libqt6sql6-sqlite libzstd-dev libdeflate-dev libjemalloc-dev fonts-dejavu-core
         ;;
     bench) echo xvfb xauth ;;
     klag) echo make libsasl2-dev libcurl4-openssl-dev liblz4-dev zlib1g-dev ;;

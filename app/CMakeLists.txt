@@ -10,7 +10,7 @@ qt_add_resources(hw_app highwater PREFIX / BASE ${resources}
 qt_add_resources(hw_app licences PREFIX / BASE ${PROJECT_BINARY_DIR} FILES ${HIGHWATER_LICENCES})
 
 add_executable(highwater main.cpp)
-target_link_libraries(highwater PRIVATE hw_app)
+target_link_libraries(highwater PRIVATE hw_allocator hw_app)
 set_target_properties(highwater PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # `record` and `serve` go on in this, which loads none of the window's libraries.

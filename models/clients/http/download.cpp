@@ -129,10 +129,9 @@ void Download::readHeaders() {
 void Download::read() {
     QByteArray& body = m_answer.body;
     while (!m_problem && m_reply->isOpen()) {
-        const qsizetype size = body.size();
         const qint64 available = m_reply->bytesAvailable();
         // What is left of a reply that has finished is in memory already.
-        const bool waits = !m_reply->isFinished() && !m_claim.growTo(size + available);
+        const bool waits = !m_reply->isFinished() && !m_claim.growTo(body.size() + available);
         if (waits != m_waitsForBudget) {
             countTime();
             m_waitsForBudget = waits;
@@ -141,18 +140,17 @@ void Download::read() {
         if (waits)
             return;
 
-        // Qt fetches more only after a read that asks for more than there is.
-        const qint64 room = std::clamp<qint64>(available, largestRead / 4, largestRead);
-        body.resize(size + room);
-        const qint64 got = std::max<qint64>(0, m_reply->read(body.data() + size, room));
-        body.resize(size + got);
-        if (got == 0)
+        // Asked for just what there is, Qt hands it over with no copy. It fetches more once a read finds nothing.
+        const QByteArray piece = m_reply->read(std::clamp<qint64>(available, 1, largestRead));
+        if (piece.isEmpty())
             return;
-        m_received += got;
+        m_received += piece.size();
         if (m_received > m_request.limits.replyBytes)
             abort(replyTooLarge(m_answer.server, m_request.limits));
         else if (m_request.sift && encoding().isEmpty())
-            m_request.sift(body);
+            m_request.sift(piece, body);
+        else
+            body += piece;
     }
 }
 

@@ -13,16 +13,19 @@ qint64 statedSize(QByteArrayView packed) {
     return packed.size() < 4 ? 0 : qFromLittleEndian<quint32>(packed.last(4).data());
 }
 
-tl::expected<QByteArray, GzipFault> gunzip(QByteArrayView packed, qint64 limit,
-                                           const std::function<void(QByteArray&)>& sift) {
+tl::expected<QByteArray, GzipFault> gunzip(QByteArrayView packed, qint64 limit, const Sieve& sift) {
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> unpacker(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     Q_CHECK_PTR(unpacker);
     constexpr qint64 usualRatio = 16;
     QByteArray text;
+    QByteArray kept;
     for (qint64 room = std::max<qint64>(statedSize(packed), packed.size() * usualRatio); !packed.isEmpty();) {
         room = std::min(room, limit);
         const qsizetype size = text.size();
+        // Growing from nothing would round the size up, to where the system must give new pages each time.
+        if (size == 0)
+            text.reserve(room);
         text.resize(size + room);
         size_t taken = 0;
         size_t made = 0;
@@ -39,9 +42,13 @@ tl::expected<QByteArray, GzipFault> gunzip(QByteArrayView packed, qint64 limit,
         text.resize(size + static_cast<qsizetype>(made));
         limit -= static_cast<qint64>(made);
         packed = packed.sliced(static_cast<qsizetype>(taken));
-        if (sift)
-            sift(text);
+        if (sift) {
+            sift(text, kept);
+            text.resize(0);
+        }
     }
+    if (sift)
+        return kept;
     text.squeeze();
     return text;
 }

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <QByteArray>
+#include "models/clients/http/sieve.h"
 
 #include <tl/expected.hpp>
-
-#include <functional>
 
 namespace hw {
 
@@ -14,8 +12,7 @@ enum class GzipFault : std::uint8_t { Damaged, TooLarge };
 qint64 statedSize(QByteArrayView packed);
 
 /// Unpacks a whole gzip stream of at most `limit` bytes. Unlike Qt's own decoding, it notices one that is cut
-/// short. `sift`, if set, is handed the result after each member.
-tl::expected<QByteArray, GzipFault> gunzip(QByteArrayView packed, qint64 limit,
-                                           const std::function<void(QByteArray&)>& sift);
+/// short. If `sift` is set, the result is what that keeps.
+tl::expected<QByteArray, GzipFault> gunzip(QByteArrayView packed, qint64 limit, const Sieve& sift);
 
 } // namespace hw

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/clients/http/connection.h"
+#include "models/clients/http/sieve.h"
 
 #include <QHash>
 #include <QJsonValue>
@@ -16,8 +17,8 @@ struct HttpRequest {
     std::optional<QSslConfiguration> tls;
     HttpLimits limits;
     HttpRoute route;
-    /// If set, it is handed the body each time that grows, and may remove what is of no use.
-    std::function<void(QByteArray&)> sift;
+    /// If set, the reply's body is what it keeps.
+    Sieve sift;
     /// As a webhook's is. The log then names only the server.
     bool urlIsSecret = false;
 };

@@ -216,6 +216,58 @@ bool isWanted(std::string_view line, const PrefixFilter& filter) {
     return declaration && filter.passes(declaration->family);
 }
 
+class LineSieve {
+public:
+    LineSieve(std::span<const std::string_view> prefixes, std::span<const std::string_view> except)
+        : m_filter(std::make_shared<const PrefixFilter>(prefixes)), m_except(except) {}
+
+    void operator()(QByteArrayView piece, QByteArray& kept) {
+        std::string_view text(piece.data(), piece.size());
+        // The beginning stays as it is, since it shows what came if that is not metrics.
+        constexpr qsizetype untouched = 4096;
+        while (!text.empty() && (m_unfinished > 0 || kept.size() < untouched)) {
+            const std::string_view part = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+            text.remove_prefix(part.size());
+            kept.append(QByteArrayView(part));
+            m_unfinished += std::ssize(part);
+            if (!part.ends_with('\n'))
+                return;
+            const qsizetype start = kept.size() - std::exchange(m_unfinished, 0);
+            if (start >= untouched && !keeps({kept.constBegin() + start, kept.constEnd()}))
+                kept.truncate(start);
+        }
+        if (!text.empty())
+            siftFromLineStart(text, kept);
+    }
+
+private:
+    bool keeps(std::string_view line) const { return !beginsWithAny(line, m_except) && isWanted(line, *m_filter); }
+
+    void siftFromLineStart(std::string_view text, QByteArray& kept) {
+        const PrefixFilter& filter = *m_filter;
+        const char* const end = std::to_address(text.end());
+        const char* next = text.data();
+        // Lines that are kept follow each other, and are copied together.
+        const char* run = next;
+        while (const auto* newline = static_cast<const char*>(std::memchr(next, '\n', end - next))) {
+            const std::string_view line(std::exchange(next, newline + 1), newline + 1);
+            if (!isPlainlyUnwanted(line, filter) && keeps(line))
+                continue;
+            if (run != line.data())
+                kept.append(run, line.data() - run);
+            run = next;
+        }
+        kept.append(run, end - run);
+        m_unfinished = end - next;
+    }
+
+    /// A request is copied several times, and its sieve with it.
+    std::shared_ptr<const PrefixFilter> m_filter;
+    std::span<const std::string_view> m_except;
+    /// How much of the end of what is kept is a line that waits for the rest of it.
+    qsizetype m_unfinished = 0;
+};
+
 } // namespace
 
 std::optional<double> parseMetricValue(std::string_view text) {
@@ -259,32 +311,8 @@ QString MetricLine::label(std::string_view key) const {
     return QString::fromUtf8(text);
 }
 
-std::function<void(QByteArray&)> metricSieve(std::span<const std::string_view> prefixes,
-                                             std::span<const std::string_view> except) {
-    return [filter = std::make_shared<const PrefixFilter>(prefixes), except, kept = size_t{0},
-            searched = size_t{0}](QByteArray& body) mutable {
-        // The beginning stays as it is, since it shows what came if that is not metrics.
-        constexpr size_t untouched = 4096;
-        char* bytes = body.data();
-        const std::string_view text(bytes, body.size());
-        const auto keep = [&](std::string_view part) {
-            std::memmove(bytes + kept, part.data(), part.size());
-            kept += part.size();
-        };
-        size_t start = kept;
-        for (size_t end = text.find('\n', searched); end != nowhere; end = text.find('\n', start)) {
-            const std::string_view line = text.substr(start, end + 1 - start);
-            if (kept < untouched ||
-                (!isPlainlyUnwanted(line, *filter) && !beginsWithAny(line, except) && isWanted(line, *filter)))
-                keep(line);
-            start = end + 1;
-        }
-        // The unfinished line waits for the rest of it.
-        if (start != kept)
-            std::memmove(bytes + kept, bytes + start, text.size() - start);
-        searched = kept + text.size() - start;
-        body.resize(static_cast<qsizetype>(searched));
-    };
+Sieve metricSieve(std::span<const std::string_view> prefixes, std::span<const std::string_view> except) {
+    return LineSieve(prefixes, except);
 }
 
 Result<void> scanMetrics(const QByteArray& text, std::span<const std::string_view> prefixes,

@@ -80,7 +80,7 @@ QHash<QString, Tallies> tallyNode(const Scrape& scrape, const Scrape* previous) 
     QHash<QString, Tallies> byLabel;
     for (auto family = scrape.families.begin(); family != scrape.families.end(); ++family) {
         const auto earlier = previous && seconds > 0 ? previous->families.value(family.key()).series
-                                                     : QHash<QByteArray, Scrape::Series>();
+                                                     : QMap<QByteArray, Scrape::Series>();
         // The aggregate row can be switched off, and then the labelled ones stand in for it.
         const bool hasAggregate =
             std::ranges::any_of(family->series, [](const auto& series) { return series.scope.isEmpty(); });

@@ -23,8 +23,9 @@ struct Scrape {
     };
     struct Family {
         MetricRule rule;
-        /// By all labels but `le`: a series is also split by tenant, and by message type.
-        QHash<QByteArray, Series> series;
+        /// By all labels but `le`: a series is also split by tenant, and by message type. A QHash would take
+        /// room for 48 at the least.
+        QMap<QByteArray, Series> series;
     };
 
     /// From the `node_id` label, which servers before v23.1 lack.

@@ -198,7 +198,7 @@ Result<JmxReading> beansInExposition(const QByteArray& text) {
     return builder.reading();
 }
 
-std::function<void(QByteArray&)> expositionSieve() {
+Sieve expositionSieve() {
     return metricSieve(prefixes);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/clients/http/sieve.h"
 #include "models/systems/debezium/jmx_channel.h"
 
 /// A worker's beans, put together again from what the JMX exporter has made of them. It knows the names that come
@@ -8,7 +9,7 @@ namespace hw::debezium {
 
 /// Fails with NotFound if the metrics have nothing of Connect's or Debezium's.
 Result<JmxReading> beansInExposition(const QByteArray& text);
-std::function<void(QByteArray&)> expositionSieve();
+Sieve expositionSieve();
 /// A regular expression for the names of the series that it reads.
 QString exportedNames();
 

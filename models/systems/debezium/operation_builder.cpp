@@ -214,6 +214,7 @@ void OperationBuilder::end(RunState state, const std::optional<Instant>& time) {
     const bool readAll = m_operation.completed() && !m_operation.incremental() && m_operation.startSeen &&
                          !m_operation.partlyUnreadable;
     for (TableScan& table : m_operation.tables) {
+        table.notifications.squeeze();
         if (table.stage == Stage::Scanning)
             table.ended = time;
         if (table.stage == Stage::Waiting && readAll)

@@ -129,7 +129,7 @@ QString BrokerMetrics::exporterNames() {
            "replica_?manager(_(total_)?under_?replicated_?partitions.*|_value)?))";
 }
 
-std::function<void(QByteArray&)> BrokerMetrics::exporterSieve() {
+Sieve BrokerMetrics::exporterSieve() {
     return metricSieve(wantedPrefixes, bulkPrefixes);
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "models/clients/http/sieve.h"
 #include "models/core/result.h"
 
 #include <QHash>
 #include <QList>
-
-#include <functional>
 
 namespace hw::jolokia {
 struct Bean;
@@ -43,7 +42,7 @@ struct BrokerMetrics {
     /// From the Prometheus JMX exporter, under no rules or the official, Strimzi or Confluent ones, in any case.
     static Result<BrokerMetrics> fromExporter(const QByteArray& text);
     /// For a request to an exporter: drops what `fromExporter` would skip as it arrives.
-    static std::function<void(QByteArray&)> exporterSieve();
+    static Sieve exporterSieve();
     /// A regular expression for the names under which those rules export what is read here.
     static QString exporterNames();
 };

@@ -152,7 +152,7 @@ private slots:
         request.limits = {.deadline = 60s, .replyBytes = 4 * megabyte};
         qint64 sentMeanwhile = 0;
         // This stands for a process that gets no CPU once the reply has begun.
-        request.sift = [&](QByteArray& /*body*/) {
+        request.sift = [&](QByteArrayView /*piece*/, QByteArray& /*kept*/) {
             while (sentMeanwhile != server.sent()) {
                 sentMeanwhile = server.sent();
                 QThread::msleep(300);

@@ -49,8 +49,8 @@ private slots:
         QFETCH(QString, sample);
         QCOMPARE(samplesIn(text), QStringList{sample});
         // The sieve leaves the beginning of a reply alone.
-        QByteArray sifted = QByteArray("other 0\n").repeated(1000) + text;
-        metricSieve(prefixes)(sifted);
+        QByteArray sifted;
+        metricSieve(prefixes)(QByteArray("other 0\n").repeated(1000) + text, sifted);
         QCOMPARE(samplesIn(sifted), QStringList{sample});
     }
 

@@ -207,7 +207,7 @@ private slots:
                 const QByteArray sent = text + ending;
                 QByteArray body;
                 for (qsizetype at = 0; at < sent.size(); at += piece)
-                    sift(body += sent.mid(at, piece));
+                    sift(sent.mid(at, piece), body);
                 QVERIFY(body.startsWith(text.left(4096)) && body.endsWith(wanted + ending));
                 QCOMPARE(body.count("changefeed_"), text.count("changefeed_"));
             }
