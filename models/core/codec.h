@@ -72,6 +72,9 @@ template <class T>
 concept Optional = requires(T value) { value.has_value(); };
 template <class T>
 concept Map = requires { typename T::mapped_type; };
+/// Texts by key in a form of their own, which are stored as a map.
+template <class T>
+concept Entries = requires(const T& value) { value.entries(); };
 template <class T>
 concept List = std::is_same_v<T, QList<typename T::value_type>>;
 
@@ -102,6 +105,12 @@ void write(CborWriter& out, const T& value) {
         for (auto entry = value.begin(); entry != value.end(); ++entry) {
             write(out, entry.key());
             write(out, entry.value());
+        }
+    } else if constexpr (Entries<T>) {
+        out.beginMap(value.entries().size());
+        for (const auto& [key, text] : value.entries()) {
+            write(out, key);
+            write(out, text);
         }
     } else if constexpr (List<T>) {
         out.beginArray(value.size());
@@ -148,6 +157,10 @@ void read(const QCborValue& stored, T& value) {
         const QCborMap map = stored.toMap();
         for (const auto& entry : map)
             read(entry.second, value[entry.first.toString()]);
+    } else if constexpr (Entries<T>) {
+        QMap<QString, QString> map;
+        read(stored, map);
+        value = T(map);
     } else if constexpr (List<T>) {
         const QCborArray array = stored.toArray();
         constexpr qsizetype mostItems = 1'000'000;

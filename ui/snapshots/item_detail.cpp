@@ -30,8 +30,8 @@ FactSheet::Facts payloadOf(const debezium::Notification& notification, Zone zone
         {"id", notification.id},
         {"timestamp",
          time ? timeText(*time, zone, "yyyy-MM-dd HH:mm:ss.zzz ") + zoneName(zone, *time) : QString()}};
-    for (auto entry = notification.data.begin(); entry != notification.data.end(); ++entry)
-        facts.emplaceBack(entry.key(), entry.value());
+    for (const auto& [key, value] : notification.data.entries())
+        facts.emplaceBack(key, value);
     facts.emplaceBack("read from", notification.channelNames().join(", "));
     facts.emplaceBack("raw", QString::fromUtf8(notification.raw));
     return facts;

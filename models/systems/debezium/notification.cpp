@@ -35,9 +35,9 @@ QString pooled(const QString& text) {
 constexpr qsizetype longestList = 1000;
 
 /// Takes one entry of `additional_data`.
-void addData(const QString& key, const QString& value, Notification& notification) {
+void addData(const QString& key, const QString& value, QMap<QString, QString>& entries) {
     const QString masked = withoutSecrets(value);
-    notification.data.insert(pooled(key), masked.size() > longestList ? masked : pooled(masked));
+    entries.insert(pooled(key), masked.size() > longestList ? masked : pooled(masked));
 }
 
 /// The payload as it came, with the short form in place of `list` if that is long.
@@ -52,7 +52,8 @@ QByteArray rawText(QString payload, const QString& list, const Notification& not
     static const QRegularExpression suspect("://|pass|pwd|secret|token|auth",
                                             QRegularExpression::CaseInsensitiveOption);
     const auto masked = [](const QString& value) { return value.contains("***"); };
-    if (std::ranges::any_of(notification.data, masked) || masked(notification.id) || payload.contains(suspect))
+    if (std::ranges::any_of(notification.data.entries(), masked, &AdditionalData::Entry::value) ||
+        masked(notification.id) || payload.contains(suspect))
         payload = redactedByForm(payload);
     return codec::compactUtf8(payload.left(longestRaw));
 }
@@ -114,10 +115,12 @@ std::optional<Notification> Notification::fromJson(const QJsonObject& object) {
     // Avro's JSON encoding names the branch of the union.
     if (data.size() == 1 && data.value("map").isObject())
         data = data.value("map").toObject();
+    QMap<QString, QString> entries;
     for (auto entry = data.constBegin(); entry != data.constEnd(); ++entry)
-        addData(entry.key(), entry.value().isNull() ? "null" : entry.value().toVariant().toString(), notification);
+        addData(entry.key(), entry.value().isNull() ? "null" : entry.value().toVariant().toString(), entries);
     if (data.value("connector_name").toString().isEmpty())
-        notification.data.remove("connector_name");
+        entries.remove("connector_name");
+    notification.data = AdditionalData(entries);
     notification.time = timeOf(object["timestamp"]);
     notification.shortenList();
     notification.raw =
@@ -136,14 +139,16 @@ Result<Notification> Notification::fromLogLine(const QString& line) {
         return badReply("the notification in this log line is cut short or malformed");
     Notification notification{pooled(withoutSecrets(match.captured(1))),
                               pooled(match.captured(3).remove("Status ")), pooled(match.captured(2))};
+    QMap<QString, QString> entries;
     QString list;
     for (const QString& entry : match.captured(4).split(separator, Qt::SkipEmptyParts)) {
         const QString key = entry.left(entry.indexOf('='));
         const QString value = entry.mid(key.size() + 1);
-        addData(key, value, notification);
+        addData(key, value, entries);
         if (key == "data_collections")
             list = value;
     }
+    notification.data = AdditionalData(entries);
     notification.time = plausibleTime(match.captured(5).toLongLong());
     notification.shortenList();
     notification.raw = rawText(match.captured(), list, notification);
@@ -191,15 +196,15 @@ QStringList Notification::channelNames() const {
 QByteArray Notification::fingerprint() const {
     // Log lines before 2.6 have no id, so it counts only where there is no time to go by.
     QStringList parts{time ? QString::number(unixMs(*time)) : id, type, aggregateType};
-    for (auto entry = data.begin(); entry != data.end(); ++entry)
-        parts << entry.key() << entry.value();
+    for (const auto& [key, value] : data.entries())
+        parts << key << value;
     return QCryptographicHash::hash(parts.join(QChar(0)).toUtf8(), QCryptographicHash::Md5);
 }
 
 QJsonObject Notification::toJson() const {
     QJsonObject additional;
-    for (auto entry = data.begin(); entry != data.end(); ++entry)
-        additional[entry.key()] = entry.value();
+    for (const auto& [key, value] : data.entries())
+        additional[key] = value;
     return {{"id", id},
             {"type", type},
             {"aggregate_type", aggregateType},

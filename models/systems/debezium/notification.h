@@ -2,10 +2,10 @@
 
 #include "models/core/clock.h"
 #include "models/core/result.h"
+#include "models/systems/debezium/additional_data.h"
 #include "models/systems/debezium/table_list.h"
 
 #include <QJsonObject>
-#include <QMap>
 
 #include <optional>
 
@@ -19,7 +19,7 @@ struct Notification {
     QString id;
     QString type;
     QString aggregateType;
-    QMap<QString, QString> data;
+    AdditionalData data;
     /// Debezium 2.3 sends none.
     std::optional<Instant> time;
     /// The payload as it came, less any schema. It is the largest part, hence UTF-8.

@@ -1,4 +1,5 @@
 #include "models/clients/prometheus/prometheus_text.h"
+#include "models/systems/cockroach/changefeed_table.h"
 #include "models/systems/cockroach/figures.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/rig.h"
@@ -130,6 +131,44 @@ private slots:
         bench.scrape(
             {calm, calm, "lagging_ranges{scope='a'} 9;total_ranges{scope='a'} 30;backfill_count{scope='a'} 1"});
         QCOMPARE(bench.rig.rules("1"), "");
+    }
+
+    void eachFeedHasTheRangesOfItsLabelByNode() {
+        using cockroach::NodeRanges;
+        Bench bench;
+        bench.cluster.jobs = {{"1", "CREATE CHANGEFEED FOR t INTO 'x://y' WITH metrics_label = 'a'"},
+                              {"2", "CREATE CHANGEFEED FOR u INTO 'x://y' WITH metrics_label = 'b'"}};
+        bench.scrape({"lagging_ranges{scope='a'} 0;total_ranges{scope='a'} 30",
+                      "lagging_ranges{scope='a'} 4;lagging_ranges{scope='b'} 1;"
+                      "total_ranges{scope='a'} 31;total_ranges{scope='b'} 2"});
+        auto& feeds = bench.rig.board().models<cockroach::ChangefeedTable>("cockroachdb");
+        const auto rangesOf = [&](const char* id) {
+            return feeds.cluster("crdb").rangesOf(*feeds.find("crdb", id)->detail);
+        };
+        QCOMPARE(rangesOf("1"), (QList<NodeRanges>{{"1", 0, 30}, {"2", 4, 31}}));
+        QCOMPARE(rangesOf("2"), (QList<NodeRanges>{{"2", 1, 2}}));
+        QCOMPARE(codec::decode<cockroach::Cluster>(codec::encode(feeds.cluster("crdb"))), feeds.cluster("crdb"));
+
+        // An older file has them in each feed's record.
+        const cockroach::Changefeed stored{.figuresLabel = "a", .rangesByNode = {{"7", 1, 9}}};
+        QCOMPARE(cockroach::Cluster().rangesOf(stored), stored.rangesByNode);
+    }
+
+    void aBucketThatOnlyLooksLikeTheExpectedOneIsReadAsItIs() {
+        const auto scrape = cockroach::Scrape::parse("changefeed_h_bucket{scope=\"a\",le=\"1\"} 1\n"
+                                                     "changefeed_h_bucket{scope=\"a\",le=\"2\"} 2\n"
+                                                     "changefeed_h_bucket{scope=\"a\",le=\"3\"} 2\n"
+                                                     "changefeed_h_bucket{scope=\"b\",le=\"1\"} 0\n"
+                                                     "changefeed_h_bucket{scope=\"b\",le=\"5\"} 10\n"
+                                                     "changefeed_h_bucket{scope=\"c\",le=\"3\"} 7\n",
+                                                     {});
+        QStringList read;
+        for (const cockroach::Scrape::Series& series : scrape.value().families["h"].series)
+            read << QString("%1 %2 %3")
+                        .arg(series.scope)
+                        .arg(series.histogram.total())
+                        .arg(series.histogram.quantile(1).value_or(-1));
+        QCOMPARE(read, (QStringList{"a 2 2", "b 10 5", "c 7 3"}));
     }
 
     void aScopeOnOneUnknownMetricDoesNotMeanThatChildMetricsAreOn() {

@@ -113,7 +113,8 @@ private slots:
         const auto table = [](const QList<QMap<QString, QString>>& reports) {
             QList<debezium::Notification> steps = script("s STARTED a; s GO a; s GO a");
             for (int at = 1; at <= 2; ++at) {
-                steps[at].data.insert(reports[at - 1]);
+                for (const QString& key : reports[at - 1].keys())
+                    steps[at].data.insert(key, reports[at - 1][key]);
                 steps[at].time = *steps[0].time + at * 1min;
             }
             debezium::Timeline timeline;

@@ -19,8 +19,8 @@ class NotificationFilesTest : public Suite {
 
     static QByteArray logMessage(const debezium::Notification& each) {
         QStringList data;
-        for (auto entry = each.data.begin(); entry != each.data.end(); ++entry)
-            data << entry.key() + '=' + entry.value();
+        for (const auto& [key, value] : each.data.entries())
+            data << key + '=' + value;
         return QString("[Notification Service]  {id='%1', aggregateType='%2', type='%3', additionalData={%4}, "
                        "timestamp=%5}")
             .arg(each.id, each.aggregateType, each.type, data.join(", "))
@@ -208,7 +208,7 @@ private slots:
         const auto keyed = debezium::Notification::fromLogLine(
             "[Notification Service]  {id='s', aggregateType='I', type='T', additionalData={maximum_key=9,{7}, "
             "data_collections=a, b}, timestamp=5}");
-        QCOMPARE(keyed.value().data["maximum_key"], "9,{7}");
+        QCOMPARE(keyed.value().data.value("maximum_key"), "9,{7}");
         QCOMPARE(keyed->tableList().names(), QStringList({"a", "b"}));
         const auto fraction = object("{'type': 'T', 'aggregate_type': 'I', 'timestamp': 1790000000.25}");
         QCOMPARE(debezium::Notification::fromJson(fraction).value().time, fromUnixMs(1'790'000'000'250));
