@@ -11,10 +11,23 @@ else()
   target_link_libraries(hw_platform PRIVATE Qt6::DBus)
 endif()
 
-# For the program with the window. On a large estate glibc's heap scatters each poll's objects, which costs a third
-# more CPU time.
-add_library(hw_allocator INTERFACE)
+# These two take the place of functions that a library has, so a program links them itself, and first.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(hw_platform_libpq OBJECT lazy_libpq.cpp)
+  target_include_directories(hw_platform_libpq SYSTEM PRIVATE ${Pq_INCLUDE_DIRS})
+  target_link_libraries(hw_platform_libpq PRIVATE Qt6::Core ${CMAKE_DL_LIBS})
+  target_link_options(hw_platform_libpq INTERFACE LINKER:--as-needed)
+else()
+  add_library(hw_platform_libpq INTERFACE)
+endif()
+
+# On a large estate glibc's heap scatters each poll's objects, which costs a third more CPU time.
 if(Jemalloc_FOUND)
-  target_sources(hw_allocator INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/jemalloc.cpp)
-  target_link_libraries(hw_allocator INTERFACE PkgConfig::Jemalloc)
+  add_library(hw_platform_heap OBJECT jemalloc.cpp)
+  target_link_libraries(hw_platform_heap PUBLIC PkgConfig::Jemalloc)
+  # No source calls it by a name of its own, so the linker might leave it out.
+  target_link_options(hw_platform_heap INTERFACE LINKER:--undefined=mallctl)
+  set_target_properties(hw_platform_heap PROPERTIES AUTOMOC OFF)
+else()
+  add_library(hw_platform_heap INTERFACE)
 endif()

@@ -12,7 +12,8 @@ namespace hw::app::platform {
 void prepareProcess() {
     raiseDescriptorLimit();
 #ifdef __GLIBC__
-    // Left alone, glibc keeps each thread's largest burst for good.
+    // These count where the program does not have jemalloc's heap. Left alone, glibc keeps each thread's largest
+    // burst for good.
     mallopt(M_ARENA_MAX, 2);
     mallopt(M_MMAP_THRESHOLD, 4 * 1024 * 1024);
     mallopt(M_TRIM_THRESHOLD, 8 * 1024 * 1024);

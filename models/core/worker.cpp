@@ -8,6 +8,10 @@
 
 #include <mutex>
 
+#ifdef Q_OS_LINUX
+#include <unistd.h>
+#endif
+
 namespace hw {
 namespace {
 
@@ -45,6 +49,15 @@ Worker::~Worker() {
     drained->acquire();
     m_thread->quit();
     m_thread->wait();
+}
+
+void Worker::giveWayToTheWindow() {
+    // On Linux this sets one thread's share of a busy core, here to a third. Other systems favour a window by
+    // themselves, and would let any busy program starve a thread of lower priority.
+#ifdef Q_OS_LINUX
+    if (QCoreApplication::instance() && QCoreApplication::instance()->inherits("QGuiApplication"))
+        post([] { std::ignore = nice(5); });
+#endif
 }
 
 void Worker::post(const std::function<void()>& work) {

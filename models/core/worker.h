@@ -65,6 +65,9 @@ public:
     /// It lives on the thread, and its children are destroyed there at the end.
     QObject* context() const { return m_context; }
 
+    /// For a thread whose work comes in long bursts: where cores are few, the window's thread then goes first.
+    void giveWayToTheWindow();
+
     /// Any thread may call these.
     void post(const std::function<void()>& work);
     template <class T>

@@ -106,6 +106,7 @@ std::shared_ptr<Worker> Supervisor::leastBusyWorker() {
     std::shared_ptr<Worker> worker = place.lock();
     if (!worker) {
         worker = std::make_shared<Worker>("sources");
+        worker->giveWayToTheWindow();
         place = worker;
     }
     return worker;

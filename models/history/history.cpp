@@ -9,6 +9,7 @@
 namespace hw {
 
 History::History(const QList<RecordReader>& readers) {
+    m_disk.giveWayToTheWindow();
     m_disk.post([this, readers] {
         constexpr Duration commitEvery = 2s;
         m_recorder = std::make_unique<Recorder>(readers);

@@ -15,6 +15,15 @@ namespace {
 constexpr qint64 largestRead = qint64{256} * 1024;
 constexpr Duration longestTick = 250ms;
 
+/// A body that outgrows its room may be held twice while it moves. So a large one gets plenty, which costs nothing
+/// until it is used.
+void appendWithin(qint64 limit, const QByteArray& piece, QByteArray& body) {
+    constexpr qint64 large = 24 * ReplyBudget::megabyte;
+    if (const qint64 size = body.size() + piece.size(); size > large && size > body.capacity())
+        body.reserve(std::min(limit, 5 * size));
+    body += piece;
+}
+
 QString certificateProblem(const QString& server, const QSslError& error) {
     switch (error.error()) {
     case QSslError::CertificateExpired: return QString("the certificate of %1 has expired").arg(server);
@@ -150,7 +159,7 @@ void Download::read() {
         else if (m_request.sift && encoding().isEmpty())
             m_request.sift(piece, body);
         else
-            body += piece;
+            appendWithin(m_request.limits.replyBytes, piece, body);
     }
 }
 

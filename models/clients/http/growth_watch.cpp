@@ -10,6 +10,10 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+
+/// Null unless the program has jemalloc's heap.
+extern "C" __attribute__((weak)) int mallctl(const char* name, void* oldValue, size_t* oldSize, void* newValue,
+                                             size_t newSize);
 #endif
 #ifdef Q_OS_MACOS
 #include <libproc.h>
@@ -27,6 +31,16 @@ namespace {
 
 /// Memory that was freed but is still resident would hide the same growth the next time.
 std::atomic<bool> trimIsDue = false;
+
+void trimHeap() {
+#ifdef __GLIBC__
+    // This number stands for all arenas.
+    if (mallctl)
+        mallctl("arena.4096.purge", nullptr, nullptr, nullptr, 0);
+    else
+        malloc_trim(0);
+#endif
+}
 
 /// Zero where the system does not say.
 qint64 measureResidentBytes() {
@@ -61,10 +75,8 @@ qint64 residentBytes() {
 } // namespace
 
 bool GrowthWatch::exceeds(qint64 bytes) {
-#ifdef __GLIBC__
     if (!m_least && trimIsDue.exchange(false))
-        malloc_trim(0);
-#endif
+        trimHeap();
     const qint64 resident = residentBytes();
     if (!m_least || ReplyBudget::ofProcess().holdsMuch())
         m_least = resident;

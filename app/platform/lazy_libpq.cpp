@@ -1,5 +1,6 @@
-// libpq brings a dozen libraries with it, so it is loaded at its first call. With all the functions that Highwater
-// calls defined here, the linker leaves it out. One that is missing here only makes the linker keep it.
+// libpq brings a dozen libraries with it, which would slow every start. So it is loaded at its first call. With all
+// the functions that Highwater calls defined here, the linker leaves it out. One that is missing here only makes
+// the linker keep it.
 
 #include <QtGlobal>
 
@@ -8,7 +9,7 @@
 
 namespace {
 
-/// The program that started this one is linked to libpq, so it is there.
+/// The packages name libpq themselves, since no tool can see this need.
 void* libpqSymbol(const char* name) {
     static void* const library = dlopen("libpq.so.5", RTLD_NOW);
     void* const symbol = library ? dlsym(library, name) : nullptr;
