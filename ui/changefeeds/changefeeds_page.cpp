@@ -116,8 +116,7 @@ void ChangefeedsPage::refresh() {
     m_finding->showPipeline(*row, "Changefeed", cockroach::sqlFor(*row->detail));
     m_copyHighWater->setVisible(row->detail->job.highWater && !row->detail->labelOnly);
     m_detail->setLow(isLow());
-    m_detail->showFeed(*row, m_feeds.cluster(row->source),
-                       source ? source->name() + ": " + source->remark : QString());
+    m_detail->showFeed(*row, m_feeds, source ? source->name() + ": " + source->remark : QString());
 }
 
 bool ChangefeedsPage::openFiles(const QStringList& paths) {

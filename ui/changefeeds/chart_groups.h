@@ -25,6 +25,7 @@ struct ChartSubject {
     FigureScope scope;
     /// The figures that the user has asked for.
     QStringList custom;
+    QList<cockroach::NodeRanges> rangesByNode;
 };
 
 QList<ChartSpec> chartsOf(ChartGroup group, const ChartSubject& subject);

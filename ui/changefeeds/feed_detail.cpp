@@ -41,8 +41,9 @@ FeedDetail::FeedDetail(const ViewContext& context)
     connect(m_scopes, &QComboBox::activated, this, &FeedDetail::refresh);
 }
 
-void FeedDetail::showFeed(const cockroach::ChangefeedRow& feed, const cockroach::Cluster& cluster,
+void FeedDetail::showFeed(const cockroach::ChangefeedRow& feed, const cockroach::ChangefeedTable& table,
                           const QString& remark) {
+    const cockroach::Cluster cluster = table.cluster(feed.source);
     const bool sameScopes = m_scopes->count() > 0 && cluster.nodes == m_subject.cluster.nodes &&
                             cluster.labels == m_subject.cluster.labels;
     // While the nodes cannot be read, their past can still be looked at.
@@ -51,8 +52,8 @@ void FeedDetail::showFeed(const cockroach::ChangefeedRow& feed, const cockroach:
         if (!sameScopes)
             showScopes();
     }
-    m_subject.cluster.rangesByNode = cluster.rangesByNode;
     m_subject.feed = feed;
+    m_subject.rangesByNode = table.rangesByNode(feed);
     m_remark = remark;
     refresh();
 }
@@ -108,10 +109,9 @@ void FeedDetail::refresh() {
     }
     m_subject.scope = scope();
     const cockroach::Changefeed& feed = *m_subject.feed.detail;
-    m_bars->setRanges(m_subject.feed.stale() ? QList<cockroach::NodeRanges>() : cluster.rangesOf(feed),
-                      feed.unevenRanges   ? "lagging / total, uneven"
-                      : feed.sharedBy > 1 ? "lagging / total, shared"
-                                          : "lagging / total");
+    m_bars->setRanges(m_subject.rangesByNode, feed.unevenRanges   ? "lagging / total, uneven"
+                                              : feed.sharedBy > 1 ? "lagging / total, shared"
+                                                                  : "lagging / total");
     const QList<ChartSpec> charts = chartsOf(group, m_subject);
     if (group != ChartGroup::Summary)
         m_charts->showCharts(charts);

@@ -21,7 +21,8 @@ class FeedDetail : public QWidget {
 public:
     explicit FeedDetail(const ViewContext& context);
 
-    void showFeed(const cockroach::ChangefeedRow& feed, const cockroach::Cluster& cluster, const QString& remark);
+    void showFeed(const cockroach::ChangefeedRow& feed, const cockroach::ChangefeedTable& table,
+                  const QString& remark);
     void showGroup(ChartGroup group) { m_groups->choose(static_cast<int>(group)); }
     /// With little height, the summary has only the high-water and the ranges.
     void setLow(bool low);

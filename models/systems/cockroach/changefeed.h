@@ -46,7 +46,7 @@ struct Changefeed {
     std::optional<qint64> laggingRanges;
     std::optional<qint64> totalRanges;
     std::optional<qint64> rangesToScan;
-    /// Only older files have it here: see `Cluster::rangesOf`.
+    /// Only older files have it here, in place of `LabelRanges`.
     QList<NodeRanges> rangesByNode;
     bool unevenRanges = false;
 
@@ -69,6 +69,17 @@ struct Changefeed {
     }
 };
 
+/// The ranges of all the feeds that share a label's figures, under that label. Thousands of feeds can share one.
+struct LabelRanges {
+    static constexpr auto kind = "cockroachdb.ranges";
+    static constexpr int version = 1;
+
+    QList<NodeRanges> byNode;
+
+    bool operator==(const LabelRanges&) const = default;
+    void fields(auto& field) { field("by_node", byNode); }
+};
+
 /// What holds for a whole cluster, under the empty key.
 struct Cluster {
     static constexpr auto kind = "cockroachdb.cluster";
@@ -79,17 +90,10 @@ struct Cluster {
     QStringList otherFigures;
     /// A node is missing from every total.
     bool partial = false;
-    /// By label. Thousands of feeds can share one.
-    QHash<QString, QList<NodeRanges>> rangesByNode;
-
-    QList<NodeRanges> rangesOf(const Changefeed& feed) const {
-        return feed.job.ended() ? QList<NodeRanges>() : rangesByNode.value(feed.figuresLabel, feed.rangesByNode);
-    }
 
     bool operator==(const Cluster&) const = default;
     void fields(auto& field) {
         field("nodes", nodes)("labels", labels)("others", otherFigures)("partial", partial);
-        field("by_node", rangesByNode);
     }
 };
 

@@ -22,4 +22,11 @@ Cell ChangefeedRow::cell(int column) const {
     }
 }
 
+QList<NodeRanges> ChangefeedTable::rangesByNode(const ChangefeedRow& row) const {
+    const Changefeed& feed = *row.detail;
+    if (row.stale() || feed.job.ended())
+        return {};
+    return m_ranges.value(row.source).value(feed.figuresLabel, {feed.rangesByNode}).byNode;
+}
+
 } // namespace hw::cockroach

@@ -31,17 +31,23 @@ class ChangefeedTable : public PipelineTable<ChangefeedRow> {
 public:
     void apply(const Verdict& verdict) override {
         receiveRecords(verdict.update.records, m_clusters[verdict.source]);
+        receiveRecords(verdict.update.records, m_ranges[verdict.source]);
         PipelineTable::apply(verdict);
     }
     void forget(const QString& source) override {
         m_clusters.remove(source);
+        m_ranges.remove(source);
         PipelineTable::forget(source);
     }
 
     Cluster cluster(const QString& source) const { return m_clusters.value(source).value(QString()); }
+    /// Empty if they are not known at present.
+    QList<NodeRanges> rangesByNode(const ChangefeedRow& row) const;
 
 private:
     QHash<QString, QHash<QString, Cluster>> m_clusters;
+    /// By source and label.
+    QHash<QString, QHash<QString, LabelRanges>> m_ranges;
 };
 
 } // namespace hw::cockroach

@@ -34,6 +34,12 @@ struct Tracker::Round {
             return &*found;
         return label.isEmpty() && !figures.nodes.isEmpty() ? &figures.cluster : nullptr;
     }
+    QHash<QString, LabelRanges> rangesOfLabelsInUse() const {
+        QHash<QString, LabelRanges> ranges;
+        for (auto label = sharers.begin(); label != sharers.end(); ++label)
+            ranges.insert(label.key(), {figures.rangesByNode.value(label.key())});
+        return ranges;
+    }
 };
 
 namespace {
@@ -325,8 +331,9 @@ Update Tracker::track(const Reading& reading, Instant now) {
     describeSight(reading, hidden, unknownRows, update);
     addFigureSamples(round.figures, update);
     m_rowSender.send(m_rows, update.records);
+    m_rangesSender.send(round.rangesOfLabelsInUse(), update.records);
     m_clusterSender.send({{QString(), Cluster{inNodeOrder(round.figures.nodes.keys()), round.figures.labels.keys(),
-                                              round.figures.others, round.partial, round.figures.rangesByNode}}},
+                                              round.figures.others, round.partial}}},
                          update.records);
     return update;
 }

@@ -44,6 +44,7 @@ private:
     FigureReducer m_reducer;
     QHash<QString, Changefeed> m_rows;
     RecordSender<Changefeed> m_rowSender;
+    RecordSender<LabelRanges> m_rangesSender;
     RecordSender<Cluster> m_clusterSender;
 };
 

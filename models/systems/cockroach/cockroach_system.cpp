@@ -57,7 +57,8 @@ System system(const Connector& connect) {
     system.sourceInWords = "a CockroachDB cluster";
     system.fields = keyTable();
     system.rules = rule::catalogue;
-    system.recordReaders = {readRecord<Changefeed>, readRecord<Cluster>, readFindingOf<rule::catalogue>};
+    system.recordReaders = {readRecord<Changefeed>, readRecord<Cluster>, readRecord<LabelRanges>,
+                            readFindingOf<rule::catalogue>};
     system.writes = Endpoint::Kind::Topic;
     system.makeModels = [] { return std::make_unique<ChangefeedTable>(); };
     return system;

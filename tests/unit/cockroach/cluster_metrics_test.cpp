@@ -1,5 +1,8 @@
 #include "models/clients/prometheus/prometheus_text.h"
+#include "models/history/record_budget.h"
 #include "models/systems/cockroach/changefeed_table.h"
+#include "models/systems/cockroach/cluster_tracker.h"
+#include "models/systems/cockroach/cockroach_system.h"
 #include "models/systems/cockroach/figures.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/rig.h"
@@ -142,16 +145,40 @@ private slots:
                       "lagging_ranges{scope='a'} 4;lagging_ranges{scope='b'} 1;"
                       "total_ranges{scope='a'} 31;total_ranges{scope='b'} 2"});
         auto& feeds = bench.rig.board().models<cockroach::ChangefeedTable>("cockroachdb");
-        const auto rangesOf = [&](const char* id) {
-            return feeds.cluster("crdb").rangesOf(*feeds.find("crdb", id)->detail);
-        };
+        const auto rangesOf = [&](const char* id) { return feeds.rangesByNode(*feeds.find("crdb", id)); };
         QCOMPARE(rangesOf("1"), (QList<NodeRanges>{{"1", 0, 30}, {"2", 4, 31}}));
         QCOMPARE(rangesOf("2"), (QList<NodeRanges>{{"2", 1, 2}}));
-        QCOMPARE(codec::decode<cockroach::Cluster>(codec::encode(feeds.cluster("crdb"))), feeds.cluster("crdb"));
+        bench.scrape({{}, {}});
+        QVERIFY(rangesOf("1").isEmpty());
 
-        // An older file has them in each feed's record.
-        const cockroach::Changefeed stored{.figuresLabel = "a", .rangesByNode = {{"7", 1, 9}}};
-        QCOMPARE(cockroach::Cluster().rangesOf(stored), stored.rangesByNode);
+        const cockroach::Changefeed ofAnOlderFile{.figuresLabel = "a", .rangesByNode = {{"7", 1, 9}}};
+        const cockroach::ChangefeedRow row{{"older"},
+                                           Record::of("1", ofAnOlderFile).share<cockroach::Changefeed>()};
+        QCOMPARE(feeds.rangesByNode(row), ofAnOlderFile.rangesByNode);
+    }
+
+    void noRecordOfALargeClusterIsMoreThanAnIncidentFileMayHold() {
+        cockroach::Reading reading{.feeds = invalid("it has no address"), .hasUrl = false};
+        for (int node = 1; node <= 101; ++node) {
+            cockroach::Scrape& scrape = reading.scrapes.nodes[QString::number(node)];
+            for (const char* name : {"lagging_ranges", "total_ranges"}) {
+                cockroach::Scrape::Family& family = scrape.families[name];
+                family.rule.charted = true;
+                for (int label = 0; label < 1000; ++label)
+                    family.series.insert(QByteArray::number(label), {.scope = QString::number(label), .value = 5});
+            }
+        }
+        const Update update = cockroach::Tracker({}, 1min).track(reading, {});
+        RecordBudget budget(qint64{80} * 1024 * 1024, cockroach::system({}).recordReaders);
+        qsizetype ranges = 0;
+        for (const Record& record : update.records) {
+            const std::optional<Record> read =
+                budget.read(Record::stored(record.kind(), record.key(), record.bytes()), 1);
+            QVERIFY2(read, qPrintable(record.kind()));
+            if (const auto* label = read->as<cockroach::LabelRanges>())
+                ranges += label->byNode.size();
+        }
+        QCOMPARE(ranges, 101'000);
     }
 
     void aBucketThatOnlyLooksLikeTheExpectedOneIsReadAsItIs() {

@@ -96,7 +96,7 @@ private slots:
     void aListThatTheFirstReleaseKeptWholeIsRecognisedAgain() {
         const debezium::Notification read = snapshotOf(300).first();
         debezium::Notification whole = read;
-        whole.data["data_collections"] = tablesNamed(300).join(',');
+        whole.data.insert("data_collections", tablesNamed(300).join(','));
         whole.longList = {};
         const auto memory = debezium::SnapshotMemory::fromBytes(debezium::SnapshotMemory{{whole}}.toBytes());
         QCOMPARE(memory.notifications.value(0).fingerprint(), read.fingerprint());
