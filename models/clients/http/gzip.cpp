@@ -49,6 +49,8 @@ tl::expected<QByteArray, GzipFault> gunzipSifted(QByteArrayView packed, qint64 l
     static const PerThread<QByteArray> scratch;
     QByteArray& text = scratch.here();
     QByteArray kept;
+    // This is nearly always enough, and it saves moving what is kept as it grows.
+    kept.reserve(std::min(2 * packed.size(), largestReused));
     const auto done = unpackMembers(packed, limit, text, [&] {
         sift(text, kept);
         text.resize(0);

@@ -180,6 +180,7 @@ public:
         return (at(0) & at(1) & at(2) & at(3) & at(4) & at(5) & at(6) & at(7)) != 0;
     }
     bool passes(std::string_view name) const { return beginsWithAny(name, m_prefixes); }
+    std::span<const std::string_view> prefixes() const { return m_prefixes; }
 
 private:
     std::span<const std::string_view> m_prefixes;
@@ -216,6 +217,24 @@ bool isWanted(std::string_view line, const PrefixFilter& filter) {
     return declaration && filter.passes(declaration->family);
 }
 
+/// Empty unless the line declares a histogram in the usual form.
+inline std::string_view histogramDeclaredBy(std::string_view line) {
+    constexpr std::string_view head = "# TYPE ";
+    constexpr std::string_view tail = " histogram\n";
+    if (line.size() <= head.size() + tail.size() || !line.ends_with(tail) || !beginsWith(line, head))
+        return {};
+    return {line.data() + head.size(), line.size() - head.size() - tail.size()};
+}
+
+/// How much of the beginning of `text` is whole lines of that histogram. The format keeps a family's lines together,
+/// so only the last one before the next comment needs a look.
+size_t lengthOfHistogram(std::string_view family, std::string_view text) {
+    std::string_view lines = text.substr(0, text.find('#'));
+    lines = lines.substr(0, lines.rfind('\n') + 1);
+    const std::string_view last = lines.substr(lines.substr(0, lines.size() - 1).rfind('\n') + 1);
+    return Declaration{family, "histogram"}.typeOf(nameIn(last)).empty() ? 0 : lines.size();
+}
+
 class LineSieve {
 public:
     LineSieve(std::span<const std::string_view> prefixes, std::span<const std::string_view> except)
@@ -243,6 +262,13 @@ public:
 private:
     bool keeps(std::string_view line) const { return !beginsWithAny(line, m_except) && isWanted(line, *m_filter); }
 
+    /// Whether no prefix tells the family's samples from its declaration.
+    bool isJudgedWhole(std::string_view family) const {
+        const auto namesPart = [family](std::string_view prefix) { return beginsWith(prefix, family); };
+        return std::ranges::none_of(m_filter->prefixes(), namesPart) && std::ranges::none_of(m_except, namesPart) &&
+               !beginsWithAny(family, m_except);
+    }
+
     void siftFromLineStart(std::string_view text, QByteArray& kept) {
         const PrefixFilter& filter = *m_filter;
         const char* const end = std::to_address(text.end());
@@ -251,6 +277,9 @@ private:
         const char* run = next;
         while (const auto* newline = static_cast<const char*>(std::memchr(next, '\n', end - next))) {
             const std::string_view line(std::exchange(next, newline + 1), newline + 1);
+            // Most lines belong to histograms, and share the fate of the line that declares them.
+            if (const auto family = histogramDeclaredBy(line); !family.empty() && isJudgedWhole(family))
+                next += lengthOfHistogram(family, {next, end});
             if (!isPlainlyUnwanted(line, filter) && keeps(line))
                 continue;
             if (run != line.data())

@@ -54,6 +54,39 @@ private slots:
         QCOMPARE(samplesIn(sifted), QStringList{sample});
     }
 
+    void siftingWholeHistogramsLosesNoWantedLine_data() {
+        QTest::addColumn<QByteArray>("text");
+        const QByteArray other = "# TYPE sql_latency histogram\nsql_latency_bucket{le=\"1\"} 1\n";
+        QTest::newRow("declared") << other + "# TYPE lag_sum gauge\nlag_sum 1\n";
+        QTest::newRow("undeclared") << other + "lag_sum 1\n# TYPE more gauge\n";
+        QTest::newRow("last") << other + "lag_sum 1\n";
+        QTest::newRow("between undeclared ones") << other + "lag_sum 1\nsql_latency_max 2\n";
+        QTest::newRow("after an exemplar") << other + "sql_latency_count 1 # {} 1\nlag_sum 1\n";
+        QTest::newRow("after an empty one") << QByteArray("# TYPE sql_latency histogram\nlag_sum 1\n");
+        QTest::newRow("part of one") << QByteArray("# TYPE lag histogram\nlag_sum 1\nlag_count 2\n");
+    }
+    void siftingWholeHistogramsLosesNoWantedLine() {
+        QFETCH(QByteArray, text);
+        static constexpr std::array<std::string_view, 1> sum{"lag_sum"};
+        QByteArray sifted;
+        metricSieve(sum)(QByteArray("other 0\n").repeated(1000) + text, sifted);
+        QVERIFY(sifted.endsWith("\nlag_sum 1\n"));
+        QVERIFY(!sifted.contains("sql_latency"));
+    }
+
+    void whatIsExceptedIsDroppedFromAWantedHistogram() {
+        static constexpr std::array<std::string_view, 1> buckets{"lag_seconds_bucket"};
+        const QByteArray declaration = "# TYPE lag_seconds histogram\n";
+        const QByteArray samples = "lag_seconds_bucket{le=\"1\"} 1\nlag_seconds_count 1\n";
+        const QByteArray text = QByteArray("other 0\n").repeated(1000) + declaration + samples + "other 1\n";
+        QByteArray whole;
+        metricSieve(prefixes)(text, whole);
+        QVERIFY(whole.endsWith(declaration + samples));
+        QByteArray part;
+        metricSieve(prefixes, buckets)(text, part);
+        QVERIFY(part.endsWith(declaration + "lag_seconds_count 1\n"));
+    }
+
     void noLineTakesItsNameTypeOrLabelsFromTheOneBefore() {
         const QByteArray text = "other{a=\"0\"} 0\n"
                                 "other{a=\"1\"} 0\n"
