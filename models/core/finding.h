@@ -59,6 +59,8 @@ struct Diagnosis {
     QString server;
     /// Data is missing downstream, so nothing after it can be called complete.
     bool losesData = false;
+    /// Data may be missing. Nothing is called lost, but nothing is called complete either.
+    bool mayLoseData = false;
     /// The server's own words, such as an Erlang term or a Java exception. Views put them behind "Details".
     QString details;
 
@@ -66,7 +68,7 @@ struct Diagnosis {
     void fields(auto& field) {
         field("severity", severity)("summary", summary)("evidence", evidence)("next_step", nextStep);
         field("commands", commands)("cause", cause)("dismissible", dismissible)("role", role);
-        field("server", server)("loses_data", losesData)("details", details);
+        field("server", server)("loses_data", losesData)("details", details)("may_lose_data", mayLoseData);
     }
 };
 

@@ -12,12 +12,15 @@ using Hold = Transit::Hold;
 /// What an Update's conditions, and the findings that they cannot judge, say of its pipelines.
 struct Troubles {
     QSet<QString> lossy;
+    QSet<QString> perhapsLossy;
     QSet<QString> blamingInput;
 
     Troubles(const Update& update, const Situation::Source& source) {
         const auto take = [this](const QString& pipeline, const Diagnosis& diagnosis) {
             if (diagnosis.losesData)
                 lossy << pipeline;
+            if (diagnosis.mayLoseData)
+                perhapsLossy << pipeline;
             if (diagnosis.role == Role::InputFails)
                 blamingInput << pipeline;
         };
@@ -68,6 +71,12 @@ bool holderIsGone(const FlowMap& map, const Stage& stage, const PipelineSummary*
     const QList<Endpoint>& reads = stage.transit().reads;
     return last && last->transit.hasHolder && !reads.isEmpty() && last->transit.reads == reads &&
            !map.sourcesAt(reads.first()).isEmpty();
+}
+
+void withdrawProof(Transit& transit) {
+    transit.passedUpTo.reset();
+    transit.mayBeCurrent = false;
+    transit.caveat = "It may have skipped data.";
 }
 
 Hold holdOf(const PipelineSummary& pipeline, const Rules& rules, Instant now) {
@@ -238,6 +247,8 @@ void FlowJudge::judge(const QString& source, const Situation& situation, const R
     for (const Work& work : works) {
         Transit& transit = work.pipeline->transit;
         transit.afterLoss = troubles.lossy.contains(work.pipeline->id);
+        if (troubles.perhapsLossy.contains(work.pipeline->id))
+            withdrawProof(transit);
         transit.blamesInput = troubles.blamingInput.contains(work.pipeline->id);
         transit.hold = std::max(transit.hold, holdOf(*work.pipeline, work.rules, update.time));
         m_completeness.note(m_map, *work.stage, update.time);

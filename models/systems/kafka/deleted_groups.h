@@ -16,18 +16,21 @@ public:
     /// Nothing, unless the group was deleted and has since committed past what was waiting.
     std::optional<Diagnosis> judge(const GroupView& view);
 
-    void fields(auto& field) { field("deletions", m_deletions); }
+    void fields(auto& field) { field("deletions_by_group", m_deletions); }
 
 private:
     struct Deletion {
+        /// It counts the group's deletions from 1.
+        qint64 number = 1;
         Instant time;
         /// Those on which it has not been seen to start early enough.
         QList<Group::Partition> unread;
 
-        void fields(auto& field) { field("time", time)("unread", unread); }
+        void fields(auto& field) { field("number", number)("time", time)("unread", unread); }
     };
 
-    QHash<QString, Deletion> m_deletions;
+    /// The oldest is first.
+    QHash<QString, QList<Deletion>> m_deletions;
 };
 
 } // namespace hw::kafka

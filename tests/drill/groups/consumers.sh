@@ -46,6 +46,8 @@ drill_group_deleted() {
     staged
     expect_finding --pipeline "$name" --rule group.may_have_skipped --says 'offset 10 on partition 0' --check skip \
         -- has_read_all "$name" "$name"
+    reported '.flows | length == 1 and .[0].complete_up_to == null' >/dev/null ||
+        flunk "the flow is called complete, though messages were skipped"
 }
 
 control group-idle "Nothing is written to a group's topic, and its consumer has left"

@@ -40,6 +40,7 @@ class GroupRulesTest : public Suite {
                         std::min<qint64>(group().commits[id] + count, kafka.logs[id].stamps.size());
             };
         }
+        bool isComplete() { return rig.pipeline("g").transit.completeUpTo.has_value(); }
         QJsonValue value(const char* name) { return rig.pipeline("g").values[name]; }
     };
 
@@ -83,6 +84,7 @@ private slots:
                 site.play(10s, site.reading(5));
             site.play(5min, site.busy());
             QCOMPARE(site.rig.rules("g"), how == Return::AtTheEnd ? "may_have_skipped" : "");
+            QCOMPARE(site.isComplete(), how != Return::AtTheEnd);
             if (how != Return::AtTheEnd)
                 continue;
             HW_CONTAINS(site.rig.finding("g", "may_have_skipped").details,
@@ -91,6 +93,31 @@ private slots:
             site.play(10s);
             site.play(3min, site.busy());
             QCOMPARE(site.rig.rules("g"), "");
+            QVERIFY(site.isComplete());
+        }
+    }
+
+    void aDismissalOfOneDeletionDoesNotCoverTheNext() {
+        Site site;
+        site.settle();
+        QStringList offsets;
+        for (const QString cause : {"deleted", "deleted 2 times"}) {
+            site.group().members = 0;
+            site.play(3min, site.unread());
+            offsets << QString("offset %1 on partition 0").arg(site.kafka.groups.take("g").commits[site.first]);
+            site.play(1min);
+            site.group().members = 1;
+            site.play(5min, site.busy(), [&site] { QVERIFY(!site.isComplete()); });
+            const Diagnosis skipped = site.rig.finding("g", "may_have_skipped");
+            QCOMPARE(skipped.cause, cause);
+            for (const QString& offset : std::as_const(offsets))
+                HW_CONTAINS(skipped.details, offset);
+
+            const Finding open = site.rig.board().openFindings().value(0);
+            site.rig.annotate({.type = Annotation::Type::Dismissal, .time = site.now(), .finding = open.key()});
+            site.play(3min, site.busy());
+            QCOMPARE(site.opened, QStringList());
+            QVERIFY(site.isComplete());
         }
     }
 
