@@ -1,5 +1,7 @@
 #include "tests/support/parsers.h"
 
+#include "models/clients/prometheus/metric_sieve.h"
+#include "models/clients/prometheus/prometheus_text.h"
 #include "models/history/chunk.h"
 #include "models/systems/cockroach/figures.h"
 #include "models/systems/cockroach/hlc.h"
@@ -54,6 +56,38 @@ Outcome metrics(const QByteArray& input) {
     if (const auto second = cockroach::Scrape::parse(QByteArray(input).replace(" 1", " 7"), fromUnixMs(10'000)))
         reducer.reduce({{"1", *second}});
     return unless(input.endsWith('\n') || input.endsWith("\n# EOF"), "metrics that are cut short are refused");
+}
+
+Outcome sieve(const QByteArray& input) {
+    const auto prefixes = cockroach::Scrape::prefixes();
+    const auto samplesIn = [prefixes](const QByteArray& text) {
+        QByteArrayList samples;
+        std::ignore = scanMetrics(text, prefixes, [&samples](const MetricLine& line) {
+            samples << QByteArrayView(line.name).toByteArray().append(QByteArrayView(line.labels));
+        });
+        return samples;
+    };
+    const auto siftedInPiecesOf = [&](qsizetype size, const QByteArray& beginning) {
+        const Sieve sift = metricSieve(prefixes);
+        QByteArray kept = beginning;
+        for (qsizetype at = 0; at < input.size(); at += size)
+            sift(input.mid(at, size), kept);
+        return samplesIn(kept);
+    };
+    // The sieve leaves the beginning of a reply alone.
+    const QByteArray beginning = "# " + QByteArray(5000, '-') + "\nother 0\n";
+    const QByteArrayList all = samplesIn(beginning + input);
+    if (siftedInPiecesOf(1, beginning) != all)
+        return {true, "sifting line by line loses no sample"};
+    // A sample that strays among the lines of another family's histogram goes with them.
+    const bool mayStray = input.contains(" histogram\n");
+    for (const qsizetype size : {qsizetype{97}, input.size()}) {
+        const QByteArrayList kept = siftedInPiecesOf(size, beginning);
+        if (mayStray ? !std::ranges::all_of(kept, [&all](const auto& each) { return all.contains(each); })
+                     : kept != all)
+            return {true, "the size of the pieces changes no sample"};
+    }
+    return {!all.isEmpty()};
 }
 
 Outcome logLines(const QByteArray& input) {
@@ -231,6 +265,12 @@ QList<Parser> allParsers() {
     using namespace Qt::Literals;
     const QList<Parser> parsers{
 
+        {"sieve",
+         sieve,
+         {"# HELP sql_latency Time\n# TYPE sql_latency histogram\nsql_latency_bucket{le=\"1\"} 1\n"
+          "sql_latency_count 1\n# TYPE changefeed_lag histogram\nchangefeed_lag_bucket{le=\"+Inf\"} 2\n"
+          "changefeed_lag_sum 3\nsys_uptime 4\n",
+          "# TYPE sys_uptime gauge\n sys_uptime{a=\"#\"} 1\r\nsql_connections 2\n{\"changefeed_a\"} 3\n# EOF"}},
         {"metrics",
          metrics,
          {"# TYPE changefeed_emitted_messages "

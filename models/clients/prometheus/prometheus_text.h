@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/clients/http/sieve.h"
 #include "models/core/result.h"
 
 #include <functional>
@@ -26,10 +25,6 @@ struct MetricLine {
 /// if the text is not metrics, or was cut short.
 Result<void> scanMetrics(const QByteArray& text, std::span<const std::string_view> prefixes,
                          const std::function<void(const MetricLine&)>& visit);
-
-/// For a request's `sift`: drops the lines that `scanMetrics` would skip as they arrive, so that a large reply is
-/// never held whole. It drops the samples that begin with one of `except` too. Both lists must outlast it.
-Sieve metricSieve(std::span<const std::string_view> prefixes, std::span<const std::string_view> except = {});
 
 /// A Prometheus float: "9.4e+07", "+Inf", "NaN".
 std::optional<double> parseMetricValue(std::string_view text);

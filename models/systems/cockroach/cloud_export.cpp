@@ -1,6 +1,6 @@
 #include "models/systems/cockroach/cloud_export.h"
 
-#include "models/clients/prometheus/prometheus_text.h"
+#include "models/clients/prometheus/metric_sieve.h"
 
 namespace hw::cockroach {
 

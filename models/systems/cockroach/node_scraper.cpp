@@ -1,7 +1,7 @@
 #include "models/systems/cockroach/node_scraper.h"
 
 #include "models/clients/http/lanes.h"
-#include "models/clients/prometheus/prometheus_text.h"
+#include "models/clients/prometheus/metric_sieve.h"
 #include "models/text/address.h"
 #include "models/text/json.h"
 

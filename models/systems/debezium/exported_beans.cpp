@@ -1,5 +1,6 @@
 #include "models/systems/debezium/exported_beans.h"
 
+#include "models/clients/prometheus/metric_sieve.h"
 #include "models/clients/prometheus/prometheus_text.h"
 
 #include <array>

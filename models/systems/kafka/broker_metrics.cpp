@@ -1,6 +1,7 @@
 #include "models/systems/kafka/broker_metrics.h"
 
 #include "models/clients/jolokia/jolokia.h"
+#include "models/clients/prometheus/metric_sieve.h"
 #include "models/clients/prometheus/prometheus_text.h"
 
 #include <QRegularExpression>

@@ -1,3 +1,4 @@
+#include "models/clients/prometheus/metric_sieve.h"
 #include "models/clients/prometheus/prometheus_text.h"
 #include "tests/support/suite.h"
 
@@ -63,6 +64,8 @@ private slots:
         QTest::newRow("between undeclared ones") << other + "lag_sum 1\nsql_latency_max 2\n";
         QTest::newRow("after an exemplar") << other + "sql_latency_count 1 # {} 1\nlag_sum 1\n";
         QTest::newRow("after an empty one") << QByteArray("# TYPE sql_latency histogram\nlag_sum 1\n");
+        QTest::newRow("comments first")
+            << QByteArray("# TYPE sql_latency histogram\nlag_sum 1\nsql_latency_sum 2\n");
         QTest::newRow("part of one") << QByteArray("# TYPE lag histogram\nlag_sum 1\nlag_count 2\n");
     }
     void siftingWholeHistogramsLosesNoWantedLine() {

@@ -1,4 +1,4 @@
-#include "models/clients/prometheus/prometheus_text.h"
+#include "models/clients/prometheus/metric_sieve.h"
 #include "models/history/record_budget.h"
 #include "models/systems/cockroach/changefeed_table.h"
 #include "models/systems/cockroach/cluster_tracker.h"
