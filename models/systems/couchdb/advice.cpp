@@ -35,6 +35,11 @@ Advice adviceOnLoss(const JobView& view) {
         return {{}, Advice::Repair::Restart, "It then starts from 0, and copies what is missing."};
     if (startsFromNow(view))
         return {{}, Advice::Repair::Reset, "It also copies what since_seq left out when the job was new."};
+    if (!versions.isEmpty() && versions.last().beforeSinceSeq())
+        return {{},
+                Advice::Repair::Reset,
+                "The job must run without its since_seq. If you meant to skip those changes, dismiss this finding "
+                "instead."};
     return {{}, Advice::Repair::Reset};
 }
 

@@ -23,6 +23,18 @@ struct CheckpointPair {
     }
     /// Every start of the job passes over all that is waiting.
     bool startsFromNow() const { return since && since->sequence.isNow() && !since->onlyAsFallback; }
+    /// Where the job had got to, if it was then given a since_seq further on.
+    std::optional<Sequence> beforeSinceSeq() const {
+        if (!since || since->sequence.isNow() || since->onlyAsFallback)
+            return std::nullopt;
+        for (const CheckpointSession& session : source.checkpoint.history) {
+            if (distance(session.recorded, since->sequence) > 0)
+                return session.recorded;
+            if (session.startedFrom && session.startedFrom < since->sequence.number)
+                break; // That session copied what lies just before it.
+        }
+        return std::nullopt;
+    }
     bool neverCheckpointed() const {
         return source.outcome == CheckpointEnd::Outcome::NoCheckpoint && target.outcome == source.outcome;
     }

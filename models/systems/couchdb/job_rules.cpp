@@ -54,14 +54,18 @@ QString signOf(const Loss& loss) {
             .arg(loss.cause == Loss::Cause::SourceWentBack ? "source" : "target", expected, found);
     case Loss::Cause::StartedFromNow:
         return "The job has restarted, and its since_seq of \"now\" made it skip the changes that were waiting.";
+    case Loss::Cause::StartedFurtherOn:
+        return QString("The job had copied up to sequence %1, and its since_seq makes it go on from %2.")
+            .arg(found, expected);
     case Loss::Cause::Verified: break;
     }
     return {};
 }
 
 Found missingData(const JobView& view) {
-    static const QStringList causes{"target_restored", "source_restored", "source_recreated", "target_recreated",
-                                    "source_restored", "target_restored", "verified",         "since_seq"};
+    static const QStringList causes{"target_restored",  "source_restored", "source_recreated",
+                                    "target_recreated", "source_restored", "target_restored",
+                                    "verified",         "since_seq",       "since_seq"};
     const auto& loss = view.memory.lossWatch.loss();
     if (!loss)
         return std::nullopt;

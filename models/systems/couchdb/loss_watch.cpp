@@ -104,6 +104,15 @@ std::optional<Loss> LossWatch::inStartFromNow(const CheckpointPair& pair) {
     return Loss{Loss::Cause::StartedFromNow, pair.readAt};
 }
 
+std::optional<Loss> LossWatch::inStartFurtherOn(const CheckpointPair& pair) {
+    const std::optional<Sequence> reached = pair.beforeSinceSeq();
+    if (!reached || !pair.since || !pair.restart() || pair.since->sequence.token == m_suspectedSinceSeq)
+        return std::nullopt;
+    m_suspectedSinceSeq = pair.since->sequence.token;
+    return Loss{Loss::Cause::StartedFurtherOn, pair.readAt, pair.since->sequence.number.value_or(0),
+                reached->number.value_or(0)};
+}
+
 std::optional<Loss> LossWatch::inChange(const Sighting& before, const std::optional<DatabaseInfo>& now,
                                         bool atSource, const Job& job, const Probe& probe) {
     using enum Loss::Cause;
@@ -140,7 +149,8 @@ void LossWatch::observe(const Job& job, const Probe& probe, bool hurry) {
     const auto present = beyondHead ? beyondHead : inPair;
     const auto atTarget = inChange(m_target, probe.target, false, job, probe);
     const auto inDatabase = atTarget ? atTarget : inChange(m_source, probe.source, true, job, probe);
-    const auto changed = inDatabase ? inDatabase : inStartFromNow(pair);
+    const auto inStart = [&] { return pair.startsFromNow() ? inStartFromNow(pair) : inStartFurtherOn(pair); };
+    const auto changed = inDatabase ? inDatabase : inStart();
     const bool recreated = changed && isRecreation(*changed);
     // After a recreation the job may already have started again from 0, which is the very re-scan that repairs it.
     const QString runAtRecreation = atTarget ? m_target.run : m_source.run;

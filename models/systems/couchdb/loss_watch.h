@@ -15,6 +15,7 @@ struct Loss {
         TargetWentBack,
         Verified,
         StartedFromNow,
+        StartedFurtherOn,
     };
 
     Cause cause = Cause::Verified;
@@ -62,6 +63,7 @@ public:
                                                                                         m_lastTarget);
         field("suspicion", m_suspicion)("verify_from", m_verifyFrom)("missed_once", m_missedOnce);
         field("overrun", m_overrun)("last_sign", m_lastSign)("session_from_now", m_sessionFromNow);
+        field("suspected_since_seq", m_suspectedSinceSeq);
     }
 
 private:
@@ -81,6 +83,7 @@ private:
     std::optional<Loss> inCheckpoints(const Job& job, const Probe& probe, bool hurry);
     std::optional<Loss> inSourceHead(const Job& job, const Probe& probe);
     std::optional<Loss> inStartFromNow(const CheckpointPair& pair);
+    std::optional<Loss> inStartFurtherOn(const CheckpointPair& pair);
     static std::optional<Loss> inChange(const Sighting& before, const std::optional<DatabaseInfo>& now,
                                         bool atSource, const Job& job, const Probe& probe);
     void suspect(const Loss& sign, const Probe& probe);
@@ -102,6 +105,8 @@ private:
     QStringList m_sessions;
     /// The last session that was suspected for having begun at since_seq "now".
     QString m_sessionFromNow;
+    /// The last since_seq that was suspected for lying beyond the checkpoint.
+    QString m_suspectedSinceSeq;
     /// The sessions and the run from before the loss; a re-scan that repairs it must be none of them.
     QStringList m_oldSessions;
     QString m_lossRun;

@@ -176,6 +176,8 @@ QCoro::Task<> Poller::verify(QList<Job> jobs, QDeadlineTimer until) {
         const auto& sessions = pair.source.checkpoint.history;
         if (options && options->sinceSeq && options->sinceSeq->isNow() && !sessions.isEmpty())
             options->sinceSeq = sessions.last().recorded;
+        else if (options && pair.beforeSinceSeq())
+            options->sinceSeq = pair.beforeSinceSeq();
         m_verifiers.insert_or_assign(job.key,
                                      Verifier(m_reach.database(job.sourceUrl), m_reach.database(job.targetUrl),
                                               position, options, m_clock.now(), asked));

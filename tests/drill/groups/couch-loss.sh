@@ -84,6 +84,24 @@ drill_couch_since_seq() {
         --says 'Remove since_seq' --never restore --for 4 -- resumed_in_place
 }
 
+incident couch-since-ahead "A job is put back with a since_seq beyond its checkpoint"
+drill_couch_since_ahead() {
+    make_databases
+    write_documents 10
+    start_job null
+    watch_couches
+    eventually 30 is_checkpointed
+    delete_job "$name"
+    write_documents 7
+    start_job "$(couch "$from" "$name" | jq '{since_seq: .update_seq}')"
+    write_documents 1
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --cause since_seq \
+        --says 'lacks 7 revisions' -- all_copied
+    run_offered_repair replication.missing_data
+    expect_recovery all_copied
+}
+
 from_now='{"since_seq": "now"}'
 
 # A job that began at "now" on an empty database, and has copied ten documents since.

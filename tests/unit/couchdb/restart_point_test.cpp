@@ -62,6 +62,25 @@ private slots:
         QCOMPARE(outcome("A@30", "A@30", couchdb::SinceSeq{now, true}).section(' ', 0, 0), "clean");
     }
 
+    void aSinceSeqSkipsOnlyWhatNoSessionHasCopied() {
+        // Each session's start and end, the newest first.
+        const auto reachedBefore = [](const QList<std::pair<qint64, qint64>>& sessions, bool fallback = false) {
+            couchdb::CheckpointPair pair{.since =
+                                             couchdb::SinceSeq{couchdb::Sequence::parse(20).value(), fallback}};
+            for (const auto& [from, to] : sessions)
+                pair.source.checkpoint.history
+                    << couchdb::CheckpointSession{"id", couchdb::Sequence::parse(to).value(), from};
+            return pair.beforeSinceSeq().value_or(couchdb::Sequence{.token = "none"}).token;
+        };
+        QCOMPARE(reachedBefore({{0, 10}}), "10");
+        QCOMPARE(reachedBefore({{20, 40}, {20, 30}, {5, 10}, {0, 5}}), "10");
+        QCOMPARE(reachedBefore({{0, 10}}, true), "none");
+        QCOMPARE(reachedBefore({}), "none");
+        QCOMPARE(reachedBefore({{20, 30}}), "none");
+        QCOMPARE(reachedBefore({{20, 30}, {0, 20}}), "none");
+        QCOMPARE(reachedBefore({{20, 40}, {10, 30}, {0, 10}}), "none");
+    }
+
     void sinceSeqOverridesUntil352() {
         const couchdb::Sequence ten{"10", 10};
         QCOMPARE(outcome("A@30", "A@30", couchdb::SinceSeq{ten, couchdb::sinceSeqIsFallbackIn("3.5.1")}),
