@@ -64,7 +64,10 @@ private:
         if (!server.up)
             return fail({Failure::Kind::Unreachable, "connection refused"});
         if (!database.isEmpty())
-            return QJsonObject{{"dbz_publication", QJsonArray::fromStringList(server.unpublished)}};
+            return QJsonObject{
+                {"dbz_publication", QJsonObject{{"lacking", QJsonArray::fromStringList(server.unpublished)},
+                                                {"filtered", QJsonArray::fromStringList(server.filtered)},
+                                                {"deletes", server.publishesDeletes}}}};
         QJsonArray rows;
         for (const QString& name : server.slotsByName.keys())
             rows << row(server, name);
@@ -105,7 +108,8 @@ public:
             for (const PartitionId& id : group->members > 0 ? group->commits.keys() : QList<PartitionId>())
                 topics << id.topic;
             topics.removeDuplicates();
-            list.groups << ListedGroup{.id = group.key(), .members = group->members, .topics = topics};
+            if (!group->unlisted)
+                list.groups << ListedGroup{.id = group.key(), .members = group->members, .topics = topics};
         }
         return list;
     }

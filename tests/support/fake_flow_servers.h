@@ -26,6 +26,9 @@ struct FakePostgres {
     QMap<QString, Slot> slotsByName;
     /// The tables that the publication dbz_publication lacks.
     QStringList unpublished;
+    /// It has a row filter on these.
+    QStringList filtered;
+    bool publishesDeletes = true;
 
     bool isLost(const Slot& slot) const { return limit && head - slot.restart > *limit; }
     void catchUp(const QString& slot) { slotsByName[slot] = {true, head, head, head}; }
@@ -42,6 +45,8 @@ struct FakeKafka {
         Commits commits;
         /// Besides the topics that it has commits on.
         QStringList subscribes;
+        /// Its coordinator is changing, so no broker lists it.
+        bool unlisted = false;
     };
 
     bool up = true;

@@ -17,6 +17,8 @@ struct GroupReading {
     Result<Commits> commits;
     /// For the partitions on which it is behind.
     ByPartition<Stamp> stamps;
+    /// It has offsets on more partitions than at the poll before.
+    bool hasNewOffsets = false;
 };
 
 /// What one poll of Kafka's own protocol learned.
@@ -28,13 +30,15 @@ struct ClusterReading {
     bool listsAll = true;
     /// The groups that exist but are not watched.
     QStringList unwatched;
+    /// Of those among them that were asked about at this poll.
+    QHash<QString, Commits> unwatchedCommits;
     /// Why the groups could not be listed, or not on every broker.
     QString listProblem;
     /// It is not yet known which topics watched pipelines write.
     bool awaitsPipelines = false;
 
     /// The ends were read after the commits, and no sooner than `endsAt`. Starts are read only where a group is
-    /// not at the end.
+    /// not at the end, or has new offsets.
     Instant endsAt;
     Offsets ends;
     Offsets starts;

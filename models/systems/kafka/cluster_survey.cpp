@@ -92,25 +92,48 @@ void ClusterSurvey::readCommits(ClusterClient& client, const QList<ListedGroup>&
         asked << group;
         ids << group.id;
     }
+    // While a group moves to another coordinator, no broker may list it. Only its offsets say whether it is gone.
+    const qsizetype listedAsked = asked.size();
+    for (auto known = m_interests.cbegin(); reading.listsAll && known != m_interests.cend(); ++known) {
+        if (interests.contains(known.key()))
+            continue;
+        if (const ListedGroup group{.id = known.key(), .members = known->members, .topics = known->subscribed};
+            isWatched(group)) {
+            interests.insert(group.id, *known);
+            asked << group;
+            ids << group.id;
+        }
+    }
     m_interests = interests;
 
     QList<Result<Commits>> commits = client.commits(ids);
     for (qsizetype at = 0; at < asked.size(); ++at) {
+        if (at >= listedAsked && commits[at].value_or(Commits()).isEmpty()) {
+            m_interests.remove(ids[at]);
+            continue;
+        }
         Interest& interest = m_interests[ids[at]];
         interest.readAt = now;
+        interest.members = asked[at].members;
+        const qsizetype hadOffsets = interest.offsetCount;
         if (commits[at]) {
             commits[at]->removeIf([&](const auto& commit) { return !reading.layout.find(commit.key()); });
             interest.topics = topicsAmong(*commits[at]);
+            interest.offsetCount = commits[at]->size();
         }
         // A group whose members have died still needs the topics that they had not yet committed on.
         if (!asked[at].topics.isEmpty())
             interest.subscribed = asked[at].topics;
         else if (!interest.topics.isEmpty())
             asked[at].topics = interest.subscribed;
-        if (isWatched(asked[at]))
-            reading.groups << GroupReading{.listed = asked[at], .commits = commits[at]};
-        else
-            reading.unwatched << ids[at];
+        if (isWatched(asked[at])) {
+            reading.groups << GroupReading{
+                .listed = asked[at], .commits = commits[at], .hasNewOffsets = interest.offsetCount > hadOffsets};
+            continue;
+        }
+        reading.unwatched << ids[at];
+        if (commits[at])
+            reading.unwatchedCommits.insert(ids[at], *commits[at]);
     }
     std::ranges::sort(reading.groups, {},
                       [](const GroupReading& group) -> const QString& { return group.listed.id; });
@@ -139,7 +162,8 @@ void ClusterSurvey::readStarts(ClusterClient& client, ClusterReading& reading) {
         const Commits commits = group.commits.value_or(Commits());
         for (const QString& topic : topicsOf(group)) {
             for (int number = 0; number < reading.layout.topics.value(topic).size(); ++number) {
-                if (const PartitionId id{topic, number}; commits.value(id, 0) < reading.ends.value(id, 0))
+                const PartitionId id{topic, number};
+                if (group.hasNewOffsets || commits.value(id, 0) < reading.ends.value(id, 0))
                     wanted.insert(id, ClusterClient::atStart);
             }
         }

@@ -13,11 +13,14 @@ public:
     Result<ClusterReading> take(ClusterClient& client, const GroupChoice& choice, const Clock& clock);
 
 private:
-    /// The topics on which a group had offsets, and those that its members were last seen to subscribe to.
+    /// The topics on which a group had offsets, those that its members were last seen to subscribe to, and how
+    /// many members and offsets it had.
     struct Interest {
         QStringList topics;
         Instant readAt;
         QStringList subscribed;
+        std::optional<qint64> members;
+        qsizetype offsetCount = 0;
     };
     struct Dated {
         qint64 offset = 0;

@@ -60,6 +60,7 @@ void ClusterTracker::track(const Result<ClusterReading>& reading, bool hasMetric
     for (const int broker : reading->layout.brokers.keys())
         m_mayLeave << QString::number(broker);
     followPartitions(*reading, m_logs);
+    findDeletedOffsets(*reading, update.time);
     trackGroups(*reading, rules, update);
     noteDepartures(*reading, mayLeave, update);
 
@@ -102,7 +103,8 @@ void ClusterTracker::trackGroups(const ClusterReading& reading, const Rules& rul
             summary.id = "group " + name;
 
         judgeGroup(view, summary.id, update);
-        update.judge(rule::groupMayHaveSkipped, summary.id, m_deleted.judge(view));
+        update.judge(rule::groupMayHaveSkipped, summary.id, m_deleted.judge(view, m_logs));
+        m_deleted.remember(view);
         if (view.state != GroupView::State::NoOffsets)
             update.samples << Sample{summary.id, lagMessagesSeries, view.lag}
                            << Sample{summary.id, lagSecondsSeries, qRound64(toSeconds(view.age))};
@@ -114,6 +116,23 @@ void ClusterTracker::trackGroups(const ClusterReading& reading, const Rules& rul
     }
     if (!problem.isEmpty())
         update.addUnread(unreadGroups(problem, reading));
+}
+
+void ClusterTracker::findDeletedOffsets(const ClusterReading& reading, Instant now) {
+    m_deleted.forgetOld(now);
+    QHash<QString, const GroupReading*> watched;
+    for (const GroupReading& group : reading.groups)
+        watched.insert(group.listed.id, &group);
+    for (const QString& name : m_deleted.rememberedGroups()) {
+        if (const GroupReading* group = watched.value(name)) {
+            if (group->commits)
+                m_deleted.compare(name, *group->commits, reading.layout, now);
+        } else if (reading.unwatchedCommits.contains(name)) {
+            m_deleted.compare(name, reading.unwatchedCommits[name], reading.layout, now);
+        } else if (reading.listsAll && !reading.unwatched.contains(name)) {
+            m_deleted.compare(name, {}, reading.layout, now);
+        }
+    }
 }
 
 void ClusterTracker::noteDepartures(const ClusterReading& reading, const QStringList& mayLeave, Update& update) {
@@ -128,12 +147,6 @@ void ClusterTracker::noteDepartures(const ClusterReading& reading, const QString
         update.ended << reading.unwatched;
     if (!update.listsAll)
         return;
-    m_deleted.forgetOld(update.time);
-    for (auto group = m_groups.cbegin(); group != m_groups.cend(); ++group) {
-        const QString& name = group.key();
-        if (!listed.contains(name) && !update.ended.contains(name) && !reading.unwatched.contains(name))
-            m_deleted.note(name, *group, update.time);
-    }
     m_courses.removeIf([&](const auto& each) { return !listed.contains(each.key()); });
     m_groups.removeIf([&](const auto& each) { return !listed.contains(each.key()); });
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/core/topic_state.h"
-#include "models/systems/kafka/deleted_groups.h"
+#include "models/systems/kafka/deleted_offsets.h"
+#include "models/systems/kafka/group.h"
 
 namespace hw::kafka {
 
@@ -16,6 +17,7 @@ public:
 
 private:
     void trackGroups(const ClusterReading& reading, const Rules& rules, Update& update);
+    void findDeletedOffsets(const ClusterReading& reading, Instant now);
     void noteDepartures(const ClusterReading& reading, const QStringList& mayLeave, Update& update);
 
     PartitionLogs m_logs;
@@ -23,7 +25,7 @@ private:
     /// The brokers that held nothing and the groups that had nothing waiting, whose leaving is no loss.
     QStringList m_mayLeave;
     QHash<QString, Group> m_groups;
-    DeletedGroups m_deleted;
+    DeletedOffsets m_deleted;
     RecordSender<Group> m_groupSender;
     RecordSender<TopicState> m_topicSender;
 };

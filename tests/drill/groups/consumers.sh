@@ -50,6 +50,30 @@ drill_group_deleted() {
         flunk "the flow is called complete, though messages were skipped"
 }
 
+incident topic-recreated "A stalled group's topic is deleted and created again"
+drill_topic_recreated() {
+    reading_group
+    watch_group "$name"
+    stop_server "consumer-$name" TERM
+    produce "$name" 25
+    await_report 60 "the group is stalled, but" 'any(.findings[]; .rule == "group.stalled")'
+    kafka_tool org.apache.kafka.tools.TopicCommand --bootstrap-server "$(address kafka)" --delete --topic "$name"
+    make_topic "$name"
+    start_consumer "$name" "$name"
+    keep_doing writes 0.5 produce "$name" 1
+    staged
+    expect_finding --pipeline "$name" --rule group.may_have_skipped --says 'at least 25 messages' \
+        --never earliest --check skip -- has_read_past 10 "$name"
+}
+
+# has_read_past NUMBER GROUP is the truth where the topic no longer shows it. Only the deleted messages were higher.
+has_read_past() {
+    local highest
+    highest=$(sort -n "$out/$2.read" | tail -1)
+    echo "the highest record that it has read is $highest"
+    ((highest > $1))
+}
+
 control group-idle "Nothing is written to a group's topic, and its consumer has left"
 drill_group_idle() {
     reading_group

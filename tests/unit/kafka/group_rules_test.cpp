@@ -1,48 +1,12 @@
 #include "tests/support/fake_server.h"
-#include "tests/support/flow_site.h"
+#include "tests/support/group_site.h"
 
 namespace hw::test {
 
 class GroupRulesTest : public Suite {
     Q_OBJECT
 
-    /// The group `g` reads both partitions of the topic `t`.
-    struct Site : FlowSite {
-        const PartitionId first{"t", 0};
-        const PartitionId second{"t", 1};
-
-        Site() { busy()(); }
-        void watch(const QString& rules = "{}") { rig.watch({kafkaSource()}, object("{'rules': " + rules + '}')); }
-        void settle() {
-            watch();
-            play(1min, busy());
-        }
-        FakeKafka::Group& group() { return kafka.groups["g"]; }
-        Step unread() {
-            return [this] {
-                kafka.write(first, 10, now());
-                kafka.write(second, 10, now());
-                kafka.deleteExpired(now());
-            };
-        }
-        Step busy() {
-            return [this] {
-                unread()();
-                kafka.readAll("g", first);
-                kafka.readAll("g", second);
-            };
-        }
-        Step reading(qint64 count) {
-            return [this, count] {
-                unread()();
-                for (const PartitionId& id : {first, second})
-                    group().commits[id] =
-                        std::min<qint64>(group().commits[id] + count, kafka.logs[id].stamps.size());
-            };
-        }
-        bool isComplete() { return rig.pipeline("g").transit.completeUpTo.has_value(); }
-        QJsonValue value(const char* name) { return rig.pipeline("g").values[name]; }
-    };
+    using Site = GroupSite;
 
 private slots:
     void aGroupWithNoMembersStallsOnlyWhenSomethingWaits() {
@@ -65,60 +29,6 @@ private slots:
         site.group().members = 1;
         site.play(2min, site.busy());
         QCOMPARE(site.verdict("g"), "caught_up");
-    }
-
-    void aGroupThatIsDeletedWithMessagesWaitingMayComeBackPastThem() {
-        enum class Return : std::uint8_t { AtTheEnd, FromTheStart, NothingWaited };
-        for (const Return how : {Return::AtTheEnd, Return::FromTheStart, Return::NothingWaited}) {
-            Site site;
-            site.settle();
-            site.group().members = 0;
-            site.play(3min, how == Return::NothingWaited ? FlowSite::Step() : site.unread());
-            const FakeKafka::Group deleted = site.kafka.groups.take("g");
-            site.play(1min);
-            if (how != Return::NothingWaited)
-                HW_CONTAINS(site.rig.finding("g", "gone").nextStep, "skips it");
-
-            site.group().members = 1;
-            if (how == Return::FromTheStart)
-                site.play(10s, site.reading(5));
-            site.play(5min, site.busy());
-            QCOMPARE(site.rig.rules("g"), how == Return::AtTheEnd ? "may_have_skipped" : "");
-            QCOMPARE(site.isComplete(), how != Return::AtTheEnd);
-            if (how != Return::AtTheEnd)
-                continue;
-            HW_CONTAINS(site.rig.finding("g", "may_have_skipped").details,
-                        QString("offset %1 on partition 0 of t").arg(deleted.commits[site.first]));
-            site.group().commits = deleted.commits;
-            site.play(10s);
-            site.play(3min, site.busy());
-            QCOMPARE(site.rig.rules("g"), "");
-            QVERIFY(site.isComplete());
-        }
-    }
-
-    void aDismissalOfOneDeletionDoesNotCoverTheNext() {
-        Site site;
-        site.settle();
-        QStringList offsets;
-        for (const QString cause : {"deleted", "deleted 2 times"}) {
-            site.group().members = 0;
-            site.play(3min, site.unread());
-            offsets << QString("offset %1 on partition 0").arg(site.kafka.groups.take("g").commits[site.first]);
-            site.play(1min);
-            site.group().members = 1;
-            site.play(5min, site.busy(), [&site] { QVERIFY(!site.isComplete()); });
-            const Diagnosis skipped = site.rig.finding("g", "may_have_skipped");
-            QCOMPARE(skipped.cause, cause);
-            for (const QString& offset : std::as_const(offsets))
-                HW_CONTAINS(skipped.details, offset);
-
-            const Finding open = site.rig.board().openFindings().value(0);
-            site.rig.annotate({.type = Annotation::Type::Dismissal, .time = site.now(), .finding = open.key()});
-            site.play(3min, site.busy());
-            QCOMPARE(site.opened, QStringList());
-            QVERIFY(site.isComplete());
-        }
     }
 
     void aGroupThatDiedBeforeTheWatchBeganIsDatedByItsMessages() {
