@@ -20,6 +20,17 @@ struct Expiry {
     void fields(auto& field) { field("time", time)("what", what)("brief", brief); }
 };
 
+/// What a PostgreSQL publication does not send. Tables are named "schema.table".
+struct Unpublished {
+    QStringList tables;
+    /// It sends only some rows of these.
+    QStringList filteredTables;
+    /// Some of "inserts", "updates" and "deletes".
+    QStringList operations;
+
+    bool operator==(const Unpublished&) const = default;
+};
+
 /// What a pipeline that holds a reader's place knows of that reader. It is not stored.
 struct Holding {
     /// The reader has confirmed every change up to then.
@@ -33,8 +44,8 @@ struct Holding {
     std::optional<Instant> unsentSince;
     /// How far the server's clock is ahead of this machine's.
     Duration clockAhead{};
-    /// By publication, the tables that it lacks. Nothing if they could not be read.
-    std::optional<QMap<QString, QStringList>> unpublished;
+    /// By publication. Nothing if they could not be read.
+    std::optional<QMap<QString, Unpublished>> unpublished;
     Instant publicationsReadAt;
 
     bool operator==(const Holding&) const = default;

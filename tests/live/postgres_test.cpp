@@ -62,8 +62,44 @@ private slots:
         QVERIFY(before > 2'000'000 && retained >= before - 40 && retained <= sql(held).toLongLong());
         QCOMPARE(slot.state, "inactive");
         QCOMPARE(rig.pipeline("standby").state, "absent");
-        const QStringList lacking = slot.transit.holding->unpublished.value().value("some_tables");
+        const QStringList lacking = slot.transit.holding->unpublished.value().value("some_tables").tables;
         QVERIFY(lacking.contains("public.customers") && !lacking.contains("public.orders"));
+    }
+
+    void whatAPublicationLeavesOutIsRead() {
+        sql("CREATE PUBLICATION everything FOR ALL TABLES;"
+            "CREATE PUBLICATION only_inserts FOR ALL TABLES WITH (publish = 'insert');"
+            "CREATE PUBLICATION some_rows FOR TABLE orders WHERE (id > 5), customers");
+        Rig rig(true);
+        rig.watch({source("plain")});
+        rig.round();
+        const auto unpublished = rig.pipeline("shop").transit.holding->unpublished.value();
+        QCOMPARE(unpublished.keys(), QStringList({"everything", "only_inserts", "some_rows", "some_tables"}));
+        QVERIFY(unpublished["everything"] == Unpublished{});
+        QVERIFY(unpublished["only_inserts"] == (Unpublished{.operations = {"updates", "deletes"}}));
+        QCOMPARE(unpublished["some_rows"].filteredTables, QStringList{"public.orders"});
+        sql("DROP PUBLICATION everything, only_inserts, some_rows");
+    }
+
+    void aSlotThatIsCreatedAgainHasSkippedWhatWaited() {
+        const QString create = "SELECT pg_create_logical_replication_slot('again', 'test_decoding')";
+        const QString drop = "SELECT pg_drop_replication_slot('again')";
+        const QString waiting = "SELECT count(*) FROM pg_logical_slot_peek_changes('again', NULL, NULL) "
+                                "WHERE data LIKE '%INSERT%'";
+        sql(create);
+        sql("INSERT INTO orders (item) VALUES ('skipped')");
+        QCOMPARE(sql(waiting), "1");
+        Rig rig(true);
+        rig.watch({source("watcher")}, object("{'rules': {'open_after': '1s'}}"));
+        rig.round();
+        sql(drop);
+        rig.round();
+        sql(create);
+        QCOMPARE(sql(waiting), "0");
+        QVERIFY(rig.until([&] { return rig.rules("again") == "recreated"; }));
+        QVERIFY(!rig.pipeline("again").transit.completeUpTo);
+        QCOMPARE(rig.rules("shop"), "");
+        sql(drop);
     }
 
     void rowsComeAsCockroachDbsJobsAreRead() {

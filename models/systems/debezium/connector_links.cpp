@@ -153,9 +153,10 @@ void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighb
             leaveUnjudged(rule::stalled);
         return;
     }
-    if (const auto& unpublished = slot.transit.holding->unpublished) {
-        const QStringList lacking =
-            capturedAmong(unpublished->value(look.connector.publication), look.connector, summary.id, look.topics);
+    if (const auto& byPublication = slot.transit.holding->unpublished) {
+        const Unpublished unpublished = byPublication->value(look.connector.publication);
+        const QStringList lacking = capturedAmong(unpublished.tables, look.connector, summary.id, look.topics);
+        summary.blindSpots << narrowPublicationSpots(unpublished, look.connector);
         update.judge(rule::tableNotPublished, summary.id, unpublishedTables(look.connector, summary.id, lacking));
         noteUnpublished(look, lacking, slot.transit.holding->publicationsReadAt, summary.transit.omissions);
     } else {

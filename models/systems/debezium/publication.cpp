@@ -72,4 +72,19 @@ std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const
         .dismissible = true};
 }
 
+QStringList narrowPublicationSpots(const Unpublished& unpublished, const ConnectStatus& connector) {
+    QStringList spots;
+    const QString subject = "Its publication " + connector.publication;
+    if (!unpublished.operations.isEmpty())
+        spots << subject + " sends no " + unpublished.operations.join(" or ") +
+                     ", and Highwater cannot tell whether they are needed. If they are, set publish with ALTER "
+                     "PUBLICATION, and take a new snapshot.";
+    const QStringList filtered = withinLists(unpublished.filteredTables, connector.filters);
+    if (!filtered.isEmpty())
+        spots << subject + " sends only some rows of " + tablesText(filtered) +
+                     ", and Highwater cannot tell whether the others are needed. If they are, remove the row "
+                     "filter, and take a new snapshot.";
+    return spots;
+}
+
 } // namespace hw::debezium

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/finding.h"
+#include "models/core/transit.h"
 #include "models/systems/debezium/connect_status.h"
 
 namespace hw::debezium {
@@ -19,5 +20,7 @@ QString tablesText(const QStringList& tables);
 /// For the captured tables that its publication lacks.
 std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const QString& prefix,
                                            const QStringList& tables);
+/// For a publication that sends only some operations or rows. That is usually meant, so it is no finding.
+QStringList narrowPublicationSpots(const Unpublished& unpublished, const ConnectStatus& connector);
 
 } // namespace hw::debezium

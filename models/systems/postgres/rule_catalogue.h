@@ -29,7 +29,12 @@ inline constexpr Rule growing{.id = "slot.growing",
                               .timing = Condition::Timing::Held,
                               .severity = Health::Warning,
                               .role = Role::Unread};
+inline constexpr Rule recreated{.id = "slot.recreated",
+                                .title = "slot recreated",
+                                .timing = Condition::Timing::Held,
+                                .severity = Health::Warning,
+                                .role = Role::Backlog};
 
-inline constexpr auto catalogue = std::to_array({lost, expiring, inactive, growing});
+inline constexpr auto catalogue = std::to_array({lost, expiring, inactive, growing, recreated});
 
 } // namespace hw::postgres::rule

@@ -45,7 +45,7 @@ QCoro::Task<> Poller::readPublications(Reading* reading) {
         if (due && !until.hasExpired()) {
             const Instant asked = m_clock.now();
             const auto answer = co_await m_client->ask(statement, database);
-            const Result<Unpublished> unpublished = answer.map(parsePublications);
+            const Result<UnpublishedByName> unpublished = answer.map(parsePublications);
             if (m_publications.contains(database) && unpublished && last.unpublished &&
                 *unpublished != *last.unpublished)
                 m_publicationsChanged.insert(database, asked);

@@ -70,8 +70,15 @@ QString slotsStatement() {
 }
 
 QString publicationsStatement() {
-    // A publication lists a partitioned table either as a whole or by its partitions.
-    return R"(SELECT coalesce(json_object_agg(p.pubname, (
+    // A publication lists a partitioned table either as a whole or by its partitions. Row filters came with
+    // PostgreSQL 15, so their column is read from the whole row.
+    return R"(SELECT coalesce(json_object_agg(p.pubname, json_build_object(
+        'inserts', p.pubinsert, 'updates', p.pubupdate, 'deletes', p.pubdelete,
+        'filtered', (SELECT json_agg(name) FROM (
+            SELECT t.schemaname || '.' || t.tablename AS name FROM pg_publication_tables t
+            WHERE NOT p.puballtables AND t.pubname = p.pubname AND to_jsonb(t) ->> 'rowfilter' IS NOT NULL
+            ORDER BY 1 LIMIT 20000) filtered),
+        'lacking', CASE WHEN NOT p.puballtables THEN (
             WITH listed AS (SELECT c.oid, c.relkind, c.relispartition FROM pg_publication_tables t
                     JOIN pg_namespace n ON n.nspname = t.schemaname
                     JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = t.tablename
@@ -84,8 +91,8 @@ QString publicationsStatement() {
                 JOIN pg_namespace n ON n.oid = c.relnamespace
                 WHERE c.relkind IN ('r', 'p') AND c.relpersistence = 'p' AND c.oid >= 16384
                     AND c.oid NOT IN (SELECT oid FROM published)
-                ORDER BY c.relispartition, 1 LIMIT 20000) lacking)), '{}')
-        FROM pg_publication p WHERE NOT p.puballtables)";
+                ORDER BY c.relispartition, 1 LIMIT 20000) lacking) END)), '{}')
+        FROM pg_publication p)";
 }
 
 std::optional<qint64> parseLsn(const QString& text) {
@@ -130,12 +137,20 @@ Result<Reading> parseSlots(const QJsonValue& answer, TimeRange asked) {
     return reading;
 }
 
-Unpublished parsePublications(const QJsonValue& answer) {
-    Unpublished unpublished;
+UnpublishedByName parsePublications(const QJsonValue& answer) {
+    UnpublishedByName all;
     const QJsonObject byName = answer.toObject();
-    for (auto publication = byName.begin(); publication != byName.end(); ++publication)
-        unpublished.insert(publication.key(), publication->toVariant().toStringList());
-    return unpublished;
+    for (const QString& name : byName.keys()) {
+        const QJsonValue publication = byName[name];
+        Unpublished unpublished{.tables = publication["lacking"].toVariant().toStringList(),
+                                .filteredTables = publication["filtered"].toVariant().toStringList()};
+        for (const char* operation : {"inserts", "updates", "deletes"}) {
+            if (!publication[operation].toBool(true))
+                unpublished.operations << operation;
+        }
+        all.insert(name, unpublished);
+    }
+    return all;
 }
 
 } // namespace hw::postgres

@@ -2,6 +2,7 @@
 
 #include "models/core/clock.h"
 #include "models/core/result.h"
+#include "models/core/transit.h"
 
 #include <QJsonValue>
 #include <QMap>
@@ -37,12 +38,11 @@ struct SlotReading {
     bool isLost() const { return walStatus == "lost" || invalidated; }
 };
 
-/// By publication, the tables that it lacks, as "schema.table".
-using Unpublished = QMap<QString, QStringList>;
+using UnpublishedByName = QMap<QString, Unpublished>;
 
 /// Those of one database.
 struct Publications {
-    Result<Unpublished> unpublished;
+    Result<UnpublishedByName> unpublished;
     Instant readAt;
 };
 
@@ -66,7 +66,7 @@ QString publicationsStatement();
 
 /// `asked` runs from before the statement was sent until its answer had come.
 Result<Reading> parseSlots(const QJsonValue& answer, TimeRange asked);
-Unpublished parsePublications(const QJsonValue& answer);
+UnpublishedByName parsePublications(const QJsonValue& answer);
 
 /// "16/B374D848"
 std::optional<qint64> parseLsn(const QString& text);

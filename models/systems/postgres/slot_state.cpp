@@ -206,6 +206,9 @@ bool readerHasStopped(const Neighbours& neighbours, Instant now) {
 
 void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update& update) {
     const PipelineSummary* reader = neighbours.reader;
+    // A connector's own rules see whether it has taken a new snapshot.
+    if (reader)
+        update.judge(rule::recreated, slot.id, std::nullopt);
     if (!reader || reader->outOfSight || slot.state == "lost")
         return;
     Transit& transit = slot.transit;

@@ -1,5 +1,6 @@
 #include "models/systems/postgres/slot_tracker.h"
 
+#include "models/systems/postgres/rule_catalogue.h"
 #include "models/systems/postgres/slot_rules.h"
 #include "models/text/wording.h"
 
@@ -15,7 +16,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
         m_heads.add(*reading.headTime, reading.head);
     m_pace.add(now, reading.head);
 
-    const Memory before = std::exchange(m_memory, {});
+    const Memory before = std::exchange(m_memory, {.dropped = m_memory.dropped});
     qint64 slowest = reading.head;
     std::map<QString, UnreadSlot> ifUnread;
     for (const SlotReading& slot : reading.slotList) {
@@ -31,12 +32,15 @@ Update Tracker::track(const Reading& reading, Instant now) {
                             .now = now};
         update.pipelines << summarise(view);
         judgeSlot(view, update);
+        update.judge(rule::recreated, slot.name, m_memory.dropped.judge(slot.name, now));
         if (view.state() == SlotView::State::KeepingUp || view.state() == SlotView::State::Quiet)
             ifUnread.try_emplace(slot.name, view);
         update.sample(slot.name, retainedSeries, view.retained());
         update.sample(slot.name, limitSeries, reading.limitBytes);
         if (slot.isLost() || view.since(course.inactiveSince) >= view.stallLimit())
             m_memory.dispensable << slot.name;
+        if (slot.isLost())
+            m_memory.lost << slot.name;
     }
     update.sharpen = [ifUnread](PipelineSummary& slot, const Neighbours& neighbours, Update& sharpened) {
         if (ifUnread.contains(slot.id) && readerHasStopped(neighbours, sharpened.time))
@@ -44,13 +48,24 @@ Update Tracker::track(const Reading& reading, Instant now) {
         sharpenByReader(slot, neighbours, sharpened);
     };
     m_heads.forgetBefore(slowest);
-    for (const QString& name : before.dispensable) {
+    noteDepartures(before, update);
+    return update;
+}
+
+void Tracker::noteDepartures(const Memory& before, Update& update) {
+    m_memory.dropped.forgetOld(update.time);
+    for (auto course = before.courses.cbegin(); course != before.courses.cend(); ++course) {
+        const QString& name = course.key();
         if (m_memory.courses.contains(name))
             continue;
-        update.ended << name;
-        update.events << Event{.time = now, .pipeline = name, .label = "slot dropped"};
+        // A lost slot's own finding has asked for a new snapshot already.
+        if (!before.lost.contains(name))
+            m_memory.dropped.note(name, *course, update.time);
+        if (before.dispensable.contains(name)) {
+            update.ended << name;
+            update.events << Event{.time = update.time, .pipeline = name, .label = "slot dropped"};
+        }
     }
-    return update;
 }
 
 } // namespace hw::postgres

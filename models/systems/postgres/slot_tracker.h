@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/systems/postgres/dropped_slots.h"
 #include "models/systems/postgres/slot_state.h"
 
 namespace hw::postgres {
@@ -21,9 +22,15 @@ private:
         QMap<QString, SlotCourse> courses;
         /// The slots that were lost or had long had no client, so that dropping one is the cure and no surprise.
         QStringList dispensable;
+        QStringList lost;
+        DroppedSlots dropped;
 
-        void fields(auto& field) { field("courses", courses)("dispensable", dispensable); }
+        void fields(auto& field) {
+            field("courses", courses)("dispensable", dispensable)("lost", lost)("dropped", dropped);
+        }
     };
+
+    void noteDepartures(const Memory& before, Update& update);
 
     Rules m_rules;
     Memory m_memory;

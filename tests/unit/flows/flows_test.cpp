@@ -108,6 +108,22 @@ private slots:
         HW_CONTAINS(shop.rig.pipeline("g").transit.caveat, "missing earlier in the flow, at shop on cdc");
     }
 
+    void aPublicationThatSendsOnlySomeChangesIsABlindSpot() {
+        ShopFlow shop;
+        const auto spots = [&shop] { return shop.rig.pipeline("shop").blindSpots.filter("publication"); };
+        shop.postgres.filtered = QStringList{"public.orders_archive"};
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(spots(), QStringList());
+        shop.postgres.filtered << "public.orders";
+        shop.postgres.publishesDeletes = false;
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList());
+        QCOMPARE(spots().size(), 2);
+        HW_CONTAINS(spots()[0], "sends no deletes,");
+        HW_CONTAINS(spots()[1], "only some rows of public.orders,");
+    }
+
     void publishingATableAgainDoesNotBringItsChangesBack() {
         ShopFlow shop;
         shop.rig.watch(shop.sources());

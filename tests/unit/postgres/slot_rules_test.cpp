@@ -96,6 +96,37 @@ private slots:
         HW_CONTAINS(site.rig.finding("shop", "inactive").commands.value(0).text, "NOT active");
     }
 
+    void aSlotThatIsCreatedAgainIsNotCompleteUntilAPersonSaysSo() {
+        Site site;
+        const auto isComplete = [&site] { return site.rig.pipeline("shop").transit.completeUpTo.has_value(); };
+        for (const QString cause : {"dropped", "dropped 2 times"}) {
+            site.slot().active = false;
+            site.play(5min, site.unread());
+            site.postgres.slotsByName.clear();
+            site.play(1min, site.unread());
+            site.play(3min, site.busy(), [&] { QVERIFY(!isComplete()); });
+            QCOMPARE(site.verdict("shop"), "keeping_up recreated");
+            QCOMPARE(site.rig.finding("shop", "recreated").cause, cause);
+
+            const Finding open = site.rig.board().openFindings().value(0);
+            site.rig.annotate({.type = Annotation::Type::Dismissal, .time = site.now(), .finding = open.key()});
+            site.play(3min, site.busy());
+            QCOMPARE(site.opened, QStringList());
+            QVERIFY(isComplete());
+        }
+    }
+
+    void replacingALostSlotIsTheCure() {
+        Site site(20 * megabyte);
+        site.slot().active = false;
+        site.play(5min, site.unread());
+        QCOMPARE(site.rig.rules("shop"), "lost");
+        site.postgres.slotsByName.clear();
+        site.play(1min, site.unread());
+        site.play(3min, site.busy());
+        QCOMPARE(site.opened, QStringList());
+    }
+
     void aQuietSlotIsAFindingOnlyOnceItHoldsMuch() {
         Site site;
         site.play(20min, site.busyElsewhere(megabyte));

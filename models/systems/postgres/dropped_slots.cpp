@@ -1,0 +1,43 @@
+#include "models/systems/postgres/dropped_slots.h"
+
+#include "models/systems/postgres/rule_catalogue.h"
+#include "models/text/wording.h"
+
+namespace hw::postgres {
+
+void DroppedSlots::note(const QString& name, const SlotCourse& last, Instant now) {
+    Drop& drop = m_drops[name];
+    if (drop.count == 0)
+        drop.confirmedUpTo = last.confirmedUpTo;
+    ++drop.count;
+    drop.time = now;
+}
+
+void DroppedSlots::forgetOld(Instant now) {
+    m_drops.removeIf([now](const auto& each) { return now - each.value().time > 7 * 24h; });
+}
+
+std::optional<Diagnosis> DroppedSlots::judge(const QString& name, Instant now) const {
+    const auto drop = m_drops.constFind(name);
+    if (drop == m_drops.cend())
+        return std::nullopt;
+    QString evidence =
+        QString("At %1 UTC it was found dropped. A new slot begins at the end of the WAL, so it does "
+                "not send what the old one still held, or what was written between the two.")
+            .arg(datedText(drop->time, Zone::Utc, now));
+    if (drop->confirmedUpTo)
+        evidence += QString(" Its client had confirmed all changes up to %1 UTC.")
+                        .arg(datedText(*drop->confirmedUpTo, Zone::Utc, now));
+    return Diagnosis{
+        .severity = rule::recreated.severity,
+        .summary = "Slot " + name + " was created again, so its client may have missed changes",
+        .evidence = evidence,
+        .nextStep =
+            "Have its client copy every table afresh, unless it has done so since. Look downstream for rows "
+            "that were deleted meanwhile. Then dismiss this finding.",
+        .cause = drop->count == 1 ? "dropped" : QString("dropped %1 times").arg(drop->count),
+        .dismissible = true,
+        .mayLoseData = true};
+}
+
+} // namespace hw::postgres

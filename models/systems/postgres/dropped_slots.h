@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/core/finding.h"
+#include "models/systems/postgres/slot_course.h"
+
+namespace hw::postgres {
+
+/// The slots that were dropped. One that is created again begins at the end of the WAL, and looks just like one
+/// whose client has read everything.
+class DroppedSlots {
+public:
+    void note(const QString& name, const SlotCourse& last, Instant now);
+    void forgetOld(Instant now);
+    /// For a slot that exists. Nothing, unless it was dropped before.
+    std::optional<Diagnosis> judge(const QString& name, Instant now) const;
+
+    void fields(auto& field) { field("drops", m_drops); }
+
+private:
+    struct Drop {
+        qint64 count = 0;
+        /// When the last was noticed.
+        Instant time;
+        /// What the client had confirmed before the first.
+        std::optional<Instant> confirmedUpTo;
+
+        void fields(auto& field) { field("count", count)("time", time)("confirmed_up_to", confirmedUpTo); }
+    };
+
+    QMap<QString, Drop> m_drops;
+};
+
+} // namespace hw::postgres
