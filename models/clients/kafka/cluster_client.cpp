@@ -113,23 +113,39 @@ Retention retentionIn(const rd_kafka_ConfigResource_t* resource) {
 
 class AdminClient : public ClusterClient {
 public:
-    AdminClient(Duration deadline, const std::atomic<bool>& stopped) : m_deadline(deadline), m_stopped(stopped) {}
+    AdminClient(KafkaConnection connection, QString password, const std::atomic<bool>& stopped)
+        : m_connection(std::move(connection)),
+          m_password(std::move(password)),
+          m_deadline(m_connection.deadline),
+          m_stopped(stopped) {}
 
-    KafkaHandle& handle() { return m_handle; }
+    /// Makes a new client in place of the last one, whose requests end with it.
+    Result<void> open(const QString& groupId = {}) {
+        // What lies behind an open transaction has been written too, and has not been read.
+        QMap<QString, QString> own{{"isolation.level", "read_uncommitted"}};
+        if (!groupId.isEmpty())
+            own["group.id"] = groupId;
+        auto handle = std::make_unique<KafkaHandle>();
+        if (const auto opened = handle->open(m_connection, m_password, own); !opened)
+            return opened;
+        m_handle = std::move(handle);
+        m_hasGroupId = !groupId.isEmpty();
+        return {};
+    }
 
     Result<ClusterLayout> layout() override {
         const QDeadlineTimer deadline(m_deadline);
-        m_handle.beginAttempt();
+        m_handle->beginAttempt();
         m_silentBrokers.clear();
         for (Duration turn = 500ms;; turn = std::min<Duration>(turn * 2, 4s)) {
             const rd_kafka_metadata_t* answer = nullptr;
             const Duration wait = std::clamp(Duration(deadline.remainingTime()), 1ms, turn);
             const auto code =
-                rd_kafka_metadata(m_handle.get(), 1, nullptr, &answer, static_cast<int>(wait.count()));
+                rd_kafka_metadata(m_handle->get(), 1, nullptr, &answer, static_cast<int>(wait.count()));
             if (!code)
                 return take(answer);
-            const Failure failure = m_handle.explain(code);
-            if (m_stopped || failure.kind != Failure::Kind::Unreachable || m_handle.foundAllDown() ||
+            const Failure failure = m_handle->explain(code);
+            if (m_stopped || failure.kind != Failure::Kind::Unreachable || m_handle->foundAllDown() ||
                 deadline.hasExpired())
                 return fail(failure);
         }
@@ -138,7 +154,7 @@ public:
     Result<GroupList> groups() override {
         // The admin API would describe each group with requests of its own.
         const rd_kafka_group_list* answer = nullptr;
-        const auto code = rd_kafka_list_groups(m_handle.get(), nullptr, &answer, uninterruptedWait());
+        const auto code = rd_kafka_list_groups(m_handle->get(), nullptr, &answer, uninterruptedWait());
         if (code && code != RD_KAFKA_RESP_ERR__PARTIAL)
             return fail(Failure::Kind::Unreachable, rd_kafka_err2str(code));
         const Owned<const rd_kafka_group_list, rd_kafka_group_list_destroy> owned(answer);
@@ -151,20 +167,23 @@ public:
         return list;
     }
 
+    /// librdkafka has three faults here, which a broker's restart brings out:
+    /// - It crashes on "not coordinator" unless the client has a group id. It joins no group until it subscribes.
+    /// - It crashes if a request times out and its coordinator then comes back, so the timeout is ours.
+    /// - It goes on asking a broker that is no longer the coordinator.
     QList<Result<Commits>> commits(const QStringList& groups) override {
-        constexpr qsizetype mostInFlight = 64;
-        QList<Result<Commits>> answers(groups.size(), fail(groupFailure(RD_KAFKA_RESP_ERR__TIMED_OUT)));
-        const OwnedQueue queue(rd_kafka_queue_new(m_handle.get()));
-        const QDeadlineTimer deadline(2 * m_deadline);
-        qsizetype sent = 0;
-        for (qsizetype answered = 0; answered < groups.size(); ++answered) {
-            for (; sent < groups.size() && sent - answered < mostInFlight; ++sent)
-                askForCommits(groups[sent], &answers[sent], queue.get());
-            const OwnedEvent event = nextEvent(queue.get(), deadline);
-            if (!event)
-                break;
-            *static_cast<Result<Commits>*>(rd_kafka_event_opaque(event.get())) = commitsIn(event.get());
-        }
+        if (groups.isEmpty())
+            return {};
+        // The login may ask about that group, while any other name could be refused and logged.
+        const QString groupId = groups.last().isEmpty() ? "highwater" : groups.last();
+        if (const auto opened = m_hasGroupId ? Result<void>() : open(groupId); !opened)
+            return QList<Result<Commits>>(groups.size(), fail(opened.error()));
+        const QList<Result<Commits>> answers = collectCommits(groups);
+        const auto lostCoordinator = [](const Result<Commits>& answer) {
+            return !answer && answer.error().kind == Failure::Kind::Unreachable;
+        };
+        if (!m_stopped && std::ranges::any_of(answers, lostCoordinator))
+            std::ignore = open(groupId);
         return answers;
     }
 
@@ -192,8 +211,9 @@ public:
             for (const char* setting : {"cleanup.policy", "retention.ms", "retention.bytes"})
                 rd_kafka_ConfigResource_set_config(resources.back(), setting, "");
         }
-        const OwnedQueue queue(rd_kafka_queue_new(m_handle.get()));
-        rd_kafka_DescribeConfigs(m_handle.get(), resources.data(), resources.size(), options().get(), queue.get());
+        const OwnedQueue queue(rd_kafka_queue_new(m_handle->get()));
+        rd_kafka_DescribeConfigs(m_handle->get(), resources.data(), resources.size(),
+                                 options(uninterruptedWait()).get(), queue.get());
         rd_kafka_ConfigResource_destroy_array(resources.data(), resources.size());
 
         const OwnedEvent event = nextEvent(queue.get(), QDeadlineTimer(m_deadline));
@@ -217,16 +237,16 @@ private:
     ClusterLayout take(const rd_kafka_metadata_t* answer) {
         const Owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy> owned(answer);
         m_layout = layoutIn(*answer);
-        if (char* id = rd_kafka_clusterid(m_handle.get(), 0)) {
+        if (char* id = rd_kafka_clusterid(m_handle->get(), 0)) {
             m_layout.id = QString::fromUtf8(id);
-            rd_kafka_mem_free(m_handle.get(), id);
+            rd_kafka_mem_free(m_handle->get(), id);
         }
         return m_layout;
     }
 
-    OwnedOptions options() const {
-        OwnedOptions options(rd_kafka_AdminOptions_new(m_handle.get(), RD_KAFKA_ADMIN_OP_ANY));
-        rd_kafka_AdminOptions_set_request_timeout(options.get(), uninterruptedWait(), nullptr, 0);
+    OwnedOptions options(int timeoutMs) const {
+        OwnedOptions options(rd_kafka_AdminOptions_new(m_handle->get(), RD_KAFKA_ADMIN_OP_ANY));
+        rd_kafka_AdminOptions_set_request_timeout(options.get(), timeoutMs, nullptr, 0);
         return options;
     }
 
@@ -238,12 +258,33 @@ private:
         return event;
     }
 
+    QList<Result<Commits>> collectCommits(const QStringList& groups) const {
+        constexpr qsizetype mostAwaited = 64;
+        QList<Result<Commits>> answers(groups.size(), fail(groupFailure(RD_KAFKA_RESP_ERR__TIMED_OUT)));
+        const OwnedQueue queue(rd_kafka_queue_new(m_handle->get()));
+        const QDeadlineTimer deadline(2 * m_deadline);
+        qsizetype sent = 0;
+        qsizetype awaited = 0;
+        while ((sent < groups.size() || awaited > 0) && !m_stopped && !deadline.hasExpired()) {
+            for (; sent < groups.size() && awaited < mostAwaited; ++sent, ++awaited)
+                askForCommits(groups[sent], &answers[sent], queue.get());
+            const OwnedEvent event =
+                nextEvent(queue.get(), std::min(deadline, QDeadlineTimer(uninterruptedWait())));
+            // Those that a silent coordinator holds up make room for the others.
+            awaited = event ? awaited - 1 : 0;
+            if (event)
+                *static_cast<Result<Commits>*>(rd_kafka_event_opaque(event.get())) = commitsIn(event.get());
+        }
+        return answers;
+    }
+
     void askForCommits(const QString& group, Result<Commits>* into, rd_kafka_queue_t* queue) const {
         rd_kafka_ListConsumerGroupOffsets_t* request =
             rd_kafka_ListConsumerGroupOffsets_new(qUtf8Printable(group), nullptr);
-        const OwnedOptions withTarget = options();
+        constexpr int longestAllowedMs = 3'600'000;
+        const OwnedOptions withTarget = options(longestAllowedMs);
         rd_kafka_AdminOptions_set_opaque(withTarget.get(), into);
-        rd_kafka_ListConsumerGroupOffsets(m_handle.get(), &request, 1, withTarget.get(), queue);
+        rd_kafka_ListConsumerGroupOffsets(m_handle->get(), &request, 1, withTarget.get(), queue);
         rd_kafka_ListConsumerGroupOffsets_destroy(request);
     }
 
@@ -264,7 +305,7 @@ private:
             rd_kafka_topic_partition_list_new(static_cast<int>(partitions.size())));
         for (const PartitionId& id : partitions)
             rd_kafka_topic_partition_list_add(query.get(), qUtf8Printable(id.topic), id.number)->offset = times[id];
-        if (rd_kafka_offsets_for_times(m_handle.get(), query.get(), uninterruptedWait()))
+        if (rd_kafka_offsets_for_times(m_handle->get(), query.get(), uninterruptedWait()))
             return false;
         for (qsizetype at = 0; at < partitions.size(); ++at) {
             const rd_kafka_topic_partition_t& answer = query->elems[at];
@@ -277,7 +318,10 @@ private:
         return true;
     }
 
-    KafkaHandle m_handle;
+    KafkaConnection m_connection;
+    QString m_password;
+    std::unique_ptr<KafkaHandle> m_handle;
+    bool m_hasGroupId = false;
     Duration m_deadline;
     const std::atomic<bool>& m_stopped;
     ClusterLayout m_layout;
@@ -289,10 +333,8 @@ private:
 
 Result<std::unique_ptr<ClusterClient>> connectToCluster(const KafkaConnection& connection, const QString& password,
                                                         const std::atomic<bool>& stopped) {
-    auto client = std::make_unique<AdminClient>(connection.deadline, stopped);
-    // What lies behind an open transaction has been written too, and has not been read.
-    const QMap<QString, QString> own{{"isolation.level", "read_uncommitted"}};
-    if (const auto opened = client->handle().open(connection, password, own); !opened)
+    auto client = std::make_unique<AdminClient>(connection, password, stopped);
+    if (const auto opened = client->open(); !opened)
         return fail(opened.error());
     return client;
 }

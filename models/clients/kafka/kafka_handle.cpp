@@ -21,7 +21,7 @@ bool isLostConnection(const QString& reason) {
 
 KafkaHandle::~KafkaHandle() {
     if (m_kafka)
-        rd_kafka_destroy(m_kafka);
+        rd_kafka_destroy_flags(m_kafka, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
 }
 
 Result<void> KafkaHandle::open(const KafkaConnection& connection, const QString& password,

@@ -21,7 +21,7 @@ struct KafkaConnection {
     QMap<QString, QString> extensions;
 };
 
-/// Owns one librdkafka client, which has no group id and creates no topic. Destroying it can block.
+/// Owns one librdkafka client, which joins no group and creates no topic. Destroying it can block.
 class KafkaHandle {
 public:
     KafkaHandle() = default;

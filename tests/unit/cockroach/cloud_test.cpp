@@ -1,6 +1,7 @@
 #include "models/clients/pgwire/sql_client.h"
 #include "models/systems/cockroach/cockroach_system.h"
 #include "models/systems/cockroach/scrape.h"
+#include "models/text/wording.h"
 #include "tests/support/fake_cluster.h"
 #include "tests/support/rig.h"
 #include "tests/support/suite.h"
