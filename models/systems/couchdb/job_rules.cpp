@@ -303,6 +303,16 @@ Found idChanged(const JobView& view) {
     const QString facts = QString("Its id went from %1 to %2 because %3. CouchDB treats it as a new replication, "
                                   "and does not use the old checkpoint.")
                               .arg(change->oldId.left(8), view.memory.checkpointId.left(8));
+    const auto& versions = view.memory.log.versions;
+    if (!versions.isEmpty() && versions.last().since)
+        return Trouble{.predicate = "has a new id, so it starts from its since_seq",
+                       .evidence =
+                           facts.arg(change->serverChanged ? "the server's uuid changed" : "it was edited") +
+                           " Changes between that checkpoint and the since_seq are never copied.",
+                       .advice = {"Check whether the old job had copied all that lies before the since_seq. If "
+                                  "not, it must run without since_seq.",
+                                  Repair::Reset},
+                       .cause = "since_seq"};
     const QString predicate = "has a new id, so it starts from 0";
     if (change->serverChanged)
         return Trouble{.predicate = predicate,

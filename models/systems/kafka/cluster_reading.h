@@ -37,8 +37,8 @@ struct ClusterReading {
     /// It is not yet known which topics watched pipelines write.
     bool awaitsPipelines = false;
 
-    /// The ends were read after the commits, and no sooner than `endsAt`. Starts are read only where a group is
-    /// not at the end, or has new offsets.
+    /// The ends were read after the commits, and no sooner than `endsAt`. Starts are read once a minute, and
+    /// where a group is not at the end or has new offsets.
     Instant endsAt;
     Offsets ends;
     Offsets starts;

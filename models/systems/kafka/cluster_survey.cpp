@@ -157,13 +157,16 @@ void ClusterSurvey::readEnds(ClusterClient& client, const GroupChoice& choice, C
 }
 
 void ClusterSurvey::readStarts(ClusterClient& client, ClusterReading& reading) {
+    const bool all = std::chrono::abs(reading.endsAt - m_allStartsAt) >= 1min;
+    if (all)
+        m_allStartsAt = reading.endsAt;
     Offsets wanted;
     for (const GroupReading& group : std::as_const(reading.groups)) {
         const Commits commits = group.commits.value_or(Commits());
         for (const QString& topic : topicsOf(group)) {
             for (int number = 0; number < reading.layout.topics.value(topic).size(); ++number) {
                 const PartitionId id{topic, number};
-                if (group.hasNewOffsets || commits.value(id, 0) < reading.ends.value(id, 0))
+                if (all || group.hasNewOffsets || commits.value(id, 0) < reading.ends.value(id, 0))
                     wanted.insert(id, ClusterClient::atStart);
             }
         }

@@ -31,7 +31,7 @@ private:
     void readCommits(ClusterClient& client, const QList<ListedGroup>& listed, const GroupChoice& choice,
                      Instant now, ClusterReading& reading);
     static void readEnds(ClusterClient& client, const GroupChoice& choice, ClusterReading& reading);
-    static void readStarts(ClusterClient& client, ClusterReading& reading);
+    void readStarts(ClusterClient& client, ClusterReading& reading);
     void readRetention(ClusterClient& client, Instant now, ClusterReading& reading);
     void readStamps(ClusterClient& client, ClusterReading& reading);
 
@@ -39,6 +39,7 @@ private:
     QHash<QString, Retention> m_retention;
     QSet<QString> m_retentionAsked;
     Instant m_retentionAt;
+    Instant m_allStartsAt;
     /// The ends as they were ten to twenty seconds ago, and those that will take their place.
     Offsets m_olderEnds;
     Offsets m_newerEnds;

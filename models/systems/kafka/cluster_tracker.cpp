@@ -126,13 +126,14 @@ void ClusterTracker::findDeletedOffsets(const ClusterReading& reading, Instant n
     for (const QString& name : m_deleted.rememberedGroups()) {
         if (const GroupReading* group = watched.value(name)) {
             if (group->commits)
-                m_deleted.compare(name, *group->commits, reading.layout, now);
+                m_deleted.compare(name, *group->commits, now);
         } else if (reading.unwatchedCommits.contains(name)) {
-            m_deleted.compare(name, reading.unwatchedCommits[name], reading.layout, now);
+            m_deleted.compare(name, reading.unwatchedCommits[name], now);
         } else if (reading.listsAll && !reading.unwatched.contains(name)) {
-            m_deleted.compare(name, {}, reading.layout, now);
+            m_deleted.compare(name, {}, now);
         }
     }
+    m_deleted.findDeletedTopics(reading);
 }
 
 void ClusterTracker::noteDepartures(const ClusterReading& reading, const QStringList& mayLeave, Update& update) {

@@ -39,8 +39,7 @@ void DeletedOffsets::remember(const GroupView& view) {
     m_positions.insert(view.group.listed.id, positions);
 }
 
-void DeletedOffsets::compare(const QString& name, const Commits& commits, const ClusterLayout& layout,
-                             Instant now) {
+void DeletedOffsets::compare(const QString& name, const Commits& commits, Instant now) {
     constexpr qsizetype mostKept = 10;
     QList<Position> positions = m_positions.take(name);
     // A partition on which nothing waited counts too, since it may be written to before the group is back.
@@ -48,8 +47,6 @@ void DeletedOffsets::compare(const QString& name, const Commits& commits, const 
     const auto hadWaiting = [](const Position& each) { return each.next < each.end; };
     if (std::ranges::none_of(positions, &Position::hadCommit) || std::ranges::none_of(positions, hadWaiting))
         return;
-    for (Position& position : positions)
-        position.topicWasGone = layout.find(position.id()) == nullptr;
 
     QList<Deletion>& deletions = m_deletions[name];
     const qint64 number = deletions.isEmpty() ? 1 : deletions.last().number + 1;
@@ -57,6 +54,17 @@ void DeletedOffsets::compare(const QString& name, const Commits& commits, const 
     if (deletions.size() == mostKept)
         deletions.removeAt(1);
     deletions << Deletion{.number = number, .time = now, .inDoubt = positions};
+}
+
+void DeletedOffsets::findDeletedTopics(const ClusterReading& reading) {
+    for (QList<Deletion>& deletions : m_deletions) {
+        for (Deletion& deletion : deletions) {
+            for (Position& position : deletion.inDoubt) {
+                const bool isShorter = reading.ends.value(position.id(), position.end) < position.end;
+                position.topicWasGone = position.topicWasGone || isShorter || !reading.layout.find(position.id());
+            }
+        }
+    }
 }
 
 void DeletedOffsets::forgetOld(Instant now) {
@@ -72,13 +80,15 @@ bool DeletedOffsets::follow(Position& position, const GroupView& view, const Par
     if ((!commit && !isRead) || log == logs.cend() || !log->current)
         return false;
 
-    if (!position.lost) {
-        const bool recreated = log->end < position.end || (position.topicWasGone && commit != position.next);
-        position.lost = recreated ? std::max<qint64>(0, position.end - position.next)
-                                  : deletedFrom(position.next, position.id(), view, logs);
-        if (recreated)
-            position.next = 0;
+    if (!position.returned) {
+        position.returned = view.now;
+        // A topic that the login could not see for a while still has its offsets.
+        position.topicWasGone = position.topicWasGone && commit != position.next;
+        position.lost = position.topicWasGone ? std::max<qint64>(0, position.end - position.next)
+                                              : deletedFrom(position.next, position.id(), view, logs);
     }
+    if (position.topicWasGone)
+        return position.next >= position.end;
     // A consumer with no offset begins at the end, at the latest.
     return position.lost == 0 && commit.value_or(log->end) <= position.next;
 }
@@ -88,7 +98,10 @@ std::optional<Diagnosis> DeletedOffsets::judge(const GroupView& view, const Part
     if (deletions == m_deletions.end())
         return std::nullopt;
     const auto isPassed = [&view](const Position& each) {
-        return each.lost > 0 || (each.lost && commitOn(each.id(), view));
+        // One that has begun at the end of a quiet partition has nothing to commit.
+        const bool hadTimeToCommit =
+            view.now - each.returned.value_or(view.now) >= std::min<Duration>(view.limit, 1min);
+        return each.returned && (each.lost > 0 || commitOn(each.id(), view) || hadTimeToCommit);
     };
     QList<Deletion> passed;
     for (Deletion& deletion : *deletions) {
@@ -113,8 +126,9 @@ Diagnosis DeletedOffsets::describe(const QList<Deletion>& passed, const GroupVie
         QStringList offsets;
         for (const Position& position : deletion.inDoubt) {
             offsets << QString("offset %1 on %2").arg(position.next).arg(partitionText(position.id()));
-            lost += position.lost.value_or(0);
-            canBeReadAgain = canBeReadAgain && deletedFrom(position.next, position.id(), view, logs) == 0;
+            lost += position.lost;
+            canBeReadAgain = canBeReadAgain && !position.topicWasGone &&
+                             deletedFrom(position.next, position.id(), view, logs) == 0;
         }
         details << QString("Until %1 UTC, it was at %2.").arg(timeOf(deletion), offsets.join(", "));
     }
@@ -129,7 +143,7 @@ Diagnosis DeletedOffsets::describe(const QList<Deletion>& passed, const GroupVie
                         .dismissible = true,
                         .mayLoseData = true};
     if (lost > 0) {
-        diagnosis.summary = view.subject() + " has skipped at least " + counted(lost, "message");
+        diagnosis.summary = view.subject() + " has probably missed at least " + counted(lost, "message");
         diagnosis.evidence = deleted + "When it was seen again, Kafka no longer had those messages. Retention "
                                        "had passed them, or their topic had been deleted.";
         diagnosis.nextStep = "If the group needs that data, send it again from its origin, for example with a new "
@@ -137,8 +151,7 @@ Diagnosis DeletedOffsets::describe(const QList<Deletion>& passed, const GroupVie
         return diagnosis;
     }
     diagnosis.summary = view.subject() + " may have skipped messages";
-    diagnosis.evidence =
-        deleted + "It has since committed past them, but Kafka does not show whether it read them.";
+    diagnosis.evidence = deleted + "It is back, but Kafka does not show whether it has read them.";
     diagnosis.nextStep = "If its consumers have auto.offset.reset=earliest, dismiss this finding. If not, ";
     if (canBeReadAgain) {
         diagnosis.nextStep += "stop them, reset the group to the offsets under Details, and start them again.";

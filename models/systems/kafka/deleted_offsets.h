@@ -14,7 +14,9 @@ public:
     void remember(const GroupView& view);
     QStringList rememberedGroups() const { return m_positions.keys(); }
     /// Finds the remembered offsets that `commits` lacks, and forgets the others. A deleted group has no commits.
-    void compare(const QString& name, const Commits& commits, const ClusterLayout& layout, Instant now);
+    void compare(const QString& name, const Commits& commits, Instant now);
+    /// Call it at each poll, since a topic may be deleted while its group is away.
+    void findDeletedTopics(const ClusterReading& reading);
     void forgetOld(Instant now);
     /// Nothing, unless the group is back and may have missed what was waiting.
     std::optional<Diagnosis> judge(const GroupView& view, const PartitionLogs& logs);
@@ -30,14 +32,16 @@ private:
         qint64 next = 0;
         qint64 end = 0;
         bool hadCommit = false;
+        /// Its topic has been deleted since, so these offsets mean nothing any more.
         bool topicWasGone = false;
-        /// Nothing until the group is back. Then, how many of its messages Kafka no longer had.
-        std::optional<qint64> lost;
+        /// When the group was seen there again, and how many of its messages Kafka no longer had then.
+        std::optional<Instant> returned;
+        qint64 lost = 0;
 
         PartitionId id() const { return {topic, number}; }
         void fields(auto& field) {
             field("topic", topic)("number", number)("next", next)("end", end)("had_commit", hadCommit);
-            field("topic_was_gone", topicWasGone)("lost", lost);
+            field("topic_was_gone", topicWasGone)("returned", returned)("lost", lost);
         }
     };
     struct Deletion {

@@ -169,6 +169,8 @@ private slots:
             shop.postgres.catchUp("s");
             shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
             QCOMPARE(shop.rig.rules("shop"), "missed_changes");
+            QCOMPARE(shop.rig.rules("s"), "");
+            QVERIFY(shop.rig.pipeline("s").transit.completeUpTo);
 
             // The changes are still missing while the snapshot that brings them back is under way.
             shop.postgres.slotsByName["s"].active = shop.connector().connected = false;

@@ -171,8 +171,43 @@ private slots:
         site.play(3min, site.busy());
         HW_CONTAINS(site.skipped().nextStep, "reset the group");
         site.kafka.logs[site.first].start = stood[site.first] + 1;
-        site.play(10s, site.reading(9));
+        site.play(70s, site.busy());
         HW_CONTAINS(site.skipped().nextStep, "If not, send the data again from its origin");
+    }
+
+    void aTopicThatIsRecreatedWhileTheGroupIsAwayIsNotTheOldOneHoweverLongItGrows() {
+        Site site;
+        site.stall(site.unread());
+        site.kafka.groups.remove("g");
+        site.play(20s);
+        site.kafka.logs.clear();
+        site.play(20s);
+        site.play(10min, site.unread());
+        site.play(1min, site.busy());
+        HW_CONTAINS(site.skipped().summary, "at least 360 messages");
+    }
+
+    void recreatingTheTopicDoesNotEndTheDoubt() {
+        Site site;
+        site.stall(site.unread());
+        site.kafka.groups.remove("g");
+        site.play(20s);
+        site.play(1min, site.busy());
+        site.kafka.logs.clear();
+        site.play(3min, site.busy(), [&site] { QVERIFY(!site.isComplete()); });
+        HW_CONTAINS(site.skipped().nextStep, "If not, send the data again from its origin");
+    }
+
+    void aGroupThatIsBackOnAQuietTopicNeedNotCommitToBeDoubted() {
+        Site site;
+        site.stall(site.unread());
+        site.kafka.groups.remove("g");
+        site.play(20s);
+        site.group().subscribes = QStringList{"t"};
+        site.play(50s);
+        QVERIFY(!site.opened.contains("group.may_have_skipped"));
+        site.play(1min);
+        QCOMPARE(site.verdict("g"), "no_offsets may_have_skipped");
     }
 
     void aGroupThatNoBrokerListsForAWhileIsNotDeleted() {
