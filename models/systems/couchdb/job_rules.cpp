@@ -309,9 +309,10 @@ Found idChanged(const JobView& view) {
                        .evidence =
                            facts.arg(change->serverChanged ? "the server's uuid changed" : "it was edited") +
                            " Changes between that checkpoint and the since_seq are never copied.",
-                       .advice = {"Check whether the old job had copied all that lies before the since_seq. If "
-                                  "not, it must run without since_seq.",
-                                  Repair::Reset},
+                       .advice = {{},
+                                  Repair::Reset,
+                                  "The job must run without its since_seq. If the old job had copied all that lies "
+                                  "before it, let the job run instead."},
                        .cause = "since_seq"};
     const QString predicate = "has a new id, so it starts from 0";
     if (change->serverChanged)

@@ -22,7 +22,10 @@ class ReplicationRulesTest : public Suite {
         qint64 missing = 20;
         bool checkpoints = true;
         bool writes = true;
+        QString id = "id";
+        std::optional<couchdb::SinceSeq> since;
         QString state;
+        QString summary;
         QString rules;
 
         /// The source gains `made` changes at each 5 s poll, and the job passes up to `copied`.
@@ -47,7 +50,7 @@ class ReplicationRulesTest : public Suite {
             couchdb::Reading reading;
             reading.list.jobs << couchdb::Job{.key = "j",
                                               .documentId = "j",
-                                              .replicationId = "id",
+                                              .replicationId = id,
                                               .phase = couchdb::Job::Phase::Running,
                                               .run = "1",
                                               .through = at(through),
@@ -60,7 +63,7 @@ class ReplicationRulesTest : public Suite {
             reading.probes["j"] = {couchdb::DatabaseInfo{at(head)},
                                    couchdb::DatabaseInfo{at(1)},
                                    head - through,
-                                   {"id", now, end(checkpointed), end(checkpointed - targetLag), {}, true}};
+                                   {id, now, end(checkpointed), end(checkpointed - targetLag), since, true}};
             if (tracker.toConfirm().contains("j"))
                 reading.verifications["j"] = {
                     .stage = couchdb::Verification::Stage::Finished, .started = now, .missing = missing};
@@ -68,6 +71,7 @@ class ReplicationRulesTest : public Suite {
             QStringList open;
             for (const Finding& finding : verdict.findings)
                 open << (finding.ended ? QString() : finding.rule.section('.', 1));
+            summary = verdict.findings.value(0).diagnosis.summary;
             state = verdict.update.pipelines.first().state;
             rules = open.join(' ').simplified();
             everFound = everFound || !open.isEmpty();
@@ -154,6 +158,19 @@ private slots:
         story.play(5s, 0, 0);
         QCOMPARE(story.state, "caught_up");
         QVERIFY(!story.everFound);
+    }
+
+    void aJobWithANewIdIsNotSaidToStartFromZeroIfItHasASinceSeq() {
+        for (const bool hasSinceSeq : {false, true}) {
+            Story story;
+            story.play(1min, 0, 0);
+            story.id = "other";
+            if (hasSinceSeq)
+                story.since = couchdb::SinceSeq{couchdb::Sequence::parse(story.head).value()};
+            story.play(1min, 0, 0);
+            QCOMPARE(story.rules, "id_changed");
+            HW_CONTAINS(story.summary, hasSinceSeq ? "starts from its since_seq" : "starts from 0");
+        }
     }
 
     void aBurstThatDrainsIsNotFallingBehind() {
