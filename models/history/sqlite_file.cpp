@@ -17,16 +17,17 @@ bool needsRollback(const QString& path) {
     return QFileInfo(path + "-journal").size() > 0 && QFileInfo(path).isWritable();
 }
 
-QSqlDatabase newConnection() {
-    // Qt 6.4 sets up its drivers without a lock. If two threads do that at once, the program never exits.
-    [[maybe_unused]] static const bool driversAreSetUp = QSqlDatabase::isDriverAvailable("QSQLITE");
-    return QSqlDatabase::addDatabase("QSQLITE", QUuid::createUuid().toString());
+/// Must come before any connection. Qt 6.4 sets up its drivers at their first use, without a lock,
+/// and if two threads do that at once the program never exits.
+bool hasSqliteDriver() {
+    static const bool available = QSqlDatabase::isDriverAvailable("QSQLITE");
+    return available;
 }
 
 } // namespace
 
 SqliteFile::SqliteFile(const QString& path, Access access)
-    : m_path(path), m_access(access), m_sql(newConnection()) {
+    : m_path(path), m_access(access), m_sql(QSqlDatabase::addDatabase("QSQLITE", QUuid::createUuid().toString())) {
     m_sql.setDatabaseName(path.isEmpty() ? ":memory:" : QFileInfo(path).absoluteFilePath());
     // A writer must not keep polling waiting for a reader; its queue is tried again.
     m_sql.setConnectOptions(writable()            ? "QSQLITE_BUSY_TIMEOUT=500"
@@ -62,7 +63,7 @@ SqliteFile::~SqliteFile() {
 }
 
 Result<std::unique_ptr<SqliteFile>> SqliteFile::open(const QString& path, Access access) {
-    if (!QSqlDatabase::isDriverAvailable("QSQLITE"))
+    if (!hasSqliteDriver())
         return fail(Failure::Kind::Storage, "Qt's SQLite plugin is not installed");
     if (!path.isEmpty()) {
         const QFileInfo file(path);
