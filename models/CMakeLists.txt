@@ -1,7 +1,8 @@
 highwater_headers(hw_model_headers
   USES Qt6::Core Qt6::Network tl::expected QCoro6::Coro QCoro6::Core QCoro6::Network
   HEADERS <QCoreApplication> <QCoroTask> <QCryptographicHash> <QDateTime> <QFileInfo> <QFutureWatcher> <QJsonArray>
-    <QJsonDocument> <QNetworkReply> <QRegularExpression> <QTimer> <QUrlQuery> core/worker.h source/system.h)
+    <QJsonDocument> <QNetworkReply> <QRegularExpression> <QTimer> <QUrlQuery> board/board.h board/system_models.h
+    clients/http/session.h core/worker.h source/system.h)
 
 highwater_library(hw_core core text clients/http clients/jolokia clients/kafka clients/pgwire clients/prometheus
   source HOT

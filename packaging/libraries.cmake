@@ -21,15 +21,31 @@ function(highwater_use_headers target headers)
   endif()
 endfunction()
 
+# Adds moc's code for those headers to the target's own unit. AUTOMOC would make that a second unit, and would have
+# moc read all of Qt's headers for each class.
+add_custom_target(mocs)
+function(highwater_moc target)
+  qt_wrap_cpp(generated ${ARGN} OPTIONS --no-notes)
+  target_sources(${target} PRIVATE ${generated})
+  set_target_properties(${target} PROPERTIES AUTOMOC OFF)
+  add_custom_target(${target}_mocs DEPENDS ${generated})
+  add_dependencies(${target} ${target}_mocs)
+  add_dependencies(mocs ${target}_mocs)
+endfunction()
+
 # highwater_library(NAME FOLDERS... [HOT] HEADERS name [USES targets...]) makes one library of the sources in those
 # folders. HOT marks one that is worth optimising fully.
 function(highwater_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg HOT HEADERS USES)
   add_library(${name} STATIC)
+  set(sources)
   foreach(folder IN LISTS arg_UNPARSED_ARGUMENTS)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-    target_sources(${name} PRIVATE ${sources})
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    list(APPEND sources ${found})
   endforeach()
+  target_sources(${name} PRIVATE ${sources})
+  list(FILTER sources INCLUDE REGEX "\\.h$")
+  highwater_moc(${name} ${sources})
   target_link_libraries(${name} PUBLIC ${arg_USES})
   highwater_use_headers(${name} ${arg_HEADERS})
   # From version 13, GCC refuses a precompiled header that was made at another level of optimisation.

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/commands/options.h"
-
 namespace hw::app {
+
+struct Options;
 
 /// The `WindowCommand`. It makes the application object.
 int runWindow(const Options& options, char** argv);
