@@ -22,11 +22,14 @@ function(highwater_use_headers target headers)
 endfunction()
 
 # Adds moc's code for those headers to the target's own unit. AUTOMOC would make that a second unit, and would have
-# moc read all of Qt's headers for each class.
+# moc read all of Qt's headers for each class. clang-tidy is kept out of that code, which renames signals' parameters.
 add_custom_target(mocs)
 function(highwater_moc target)
   qt_wrap_cpp(generated ${ARGN} OPTIONS --no-notes)
-  target_sources(${target} PRIVATE ${generated})
+  list(TRANSFORM generated REPLACE "^.+$" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+  string(CONCAT includes "" ${includes})
+  file(CONFIGURE OUTPUT ${target}_mocs.cpp CONTENT "#ifndef __clang_analyzer__\n${includes}#endif\n")
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}_mocs.cpp)
   set_target_properties(${target} PROPERTIES AUTOMOC OFF)
   add_custom_target(${target}_mocs DEPENDS ${generated})
   add_dependencies(${target} ${target}_mocs)
