@@ -73,13 +73,14 @@ void Block::write(SqliteFile& database) const {
 }
 
 void Block::decode(const QByteArray& chunk, Trace& trace) const {
-    const std::vector<chunk::Entry> entries = chunk::read(chunk, times.size());
-    trace.resize(trace.size() + std::ssize(entries));
-    std::ranges::transform(entries, trace.end() - std::ssize(entries), [this](const chunk::Entry& entry) {
-        const auto* integer = std::get_if<qint64>(&entry.value);
-        return Point{times[entry.index], entry.number(), entry.afterGap, false,
-                     integer ? std::optional(*integer) : std::nullopt};
-    });
+    chunk::Reader reader(chunk, times.size());
+    while (const std::optional<chunk::Entry> entry = reader.next()) {
+        const auto* integer = std::get_if<qint64>(&entry->value);
+        trace.append({.time = times[entry->index],
+                      .value = entry->number(),
+                      .afterGap = entry->afterGap,
+                      .exact = integer ? std::optional(*integer) : std::nullopt});
+    }
 }
 
 Block Block::rewritten(SqliteFile& database, const std::function<Trace(const Trace&)>& change) const {

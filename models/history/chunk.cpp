@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <optional>
 
 namespace hw::chunk {
 namespace {
@@ -54,45 +53,6 @@ void advance(Context& context, quint64 bits) {
     context.previous = bits;
     ++context.nextIndex;
 }
-
-class BitReader {
-public:
-    explicit BitReader(const QByteArray& bytes) : m_bytes(bytes), m_end(bytes.size() * 8) {
-        // The last set bit marks the end.
-        m_end -= bytes.isEmpty() ? 0 : std::countr_zero(static_cast<std::uint8_t>(bytes.back())) + 1;
-    }
-
-    bool more() const { return m_at < m_end; }
-    bool overrun() const { return m_at > m_end; }
-
-    quint64 take(int count) {
-        constexpr int word = 64;
-        if (count == 0 || count > word - 8 || m_at + word > m_end)
-            return takeByteByByte(count);
-        const quint64 ahead = qFromBigEndian<quint64>(m_bytes.constData() + m_at / 8) << (m_at % 8);
-        m_at += count;
-        return ahead >> (word - count);
-    }
-    std::uint8_t takeSmall(int count) { return static_cast<std::uint8_t>(take(count)); }
-
-private:
-    quint64 takeByteByByte(int count) {
-        quint64 bits = 0;
-        while (count > 0) {
-            const int left = 8 - static_cast<int>(m_at % 8);
-            const int taken = std::min(count, left);
-            const unsigned byte = m_at < m_end ? static_cast<std::uint8_t>(m_bytes[m_at / 8]) : 0U;
-            bits = bits << taken | (byte >> (left - taken) & ((1U << taken) - 1));
-            m_at += taken;
-            count -= taken;
-        }
-        return bits;
-    }
-
-    const QByteArray& m_bytes;
-    qsizetype m_end;
-    qsizetype m_at = 0;
-};
 
 } // namespace
 
@@ -154,40 +114,85 @@ QByteArray Writer::bytes() const {
     return QByteArrayView(ended.m_bytes).toByteArray();
 }
 
-std::vector<Entry> read(const QByteArray& bytes, quint64 limit) {
-    std::vector<Entry> entries;
-    entries.reserve(std::min<quint64>(limit, 8 * bytes.size()));
-    Context context;
+Reader::Reader(const QByteArray& bytes, quint64 limit) : m_bytes(bytes), m_limit(limit), m_end(bytes.size() * 8) {
+    // The last set bit marks the end.
+    m_end -= bytes.isEmpty() ? 0 : std::countr_zero(static_cast<std::uint8_t>(bytes.back())) + 1;
+}
+
+quint64 Reader::takeByteByByte(int count) {
+    quint64 bits = 0;
+    while (count > 0) {
+        const int left = 8 - static_cast<int>(m_at % 8);
+        const int taken = std::min(count, left);
+        const unsigned byte = m_at < m_end ? static_cast<std::uint8_t>(m_bytes.at(m_at / 8)) : 0U;
+        bits = bits << taken | (byte >> (left - taken) & ((1U << taken) - 1));
+        m_at += taken;
+        count -= taken;
+    }
+    return bits;
+}
+
+inline quint64 Reader::take(int count) {
+    constexpr int word = 64;
+    if (count == 0 || count > word - 8 || m_at + word > m_end)
+        return takeByteByByte(count);
+    const quint64 ahead = qFromBigEndian<quint64>(m_bytes.constData() + (m_at >> 3)) << (m_at & 7);
+    m_at += count;
+    return ahead >> (word - count);
+}
+
+inline int Reader::takeKind() {
+    const int ones = std::countl_one(static_cast<std::uint8_t>(take(3) << 5));
+    // Fewer than three ones end with a zero, and what follows that is not part of the kind.
+    m_at -= std::max(0, 2 - ones);
+    return ones;
+}
+
+bool Reader::takeJump() {
+    const bool gap = take(1) == 1;
+    enter(m_context, static_cast<Mode>(take(2)));
+    int digits = 0;
+    while (digits < 33 && take(1) == 0)
+        ++digits;
+    m_context.nextIndex += (quint64{1} << digits | take(digits)) - 1;
+    return gap;
+}
+
+std::optional<Entry> Reader::next() {
+    Context& context = m_context;
     bool afterGap = false;
-    for (BitReader reader(bytes); reader.more() && entries.size() < mostEntries;) {
-        int ones = 0;
-        while (ones < 3 && reader.take(1) == 1)
-            ++ones;
-        if (ones == 3) {
-            afterGap = reader.take(1) == 1;
-            enter(context, static_cast<Mode>(reader.take(2)));
-            int digits = 0;
-            while (digits < 33 && reader.take(1) == 0)
-                ++digits;
-            context.nextIndex += (quint64{1} << digits | reader.take(digits)) - 1;
+    while (m_at < m_end && m_entries < mostEntries) {
+        const int kind = takeKind();
+        if (kind == 3) {
+            afterGap = takeJump();
             continue;
         }
-        if (ones == 2) {
-            context.width = static_cast<std::uint8_t>(reader.take(6) + 1);
-            context.shift = reader.takeSmall(context.mode == Mode::Float ? 6 : 0);
+        if (kind == 2) {
+            context.width = static_cast<std::uint8_t>(take(6) + 1);
+            context.shift = context.mode == Mode::Float ? static_cast<std::uint8_t>(take(6)) : 0;
         }
-        const quint64 difference = ones == 0 ? 0 : reader.take(context.width) << context.shift;
+        const quint64 difference = kind == 0 ? 0 : take(context.width) << context.shift;
         const quint64 bits = context.mode == Mode::Float
                                  ? context.previous ^ difference
                                  : context.previous + context.step + ((difference >> 1) ^ (0 - (difference & 1)));
-        if (reader.overrun() || context.nextIndex >= limit)
+        if (m_at > m_end || context.nextIndex >= m_limit)
             break;
-        Entry& entry = entries.emplace_back(Entry{static_cast<quint32>(context.nextIndex),
-                                                  std::exchange(afterGap, false), static_cast<qint64>(bits)});
-        if (context.mode != Mode::Integer)
-            entry.value = doubleFrom(bits, context.mode);
+        const auto index = static_cast<quint32>(context.nextIndex);
         advance(context, bits);
+        ++m_entries;
+        if (context.mode == Mode::Integer)
+            return Entry{index, afterGap, static_cast<qint64>(bits)};
+        return Entry{index, afterGap, doubleFrom(bits, context.mode)};
     }
+    return std::nullopt;
+}
+
+std::vector<Entry> read(const QByteArray& bytes, quint64 limit) {
+    std::vector<Entry> entries;
+    entries.reserve(std::min<quint64>(limit, 8 * bytes.size()));
+    Reader reader(bytes, limit);
+    while (const std::optional<Entry> entry = reader.next())
+        entries.push_back(*entry);
     return entries;
 }
 

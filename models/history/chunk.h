@@ -2,6 +2,7 @@
 
 #include <QByteArray>
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -50,8 +51,33 @@ private:
 
 inline constexpr size_t mostEntries = 2'000'000;
 
-/// The entries whose index is below `limit`, up to `mostEntries` of them. Damaged bytes give wrong or fewer
+/// Gives the entries whose index is below `limit`, up to `mostEntries` of them. Damaged bytes give wrong or fewer
 /// entries, and nothing worse.
+class Reader {
+public:
+    Reader(const QByteArray& bytes, quint64 limit);
+
+    /// Nothing at the end, after which it must not be asked again.
+    std::optional<Entry> next();
+
+private:
+    /// Which kind of item comes next: the count of its leading ones, up to three.
+    int takeKind();
+    /// Reads the item that skips polls, marks a gap or changes the mode. Returns whether it marks a gap.
+    bool takeJump();
+    quint64 take(int count);
+    quint64 takeByteByByte(int count);
+
+    QByteArray m_bytes;
+    quint64 m_limit;
+    /// In bits.
+    qsizetype m_end;
+    qsizetype m_at = 0;
+    size_t m_entries = 0;
+    Context m_context;
+};
+
+/// All that a Reader gives.
 std::vector<Entry> read(const QByteArray& bytes, quint64 limit);
 
 } // namespace hw::chunk

@@ -1,43 +1,85 @@
 #include "models/history/extremes.h"
 
+#include <QVarLengthArray>
+
 #include <algorithm>
-#include <array>
 
 namespace hw {
+namespace {
 
-Trace keepExtremes(const Trace& samples, Duration bucket, bool ends) {
-    const auto below = [](const Point& a, const Point& b) {
-        return std::tie(a.value, a.exact) < std::tie(b.value, b.exact);
-    };
-    Trace kept;
-    for (const Point *first = samples.constData(), *const end = first + samples.size(); first != end;) {
-        const Instant next = first->time - first->time.time_since_epoch() % bucket + bucket;
-        const Point* last = std::find_if(first + 1, end, [next](const Point& each) { return each.time >= next; });
-        const auto [least, greatest] = std::minmax_element(first, last, below);
-        std::array<const Point*, 8> picks{};
-        picks.fill(least);
-        picks[1] = greatest;
-        if (ends || kept.isEmpty() || first->afterGap)
-            picks[2] = first;
-        if (ends || last == end || last->afterGap)
-            picks[3] = last - 1;
-        for (const Point* each = first + 1; each != last; ++each) {
-            if (!each->afterGap)
-                continue;
-            const size_t at = picks[4] == picks[5] ? 4 : 6;
-            picks.at(at) = each - 1;
-            picks.at(at + 1) = each;
-        }
+bool below(const Point& a, const Point& b) {
+    return a.value == b.value ? a.exact < b.exact : a.value < b.value;
+}
+
+/// What one pass over a bucket finds.
+struct Bucket {
+    const Point* first = nullptr;
+    /// The first sample that is not in it.
+    const Point* end = nullptr;
+    /// Of equal samples, the earliest is the least and the latest is the greatest.
+    const Point* least = nullptr;
+    const Point* greatest = nullptr;
+    /// The samples that end its first and last gap, if it has any after its first sample.
+    const Point* afterFirstGap = nullptr;
+    const Point* afterLastGap = nullptr;
+};
+
+/// The bucket that holds the first of `samples`.
+Bucket firstBucket(std::span<const Point> samples, Duration length) {
+    const Point* first = samples.data();
+    const Instant next = first->time - first->time.time_since_epoch() % length + length;
+    Bucket bucket{.first = first, .end = first + 1, .least = first, .greatest = first};
+    for (const Point& point : samples.subspan(1)) {
+        if (point.time >= next)
+            break;
+        ++bucket.end;
+        if (below(point, *bucket.least))
+            bucket.least = &point;
+        if (!below(point, *bucket.greatest))
+            bucket.greatest = &point;
+        if (!point.afterGap)
+            continue;
+        if (!bucket.afterFirstGap)
+            bucket.afterFirstGap = &point;
+        bucket.afterLastGap = &point;
+    }
+    return bucket;
+}
+
+/// Appends its extremes, both sides of its first and last gap, and those of its ends that are asked for.
+void keep(const Bucket& bucket, bool withFirst, bool withLast, Trace& kept) {
+    QVarLengthArray<const Point*, 8> picks;
+    if (withFirst)
+        picks << bucket.first;
+    picks << std::min(bucket.least, bucket.greatest) << std::max(bucket.least, bucket.greatest);
+    if (withLast)
+        picks << bucket.end - 1;
+    if (bucket.afterFirstGap) {
+        picks << bucket.afterFirstGap - 1 << bucket.afterFirstGap << bucket.afterLastGap - 1 << bucket.afterLastGap;
         std::ranges::sort(picks);
+    }
+
+    const Point* unseen = bucket.first;
+    for (const Point* point : std::as_const(picks)) {
+        if (point < unseen)
+            continue;
         // A gap between two picks is carried by the later one.
-        for (const Point* pick : picks) {
-            if (pick < first)
-                continue;
-            kept.emplaceBack(*pick).afterGap =
-                std::any_of(first, pick + 1, [](const Point& each) { return each.afterGap; });
-            first = pick + 1;
-        }
-        first = last;
+        const bool passedGap = bucket.afterFirstGap && std::ranges::any_of(unseen, point, &Point::afterGap);
+        kept.emplaceBack(*point).afterGap = point->afterGap || passedGap;
+        unseen = point + 1;
+    }
+}
+
+} // namespace
+
+Trace keepExtremes(std::span<const Point> samples, Duration bucketLength, bool ends) {
+    Trace kept;
+    while (!samples.empty()) {
+        const Bucket bucket = firstBucket(samples, bucketLength);
+        samples = samples.subspan(bucket.end - bucket.first);
+        const bool startsRun = kept.isEmpty() || bucket.first->afterGap;
+        const bool endsRun = samples.empty() || samples.front().afterGap;
+        keep(bucket, ends || startsRun, ends || endsRun, kept);
     }
     return kept;
 }

@@ -29,7 +29,8 @@ void putInOrder(Trace& samples) {
 Trace decimated(const Trace& samples, TimeRange range, int buckets) {
     const auto first = std::ranges::lower_bound(samples, range.from, {}, &Point::time);
     const auto end = std::max(first, std::ranges::upper_bound(samples, range.to, {}, &Point::time));
-    Trace trace = keepExtremes({first, end}, std::max(1ms, range.length() / std::max(1, buckets)), true);
+    Trace trace = keepExtremes(std::span(samples).subspan(first - samples.begin(), end - first),
+                               std::max(1ms, range.length() / std::max(1, buckets)), true);
     if (first != samples.begin() && first != samples.end() && !first->afterGap)
         trace.prepend(*std::prev(first));
     if (!trace.isEmpty() && end != samples.end() && !end->afterGap)
