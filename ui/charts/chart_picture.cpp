@@ -69,6 +69,7 @@ void ChartPicture::paint(QPainter& painter) const {
     }
     painter.drawPicture(0, 0, m_frame);
     painter.save();
+    paintEvents(painter);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setClipRect(m_plot.adjusted(0, -Plotter::bleed, 0, Plotter::bleed));
     for (const Stroke& stroke : m_lines) {
@@ -108,7 +109,7 @@ ChartPicture::ChartPicture(Canvas canvas, const ChartSpec& spec, ChartData data,
     m_plot.setLeft(Theme::padding + labelWidth + 8);
     const Axis across = timeAxis(m_data.range, std::clamp(m_plot.width() / 72, 2, 10), zone);
     drawAxes(painter, across, up, theme);
-    drawEvents(painter, spec.labelsEvents, theme);
+    placeEvents(painter, spec.labelsEvents, theme);
     m_lines = lines.strokes(m_plot, across, up, {spec.lines, m_data.traces, canvas.pixelRatio}, theme);
 }
 
@@ -128,26 +129,38 @@ void ChartPicture::drawAxes(QPainter& painter, const Axis& across, const Axis& u
     }
 }
 
-void ChartPicture::drawEvents(QPainter& painter, bool labelled, const Theme& theme) const {
+void ChartPicture::placeEvents(QPainter& painter, bool labelled, const Theme& theme) {
+    constexpr int labelGap = 7;
     // Where labels would collide the earlier one is shown, since it is more often the cause.
     double usedUpTo = m_plot.left();
     double lastX = 0;
-    for (const Marker& marker : m_data.markers) {
+    for (const Marker& marker : std::as_const(m_data.markers)) {
         const double x = std::round(xOf(marker.time)) + 0.5;
         if (!m_data.range.contains(marker.time) || (x - lastX < 3 && marker.severity != Health::Critical))
             continue;
         lastX = x;
-        painter.setPen(
-            QPen(marker.severity ? theme.colour(*marker.severity) : theme.colours().muted, 1, Qt::DotLine));
-        painter.drawLine(QPointF(x, m_plot.top() - (marker.severity ? 0 : 12)), QPointF(x, m_plot.bottom()));
-        if (marker.severity)
-            theme.paintMark(painter, QPointF(x, m_plot.top() - 7), *marker.severity, 6);
+        const QColor colour = marker.severity ? theme.colour(*marker.severity) : theme.colours().muted;
+        m_events << EventLine{.x = x, .colour = colour, .severity = marker.severity};
+
+        const double room = x - labelGap - std::exchange(usedUpTo, x + 6);
+        if (!labelled || room <= 0)
+            continue;
         const QString label = plainLine(marker.label);
-        const double width = painter.fontMetrics().horizontalAdvance(label) + 7;
-        const double left = x - width;
-        if (labelled && left > usedUpTo)
-            painter.drawText(QPointF(left, m_plot.top() - 4), label);
-        usedUpTo = x + 6;
+        const double width = painter.fontMetrics().horizontalAdvance(label);
+        if (width < room) {
+            painter.setPen(colour);
+            painter.drawText(QPointF(x - labelGap - width, m_plot.top() - 4), label);
+        }
+    }
+}
+
+void ChartPicture::paintEvents(QPainter& painter) const {
+    for (const EventLine& event : m_events) {
+        const int top = m_plot.top() - (event.severity ? 0 : 12);
+        painter.setPen(QPen(event.colour, 1, Qt::DotLine));
+        painter.drawLine(QPointF(event.x, top), QPointF(event.x, m_plot.bottom()));
+        if (event.severity)
+            paintHealthShape(painter, QPointF(event.x, m_plot.top() - 7), *event.severity, event.colour, 6);
     }
 }
 

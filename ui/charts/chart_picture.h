@@ -43,12 +43,21 @@ public:
     const QList<QRect>& timeLabels() const { return m_timeLabels; }
 
 private:
+    struct EventLine {
+        double x = 0;
+        QColor colour;
+        std::optional<Health> severity;
+    };
+
     void drawAxes(QPainter& painter, const Axis& across, const Axis& up, const Theme& theme);
-    void drawEvents(QPainter& painter, bool labelled, const Theme& theme) const;
+    /// Draws the labels, and leaves the rest in `m_events`.
+    void placeEvents(QPainter& painter, bool labelled, const Theme& theme);
+    void paintEvents(QPainter& painter) const;
 
     Canvas m_canvas;
-    /// All but the lines.
+    /// All but the events and the lines, which are so many that a QPicture would slow them.
     QPicture m_frame;
+    QList<EventLine> m_events;
     QList<Stroke> m_lines;
     QImage m_image;
     QRect m_plot;

@@ -114,12 +114,16 @@ const Lettering& Theme::lettering(Face face) const {
 }
 
 void Theme::paintMark(QPainter& painter, QPointF centre, Health health, qreal size) const {
+    paintHealthShape(painter, centre, health, colour(health), size);
+}
+
+void paintHealthShape(QPainter& painter, QPointF centre, Health health, const QColor& colour, qreal size) {
     const qreal half = size / 2;
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.translate(centre);
     painter.setPen(Qt::NoPen);
-    painter.setBrush(colour(health));
+    painter.setBrush(colour);
     if (health == Health::Ok) {
         painter.drawEllipse(QPointF(), half * 0.9, half * 0.9);
     } else if (health == Health::Warning) {
@@ -128,7 +132,7 @@ void Theme::paintMark(QPainter& painter, QPointF centre, Health health, qreal si
         painter.drawPolygon(QPolygonF({{0, -half * 1.25}, {half * 1.25, 0}, {0, half * 1.25}, {-half * 1.25, 0}}));
     } else {
         painter.setBrush(Qt::NoBrush);
-        painter.setPen(QPen(colour(health), size / 7));
+        painter.setPen(QPen(colour, size / 7));
         painter.drawEllipse(QPointF(), half * 0.8, half * 0.8);
     }
     painter.restore();

@@ -26,6 +26,9 @@ struct BoxColours {
 /// A card's shape. Only the corners are smoothed, since at 4K one smooth outline takes milliseconds.
 void paintRoundedBox(QPainter& painter, const QRect& rect, const BoxColours& colours);
 
+/// Status has a shape as well as a colour: a dot, a triangle, a diamond, or a ring for unknown.
+void paintHealthShape(QPainter& painter, QPointF centre, Health health, const QColor& colour, qreal size);
+
 /// Every colour, font and spacing of the interface.
 class Theme : public QObject {
     Q_OBJECT
@@ -60,7 +63,7 @@ public:
     /// For text that changes often.
     const Lettering& lettering(Face face) const;
 
-    /// Status has a shape as well as a colour: a dot, a triangle, a diamond, or a ring for unknown.
+    /// That health's shape, in its colour.
     void paintMark(QPainter& painter, QPointF centre, Health health, qreal size = 10) const;
     void paintCard(QPainter& painter, const QRect& rect, const QColor& fill, bool focused = false) const;
 

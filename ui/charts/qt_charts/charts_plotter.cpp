@@ -5,6 +5,7 @@
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QGraphicsScene>
+#include <QGraphicsTextItem>
 #include <QLineSeries>
 #include <QPainter>
 #include <QValueAxis>
@@ -30,6 +31,11 @@ ChartsPlotter::ChartsPlotter()
     m_chart->addSeries(m_series);
     m_series->attachAxis(m_across);
     m_series->attachAxis(m_up);
+    // The hidden axes' empty titles would be laid out and painted with every run.
+    for (QGraphicsItem* item : m_scene->items()) {
+        if (item->type() == QGraphicsTextItem::Type)
+            item->hide();
+    }
 }
 
 ChartsPlotter::~ChartsPlotter() = default;
