@@ -33,7 +33,7 @@ FactSheet::Facts payloadOf(const debezium::Notification& notification, Zone zone
     for (const auto& [key, value] : notification.data.entries())
         facts.emplaceBack(key, value);
     facts.emplaceBack("read from", notification.channelNames().join(", "));
-    facts.emplaceBack("raw", QString::fromUtf8(notification.raw));
+    facts.emplaceBack("raw", QString::fromUtf8(notification.payload()));
     return facts;
 }
 

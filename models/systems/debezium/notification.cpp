@@ -1,12 +1,10 @@
 #include "models/systems/debezium/notification.h"
 
-#include "models/core/codec.h"
 #include "models/core/per_thread.h"
 #include "models/text/json.h"
 #include "models/text/redaction.h"
 #include "models/text/wording.h"
 
-#include <QCryptographicHash>
 #include <QRegularExpression>
 
 #include <algorithm>
@@ -23,10 +21,11 @@ QString withoutSecrets(const QString& value) {
 }
 
 /// Types, keys, ids and table names repeat from one notification to the next, so equal ones share their memory.
-QString pooled(const QString& text) {
+template <class Text>
+Text pooled(const Text& text) {
     constexpr size_t slotCount = 1024;
-    static const PerThread<std::array<QString, slotCount>> recent;
-    QString& slot = recent.here().at(qHash(text) % slotCount);
+    static const PerThread<std::array<Text, slotCount>> recent;
+    Text& slot = recent.here().at(qHash(text) % slotCount);
     if (slot != text)
         slot = text;
     return slot;
@@ -41,7 +40,7 @@ void addData(const QString& key, const QString& value, QMap<QString, QString>& e
 }
 
 /// The payload as it came, with the short form in place of `list` if that is long.
-QByteArray rawText(QString payload, const QString& list, const Notification& notification) {
+QString payloadText(QString payload, const QString& list, const Notification& notification) {
     constexpr qsizetype longestRaw = 8000;
     if (!notification.longList.isEmpty()) {
         // A search for all of a long text is slow. JSON changes its length only if a name has a quote in it.
@@ -55,7 +54,23 @@ QByteArray rawText(QString payload, const QString& list, const Notification& not
     if (std::ranges::any_of(notification.data.entries(), masked, &AdditionalData::Entry::value) ||
         masked(notification.id) || payload.contains(suspect))
         payload = redactedByForm(payload);
-    return codec::compactUtf8(payload.left(longestRaw));
+    return payload.left(longestRaw);
+}
+
+/// UTF-8 has no use for this byte or those above it, so they can mark a form's blanks.
+constexpr int firstBlank = 0xf5;
+
+/// Calls `use` with each blank and the value that it stands for.
+void forEachBlank(const Notification& notification, const std::function<void(char, const QString&)>& use) {
+    int blank = firstBlank;
+    const auto offer = [&](const QString& value) {
+        if (blank <= 0xff)
+            use(static_cast<char>(blank++), value);
+    };
+    offer(notification.time ? QString::number(unixMs(*notification.time)) : QString());
+    offer(notification.id);
+    for (const AdditionalData::Entry& entry : notification.data.entries())
+        offer(entry.value);
 }
 
 std::optional<Instant> plausibleTime(std::optional<qint64> milliseconds) {
@@ -123,8 +138,8 @@ std::optional<Notification> Notification::fromJson(const QJsonObject& object) {
     notification.data = AdditionalData(entries);
     notification.time = timeOf(object["timestamp"]);
     notification.shortenList();
-    notification.raw =
-        rawText(QString::fromUtf8(compactJson(object)), data.value("data_collections").toString(), notification);
+    notification.setPayload(payloadText(QString::fromUtf8(compactJson(object)),
+                                        data.value("data_collections").toString(), notification));
     return notification;
 }
 
@@ -151,7 +166,7 @@ Result<Notification> Notification::fromLogLine(const QString& line) {
     notification.data = AdditionalData(entries);
     notification.time = plausibleTime(match.captured(5).toLongLong());
     notification.shortenList();
-    notification.raw = rawText(match.captured(), list, notification);
+    notification.setPayload(payloadText(match.captured(), list, notification));
     return notification;
 }
 
@@ -161,14 +176,19 @@ Notification::Snapshot Notification::snapshot() const {
     return aggregateType.startsWith("Initial", Qt::CaseInsensitive) ? Snapshot::Initial : Snapshot::Other;
 }
 
+bool Notification::hasLongList() const {
+    return data.value("data_collections").size() > longestList;
+}
+
 void Notification::shortenList() {
     constexpr qsizetype shown = 120;
-    const QString list = data.value("data_collections");
-    if (list.size() <= longestList)
+    if (!hasLongList())
         return;
+    const QString list = data.value("data_collections");
     longList = TableList::shared(list);
-    data.insert("data_collections",
-                pooled(list.left(shown) + QString("… (%1 in all)").arg(counted(longList.size(), "table"))));
+    data.insert(
+        "data_collections",
+        pooled<QString>(list.left(shown) + QString("… (%1 in all)").arg(counted(longList.size(), "table"))));
 }
 
 TableList Notification::tableList() const {
@@ -193,12 +213,12 @@ QStringList Notification::channelNames() const {
     return names;
 }
 
-QByteArray Notification::fingerprint() const {
+QUuid Notification::fingerprint() const {
     // Log lines before 2.6 have no id, so it counts only where there is no time to go by.
     QStringList parts{time ? QString::number(unixMs(*time)) : id, type, aggregateType};
     for (const auto& [key, value] : data.entries())
         parts << key << value;
-    return QCryptographicHash::hash(parts.join(QChar(0)).toUtf8(), QCryptographicHash::Md5);
+    return QUuid::createUuidV3(QUuid(), parts.join(QChar(0)));
 }
 
 QJsonObject Notification::toJson() const {
@@ -210,6 +230,26 @@ QJsonObject Notification::toJson() const {
             {"aggregate_type", aggregateType},
             {"additional_data", additional},
             {"timestamp", time ? QJsonValue(qint64{unixMs(*time)}) : QJsonValue()}};
+}
+
+QByteArray Notification::payload() const {
+    QByteArray text = form;
+    forEachBlank(*this, [&text](char blank, const QString& value) {
+        if (text.contains(blank))
+            text.replace(blank, value.toUtf8());
+    });
+    return text;
+}
+
+void Notification::setPayload(const QString& text) {
+    // A shorter value is often found by chance, which makes a form that no other notification shares.
+    constexpr qsizetype shortestBlanked = 3;
+    QByteArray blanked = text.toUtf8();
+    forEachBlank(*this, [&blanked](char blank, const QString& value) {
+        if (value.size() >= shortestBlanked)
+            blanked.replace(value.toUtf8(), QByteArrayView(&blank, 1));
+    });
+    form = pooled(QByteArray(blanked.constData(), blanked.size()));
 }
 
 bool harvestJson(const QJsonValue& value, QList<Notification>& found) {

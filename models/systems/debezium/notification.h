@@ -1,11 +1,13 @@
 #pragma once
 
 #include "models/core/clock.h"
+#include "models/core/codec.h"
 #include "models/core/result.h"
 #include "models/systems/debezium/additional_data.h"
 #include "models/systems/debezium/table_list.h"
 
 #include <QJsonObject>
+#include <QUuid>
 
 #include <optional>
 
@@ -22,14 +24,15 @@ struct Notification {
     AdditionalData data;
     /// Debezium 2.3 sends none.
     std::optional<Instant> time;
-    /// The payload as it came, less any schema. It is the largest part, hence UTF-8.
-    QByteArray raw;
+    /// The payload, with a blank for each value that the members above have. Many notifications share one form.
+    QByteArray form;
     int channels = 0;
     /// Its place among all that its source has read; it stays the same as duplicates are merged.
     qint64 serial = 0;
     /// What it is ordered by: its time, or else that of the one before it.
     Instant order;
-    /// A `data_collections` that is too long to keep each time. `data` and `raw` then have only its beginning.
+    /// A `data_collections` that is too long to keep each time. `data` and the payload then have only its
+    /// beginning.
     TableList longList;
     /// As it was read: the record before it on its channel was unreadable.
     bool followsUnreadable = false;
@@ -56,14 +59,28 @@ struct Notification {
     std::optional<qint64> number(const QString& key) const;
     QStringList channelNames() const;
     /// Equal for the same notification on different channels.
-    QByteArray fingerprint() const;
+    QUuid fingerprint() const;
     QJsonObject toJson() const;
+    /// As it came, less any schema and secrets, in UTF-8.
+    QByteArray payload() const;
+    /// To be called once `id`, `data` and `time` are set, and again if they change.
+    void setPayload(const QString& text);
+    /// Whether `data` has a `data_collections` that is too long to keep each time.
+    bool hasLongList() const;
     /// Moves a long `data_collections` to `longList`.
     void shortenList();
 
     bool operator==(const Notification&) const = default;
-    void fields(auto& field) {
-        field("id", id)("type", type)("aggregate", aggregateType)("data", data)("time", time)("raw", raw);
+    template <class Field>
+    void fields(Field& field) {
+        field("id", id)("type", type)("aggregate", aggregateType)("data", data)("time", time);
+        if constexpr (std::is_same_v<Field, codec::Reader>) {
+            QString text;
+            field("raw", text);
+            setPayload(text);
+        } else {
+            field("raw", payload());
+        }
         field("channels", channels)("serial", serial)("order", order)("after_gap", afterGap);
     }
 };

@@ -65,9 +65,11 @@ QList<Notification> notificationsOf(MemoryBatch batch) {
     // The first release kept every list whole.
     for (Notification& notification : batch.notifications) {
         const QString list = notification.data.value("data_collections");
-        notification.shortenList();
-        if (const QString shortened = notification.data.value("data_collections"); shortened != list)
-            notification.raw = codec::compactUtf8(QString::fromUtf8(notification.raw).replace(list, shortened));
+        if (notification.hasLongList()) {
+            QString payload = QString::fromUtf8(notification.payload());
+            notification.shortenList();
+            notification.setPayload(payload.replace(list, notification.data.value("data_collections")));
+        }
     }
     return batch.notifications;
 }

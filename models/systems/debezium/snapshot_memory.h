@@ -11,6 +11,7 @@ struct SnapshotMemory {
     /// By connector.
     QMap<QString, QList<Shortfall>> shortfalls;
 
+    /// The bytes of several memories, joined end to end, are those of one that has all their contents.
     QByteArray toBytes() const;
     /// Whatever is damaged is left out.
     static SnapshotMemory fromBytes(const QByteArray& bytes);

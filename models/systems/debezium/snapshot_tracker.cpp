@@ -50,7 +50,11 @@ void keepLast(QList<T>& list, qsizetype most) {
 } // namespace
 
 QByteArray SnapshotTracker::save() const {
-    return SnapshotMemory{m_timeline.all(), m_intake.sentSignals, m_shortfalls}.toBytes();
+    QByteArray bytes = SnapshotMemory{.sentSignals = m_intake.sentSignals, .shortfalls = m_shortfalls}.toBytes();
+    // One list of them all would be a copy of every notification.
+    for (const QString& connector : m_timeline.connectors())
+        bytes += SnapshotMemory{.notifications = m_timeline.notificationsOf(connector)}.toBytes();
+    return bytes;
 }
 
 void SnapshotTracker::restore(const QByteArray& memory) {

@@ -74,7 +74,7 @@ void Timeline::noteGap(int channels) {
 
 void Timeline::add(const QList<Notification>& notifications, Instant now) {
     // Without times, two runs under one id look alike, and only their number in one batch tells them apart.
-    QHash<QByteArray, int> repeats;
+    QHash<std::pair<QUuid, int>, int> repeats;
     for (Notification notification : notifications) {
         if (notification.followsUnreadable)
             noteGap(notification.channels);
@@ -84,18 +84,18 @@ void Timeline::add(const QList<Notification>& notifications, Instant now) {
         connector.gaps &= ~notification.channels;
         if (notification.time && connector.forgottenUpTo && *notification.time <= *connector.forgottenUpTo)
             continue;
-        QByteArray fingerprint = notification.fingerprint();
-        if (!notification.time)
-            fingerprint += QByteArray::number(repeats[fingerprint + QByteArray::number(notification.channels)]++);
-        if (const auto known = connector.known.find(fingerprint); known != connector.known.end()) {
+        const QUuid fingerprint = notification.fingerprint();
+        const Identity identity{fingerprint,
+                                notification.time ? 0 : repeats[{fingerprint, notification.channels}]++};
+        if (const auto known = connector.known.find(identity); known != connector.known.end()) {
             merge(notification, *known, connector);
             continue;
         }
         auto& list = connector.notifications;
         notification.serial = ++m_serial;
         notification.order = notification.time.value_or(list.isEmpty() ? now : list.constLast().order);
-        connector.known.insert(fingerprint, {notification.serial, notification.order, notification.channels,
-                                             !notification.id.isEmpty()});
+        connector.known.insert(
+            identity, {notification.serial, notification.order, notification.channels, !notification.id.isEmpty()});
         list << notification;
     }
     for (Connector& connector : m_connectors)
@@ -187,11 +187,9 @@ QList<Operation> Timeline::operations() {
     return all;
 }
 
-QList<Notification> Timeline::all() const {
-    QList<Notification> list;
-    for (const Connector& connector : m_connectors)
-        list << connector.notifications;
-    return list;
+QList<Notification> Timeline::notificationsOf(const QString& connector) const {
+    const auto found = m_connectors.constFind(connector);
+    return found == m_connectors.cend() ? QList<Notification>() : found->notifications;
 }
 
 QList<Notification> Timeline::others() const {

@@ -25,13 +25,16 @@ public:
     QList<Operation> operations();
     /// Notifications of something other than a snapshot.
     QList<Notification> others() const;
-    QList<Notification> all() const;
+    /// Oldest first.
+    QList<Notification> notificationsOf(const QString& connector) const;
     QStringList connectors() const { return m_connectors.keys(); }
     qsizetype size() const;
     std::optional<Instant> forgottenUpTo(const QString& connector) const;
     bool forgotSome() const { return m_forgotSome; }
 
 private:
+    /// A notification's fingerprint, and for one with no time, how many like it came before it in its batch.
+    using Identity = std::pair<QUuid, int>;
     struct Known {
         qint64 serial = 0;
         Instant order;
@@ -40,7 +43,7 @@ private:
     };
     struct Connector {
         QList<Notification> notifications;
-        QHash<QByteArray, Known> known;
+        QHash<Identity, Known> known;
         qsizetype sorted = 0;
         qsizetype grouped = 0;
         Grouper grouper;

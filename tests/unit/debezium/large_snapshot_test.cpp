@@ -85,7 +85,7 @@ private slots:
         QCOMPARE(tablesIn(operations[0], "scanned"), 298);
         QCOMPARE(tablesIn(operations[0], "removed"), 1);
         QCOMPARE(tablesIn(operations[0], "waiting"), 1);
-        HW_CONTAINS(QString::fromUtf8(notifications.first().raw), "(300 tables in all)");
+        HW_CONTAINS(QString::fromUtf8(notifications.first().payload()), "(300 tables in all)");
 
         debezium::Tracker restarted({});
         restarted.restore(tracker.save());

@@ -130,7 +130,7 @@ private slots:
             const debezium::Harvest harvest = scanner.take(true);
             QByteArrayList all{QByteArray::number(harvest.unreadableCount)};
             for (const auto& notification : harvest.notifications)
-                all << notification.fingerprint();
+                all << notification.fingerprint().toByteArray();
             return all;
         };
         for (qsizetype width = 40; width < 240; ++width) {
@@ -185,7 +185,7 @@ private slots:
         for (const QByteArray& frame :
              {""_ba, "\0\0\0\0\7"_ba, "\0\0\0\0{"_ba, "\0\0\0\0\0\0\0\0\7"_ba, "\0\0\0\0\0\0\0\2{"_ba}) {
             for (const QByteArray& payload :
-                 {avro, steps[0].raw, "{\"schemaId\":7,\"payload\":" + steps[0].raw + '}'}) {
+                 {avro, steps[0].payload(), "{\"schemaId\":7,\"payload\":" + steps[0].payload() + '}'}) {
                 const auto notification = debezium::parseRecordValue(frame + payload);
                 QVERIFY2(notification.has_value(), (frame + payload).toHex().constData());
                 QCOMPARE(notification->type + ' ' + notification->connector(), "STARTED shop");
@@ -275,6 +275,39 @@ private slots:
         QCOMPARE(count(), 0);
         write("connect.log", logLine(steps[3]) + logLine(steps[0]) + logLine(steps[1]));
         QCOMPARE(count(), 3);
+    }
+
+    void aPayloadComesBackAsItWasRead() {
+        const QStringList data{
+            "", "a=1790000000123, b=790, c=sig, d=signal-é", "k=100, l=1000, m=10000, n=7",
+            "a=aaa, b=bbb, c=ccc, d=ddd, e=eee, f=fff, g=ggg, h=hhh, i=iii, j=jjj, k=kkk, l=ÿÿÿ"};
+        for (const QString& entries : data) {
+            const QString payload = "{id='signal-é', aggregateType='Incremental Snapshot', type='IN_PROGRESS', "
+                                    "additionalData={" +
+                                    entries + "}, timestamp=1790000000123}";
+            const auto read = debezium::Notification::fromLogLine("[Notification Service]  " + payload).value();
+            QCOMPARE(read.payload(), payload.toUtf8());
+
+            const QByteArray stored = codec::encode(debezium::Operation{.notifications = {read}});
+            QVERIFY(stored.contains(payload.toUtf8()));
+            QVERIFY(codec::decode<debezium::Operation>(stored).value().notifications == QList{read});
+        }
+    }
+
+    void notificationsOfOneKindShareTheirForm() {
+        const auto progress = [](int key) {
+            return debezium::Notification::fromJson(
+                       {{"id", "signal"},
+                        {"aggregate_type", "Incremental Snapshot"},
+                        {"type", "IN_PROGRESS"},
+                        {"additional_data", QJsonObject{{"last", QString::number(key)}}},
+                        {"timestamp", qint64{1'790'000'000'000} + key}})
+                .value();
+        };
+        const debezium::Notification first = progress(1234);
+        const debezium::Notification second = progress(56789);
+        QVERIFY(first.form.isSharedWith(second.form));
+        QCOMPARE(second.payload(), compactJson(second.toJson()));
     }
 };
 

@@ -242,7 +242,7 @@ private slots:
         };
         const auto good = script("i SKIPPED; i SKIPPED");
         // The unreadable record is the newer one, though its partition comes first.
-        poll({{0, 0, start + 1s, {}, value}, {1, 0, start, {}, good[0].raw}});
+        poll({{0, 0, start + 1s, {}, value}, {1, 0, start, {}, good[0].payload()}});
         const Update blind = poll({});
         QCOMPARE(blind.health, Health::Warning);
         HW_CONTAINS(blind.unread.value(0).cause, reason);
@@ -254,7 +254,7 @@ private slots:
         QCOMPARE(covered.health, Health::Warning);
         QCOMPARE(covered.pipelines.value(0).health, Health::Ok);
 
-        const Update again = poll({{1, 1, start + 2s, {}, good[1].raw}});
+        const Update again = poll({{1, 1, start + 2s, {}, good[1].payload()}});
         QCOMPARE(again.health, Health::Ok);
         QCOMPARE(again.pipelines.value(0).health, Health::Ok);
     }

@@ -89,7 +89,7 @@ private slots:
         const auto textsIn = [](const QByteArray& memory) {
             QByteArrayList texts;
             for (const auto& notification : debezium::SnapshotMemory::fromBytes(memory).notifications)
-                texts << notification.raw;
+                texts << notification.payload();
             std::ranges::sort(texts, std::less());
             return texts;
         };
