@@ -72,25 +72,26 @@ void Block::write(SqliteFile& database) const {
     }
 }
 
-void Block::decode(const QByteArray& chunk, Trace& trace) const {
+void Block::decode(const QByteArray& chunk, std::vector<Point>& samples) const {
     chunk::Reader reader(chunk, times.size());
     while (const std::optional<chunk::Entry> entry = reader.next()) {
-        const auto* integer = std::get_if<qint64>(&entry->value);
-        trace.append({.time = times[entry->index],
-                      .value = entry->number(),
-                      .afterGap = entry->afterGap,
-                      .exact = integer ? std::optional(*integer) : std::nullopt});
+        Point& point = samples.emplace_back();
+        point.time = times[entry->index];
+        point.value = entry->number();
+        point.afterGap = entry->afterGap;
+        if (const auto* integer = std::get_if<qint64>(&entry->value))
+            point.exact = *integer;
     }
 }
 
 Block Block::rewritten(SqliteFile& database, const std::function<Trace(const Trace&)>& change) const {
     Block result{id, source, times, coarse};
     const auto rewrite = [&](qint64 series, const QByteArray& bytes) {
-        Trace samples;
+        std::vector<Point> samples;
         decode(bytes, samples);
         chunk::Writer& writer = result.chunks[series];
         auto poll = times.begin();
-        for (const Point& point : change(samples)) {
+        for (const Point& point : change(Trace(samples.begin(), samples.end()))) {
             poll = std::find(poll, times.end(), point.time);
             if (poll == times.end())
                 break;

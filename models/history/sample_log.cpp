@@ -13,24 +13,22 @@ namespace {
 constexpr Duration longestBlock = 1h;
 
 /// A clock that was set back leaves blocks that overlap. No line joins one's samples to another's.
-void putInOrder(Trace& samples) {
-    const auto disorder = std::ranges::is_sorted_until(std::as_const(samples), {}, &Point::time);
-    if (disorder == samples.cend())
+void putInOrder(std::vector<Point>& samples) {
+    if (std::ranges::is_sorted(samples, {}, &Point::time))
         return;
-    Trace ordered;
-    for (Point point : std::as_const(samples)) {
-        for (; !ordered.isEmpty() && ordered.last().time > point.time; ordered.removeLast())
+    std::vector<Point> ordered;
+    for (Point point : samples) {
+        for (; !ordered.empty() && ordered.back().time > point.time; ordered.pop_back())
             point.afterGap = true;
-        ordered << point;
+        ordered.push_back(point);
     }
-    samples = ordered;
+    samples = std::move(ordered);
 }
 
-Trace decimated(const Trace& samples, TimeRange range, int buckets) {
+Trace decimated(const std::vector<Point>& samples, TimeRange range, int buckets) {
     const auto first = std::ranges::lower_bound(samples, range.from, {}, &Point::time);
     const auto end = std::max(first, std::ranges::upper_bound(samples, range.to, {}, &Point::time));
-    Trace trace = keepExtremes(std::span(samples).subspan(first - samples.begin(), end - first),
-                               std::max(1ms, range.length() / std::max(1, buckets)), true);
+    Trace trace = keepExtremes({first, end}, std::max(1ms, range.length() / std::max(1, buckets)), true);
     if (first != samples.begin() && first != samples.end() && !first->afterGap)
         trace.prepend(*std::prev(first));
     if (!trace.isEmpty() && end != samples.end() && !end->afterGap)
@@ -215,13 +213,15 @@ void SampleLog::forget(const QString& source) {
     m_lastTraced.erase(source);
 }
 
-Trace SampleLog::samplesOf(const SeriesKey& key, const std::vector<Block>& stored) {
-    Trace samples;
+std::vector<Point> SampleLog::samplesOf(const SeriesKey& key, const std::vector<Block>& stored) {
+    std::vector<Point> samples;
     const qint64 id = key.name.isEmpty() ? 0 : idOf(key).value_or(0);
     if (id == 0)
         return samples;
-    samples.reserve(std::transform_reduce(stored.begin(), stored.end(), qsizetype{0}, std::plus(),
-                                          [](const Block& block) { return std::ssize(block.times); }));
+    const auto found = m_sources.find(key.source);
+    const size_t openPolls = found == m_sources.end() ? 0 : found->second.block.times.size();
+    samples.reserve(std::transform_reduce(stored.begin(), stored.end(), openPolls, std::plus(),
+                                          [](const Block& block) { return block.times.size(); }));
     const qint64 failedBefore = m_database.failedReads();
     for (const Block& block : stored)
         block.decode(
@@ -231,18 +231,17 @@ Trace SampleLog::samplesOf(const SeriesKey& key, const std::vector<Block>& store
     if (m_database.failedReads() != failedBefore)
         return {};
     bool open =
-        !samples.isEmpty() && !stored.back().times.empty() && samples.last().time == stored.back().times.back();
-    if (const auto found = m_sources.find(key.source);
-        found != m_sources.end() && !found->second.block.times.empty()) {
+        !samples.empty() && !stored.back().times.empty() && samples.back().time == stored.back().times.back();
+    if (openPolls > 0) {
         const Source& source = found->second;
         if (const auto chunk = source.block.chunks.find(id); chunk != source.block.chunks.end())
             source.block.decode(chunk->second.bytes(), samples);
         open = source.series.value({key.pipeline, key.name}).lastRound == source.round ||
-               (!samples.isEmpty() && samples.last().time == source.latest);
+               (!samples.empty() && samples.back().time == source.latest);
     }
     putInOrder(samples);
-    if (!samples.isEmpty())
-        samples.last().open = open;
+    if (!samples.empty())
+        samples.back().open = open;
     return samples;
 }
 

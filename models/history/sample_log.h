@@ -53,7 +53,7 @@ private:
     /// 0 if the series is new, and nothing if that could not be read.
     std::optional<qint64> idOf(const SeriesKey& key);
     void forgetTracedIfMany(const QString& kept);
-    Trace samplesOf(const SeriesKey& key, const std::vector<Block>& stored);
+    std::vector<Point> samplesOf(const SeriesKey& key, const std::vector<Block>& stored);
 
     SqliteFile& m_database;
     std::map<QString, Source> m_sources;
