@@ -1,5 +1,10 @@
 #include <jemalloc/jemalloc.h>
 
-// Few arenas, which give back within two seconds what is no longer used, keep the process close to what it needs.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 const char* malloc_conf =
-    "narenas:2,dirty_decay_ms:2000"; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+    // Few arenas, which soon give back what is no longer used, keep the process close to what it needs.
+    "narenas:2,dirty_decay_ms:1000,"
+    // Giving it back takes milliseconds, which the window's thread must not spend.
+    "background_thread:true,max_background_threads:1,"
+    // For each clip in a 4K window Qt asks for 35 kB of zeros. Above this size they cost a system call and faults.
+    "tcache_max:81920,tcache_nslots_large:2";

@@ -11,6 +11,8 @@ namespace hw::app::platform {
 
 void prepareProcess() {
     raiseDescriptorLimit();
+    // Only the keychain needs GLib's event loop, on the main thread. Qt's own costs less for each read.
+    qputenv("QT_NO_THREADED_GLIB", "1");
 #ifdef __GLIBC__
     // These count where the program does not have jemalloc's heap. Left alone, glibc keeps each thread's largest
     // burst for good.

@@ -11,8 +11,6 @@ int main(int argc, char** argv) {
     // No painting waits for the heap here, so all threads share one.
     mallopt(M_ARENA_MAX, 1);
 #endif
-    // Only the keychain needs GLib's event loop, on the main thread. Qt's own costs less for each read.
-    qputenv("QT_NO_THREADED_GLIB", "1");
     // librdkafka has each login mechanism that Highwater allows, yet it has Cyrus SASL load all its plugins.
     qputenv("SASL_PATH", "/dev/null");
     return hw::app::run(argc, argv, nullptr);
