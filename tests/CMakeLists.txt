@@ -82,6 +82,10 @@ foreach(kind unit ui live)
       ENVIRONMENT "${sanitizer_options};QTEST_FUNCTION_TIMEOUT=${function_milliseconds}")
   endforeach()
 endforeach()
+# At this scale, the edges of what is painted again fall within pixels.
+add_test(NAME ui.idle_scaled COMMAND ui_tests idle_test theCrosshairLeavesNoTrail)
+set_tests_properties(ui.idle_scaled PROPERTIES LABELS ui TIMEOUT ${suite_seconds}
+  ENVIRONMENT "${sanitizer_options};QT_SCALE_FACTOR=1.25")
 # The engine's tests link no widgets.
 highwater_use_headers(unit_tests hw_test_headers)
 target_link_libraries(unit_tests PRIVATE hw_test_support)

@@ -1,6 +1,7 @@
 #include "ui/charts/time_chart.h"
 
 #include "models/report/csv.h"
+#include "ui/charts/clipping.h"
 #include "ui/frame/saving.h"
 #include "ui/widgets/parts.h"
 
@@ -13,19 +14,7 @@
 namespace hw::ui {
 namespace {
 
-constexpr int pixelsPerBucket = 4;
 constexpr int leastDrag = 8;
-constexpr int labelInset = 6;
-/// How much wider the legend may grow as the crosshair moves, before it takes a second paint.
-constexpr int legendSlack = 60;
-
-/// Clipped to one rectangle, Qt copies rows. Clipped to several, it blends and wakes other threads to help.
-void clipTo(QPainter& painter, const QRect& rect) {
-    painter.setClipRect(rect.adjusted(-1, -1, 1, 1));
-}
-
-constexpr int swatchWidth = 12;
-constexpr int swatchRoom = swatchWidth + 6;
 
 QRect cornerOf(const QWidget& chart) {
     return {chart.width() - ChartPicture::cornerWidth - 8, 7, ChartPicture::cornerWidth, ChartPicture::cornerWidth};
@@ -47,7 +36,7 @@ Trace presentTrace(TimeRange range, Instant now) {
 
 } // namespace
 
-TimeChart::TimeChart(const ViewContext& context) : m_context(context) {
+TimeChart::TimeChart(const ViewContext& context) : m_context(context), m_legend(context.theme) {
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
     auto* enlarge = new QAction("Fill the page, or go back", this);
@@ -106,7 +95,7 @@ void TimeChart::toggleLine(qsizetype line) {
 void TimeChart::outdate() {
     m_outdated = true;
     if (isVisible() && !window()->isMinimized() && !m_dragFrom && !std::exchange(m_fetching, true))
-        QTimer::singleShot(m_context.time.bookFrame(), this, &TimeChart::fetch);
+        QMetaObject::invokeMethod(this, &TimeChart::fetch, Qt::QueuedConnection);
 }
 
 void TimeChart::fetch() {
@@ -115,12 +104,15 @@ void TimeChart::fetch() {
     for (const ChartLine& line : std::as_const(m_spec.lines))
         keys << line.key;
     const TimeRange range = m_context.range();
+    const auto take = [this, range, lines = m_spec.lines](const QList<Trace>& traces) {
+        if (lines == m_spec.lines)
+            receive(range, traces);
+        else
+            endFetch();
+    };
     whenReady(m_context.feed.trace(keys, range, width() / pixelsPerBucket), this,
-              [this, range, lines = m_spec.lines](const QList<Trace>& traces) {
-                  if (lines == m_spec.lines)
-                      receive(range, traces);
-                  else
-                      endFetch();
+              [this, take](const QList<Trace>& traces) {
+                  QTimer::singleShot(m_context.time.bookFrame(), this, [take, traces] { take(traces); });
               });
 }
 
@@ -196,125 +188,74 @@ void TimeChart::setPicture(const ChartPicture& picture) {
     m_picture = picture;
     if (!isVisible())
         m_picture.dropImage();
-    m_crosshair = crosshair();
+    placeOverlays();
 }
 
-QStringList TimeChart::legend() const {
+QList<ChartLegend::Entry> TimeChart::legendEntries() const {
     const ChartData& data = m_picture.data();
     const auto cursor = m_context.time.cursor();
-    const Duration reach = data.range.length() * pixelsPerBucket / std::max(1, width());
+    const Instant time = cursor.value_or(data.range.to);
+    const Duration reach = cursor ? data.range.length() * pixelsPerBucket / std::max(1, width()) : 0ms;
 
-    QStringList entries;
-    for (qsizetype line = 0; line < m_spec.lines.size(); ++line) {
-        const Trace trace = data.traces.value(line);
-        auto value = sampleAt(trace, cursor.value_or(data.range.to), cursor ? reach : 0ms);
-        if (!value && !trace.isEmpty() && trace.last().open && cursor.value_or(data.range.to) > trace.last().time)
+    QList<ChartLegend::Entry> entries;
+    entries.reserve(m_spec.lines.size());
+    for (const ChartLine& style : m_spec.lines) {
+        const Trace trace = data.traces.value(entries.size());
+        auto value = sampleAt(trace, time, reach);
+        if (!value && !trace.isEmpty() && trace.last().open && time > trace.last().time)
             value = trace.last().value;
-        const ChartLine& style = m_spec.lines[line];
-        if (m_hidden.contains(style.label))
-            entries << style.label + "  hidden";
-        else if (style.isPresent())
-            entries << style.label;
-        else
-            entries << style.label + "  " +
-                           (value ? valueText(*value, m_spec.unit, m_context.time.zone()) : QString("–"));
+        ChartLegend::Entry entry{
+            .label = style.label, .colour = m_context.theme.colour(style.ink), .dashed = style.dashed};
+        if (m_hidden.contains(style.label)) {
+            entry.value = "hidden";
+            entry.colour = m_context.theme.colours().border;
+        } else if (!style.isPresent()) {
+            entry.value = value ? valueText(*value, m_spec.unit, m_context.time.zone()) : QString("–");
+        }
+        entries << entry;
     }
     return entries;
 }
 
-QList<QRect> TimeChart::legendPlaces(const QStringList& entries) const {
-    const Lettering& lettering = m_context.theme.lettering(Theme::Face::Small);
-    QRect rest(Theme::padding, height() - ChartPicture::legendHeight, width() - 2 * Theme::padding,
-               ChartPicture::legendHeight - 6);
-    QList<QRect> places;
-    for (qsizetype line = 0; line < entries.size() && rest.width() > 3 * swatchWidth; ++line) {
-        const int wanted = swatchRoom + lettering.width(entries[line]) + Theme::padding;
-        places << QRect(rest.left(), rest.top(), std::min(wanted, rest.width()), rest.height());
-        rest.setLeft(rest.left() + wanted);
-    }
-    return places;
+QStringList TimeChart::legend() const {
+    QStringList texts;
+    for (const ChartLegend::Entry& entry : legendEntries())
+        texts << entry.text();
+    return texts;
 }
 
-qsizetype TimeChart::legendEntryAt(QPoint place) const {
-    if (!m_picture.plot().isValid() || place.y() < height() - ChartPicture::legendHeight)
-        return -1;
-    const QList<QRect> places = legendPlaces(legend());
-    const auto found = std::ranges::find_if(places, [place](const QRect& each) { return each.contains(place); });
-    return found == places.end() ? -1 : found - places.begin();
-}
-
-QRect TimeChart::paintLegend(QPainter& painter) const {
-    const Theme& theme = m_context.theme;
-    const QStringList entries = legend();
-    const QList<QRect> places = legendPlaces(entries);
-    const QRect whole = places.isEmpty() ? QRect() : places.first() | places.last();
-    clipTo(painter, whole);
-    for (qsizetype line = 0; line < places.size(); ++line) {
-        const ChartLine& style = m_spec.lines[line];
-        const QRect& place = places[line];
-        QPen pen(m_hidden.contains(style.label) ? theme.colours().border : theme.colour(style.ink), 2,
-                 Qt::SolidLine, Qt::FlatCap);
-        if (style.dashed)
-            pen.setDashPattern({2, 2});
-        painter.setPen(pen);
-        painter.drawLine(place.left(), place.center().y() + 1, place.left() + swatchWidth, place.center().y() + 1);
-        painter.setPen(m_context.time.cursor() ? theme.colours().text : theme.colours().muted);
-        theme.lettering(Theme::Face::Small).paint(painter, place.adjusted(swatchRoom, 0, 0, 0), entries[line]);
-    }
-    return whole;
-}
-
-TimeChart::Crosshair TimeChart::crosshair() const {
+QRegion TimeChart::placeOverlays() {
+    const bool hasPlot = m_picture.plot().isValid();
     const auto cursor = m_context.time.cursor();
-    if (!cursor || !m_picture.data().range.contains(*cursor))
-        return {};
-    const QRect& plot = m_picture.plot();
-    const QString text = datedText(*cursor, m_context.time.zone(), m_context.board.time());
-    const int textWidth = m_context.theme.lettering(Theme::Face::Small).width(text) + 2 * labelInset;
-    const int x = static_cast<int>(m_picture.xOf(*cursor));
-    const QRect label(std::min(x - textWidth / 2, width() - textWidth - 4), plot.bottom() + 4, textWidth, 17);
-    QRect covered = label;
-    for (const QRect& other : m_picture.timeLabels())
-        covered |= other.intersects(label) ? other : QRect();
-    return {{x, plot.top(), 1, plot.height()}, label, covered, text};
-}
-
-QRegion TimeChart::Crosshair::region() const {
-    return text.isEmpty() ? QRegion() : QRegion(line.adjusted(-1, -1, 1, 1)) + covered.adjusted(-1, -1, 1, 1);
+    const Crosshair before = std::exchange(m_crosshair, {});
+    if (hasPlot && cursor && m_picture.data().range.contains(*cursor)) {
+        const QString text = datedText(*cursor, m_context.time.zone(), m_context.board.time());
+        m_crosshair = Crosshair(m_picture, *cursor, text, m_context.theme);
+    }
+    const QRect room(Theme::padding, height() - ChartPicture::legendHeight, width() - 2 * Theme::padding,
+                     ChartPicture::legendHeight - 6);
+    const QRegion legend =
+        m_legend.show(hasPlot ? legendEntries() : QList<ChartLegend::Entry>(), room, cursor.has_value());
+    return before.region() + m_crosshair.region() + legend;
 }
 
 void TimeChart::moveCrosshair() {
     if (!isVisible())
         return;
-    const Crosshair before = std::exchange(m_crosshair, crosshair());
-    if (m_dragFrom)
-        update();
-    else
-        update(before.region() + m_crosshair.region() + m_paintedLegend.adjusted(0, 0, legendSlack, 0));
+    const QRegion changed = placeOverlays();
+    update(m_dragFrom ? rect() : changed);
 }
 
-void TimeChart::paintCrosshair(QPainter& painter) const {
-    const QRect& plot = m_picture.plot();
-    const Theme::Colours& colours = m_context.theme.colours();
-    if (m_dragFrom) {
-        QColor shade = colours.accent;
-        shade.setAlphaF(0.18F);
-        clipTo(painter, plot);
-        painter.fillRect(QRect(QPoint(std::min(*m_dragFrom, m_dragTo), plot.top()),
-                               QPoint(std::max(*m_dragFrom, m_dragTo), plot.bottom())) &
-                             plot,
-                         shade);
-    }
-    if (m_crosshair.text.isEmpty())
+void TimeChart::paintDrag(QPainter& painter) const {
+    if (!m_dragFrom)
         return;
-    clipTo(painter, m_crosshair.line);
-    painter.fillRect(m_crosshair.line, colours.muted);
-    clipTo(painter, m_crosshair.covered);
-    painter.fillRect(m_crosshair.covered, colours.card);
-    painter.fillRect(m_crosshair.label, colours.selection);
-    painter.setPen(colours.text);
-    m_context.theme.lettering(Theme::Face::Small)
-        .paint(painter, m_crosshair.label.adjusted(labelInset, 0, 0, 0), m_crosshair.text);
+    const QRect& plot = m_picture.plot();
+    const QRect dragged(QPoint(std::min(*m_dragFrom, m_dragTo), plot.top()),
+                        QPoint(std::max(*m_dragFrom, m_dragTo), plot.bottom()));
+    QColor shade = m_context.theme.colours().accent;
+    shade.setAlphaF(0.18F);
+    clipTo(painter, plot);
+    painter.fillRect(dragged & plot, shade);
 }
 
 void TimeChart::paintEvent(QPaintEvent* event) {
@@ -326,19 +267,17 @@ void TimeChart::paintEvent(QPaintEvent* event) {
     if (m_picture.image().isNull()) {
         m_picture.paint(painter);
     } else {
-        for (const QRect& part : event->region()) {
+        for (const QRect& part : event->region() - m_crosshair.opaqueRegion()) {
             clipTo(painter, part);
             m_picture.paint(painter);
         }
     }
-    if (m_picture.plot().isValid()) {
-        const QRect before = std::exchange(m_paintedLegend, paintLegend(painter));
-        if (m_paintedLegend.width() > before.width() + legendSlack)
-            update(m_paintedLegend);
-        paintCrosshair(painter);
-    }
+    m_legend.paint(painter, event->region());
+    paintDrag(painter);
+    m_crosshair.paint(painter, m_context.theme);
     painter.setClipping(false);
-    paintEnlarger(painter, cornerOf(*this), m_context.theme.colours().muted);
+    if (event->region().intersects(cornerOf(*this)))
+        paintEnlarger(painter, cornerOf(*this), m_context.theme.colours().muted);
     if (hasFocus())
         m_context.theme.paintCard(painter, rect(), Qt::transparent, true);
 }
@@ -368,8 +307,10 @@ bool TimeChart::event(QEvent* event) {
     }
     if (event->type() == QEvent::Leave || event->type() == QEvent::FocusOut)
         m_context.time.setCursor(std::nullopt);
-    if (event->type() == QEvent::Show)
+    if (event->type() == QEvent::Show) {
+        placeOverlays();
         outdate();
+    }
     if (event->type() == QEvent::Hide)
         m_picture.dropImage();
     return QWidget::event(event);
@@ -383,13 +324,13 @@ void TimeChart::mousePressEvent(QMouseEvent* event) {
     else if (cornerOf(*this).contains(event->pos()))
         emit m_context.navigator.largeChartWanted(this);
     else
-        toggleLine(legendEntryAt(event->pos()));
+        toggleLine(m_legend.entryAt(event->pos()));
 }
 
 void TimeChart::mouseMoveEvent(QMouseEvent* event) {
     m_dragTo = event->pos().x();
     const bool inside = m_dragFrom || m_picture.plot().contains(event->pos());
-    const bool onButton = cornerOf(*this).contains(event->pos()) || legendEntryAt(event->pos()) >= 0;
+    const bool onButton = cornerOf(*this).contains(event->pos()) || m_legend.entryAt(event->pos()) >= 0;
     const Qt::CursorShape outside = onButton ? Qt::PointingHandCursor : Qt::ArrowCursor;
     setCursor(inside ? Qt::CrossCursor : outside);
     m_context.time.setCursor(inside ? std::optional(m_picture.timeAt(event->position().x())) : std::nullopt);
@@ -428,7 +369,7 @@ void TimeChart::keyPressEvent(QKeyEvent* event) {
 }
 
 void TimeChart::mouseDoubleClickEvent(QMouseEvent* event) {
-    if (legendEntryAt(event->pos()) >= 0)
+    if (m_legend.entryAt(event->pos()) >= 0)
         mousePressEvent(event);
     else if (!cornerOf(*this).contains(event->pos()))
         m_context.time.setZoom(std::nullopt);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/charts/chart_picture.h"
+#include "ui/charts/chart_legend.h"
+#include "ui/charts/crosshair.h"
 #include "ui/frame/view_context.h"
 
 #include <QWidget>
@@ -39,17 +40,6 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    struct Crosshair {
-        QRect line;
-        QRect label;
-        /// The label and the axis's labels that it touches, since half of a time reads as another.
-        QRect covered;
-        /// Its time; empty if it is not on this chart.
-        QString text;
-
-        QRegion region() const;
-    };
-
     void outdate();
     void fetch();
     /// Every sample in the range.
@@ -59,16 +49,11 @@ private:
     ChartPicture compose(const ChartData& data);
     void setPicture(const ChartPicture& picture);
     void endFetch();
-    /// The room of each entry that fits.
-    QList<QRect> legendPlaces(const QStringList& entries) const;
-    /// -1 if there is none.
-    qsizetype legendEntryAt(QPoint place) const;
-    /// Returns the room that it took.
-    QRect paintLegend(QPainter& painter) const;
-    Crosshair crosshair() const;
-    void paintCrosshair(QPainter& painter) const;
-    /// Repaints only the legend, and where the crosshair was and is.
+    QList<ChartLegend::Entry> legendEntries() const;
+    /// Brings the crosshair and the legend up to date, and returns what has to be painted again.
+    QRegion placeOverlays();
     void moveCrosshair();
+    void paintDrag(QPainter& painter) const;
     QString tipAt(QPoint place) const;
 
     const ViewContext& m_context;
@@ -83,7 +68,7 @@ private:
     std::optional<int> m_dragFrom;
     int m_dragTo = 0;
     Crosshair m_crosshair;
-    QRect m_paintedLegend;
+    ChartLegend m_legend;
 };
 
 } // namespace hw::ui

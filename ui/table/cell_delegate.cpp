@@ -74,19 +74,29 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
 }
 
 const CellDelegate::Sparkline& CellDelegate::sparklineAt(const QModelIndex& index, const SeriesKey& key) const {
-    constexpr int pixelsPerPoint = 3;
     Sparkline& sparkline = m_sparklines[key];
     if (std::exchange(sparkline.current, true))
         return sparkline;
+    // The history answers in turn, and this lets the page's charts ask first.
+    const auto fetch = [this, key, cell = QPersistentModelIndex(index)] { fetchSparkline(cell, key); };
+    QMetaObject::invokeMethod(m_view, fetch, Qt::QueuedConnection);
+    return sparkline;
+}
+
+void CellDelegate::fetchSparkline(const QPersistentModelIndex& cell, const SeriesKey& key) const {
+    constexpr int pixelsPerPoint = 3;
+    if (!cell.isValid()) {
+        m_sparklines.remove(key);
+        return;
+    }
     const TimeRange range = m_context.range();
-    const int buckets = (m_model.columns()[index.column()].width - 2 * inset) / pixelsPerPoint;
+    const int buckets = (m_model.columns()[cell.column()].width - 2 * inset) / pixelsPerPoint;
     whenReady(m_context.feed.trace({key}, range, buckets), m_view,
-              [this, key, range, cell = QPersistentModelIndex(index)](const QList<Trace>& traces) {
+              [this, key, range, cell](const QList<Trace>& traces) {
                   m_sparklines[key].trace = traces.value(0);
                   m_sparklines[key].range = range;
                   m_view->update(cell);
               });
-    return sparkline;
 }
 
 } // namespace hw::ui

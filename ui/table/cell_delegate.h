@@ -35,6 +35,7 @@ private:
 
     /// As it was last fetched. If that is out of date, it is fetched again and the cell repainted.
     const Sparkline& sparklineAt(const QModelIndex& index, const SeriesKey& key) const;
+    void fetchSparkline(const QPersistentModelIndex& cell, const SeriesKey& key) const;
 
     const ViewContext& m_context;
     const WordedModel& m_model;

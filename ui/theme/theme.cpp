@@ -6,6 +6,8 @@
 #include <QPalette>
 #include <QStyleFactory>
 
+#include <array>
+
 namespace hw::ui {
 namespace {
 
@@ -84,9 +86,9 @@ QColor Theme::colour(Health health) const {
 }
 
 QColor Theme::colour(Ink ink) const {
-    const QList<QColor> inks{m_colours.accent,  m_colours.ok,       m_colours.violet,
-                             m_colours.warning, m_colours.critical, m_colours.muted};
-    return inks.value(static_cast<int>(ink));
+    const std::array inks{m_colours.accent,  m_colours.ok,       m_colours.violet,
+                          m_colours.warning, m_colours.critical, m_colours.muted};
+    return inks.at(static_cast<size_t>(ink));
 }
 
 QColor Theme::tint(Health health) const {

@@ -45,12 +45,9 @@ class IdleTest : public Suite {
     /// between, since only requests to paint are delivered.
     void checkRepaint(QWidget& widget, const std::function<void()>& change) {
         QWidget& window = desk.window();
-        const auto shown = [&] {
-            return window.screen()
-                ->grabWindow(window.winId())
-                .toImage()
-                .copy({widget.mapTo(&window, QPoint()), widget.size()});
-        };
+        const qreal scale = window.devicePixelRatioF();
+        const QRect place(widget.mapTo(&window, QPoint()) * scale, widget.size() * scale);
+        const auto shown = [&] { return window.screen()->grabWindow(window.winId()).toImage().copy(place); };
         window.repaint();
         const QImage before = shown();
         change();
@@ -92,7 +89,7 @@ private slots:
         desk.settledPicture();
         ui::TimeChart& chart = *visible<ui::TimeChart>(desk.window());
         const TimeRange range = chart.picture().data().range;
-        for (const int percent : {3, 50, 51, 97})
+        for (const int percent : {3, 20, 21, 50, 51, 60, 75, 76, 97, 3})
             checkRepaint(chart, [&] { desk.time().setCursor(range.from + range.length() * percent / 100); });
         checkRepaint(chart, [&] { desk.time().setCursor(std::nullopt); });
     }
