@@ -63,8 +63,9 @@ struct Omission {
     void fields(auto& field) { field("noticed", noticed)("until", until)("goes_on", goesOn); }
 };
 
-/// By table. The empty name stands for all tables.
+/// By table, or under `allTables`.
 using Omissions = QMap<QString, Omission>;
+inline constexpr auto allTables = "";
 
 /// A pipeline's part in a flow: what it is linked by, and how far the data has got through it.
 struct Transit {
@@ -98,6 +99,9 @@ struct Transit {
     QString detail;
     Shared<Holding> holding;
     Omissions omissions;
+    /// When it last began again from a copy of everything, so that it needs no change from before then. A slot has
+    /// its reader's.
+    std::optional<Instant> startedAfresh;
 
     // The engine sets the rest, though a tracker may raise `hold`.
 
@@ -105,6 +109,8 @@ struct Transit {
     std::optional<Instant> completeUpTo;
     /// Data is known to be missing here or earlier in the flow.
     bool afterLoss = false;
+    /// It may have skipped data, so nothing is proved of it, or of a stage that reads through it.
+    bool mayHaveSkipped = false;
     Hold hold = Hold::None;
     /// Its own evidence puts the fault in what it reads.
     bool blamesInput = false;
@@ -120,6 +126,7 @@ struct Transit {
         field("fails_reader", failsItsReader)("deadline", deadline)("rate", rate)("headline", headline);
         field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
         field("blames_input", blamesInput)("basis", basis)("omissions", omissions)("has_holder", hasHolder);
+        field("started_afresh", startedAfresh)("may_have_skipped", mayHaveSkipped);
     }
 };
 

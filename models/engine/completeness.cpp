@@ -22,7 +22,7 @@ struct Completeness::Walk {
         basis ^= static_cast<qint64>(qHashMulti(0, stage.source, stage.summary->id) >> 1U);
         if (transit.afterLoss && !lossy)
             lossy = &stage;
-        if (holdsPlace)
+        if (holdsPlace && !transit.mayHaveSkipped)
             return;
         if (!transit.passedUpTo && !unproved)
             unproved = &stage;

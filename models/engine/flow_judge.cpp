@@ -74,6 +74,7 @@ bool holderIsGone(const FlowMap& map, const Stage& stage, const PipelineSummary*
 }
 
 void withdrawProof(Transit& transit) {
+    transit.mayHaveSkipped = true;
     transit.passedUpTo.reset();
     transit.mayBeCurrent = false;
     transit.caveat = "It may have skipped data.";

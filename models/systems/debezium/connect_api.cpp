@@ -73,7 +73,10 @@ void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
                              .schemas = config["schema.include.list"].toString(),
                              .notSchemas = config["schema.exclude.list"].toString()};
     }
-    connector.snapshotOnly = config["snapshot.mode"].toString().toLower() == "initial_only";
+    const QString snapshotMode = config["snapshot.mode"].toString("initial").trimmed().toLower();
+    connector.snapshotOnly = snapshotMode == "initial_only";
+    connector.copiesAtFirstStart =
+        QStringList{"initial", "initial_only", "always", "when_needed", "exported"}.contains(snapshotMode);
     constexpr qint64 longestHeartbeat = Duration(24h).count();
     if (const qint64 interval = integerOf(config["heartbeat.interval.ms"]).value_or(0); interval > 0)
         connector.heartbeat = Duration(std::min(interval, longestHeartbeat));

@@ -40,6 +40,8 @@ struct ConnectStatus {
     bool dropsRecords = false;
     /// With `snapshot.mode=initial_only` it never streams.
     bool snapshotOnly = false;
+    /// Its `snapshot.mode` is sure to copy the rows if it starts with no offsets.
+    bool copiesAtFirstStart = false;
     std::optional<Duration> heartbeat;
     /// Other connectors with the same topic prefix.
     QStringList twins;
@@ -88,6 +90,7 @@ struct ConnectStatus {
         field("class", connectorClass)("signal_channels", signalChannels);
         field("heartbeat_writes", heartbeatWrites)("skips_events", skipsEvents)("dead_letters", keepsDeadLetters);
         field("sink_topics", sinkTopics)("publication", publication)("filters", filters)("bootstrap", bootstrap);
+        field("copies_at_first_start", copiesAtFirstStart);
     }
 };
 

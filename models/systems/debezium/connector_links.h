@@ -22,6 +22,8 @@ struct FirstLook {
     bool phaseKnown = false;
     /// A snapshot stands in for its streaming.
     bool copiesAll = false;
+    /// Connect has answered that it has committed none.
+    bool hasNoOffsets = false;
     Duration openAfter{};
     std::optional<Fault> fault;
     QList<Operation> operations;

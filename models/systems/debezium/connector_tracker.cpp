@@ -201,6 +201,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .empty = view.delivery.empty,
                                    .phaseKnown = sighting.offsets || sighting.metrics,
                                    .copiesAll = assessment.inPlaceOfStreaming,
+                                   .hasNoOffsets = sighting.offsets && sighting.offsets->position.isEmpty(),
                                    .openAfter = view.rules.openAfter,
                                    .fault = assessment.fault,
                                    .operations = view.snapshots.operations});

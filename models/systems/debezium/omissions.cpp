@@ -8,8 +8,6 @@
 namespace hw::debezium {
 namespace {
 
-constexpr auto allTables = "";
-
 /// When the latest snapshot that is over began.
 std::optional<Instant> lastFinishedStart(const QList<Operation>& operations) {
     std::optional<Instant> latest;
@@ -47,6 +45,20 @@ bool makesUpFor(const Operation& operation, const QString& table, Instant until)
         !operation.incremental() && operation.ids.isEmpty() && operation.state == Operation::State::Completed;
     return operation.started > until && (isWhole || !table.isEmpty()) &&
            std::ranges::any_of(operation.tables, copies);
+}
+
+std::optional<Instant> lastFreshStart(const FirstLook& look, const Neighbours& neighbours,
+                                      const PipelineSummary& summary) {
+    // A small database is copied between two polls, but the first offsets are committed only after that.
+    const bool isStarting = summary.transit.firstCopy || look.hasNoOffsets;
+    if (isStarting && look.connector.copiesAtFirstStart && look.connector.tasksRun())
+        return look.now;
+    std::optional<Instant> latest = neighbours.last ? neighbours.last->transit.startedAfresh : std::nullopt;
+    for (const Operation& operation : look.operations) {
+        if (makesUpFor(operation, allTables, Instant()))
+            latest = std::max(latest, operation.started);
+    }
+    return latest;
 }
 
 bool isSettled(const FirstLook& look, const QString& table, const Omission& omission) {
@@ -114,6 +126,7 @@ void noteUnpublished(const FirstLook& look, const QStringList& lacking, Instant 
 
 void judgeOmissions(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary, Update& update) {
     noteSlot(look, neighbours, summary);
+    summary.transit.startedAfresh = lastFreshStart(look, neighbours, summary);
     Omissions& omissions = summary.transit.omissions;
     omissions.removeIf([&look](const auto& each) { return isSettled(look, each.key(), each.value()); });
 

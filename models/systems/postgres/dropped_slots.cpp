@@ -5,12 +5,13 @@
 
 namespace hw::postgres {
 
-void DroppedSlots::note(const QString& name, const SlotCourse& last, Instant now) {
+void DroppedSlots::note(const QString& name, const SlotCourse& last, Instant lastSeen, Instant now) {
     Drop& drop = m_drops[name];
     if (drop.count == 0)
         drop.confirmedUpTo = last.confirmedUpTo;
     ++drop.count;
     drop.time = now;
+    drop.lastSeen = lastSeen;
 }
 
 void DroppedSlots::forgetOld(Instant now) {
@@ -38,6 +39,24 @@ std::optional<Diagnosis> DroppedSlots::judge(const QString& name, Instant now) c
         .cause = drop->count == 1 ? "dropped" : QString("dropped %1 times").arg(drop->count),
         .dismissible = true,
         .mayLoseData = true};
+}
+
+void DroppedSlots::sharpen(PipelineSummary& slot, const Neighbours& neighbours, Update& update) const {
+    const auto drop = m_drops.constFind(slot.id);
+    if (drop == m_drops.cend())
+        return;
+    // The slot remembers, since its reader may be deleted and created again with its offsets.
+    std::optional<Instant>& startedAfresh = slot.transit.startedAfresh;
+    for (const PipelineSummary* witness : {neighbours.last, neighbours.reader}) {
+        if (witness)
+            startedAfresh = std::max(startedAfresh, witness->transit.startedAfresh);
+    }
+    const bool readerTells = neighbours.reader && neighbours.reader->transit.omissions.contains(allTables);
+    if (!readerTells && startedAfresh <= drop->lastSeen)
+        return;
+    update.conditions.removeIf(
+        [&slot](const Condition& each) { return each.pipeline == slot.id && each.rule == rule::recreated.id; });
+    update.judge(rule::recreated, slot.id, std::nullopt);
 }
 
 } // namespace hw::postgres

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/core/finding.h"
+#include "models/core/update.h"
 #include "models/systems/postgres/slot_course.h"
 
 namespace hw::postgres {
@@ -9,22 +9,27 @@ namespace hw::postgres {
 /// whose client has read everything.
 class DroppedSlots {
 public:
-    void note(const QString& name, const SlotCourse& last, Instant now);
+    void note(const QString& name, const SlotCourse& last, Instant lastSeen, Instant now);
     void forgetOld(Instant now);
     /// For a slot that exists. Nothing, unless it was dropped before.
     std::optional<Diagnosis> judge(const QString& name, Instant now) const;
+    /// Takes that diagnosis back if the slot's reader has started afresh since, or tells of the gap itself.
+    void sharpen(PipelineSummary& slot, const Neighbours& neighbours, Update& update) const;
 
     void fields(auto& field) { field("drops", m_drops); }
 
 private:
     struct Drop {
         qint64 count = 0;
-        /// When the last was noticed.
+        /// When the last was noticed, and the poll before that.
         Instant time;
+        Instant lastSeen;
         /// What the client had confirmed before the first.
         std::optional<Instant> confirmedUpTo;
 
-        void fields(auto& field) { field("count", count)("time", time)("confirmed_up_to", confirmedUpTo); }
+        void fields(auto& field) {
+            field("count", count)("time", time)("last_seen", lastSeen)("confirmed_up_to", confirmedUpTo);
+        }
     };
 
     QMap<QString, Drop> m_drops;

@@ -206,12 +206,6 @@ bool readerHasStopped(const Neighbours& neighbours, Instant now) {
 
 void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update& update) {
     const PipelineSummary* reader = neighbours.reader;
-    // A connector's own rules see whether it has taken a new snapshot.
-    const auto callsItRecreated = [&slot](const Condition& each) {
-        return each.pipeline == slot.id && each.rule == rule::recreated.id && each.truth == Condition::Truth::True;
-    };
-    if (reader && update.conditions.removeIf(callsItRecreated) > 0)
-        update.judge(rule::recreated, slot.id, std::nullopt);
     if (!reader || reader->outOfSight || slot.state == "lost")
         return;
     Transit& transit = slot.transit;

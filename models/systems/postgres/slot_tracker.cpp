@@ -16,7 +16,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
         m_heads.add(*reading.headTime, reading.head);
     m_pace.add(now, reading.head);
 
-    const Memory before = std::exchange(m_memory, {.dropped = m_memory.dropped});
+    const Memory before = std::exchange(m_memory, {.polled = now, .dropped = m_memory.dropped});
     qint64 slowest = reading.head;
     std::map<QString, UnreadSlot> ifUnread;
     for (const SlotReading& slot : reading.slotList) {
@@ -42,9 +42,11 @@ Update Tracker::track(const Reading& reading, Instant now) {
         if (slot.isLost())
             m_memory.lost << slot.name;
     }
-    update.sharpen = [ifUnread](PipelineSummary& slot, const Neighbours& neighbours, Update& sharpened) {
+    update.sharpen = [ifUnread, dropped = m_memory.dropped](PipelineSummary& slot, const Neighbours& neighbours,
+                                                            Update& sharpened) {
         if (ifUnread.contains(slot.id) && readerHasStopped(neighbours, sharpened.time))
             ifUnread.at(slot.id).replace(slot, sharpened);
+        dropped.sharpen(slot, neighbours, sharpened);
         sharpenByReader(slot, neighbours, sharpened);
     };
     m_heads.forgetBefore(slowest);
@@ -60,7 +62,7 @@ void Tracker::noteDepartures(const Memory& before, Update& update) {
             continue;
         // A lost slot's own finding has asked for a new snapshot already.
         if (!before.lost.contains(name))
-            m_memory.dropped.note(name, *course, update.time);
+            m_memory.dropped.note(name, *course, before.polled, update.time);
         if (before.dispensable.contains(name)) {
             update.ended << name;
             update.events << Event{.time = update.time, .pipeline = name, .label = "slot dropped"};

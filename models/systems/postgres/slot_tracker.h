@@ -19,6 +19,7 @@ private:
     struct Memory {
         static constexpr int version = 1;
 
+        Instant polled;
         QMap<QString, SlotCourse> courses;
         /// The slots that were lost or had long had no client, so that dropping one is the cure and no surprise.
         QStringList dispensable;
@@ -26,7 +27,8 @@ private:
         DroppedSlots dropped;
 
         void fields(auto& field) {
-            field("courses", courses)("dispensable", dispensable)("lost", lost)("dropped", dropped);
+            field("polled", polled)("courses", courses)("dispensable", dispensable)("lost", lost)("dropped",
+                                                                                                  dropped);
         }
     };
 

@@ -165,6 +165,34 @@ drill_slot_replaced() {
     expect_recovery delivered replaced
 }
 
+# replace_connector DATABASE OLD NEW SETTINGS_JSON: the new one has no offsets and makes a new slot, and five rows were
+# written meanwhile.
+replace_connector() {
+    local settings
+    settings=$(rest "connectors/$2/config" | jq --argjson changes "$4" 'del(.name) + $changes')
+    eventually 90 is_deleted "$2"
+    eventually 30 has_no_client "$1"
+    insert "$1" 5
+    sleep 3
+    postgres_sql "SELECT pg_drop_replication_slot('$1')"
+    sleep 3
+    afterwards eventually 90 is_deleted "$3"
+    configure "$3" "$settings"
+}
+
+incident connector-replaced "A connector and its slot are deleted. The next takes no snapshot, and the one after takes one unannounced"
+drill_connector_replaced() {
+    postgres_connector renewed
+    watch_flow renewed
+    replace_connector renewed renewed-source renewed-second '{"snapshot.mode": "no_data"}'
+    staged
+    keep_writing renewed
+    expect_finding --pipeline renewed --rule slot.recreated --check skip -- delivered renewed
+    await_report 60 "rows are missing, but" '[.findings[].rule] == ["slot.recreated"] and .flows[0].complete_up_to == null'
+    replace_connector renewed renewed-second renewed-third '{"snapshot.mode": "initial", "notification.enabled.channels": ""}'
+    expect_recovery delivered renewed
+}
+
 # repair_dropped_slot stop|pause runs what Highwater offers, as an operator would.
 repair_dropped_slot() {
     local db=after_$1

@@ -186,6 +186,52 @@ private slots:
         }
     }
 
+    void aNewConnectorOnANewSlotNeedsASnapshot_data() {
+        QTest::addColumn<QString>("mode");
+        QTest::addColumn<bool>("keepsOffsets");
+        QTest::addColumn<QString>("rules");
+        QTest::newRow("it takes one") << "initial" << false << "";
+        QTest::newRow("it is told not to") << "no_data" << false << "recreated";
+        QTest::newRow("it has the old one's offsets") << "initial" << true << "recreated";
+    }
+    void aNewConnectorOnANewSlotNeedsASnapshot() {
+        QFETCH(const QString, mode);
+        QFETCH(const bool, keepsOffsets);
+        QFETCH(const QString, rules);
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(2min);
+        const auto createAgain = [&shop](const FakeConnect::Connector& connector) {
+            shop.connector() = connector;
+            shop.postgres.catchUp("s");
+            shop.play(20s);
+            shop.run(5min);
+        };
+        FakeConnect::Connector next = shop.connector();
+        shop.connect.connectors.clear();
+        shop.play(30s);
+        shop.postgres.slotsByName.clear();
+        shop.play(30s);
+        next.config["snapshot.mode"] = mode;
+        if (!keepsOffsets)
+            next.offset = {};
+        createAgain(next);
+        QCOMPARE(shop.rig.rules("s"), rules);
+        QCOMPARE(shop.rig.rules("shop"), "");
+        QCOMPARE(shop.flow().completeUpTo.has_value(), rules.isEmpty());
+
+        // A connector that is deployed again goes on from its offsets, and changes nothing.
+        next = shop.connector();
+        shop.connect.connectors.clear();
+        shop.play(30s);
+        createAgain(next);
+        QCOMPARE(shop.rig.rules("s"), rules);
+
+        dismissAll(shop);
+        shop.run(2min);
+        QVERIFY(shop.flow().completeUpTo > shop.now() - 1min);
+    }
+
     void theOverviewPromisesNothingOfAFlowThatHasStoppedUnseen() {
         ShopFlow shop;
         shop.rig.watch(shop.sources());
