@@ -290,11 +290,17 @@ const Stage* FlowMap::holderOf(const Stage& stage) const {
 }
 
 const Stage* FlowMap::readerOf(const Stage& stage) const {
+    // A deleted reader stays on the map for a while, beside the one that took its place.
+    const Stage* unseen = nullptr;
     for (const Stage* reader : stage.holdsAPlace ? after(stage) : Stages()) {
-        if (holderOf(*reader) == &stage)
+        if (holderOf(*reader) != &stage)
+            continue;
+        if (!reader->summary->outOfSight)
             return reader;
+        if (!unseen)
+            unseen = reader;
     }
-    return nullptr;
+    return unseen;
 }
 
 Stages FlowMap::before(const Stage& stage) const {

@@ -47,11 +47,9 @@ bool makesUpFor(const Operation& operation, const QString& table, Instant until)
            std::ranges::any_of(operation.tables, copies);
 }
 
-std::optional<Instant> lastFreshStart(const FirstLook& look, const Neighbours& neighbours,
-                                      const PipelineSummary& summary) {
-    // A small database is copied between two polls, but the first offsets are committed only after that.
-    const bool isStarting = summary.transit.firstCopy || look.hasNoOffsets;
-    if (isStarting && look.connector.copiesAtFirstStart && look.connector.tasksRun())
+std::optional<Instant> lastFreshStart(const FirstLook& look, const Neighbours& neighbours) {
+    // That a snapshot is under way would not do, since one that a signal began may leave tables out.
+    if (look.hasNoOffsets && look.connector.copiesAtFirstStart && look.connector.tasksRun())
         return look.now;
     std::optional<Instant> latest = neighbours.last ? neighbours.last->transit.startedAfresh : std::nullopt;
     for (const Operation& operation : look.operations) {
@@ -61,10 +59,14 @@ std::optional<Instant> lastFreshStart(const FirstLook& look, const Neighbours& n
     return latest;
 }
 
-bool isSettled(const FirstLook& look, const QString& table, const Omission& omission) {
+/// `copiedAll` is when a copy of every table began that has since ended.
+bool isSettled(const FirstLook& look, const QString& table, const Omission& omission,
+               std::optional<Instant> copiedAll) {
     if (omission.goesOn)
         return false;
     if (!omission.until || (!table.isEmpty() && !mayCapture(look.connector, table)))
+        return true;
+    if (table == allTables && copiedAll > std::max(omission.noticed, *omission.until))
         return true;
     return std::ranges::any_of(look.operations,
                                [&](const Operation& each) { return makesUpFor(each, table, *omission.until); });
@@ -78,8 +80,8 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
         .summary = "Connector " + name + " has missed changes because its slot was lost",
         .evidence = "The slot " + look.connector.slot +
                     " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
-                    "have them. Highwater has seen no snapshot of every table complete since then, but it sees "
-                    "snapshots only through a connector's notifications. A snapshot "
+                    "have them. Highwater has seen no snapshot of every table complete since then, but it can "
+                    "miss one if the connector sends no notifications. A snapshot "
                     "does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
         .nextStep =
             look.copiesAll
@@ -126,9 +128,11 @@ void noteUnpublished(const FirstLook& look, const QStringList& lacking, Instant 
 
 void judgeOmissions(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary, Update& update) {
     noteSlot(look, neighbours, summary);
-    summary.transit.startedAfresh = lastFreshStart(look, neighbours, summary);
+    summary.transit.startedAfresh = lastFreshStart(look, neighbours);
     Omissions& omissions = summary.transit.omissions;
-    omissions.removeIf([&look](const auto& each) { return isSettled(look, each.key(), each.value()); });
+    const std::optional<Instant> copiedAll =
+        look.runs && !summary.transit.firstCopy ? summary.transit.startedAfresh : std::nullopt;
+    omissions.removeIf([&](const auto& each) { return isSettled(look, each.key(), each.value(), copiedAll); });
 
     // A snapshot that is under way may be the repair. Then no finding opens, but one that is open waits for its
     // end.

@@ -5,13 +5,14 @@
 
 namespace hw::postgres {
 
-void DroppedSlots::note(const QString& name, const SlotCourse& last, Instant lastSeen, Instant now) {
+void DroppedSlots::note(const QString& name, const LastSighting& last, Instant now) {
     Drop& drop = m_drops[name];
     if (drop.count == 0)
         drop.confirmedUpTo = last.confirmedUpTo;
+    drop.afterLoss = last.lost && (drop.count == 0 || drop.afterLoss);
     ++drop.count;
     drop.time = now;
-    drop.lastSeen = lastSeen;
+    drop.lastSeen = last.time;
 }
 
 void DroppedSlots::forgetOld(Instant now) {
@@ -52,7 +53,9 @@ void DroppedSlots::sharpen(PipelineSummary& slot, const Neighbours& neighbours, 
             startedAfresh = std::max(startedAfresh, witness->transit.startedAfresh);
     }
     const bool readerTells = neighbours.reader && neighbours.reader->transit.omissions.contains(allTables);
-    if (!readerTells && startedAfresh <= drop->lastSeen)
+    // A lost slot's own finding has asked for a new snapshot, and only a watched reader can show that it took none.
+    const bool lossHasTold = drop->afterLoss && !neighbours.reader;
+    if (!readerTells && !lossHasTold && startedAfresh <= drop->lastSeen)
         return;
     update.conditions.removeIf(
         [&slot](const Condition& each) { return each.pipeline == slot.id && each.rule == rule::recreated.id; });

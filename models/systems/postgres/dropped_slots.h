@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/core/update.h"
-#include "models/systems/postgres/slot_course.h"
 
 namespace hw::postgres {
 
@@ -9,11 +8,19 @@ namespace hw::postgres {
 /// whose client has read everything.
 class DroppedSlots {
 public:
-    void note(const QString& name, const SlotCourse& last, Instant lastSeen, Instant now);
+    /// How a slot stood at the last poll that showed it.
+    struct LastSighting {
+        Instant time;
+        std::optional<Instant> confirmedUpTo;
+        bool lost = false;
+    };
+
+    void note(const QString& name, const LastSighting& last, Instant now);
     void forgetOld(Instant now);
     /// For a slot that exists. Nothing, unless it was dropped before.
     std::optional<Diagnosis> judge(const QString& name, Instant now) const;
-    /// Takes that diagnosis back if the slot's reader has started afresh since, or tells of the gap itself.
+    /// Takes that diagnosis back if the slot's reader has started afresh since, or another finding tells of the
+    /// gap.
     void sharpen(PipelineSummary& slot, const Neighbours& neighbours, Update& update) const;
 
     void fields(auto& field) { field("drops", m_drops); }
@@ -26,9 +33,12 @@ private:
         Instant lastSeen;
         /// What the client had confirmed before the first.
         std::optional<Instant> confirmedUpTo;
+        /// The slot was lost before each of them.
+        bool afterLoss = false;
 
         void fields(auto& field) {
             field("count", count)("time", time)("last_seen", lastSeen)("confirmed_up_to", confirmedUpTo);
+            field("after_loss", afterLoss);
         }
     };
 

@@ -60,9 +60,9 @@ void Tracker::noteDepartures(const Memory& before, Update& update) {
         const QString& name = course.key();
         if (m_memory.courses.contains(name))
             continue;
-        // A lost slot's own finding has asked for a new snapshot already.
-        if (!before.lost.contains(name))
-            m_memory.dropped.note(name, *course, before.polled, update.time);
+        const DroppedSlots::LastSighting last{
+            .time = before.polled, .confirmedUpTo = course->confirmedUpTo, .lost = before.lost.contains(name)};
+        m_memory.dropped.note(name, last, update.time);
         if (before.dispensable.contains(name)) {
             update.ended << name;
             update.events << Event{.time = update.time, .pipeline = name, .label = "slot dropped"};

@@ -189,7 +189,9 @@ drill_connector_replaced() {
     keep_writing renewed
     expect_finding --pipeline renewed --rule slot.recreated --check skip -- delivered renewed
     await_report 60 "rows are missing, but" '[.findings[].rule] == ["slot.recreated"] and .flows[0].complete_up_to == null'
-    replace_connector renewed renewed-second renewed-third '{"snapshot.mode": "initial", "notification.enabled.channels": ""}'
+    # The lab's Connect commits every second. The delay stands for the minute that it usually takes.
+    replace_connector renewed renewed-second renewed-third \
+        '{"snapshot.mode": "initial", "snapshot.delay.ms": "6000", "notification.enabled.channels": ""}'
     expect_recovery delivered renewed
 }
 

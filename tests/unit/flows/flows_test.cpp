@@ -187,18 +187,28 @@ private slots:
     }
 
     void aNewConnectorOnANewSlotNeedsASnapshot_data() {
+        QTest::addColumn<QString>("prefix");
         QTest::addColumn<QString>("mode");
         QTest::addColumn<bool>("keepsOffsets");
+        QTest::addColumn<bool>("slotWasLost");
         QTest::addColumn<QString>("rules");
-        QTest::newRow("it takes one") << "initial" << false << "";
-        QTest::newRow("it is told not to") << "no_data" << false << "recreated";
-        QTest::newRow("it has the old one's offsets") << "initial" << true << "recreated";
+        for (const char* prefix : {"shop", "other"}) {
+            QTest::addRow("%s takes one", prefix) << prefix << "initial" << false << false << "";
+            QTest::addRow("%s takes one after a loss", prefix) << prefix << "initial" << false << true << "";
+            QTest::addRow("%s takes none", prefix) << prefix << "no_data" << false << false << "recreated";
+        }
+        QTest::newRow("shop has its offsets") << "shop" << "initial" << true << false << "recreated";
+        QTest::newRow("shop takes none after a loss") << "shop" << "no_data" << false << true << "missed_changes";
+        QTest::newRow("other takes none after a loss") << "other" << "no_data" << false << true << "recreated";
     }
     void aNewConnectorOnANewSlotNeedsASnapshot() {
+        QFETCH(const QString, prefix);
         QFETCH(const QString, mode);
         QFETCH(const bool, keepsOffsets);
+        QFETCH(const bool, slotWasLost);
         QFETCH(const QString, rules);
         ShopFlow shop;
+        shop.postgres.limit = 2'000'000;
         shop.rig.watch(shop.sources());
         shop.run(2min);
         const auto createAgain = [&shop](const FakeConnect::Connector& connector) {
@@ -208,28 +218,34 @@ private slots:
             shop.run(5min);
         };
         FakeConnect::Connector next = shop.connector();
+        if (slotWasLost) {
+            shop.connector().taskState = "FAILED";
+            shop.run(6min);
+            QCOMPARE(shop.rig.pipeline("s").state, "lost");
+        }
         shop.connect.connectors.clear();
         shop.play(30s);
         shop.postgres.slotsByName.clear();
         shop.play(30s);
+        next.config["topic.prefix"] = next.prefix = prefix;
         next.config["snapshot.mode"] = mode;
         if (!keepsOffsets)
             next.offset = {};
         createAgain(next);
-        QCOMPARE(shop.rig.rules("s"), rules);
-        QCOMPARE(shop.rig.rules("shop"), "");
-        QCOMPARE(shop.flow().completeUpTo.has_value(), rules.isEmpty());
+        const auto complete = [&] { return shop.rig.pipeline(prefix).transit.completeUpTo; };
+        QCOMPARE(shop.rig.rules("s") + shop.rig.rules(prefix), rules);
+        QCOMPARE(complete().has_value(), rules.isEmpty());
 
         // A connector that is deployed again goes on from its offsets, and changes nothing.
         next = shop.connector();
         shop.connect.connectors.clear();
         shop.play(30s);
         createAgain(next);
-        QCOMPARE(shop.rig.rules("s"), rules);
+        QCOMPARE(shop.rig.rules("s") + shop.rig.rules(prefix), rules);
 
         dismissAll(shop);
         shop.run(2min);
-        QVERIFY(shop.flow().completeUpTo > shop.now() - 1min);
+        QVERIFY(complete() > shop.now() - 1min);
     }
 
     void theOverviewPromisesNothingOfAFlowThatHasStoppedUnseen() {
