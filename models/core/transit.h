@@ -58,14 +58,27 @@ struct Omission {
     std::optional<Instant> until;
     /// Its cause is still there.
     bool goesOn = false;
+    /// When the stage was first seen to take changes again.
+    std::optional<Instant> resumed;
 
     bool operator==(const Omission&) const = default;
-    void fields(auto& field) { field("noticed", noticed)("until", until)("goes_on", goesOn); }
+    void fields(auto& field) { field("noticed", noticed)("until", until)("goes_on", goesOn)("resumed", resumed); }
 };
 
 /// By table, or under `allTables`.
 using Omissions = QMap<QString, Omission>;
 inline constexpr auto allTables = "";
+
+/// A copy of everything, after which a stage needs no change from before its beginning.
+struct FreshCopy {
+    /// Of one that may yet be abandoned.
+    std::optional<Instant> underWaySince;
+    /// Of the last one that was finished.
+    std::optional<Instant> lastBegan;
+
+    bool operator==(const FreshCopy&) const = default;
+    void fields(auto& field) { field("under_way_since", underWaySince)("last_began", lastBegan); }
+};
 
 /// A pipeline's part in a flow: what it is linked by, and how far the data has got through it.
 struct Transit {
@@ -99,9 +112,8 @@ struct Transit {
     QString detail;
     Shared<Holding> holding;
     Omissions omissions;
-    /// When it last began again from a copy of everything, so that it needs no change from before then. A slot has
-    /// its reader's.
-    std::optional<Instant> startedAfresh;
+    /// A slot has its reader's.
+    FreshCopy freshCopy;
 
     // The engine sets the rest, though a tracker may raise `hold`.
 
@@ -126,7 +138,7 @@ struct Transit {
         field("fails_reader", failsItsReader)("deadline", deadline)("rate", rate)("headline", headline);
         field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
         field("blames_input", blamesInput)("basis", basis)("omissions", omissions)("has_holder", hasHolder);
-        field("started_afresh", startedAfresh)("may_have_skipped", mayHaveSkipped);
+        field("fresh_copy", freshCopy)("may_have_skipped", mayHaveSkipped);
     }
 };
 

@@ -77,6 +77,8 @@ void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
     connector.snapshotOnly = snapshotMode == "initial_only";
     connector.copiesAtFirstStart =
         QStringList{"initial", "initial_only", "always", "when_needed", "exported"}.contains(snapshotMode);
+    connector.narrowsSnapshots = !config["snapshot.include.collection.list"].toString().isEmpty() ||
+                                 !config["snapshot.select.statement.overrides"].toString().isEmpty();
     constexpr qint64 longestHeartbeat = Duration(24h).count();
     if (const qint64 interval = integerOf(config["heartbeat.interval.ms"]).value_or(0); interval > 0)
         connector.heartbeat = Duration(std::min(interval, longestHeartbeat));

@@ -42,6 +42,8 @@ struct ConnectStatus {
     bool snapshotOnly = false;
     /// Its `snapshot.mode` is sure to copy the rows if it starts with no offsets.
     bool copiesAtFirstStart = false;
+    /// Its snapshots are told to copy only some tables or rows.
+    bool narrowsSnapshots = false;
     std::optional<Duration> heartbeat;
     /// Other connectors with the same topic prefix.
     QStringList twins;
@@ -90,7 +92,7 @@ struct ConnectStatus {
         field("class", connectorClass)("signal_channels", signalChannels);
         field("heartbeat_writes", heartbeatWrites)("skips_events", skipsEvents)("dead_letters", keepsDeadLetters);
         field("sink_topics", sinkTopics)("publication", publication)("filters", filters)("bootstrap", bootstrap);
-        field("copies_at_first_start", copiesAtFirstStart);
+        field("copies_at_first_start", copiesAtFirstStart)("narrows_snapshots", narrowsSnapshots);
     }
 };
 

@@ -1,5 +1,6 @@
 #include "models/systems/debezium/omissions.h"
 
+#include "models/systems/debezium/fresh_copy.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
 
@@ -26,50 +27,33 @@ void noteSlot(const FirstLook& look, const Neighbours& neighbours, PipelineSumma
         neighbours.holderIsGone && !look.copiesAll && summary.state != "streaming" && summary.state != "quiet";
     const bool noted = omissions.contains(allTables);
     if (lost || dropped) {
+        const auto lastCopy = std::max(lastFinishedStart(look.operations), summary.transit.freshCopy.lastBegan);
         if (!noted)
-            omissions.insert(allTables, {.noticed = look.now, .until = lastFinishedStart(look.operations)});
+            omissions.insert(allTables, {.noticed = look.now, .until = lastCopy});
         Omission& omission = omissions[allTables];
         omission.until = std::max(omission.until, std::optional(look.now - sightingLasts));
         omission.goesOn = lost;
+        omission.resumed.reset();
     } else if (noted && (!neighbours.holder || !neighbours.holder->outOfSight)) {
-        omissions[allTables].goesOn = false;
+        Omission& omission = omissions[allTables];
+        omission.goesOn = false;
+        if (!omission.resumed && isStreaming(summary))
+            omission.resumed = look.now;
     }
 }
 
-/// A snapshot on a signal may leave tables out, so only the connector's own counts for all of them.
-bool makesUpFor(const Operation& operation, const QString& table, Instant until) {
-    const auto copies = [&](const TableScan& scan) {
-        return scan.copied() && (table.isEmpty() || scan.name == table);
-    };
-    const bool isWhole =
-        !operation.incremental() && operation.ids.isEmpty() && operation.state == Operation::State::Completed;
-    return operation.started > until && (isWhole || !table.isEmpty()) &&
-           std::ranges::any_of(operation.tables, copies);
-}
-
-std::optional<Instant> lastFreshStart(const FirstLook& look, const Neighbours& neighbours) {
-    // That a snapshot is under way would not do, since one that a signal began may leave tables out.
-    if (look.hasNoOffsets && look.connector.copiesAtFirstStart && look.connector.tasksRun())
-        return look.now;
-    std::optional<Instant> latest = neighbours.last ? neighbours.last->transit.startedAfresh : std::nullopt;
-    for (const Operation& operation : look.operations) {
-        if (makesUpFor(operation, allTables, Instant()))
-            latest = std::max(latest, operation.started);
-    }
-    return latest;
-}
-
-/// `copiedAll` is when a copy of every table began that has since ended.
-bool isSettled(const FirstLook& look, const QString& table, const Omission& omission,
-               std::optional<Instant> copiedAll) {
+bool isSettled(const FirstLook& look, const QString& table, const Omission& omission, const FreshCopy& copy) {
     if (omission.goesOn)
         return false;
-    if (!omission.until || (!table.isEmpty() && !mayCapture(look.connector, table)))
+    if (!omission.until)
         return true;
-    if (table == allTables && copiedAll > std::max(omission.noticed, *omission.until))
-        return true;
-    return std::ranges::any_of(look.operations,
-                               [&](const Operation& each) { return makesUpFor(each, table, *omission.until); });
+    if (table == allTables)
+        return copy.lastBegan > omission.until;
+    const auto makesUpForIt = [&](const Operation& operation) {
+        const auto copiesIt = [&table](const TableScan& scan) { return scan.copied() && scan.name == table; };
+        return operation.started > omission.until && std::ranges::any_of(operation.tables, copiesIt);
+    };
+    return !mayCapture(look.connector, table) || std::ranges::any_of(look.operations, makesUpForIt);
 }
 
 Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
@@ -127,12 +111,13 @@ void noteUnpublished(const FirstLook& look, const QStringList& lacking, Instant 
 }
 
 void judgeOmissions(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary, Update& update) {
+    FreshCopy& copy = summary.transit.freshCopy;
+    if (neighbours.last)
+        copy = neighbours.last->transit.freshCopy;
     noteSlot(look, neighbours, summary);
-    summary.transit.startedAfresh = lastFreshStart(look, neighbours);
+    copy = followFreshCopy(look, summary, copy);
     Omissions& omissions = summary.transit.omissions;
-    const std::optional<Instant> copiedAll =
-        look.runs && !summary.transit.firstCopy ? summary.transit.startedAfresh : std::nullopt;
-    omissions.removeIf([&](const auto& each) { return isSettled(look, each.key(), each.value(), copiedAll); });
+    omissions.removeIf([&](const auto& each) { return isSettled(look, each.key(), each.value(), copy); });
 
     // A snapshot that is under way may be the repair. Then no finding opens, but one that is open waits for its
     // end.

@@ -47,15 +47,17 @@ void DroppedSlots::sharpen(PipelineSummary& slot, const Neighbours& neighbours, 
     if (drop == m_drops.cend())
         return;
     // The slot remembers, since its reader may be deleted and created again with its offsets.
-    std::optional<Instant>& startedAfresh = slot.transit.startedAfresh;
+    std::optional<Instant>& lastCopy = slot.transit.freshCopy.lastBegan;
     for (const PipelineSummary* witness : {neighbours.last, neighbours.reader}) {
         if (witness)
-            startedAfresh = std::max(startedAfresh, witness->transit.startedAfresh);
+            lastCopy = std::max(lastCopy, witness->transit.freshCopy.lastBegan);
     }
+    const auto underWay = neighbours.reader ? neighbours.reader->transit.freshCopy.underWaySince : std::nullopt;
+    const bool isMadeUpFor = std::max(lastCopy, underWay) > drop->lastSeen;
     const bool readerTells = neighbours.reader && neighbours.reader->transit.omissions.contains(allTables);
     // A lost slot's own finding has asked for a new snapshot, and only a watched reader can show that it took none.
     const bool lossHasTold = drop->afterLoss && !neighbours.reader;
-    if (!readerTells && !lossHasTold && startedAfresh <= drop->lastSeen)
+    if (!readerTells && !lossHasTold && !isMadeUpFor)
         return;
     update.conditions.removeIf(
         [&slot](const Condition& each) { return each.pipeline == slot.id && each.rule == rule::recreated.id; });

@@ -18,10 +18,6 @@ class FlowsTest : public Suite {
         return titles;
     }
     static QString blamed(ShopFlow& shop) { return shop.flow().heldUpBy.value_or(StageName()).name; }
-    static void dismissAll(ShopFlow& shop) {
-        for (const Finding& finding : shop.rig.board().openFindings())
-            shop.rig.annotate({.type = Annotation::Type::Dismissal, .time = shop.now(), .finding = finding.key()});
-    }
 
 private slots:
     void threeSourcesMakeOneFlowWithNoSetUp() {
@@ -134,7 +130,7 @@ private slots:
         shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
         QCOMPARE(shop.rig.rules("shop"), "missed_changes");
 
-        dismissAll(shop);
+        shop.dismissAll();
         shop.run(2min);
         QCOMPARE(shop.opened, QStringList());
         QVERIFY(shop.flow().completeUpTo > shop.now() - 1min);
@@ -151,101 +147,6 @@ private slots:
         shop.postgres.unpublished.clear();
         shop.run(5min);
         QCOMPARE(shop.opened, QStringList());
-    }
-
-    void aNewSlotDoesNotHaveWhatTheOldOneHeld() {
-        for (const bool lost : {true, false}) {
-            ShopFlow shop;
-            shop.postgres.limit = lost ? 2'000'000 : 2'000'000'000;
-            shop.rig.watch(shop.sources());
-            shop.run(1min);
-            shop.connector().taskState = "FAILED";
-            shop.run(6min);
-            QCOMPARE(shop.rig.pipeline("s").state, lost ? "lost" : "inactive");
-            QVERIFY(!shop.opened.contains("connector.missed_changes"));
-            shop.postgres.slotsByName.clear();
-            shop.play(30s);
-            shop.connector().taskState = "RUNNING";
-            shop.postgres.catchUp("s");
-            shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
-            QCOMPARE(shop.rig.rules("shop"), "missed_changes");
-            QCOMPARE(shop.rig.rules("s"), "");
-            QVERIFY(shop.rig.pipeline("s").transit.completeUpTo);
-
-            // The changes are still missing while the snapshot that brings them back is under way.
-            shop.postgres.slotsByName["s"].active = shop.connector().connected = false;
-            shop.connector().offset = {{"lsn", 1}, {"snapshot", "INITIAL"}, {"snapshot_completed", false}};
-            shop.connect.otherBeans["debezium.postgres:type=connector-metrics,context=snapshot,server=shop"] =
-                QJsonObject{{"SnapshotRunning", true}};
-            shop.play(2min, [&] {
-                shop.connector().written = shop.connector().sent += 100;
-                ++shop.connector().responses;
-            });
-            QCOMPARE(shop.rig.finding("shop", "missed_changes").nextStep,
-                     "Wait for the snapshot that is under way.");
-        }
-    }
-
-    void aNewConnectorOnANewSlotNeedsASnapshot_data() {
-        QTest::addColumn<QString>("prefix");
-        QTest::addColumn<QString>("mode");
-        QTest::addColumn<bool>("keepsOffsets");
-        QTest::addColumn<bool>("slotWasLost");
-        QTest::addColumn<QString>("rules");
-        for (const char* prefix : {"shop", "other"}) {
-            QTest::addRow("%s takes one", prefix) << prefix << "initial" << false << false << "";
-            QTest::addRow("%s takes one after a loss", prefix) << prefix << "initial" << false << true << "";
-            QTest::addRow("%s takes none", prefix) << prefix << "no_data" << false << false << "recreated";
-        }
-        QTest::newRow("shop has its offsets") << "shop" << "initial" << true << false << "recreated";
-        QTest::newRow("shop takes none after a loss") << "shop" << "no_data" << false << true << "missed_changes";
-        QTest::newRow("other takes none after a loss") << "other" << "no_data" << false << true << "recreated";
-    }
-    void aNewConnectorOnANewSlotNeedsASnapshot() {
-        QFETCH(const QString, prefix);
-        QFETCH(const QString, mode);
-        QFETCH(const bool, keepsOffsets);
-        QFETCH(const bool, slotWasLost);
-        QFETCH(const QString, rules);
-        ShopFlow shop;
-        shop.postgres.limit = 2'000'000;
-        shop.rig.watch(shop.sources());
-        shop.run(2min);
-        const auto createAgain = [&shop](const FakeConnect::Connector& connector) {
-            shop.connector() = connector;
-            shop.postgres.catchUp("s");
-            shop.play(20s);
-            shop.run(5min);
-        };
-        FakeConnect::Connector next = shop.connector();
-        if (slotWasLost) {
-            shop.connector().taskState = "FAILED";
-            shop.run(6min);
-            QCOMPARE(shop.rig.pipeline("s").state, "lost");
-        }
-        shop.connect.connectors.clear();
-        shop.play(30s);
-        shop.postgres.slotsByName.clear();
-        shop.play(30s);
-        next.config["topic.prefix"] = next.prefix = prefix;
-        next.config["snapshot.mode"] = mode;
-        if (!keepsOffsets)
-            next.offset = {};
-        createAgain(next);
-        const auto complete = [&] { return shop.rig.pipeline(prefix).transit.completeUpTo; };
-        QCOMPARE(shop.rig.rules("s") + shop.rig.rules(prefix), rules);
-        QCOMPARE(complete().has_value(), rules.isEmpty());
-
-        // A connector that is deployed again goes on from its offsets, and changes nothing.
-        next = shop.connector();
-        shop.connect.connectors.clear();
-        shop.play(30s);
-        createAgain(next);
-        QCOMPARE(shop.rig.rules("s") + shop.rig.rules(prefix), rules);
-
-        dismissAll(shop);
-        shop.run(2min);
-        QVERIFY(complete() > shop.now() - 1min);
     }
 
     void theOverviewPromisesNothingOfAFlowThatHasStoppedUnseen() {

@@ -55,6 +55,10 @@ struct ShopFlow : FlowSite {
     /// The commit time of the oldest row that the group has not read, or now.
     Instant truth() { return rows.value(kafka.groups["g"].commits[orders], now()); }
     Flow flow() { return rig.board().flows().rows().value(0).flow; }
+    void dismissAll() {
+        for (const Finding& finding : rig.board().openFindings())
+            rig.annotate({.type = Annotation::Type::Dismissal, .time = now(), .finding = finding.key()});
+    }
 
 private:
     void deliver() {

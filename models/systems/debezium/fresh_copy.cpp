@@ -1,0 +1,78 @@
+#include "models/systems/debezium/fresh_copy.h"
+
+#include "models/systems/debezium/publication.h"
+
+#include <QSet>
+
+namespace hw::debezium {
+namespace {
+
+/// A blocking snapshot, which a signal begins and which may leave tables out, looks just the same.
+bool looksLikeItsOwn(const Operation& operation) {
+    return !operation.incremental() && operation.ids.isEmpty() && operation.state == Operation::State::Completed &&
+           std::ranges::any_of(operation.tables, &TableScan::copied);
+}
+
+/// The tables that it has a topic for, or that a snapshot has copied.
+QSet<QString> knownTables(const FirstLook& look, const QString& prefix) {
+    QSet<QString> tables;
+    for (const QString& topic : look.topics) {
+        const QString table = topic.mid(prefix.size() + 1);
+        if (topic.startsWith(prefix + '.') && table.contains('.') && topic != look.connector.notificationTopic)
+            tables << table;
+    }
+    for (const Operation& operation : look.operations) {
+        for (const TableScan& scan : operation.tables) {
+            if (scan.copied())
+                tables << scan.name;
+        }
+    }
+    return tables;
+}
+
+bool leavesTablesOut(const Operation& operation, const FirstLook& look, const QString& prefix) {
+    QSet<QString> others = knownTables(look, prefix);
+    for (const TableScan& scan : operation.tables) {
+        if (scan.copied() || scan.leftOut)
+            others.remove(scan.name);
+    }
+    return std::ranges::any_of(others, [&look](const QString& table) { return mayCapture(look.connector, table); });
+}
+
+/// A connector acts on signals only once it streams.
+bool beganBeforeStreaming(const Operation& operation, const Omissions& omissions) {
+    const auto gap = omissions.constFind(allTables);
+    return gap != omissions.cend() && operation.started < gap->resumed.value_or(endOfTime);
+}
+
+std::optional<Instant> notifiedCopy(const FirstLook& look, const PipelineSummary& summary,
+                                    std::optional<Instant> after) {
+    const auto latest = std::find_if(look.operations.crbegin(), look.operations.crend(), looksLikeItsOwn);
+    if (latest == look.operations.crend() || latest->started <= after)
+        return std::nullopt;
+    const bool isWhole =
+        beganBeforeStreaming(*latest, summary.transit.omissions) || !leavesTablesOut(*latest, look, summary.id);
+    return isWhole ? latest->started : std::nullopt;
+}
+
+} // namespace
+
+bool isStreaming(const PipelineSummary& summary) {
+    return !summary.transit.firstCopy && (summary.state == "streaming" || summary.state == "quiet");
+}
+
+FreshCopy followFreshCopy(const FirstLook& look, const PipelineSummary& summary, FreshCopy copy) {
+    const ConnectStatus& connector = look.connector;
+    // A small database is copied between two polls, but Connect commits the first offsets only a while later.
+    if (!connector.copiesAtFirstStart || connector.narrowsSnapshots)
+        copy.underWaySince.reset();
+    else if (look.hasNoOffsets && connector.tasksRun())
+        copy.underWaySince = look.now;
+    if (isStreaming(summary))
+        copy.lastBegan = std::max(copy.lastBegan, std::exchange(copy.underWaySince, std::nullopt));
+    if (!connector.narrowsSnapshots && !connector.slot.isEmpty())
+        copy.lastBegan = std::max(copy.lastBegan, notifiedCopy(look, summary, copy.lastBegan));
+    return copy;
+}
+
+} // namespace hw::debezium
