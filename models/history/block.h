@@ -31,7 +31,7 @@ struct Block {
     static void remove(SqliteFile& database, qint64 id);
 
     void write(SqliteFile& database) const;
-    /// Appends one chunk's samples to `samples`.
+    /// Appends those of one chunk to `samples`.
     void decode(const QByteArray& chunk, std::vector<Point>& samples) const;
     /// A block with the same times, and with each of this one's series as `change` leaves it.
     Block rewritten(SqliteFile& database, const std::function<Trace(const Trace&)>& change) const;

@@ -32,6 +32,7 @@ Text pooled(const Text& text) {
 }
 
 constexpr qsizetype longestList = 1000;
+constexpr qsizetype longestPayload = 8000;
 
 /// Takes one entry of `additional_data`.
 void addData(const QString& key, const QString& value, QMap<QString, QString>& entries) {
@@ -41,7 +42,6 @@ void addData(const QString& key, const QString& value, QMap<QString, QString>& e
 
 /// The payload as it came, with the short form in place of `list` if that is long.
 QString payloadText(QString payload, const QString& list, const Notification& notification) {
-    constexpr qsizetype longestRaw = 8000;
     if (!notification.longList.isEmpty()) {
         // A search for all of a long text is slow. JSON changes its length only if a name has a quote in it.
         const qsizetype at = payload.indexOf(list.left(longestList / 10));
@@ -54,7 +54,7 @@ QString payloadText(QString payload, const QString& list, const Notification& no
     if (std::ranges::any_of(notification.data.entries(), masked, &AdditionalData::Entry::value) ||
         masked(notification.id) || payload.contains(suspect))
         payload = redactedByForm(payload);
-    return payload.left(longestRaw);
+    return payload.left(longestPayload);
 }
 
 /// UTF-8 has no use for this byte or those above it, so they can mark a form's blanks.
@@ -245,8 +245,10 @@ void Notification::setPayload(const QString& text) {
     // A shorter value is often found by chance, which makes a form that no other notification shares.
     constexpr qsizetype shortestBlanked = 3;
     QByteArray blanked = text.toUtf8();
-    forEachBlank(*this, [&blanked](char blank, const QString& value) {
-        if (value.size() >= shortestBlanked)
+    // A file from elsewhere may hold one that would take very long to search.
+    const bool isSearched = text.size() <= longestPayload;
+    forEachBlank(*this, [&](char blank, const QString& value) {
+        if (isSearched && value.size() >= shortestBlanked)
             blanked.replace(value.toUtf8(), QByteArrayView(&blank, 1));
     });
     form = pooled(QByteArray(blanked.constData(), blanked.size()));
