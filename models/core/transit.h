@@ -3,6 +3,7 @@
 #include "models/core/endpoint.h"
 #include "models/core/marks.h"
 #include "models/core/shared.h"
+#include "models/core/slot_trail.h"
 
 #include <QMap>
 
@@ -33,8 +34,12 @@ struct Unpublished {
 
 /// What a pipeline that holds a reader's place knows of that reader. It is not stored.
 struct Holding {
+    Instant readAt;
     /// The reader has confirmed every change up to then.
     std::optional<Instant> confirmedUpTo;
+    /// The position that is confirmed, and one that is no earlier than where its present or next client begins.
+    std::optional<qint64> confirmed;
+    std::optional<qint64> clientBeganBy;
     /// The server shows what the reader has received, and not only what it has confirmed.
     bool receiptIsSeen = false;
     /// At each poll, the time in milliseconds up to which the reader had received every change.
@@ -114,6 +119,7 @@ struct Transit {
     Omissions omissions;
     /// A slot has its reader's.
     FreshCopy freshCopy;
+    std::optional<SlotTrail> slotTrail;
 
     // The engine sets the rest, though a tracker may raise `hold`.
 
@@ -138,7 +144,7 @@ struct Transit {
         field("fails_reader", failsItsReader)("deadline", deadline)("rate", rate)("headline", headline);
         field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
         field("blames_input", blamesInput)("basis", basis)("omissions", omissions)("has_holder", hasHolder);
-        field("fresh_copy", freshCopy)("may_have_skipped", mayHaveSkipped);
+        field("fresh_copy", freshCopy)("may_have_skipped", mayHaveSkipped)("slot_trail", slotTrail);
     }
 };
 

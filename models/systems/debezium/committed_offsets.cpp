@@ -5,6 +5,7 @@
 #include "models/text/json.h"
 
 #include <QCryptographicHash>
+#include <QtEndian>
 
 namespace hw::debezium {
 namespace {
@@ -55,6 +56,12 @@ std::optional<CommittedOffsets> parseOffsets(const QJsonValue& reply) {
     if (!entries.isEmpty())
         committed.position = QCryptographicHash::hash(entries.join(), QCryptographicHash::Sha256);
     return committed;
+}
+
+std::optional<qint64> CommittedOffsets::digest() const {
+    if (position.size() < qsizetype{sizeof(qint64)})
+        return std::nullopt;
+    return qFromBigEndian<qint64>(position.constData());
 }
 
 QCoro::Task<> OffsetsReader::ask(Session* session, QString name) {

@@ -19,6 +19,9 @@ struct CommittedOffsets {
     /// Every change before then has been committed, in each of its databases.
     std::optional<Instant> passedUpTo;
     bool snapshotUnfinished = false;
+
+    /// `position` as a number, if there is one.
+    std::optional<qint64> digest() const;
 };
 
 /// Reads the reply to `/connectors/NAME/offsets`. Nothing if it has another shape.

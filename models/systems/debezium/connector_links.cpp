@@ -4,6 +4,7 @@
 #include "models/systems/debezium/omissions.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
+#include "models/systems/debezium/slot_jumps.h"
 #include "models/text/wording.h"
 
 namespace hw::debezium {
@@ -240,6 +241,7 @@ void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Nei
     if (neighbours.last && !summary.transit.firstCopy && neighbours.last->transit.passedUpTo <= look.now)
         summary.transit.passedUpTo = std::max(summary.transit.passedUpTo, neighbours.last->transit.passedUpTo);
     judgeOmissions(look, neighbours, summary, update);
+    judgeSlotJump(look, neighbours, summary, update);
     adviseWithoutSlot(look, neighbours, summary, update);
 }
 

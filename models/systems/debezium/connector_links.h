@@ -24,6 +24,8 @@ struct FirstLook {
     bool copiesAll = false;
     /// Connect has answered that it has committed none.
     bool hasNoOffsets = false;
+    /// Changes whenever they do. Nothing if it has none, or they could not be read.
+    std::optional<qint64> offsetsDigest;
     Duration openAfter{};
     std::optional<Fault> fault;
     QList<Operation> operations;

@@ -202,6 +202,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .phaseKnown = sighting.offsets || sighting.metrics,
                                    .copiesAll = assessment.inPlaceOfStreaming,
                                    .hasNoOffsets = sighting.offsets && sighting.offsets->position.isEmpty(),
+                                   .offsetsDigest = sighting.offsets ? sighting.offsets->digest() : std::nullopt,
                                    .openAfter = view.rules.openAfter,
                                    .fault = assessment.fault,
                                    .operations = view.snapshots.operations});

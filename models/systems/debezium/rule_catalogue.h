@@ -66,6 +66,11 @@ inline constexpr Rule missedChanges{.id = "connector.missed_changes",
                                     .severity = Health::Critical,
                                     .chart = TroubleView::Connectors,
                                     .losesData = true};
+inline constexpr Rule slotMoved{.id = "connector.slot_moved",
+                                .title = "slot moved",
+                                .timing = Condition::Timing::Held,
+                                .severity = Health::Warning,
+                                .chart = TroubleView::Connectors};
 inline constexpr Rule tableNotCopied{.id = "connector.table_not_copied",
                                      .title = "table not copied",
                                      .timing = Condition::Timing::AtOnce,
@@ -95,6 +100,6 @@ inline constexpr Rule signalIgnored{.id = "connector.signal_ignored",
 
 inline constexpr auto catalogue = std::to_array(
     {taskFailed, stalled, fallingBehind, paused, notRunning, droppedRecords, tableNotCopied, snapshotAborted,
-     snapshotInterrupted, snapshotSilent, signalIgnored, tableNotPublished, missedChanges});
+     snapshotInterrupted, snapshotSilent, signalIgnored, tableNotPublished, missedChanges, slotMoved});
 
 } // namespace hw::debezium::rule

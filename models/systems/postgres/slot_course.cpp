@@ -49,6 +49,8 @@ void SlotCourse::follow(const SlotReading& slot, const Marks& heads, Instant now
         inactiveSince.reset();
     else
         inactiveSince = std::min(now, slot.inactiveSince.value_or(inactiveSince.value_or(now)));
+    if (!slot.active || !clientBeganBy)
+        clientBeganBy = slot.confirmed;
     restartStandsSince = slot.restart == m_restart ? std::min(now, restartStandsSince) : now;
     everActive = everActive || slot.active;
     m_confirmed = slot.confirmed;

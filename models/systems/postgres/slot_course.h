@@ -30,11 +30,13 @@ public:
     Instant restartStandsSince;
     std::optional<Instant> lastConfirmed;
     bool everActive = false;
+    /// What was confirmed when it last had no client, or else when it was first seen.
+    std::optional<qint64> clientBeganBy;
 
     void fields(auto& field) {
         field("confirmed", m_confirmed)("restart", m_restart)("confirmed_up_to", confirmedUpTo);
         field("unconfirmed", unconfirmedSince)("inactive", inactiveSince)("restart_stands", restartStandsSince);
-        field("ever_active", everActive);
+        field("ever_active", everActive)("client_began_by", clientBeganBy);
     }
 
 private:

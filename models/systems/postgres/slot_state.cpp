@@ -89,7 +89,10 @@ Transit transitOf(const SlotView& view) {
     else if (state == State::Inactive)
         transit.detail = "No client reads it";
 
-    Holding holding{.confirmedUpTo = course.confirmedUpTo,
+    Holding holding{.readAt = view.now,
+                    .confirmedUpTo = course.confirmedUpTo,
+                    .confirmed = slot.isLost() ? std::nullopt : slot.confirmed,
+                    .clientBeganBy = course.clientBeganBy,
                     .receiptIsSeen = slot.sent.has_value(),
                     .received = course.received,
                     .inactiveSince = course.inactiveSince,

@@ -195,6 +195,70 @@ drill_connector_replaced() {
     expect_recovery delivered renewed
 }
 
+# halt_with_backlog DATABASE: its connector is stopped, and five rows wait in the slot.
+halt_with_backlog() {
+    rest "connectors/$1-source/stop" -X PUT
+    eventually 30 has_no_client "$1"
+    insert "$1" 5
+    sleep 3
+}
+
+# resume_on_slot DATABASE SLOT
+resume_on_slot() {
+    rest "connectors/$1-source/config" -X PATCH --data "{\"slot.name\": \"$2\"}"
+    rest "connectors/$1-source/resume" -X PUT
+}
+
+# expect_slot_moved DATABASE WORDS
+expect_slot_moved() {
+    staged
+    keep_writing "$1"
+    expect_finding --pipeline "$1" --rule connector.slot_moved --says "$2" --check skip -- delivered "$1"
+    await_report 60 "rows are missing, but" '[.findings[].rule] == ["connector.slot_moved"] and .flows[0].complete_up_to == null'
+}
+
+incident slot-advanced "A stopped connector's slot is advanced"
+drill_slot_advanced() {
+    postgres_connector advanced
+    watch_flow advanced
+    halt_with_backlog advanced
+    sql advanced "SELECT pg_replication_slot_advance('advanced', pg_current_wal_lsn())"
+    sleep 3
+    rest connectors/advanced-source/resume -X PUT
+    expect_slot_moved advanced "was advanced"
+    start_afresh advanced initial
+    expect_recovery delivered advanced
+}
+
+incident slot-renamed "A stopped connector is resumed with another slot.name"
+drill_slot_renamed() {
+    postgres_connector renamed
+    watch_flow renamed
+    halt_with_backlog renamed
+    resume_on_slot renamed renamed_next
+    postgres_sql "SELECT pg_drop_replication_slot('renamed')"
+    expect_slot_moved renamed "in place of renamed"
+}
+
+slot_is_read() {
+    if has_no_client "$1"; then echo "the old slot has no client" && return 1; fi
+    echo "the old slot has a client"
+}
+
+incident slot-copied "A connector moves to a copy of its slot, which skips nothing, and the old one is left behind"
+drill_slot_copied() {
+    postgres_connector copied
+    watch_flow copied
+    halt_with_backlog copied
+    sql copied "SELECT pg_copy_logical_replication_slot('copied', 'copied_next')"
+    sleep 2
+    resume_on_slot copied copied_next
+    await_soundness delivered copied
+    keep_writing copied
+    expect_finding --pipeline copied --rule slot.inactive --check skip -- slot_is_read copied
+    reported 'all(all_findings[]; .rule != "connector.slot_moved")' >/dev/null || flunk "false page: no row is missing"
+}
+
 # repair_dropped_slot stop|pause runs what Highwater offers, as an operator would.
 repair_dropped_slot() {
     local db=after_$1
