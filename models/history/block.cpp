@@ -48,6 +48,18 @@ Block Block::load(SqliteFile& database, qint64 id) {
     return block;
 }
 
+void Block::readSeries(SqliteFile& database, const std::vector<Block>& blocks, qint64 series,
+                       std::vector<Point>& samples) {
+    QByteArrayList ids;
+    for (const Block& block : blocks)
+        ids << QByteArray::number(rowId(block.id, series));
+    // One statement for a week's blocks costs much less than one for each. A cross join keeps the list's order.
+    database.select("SELECT key, data FROM json_each(?) CROSS JOIN chunks ON chunks.id = value",
+                    {QString::fromLatin1('[' + ids.join(',') + ']')}, [&](const QSqlQuery& row) {
+                        blocks.at(row.value(0).toULongLong()).decode(row.value(1).toByteArray(), samples);
+                    });
+}
+
 void Block::remove(SqliteFile& database, qint64 id) {
     database.queue("DELETE FROM blocks WHERE id = ?", {id});
     for (const char* sql :
@@ -72,8 +84,8 @@ void Block::write(SqliteFile& database) const {
     }
 }
 
-void Block::decode(const QByteArray& chunk, std::vector<Point>& samples) const {
-    chunk::Reader reader(chunk, times.size());
+void Block::decode(QByteArray chunk, std::vector<Point>& samples) const {
+    chunk::Reader reader(std::move(chunk), times.size());
     while (const std::optional<chunk::Entry> entry = reader.next()) {
         Point& point = samples.emplace_back();
         point.time = times[entry->index];

@@ -28,11 +28,14 @@ struct Block {
     static std::vector<Block> within(SqliteFile& database, const QString& source, TimeRange range,
                                      std::vector<Block> known = {});
     static Block load(SqliteFile& database, qint64 id);
+    /// Appends one series' samples in those blocks, which are in the file.
+    static void readSeries(SqliteFile& database, const std::vector<Block>& blocks, qint64 series,
+                           std::vector<Point>& samples);
     static void remove(SqliteFile& database, qint64 id);
 
     void write(SqliteFile& database) const;
     /// Appends those of one chunk to `samples`.
-    void decode(const QByteArray& chunk, std::vector<Point>& samples) const;
+    void decode(QByteArray chunk, std::vector<Point>& samples) const;
     /// A block with the same times, and with each of this one's series as `change` leaves it.
     Block rewritten(SqliteFile& database, const std::function<Trace(const Trace&)>& change) const;
 };

@@ -114,37 +114,38 @@ QByteArray Writer::bytes() const {
     return QByteArrayView(ended.m_bytes).toByteArray();
 }
 
-Reader::Reader(const QByteArray& bytes, quint64 limit) : m_bytes(bytes), m_limit(limit), m_end(bytes.size() * 8) {
+Reader::Reader(QByteArray bytes, quint64 limit)
+    : m_bytes(std::move(bytes)), m_limit(limit), m_end(m_bytes.size() * 8) {
     // The last set bit marks the end.
-    m_end -= bytes.isEmpty() ? 0 : std::countr_zero(static_cast<std::uint8_t>(bytes.back())) + 1;
+    m_end -= m_bytes.isEmpty() ? 0 : std::countr_zero(static_cast<std::uint8_t>(m_bytes.back())) + 1;
+    // An item begins before the end and has at most 79 bits, which are fetched eight bytes at a time.
+    constexpr qsizetype padding = 10 + 8;
+    m_bytes.append(padding, '\0');
 }
 
-quint64 Reader::takeByteByByte(int count) {
-    quint64 bits = 0;
-    while (count > 0) {
-        const int left = 8 - static_cast<int>(m_at % 8);
-        const int taken = std::min(count, left);
-        const unsigned byte = m_at < m_end ? static_cast<std::uint8_t>(m_bytes.at(m_at / 8)) : 0U;
-        bits = bits << taken | (byte >> (left - taken) & ((1U << taken) - 1));
-        m_at += taken;
-        count -= taken;
-    }
+inline quint64 Reader::peek() const {
+    return qFromBigEndian<quint64>(m_bytes.constData() + (m_at >> 3)) << (m_at & 7);
+}
+
+inline quint64 Reader::takeFew(int count) {
+    // In two steps, since a shift by 64 is undefined.
+    const quint64 bits = peek() >> 1 >> (63 - count);
+    m_at += count;
     return bits;
 }
 
 inline quint64 Reader::take(int count) {
-    constexpr int word = 64;
-    if (count == 0 || count > word - 8 || m_at + word > m_end)
-        return takeByteByByte(count);
-    const quint64 ahead = qFromBigEndian<quint64>(m_bytes.constData() + (m_at >> 3)) << (m_at & 7);
-    m_at += count;
-    return ahead >> (word - count);
+    constexpr int half = 32;
+    if (count <= half)
+        return takeFew(count);
+    const quint64 high = takeFew(count - half);
+    return high << half | takeFew(half);
 }
 
 inline int Reader::takeKind() {
-    const int ones = std::countl_one(static_cast<std::uint8_t>(take(3) << 5));
-    // Fewer than three ones end with a zero, and what follows that is not part of the kind.
-    m_at -= std::max(0, 2 - ones);
+    const int ones = std::min(3, std::countl_one(peek()));
+    // Fewer than three ones end with a zero.
+    m_at += std::min(3, ones + 1);
     return ones;
 }
 

@@ -55,7 +55,7 @@ inline constexpr size_t mostEntries = 2'000'000;
 /// entries, and nothing worse.
 class Reader {
 public:
-    Reader(const QByteArray& bytes, quint64 limit);
+    Reader(QByteArray bytes, quint64 limit);
 
     /// Nothing at the end, after which it must not be asked again.
     std::optional<Entry> next();
@@ -66,7 +66,9 @@ private:
     /// Reads the item that skips polls, marks a gap or changes the mode. Returns whether it marks a gap.
     bool takeJump();
     quint64 take(int count);
-    quint64 takeByteByByte(int count);
+    /// At most 57 bits, which is as many as `peek` is sure to have.
+    quint64 takeFew(int count);
+    quint64 peek() const;
 
     QByteArray m_bytes;
     quint64 m_limit;

@@ -223,10 +223,7 @@ std::vector<Point> SampleLog::samplesOf(const SeriesKey& key, const std::vector<
     samples.reserve(std::transform_reduce(stored.begin(), stored.end(), openPolls, std::plus(),
                                           [](const Block& block) { return block.times.size(); }));
     const qint64 failedBefore = m_database.failedReads();
-    for (const Block& block : stored)
-        block.decode(
-            m_database.value("SELECT data FROM chunks WHERE id = ?", {format::rowId(block.id, id)}).toByteArray(),
-            samples);
+    Block::readSeries(m_database, stored, id, samples);
     // A line would be drawn straight across what could not be read.
     if (m_database.failedReads() != failedBefore)
         return {};
