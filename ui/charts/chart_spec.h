@@ -6,6 +6,9 @@
 
 namespace hw::ui {
 
+/// How finely a trace is fetched and drawn.
+inline constexpr int pixelsPerBucket = 4;
+
 struct ChartLine {
     /// With no name, the line is the present itself, for timestamps to be read against.
     SeriesKey key;

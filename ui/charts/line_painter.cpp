@@ -6,6 +6,7 @@
 #include "ui/charts/qt_charts/charts_plotter.h"
 #endif
 
+#include <algorithm>
 #include <cmath>
 
 namespace hw::ui {
@@ -43,6 +44,23 @@ QList<QList<QPointF>> unbrokenRuns(const Trace& trace, QPointF origin, double pi
     return runs;
 }
 
+/// Where more than three points crowd into a column, only the lowest and the highest can be told apart.
+QList<QPointF> withoutCrowding(const QList<QPointF>& run, double columnWidth) {
+    QList<QPointF> kept;
+    kept.reserve(run.size());
+    for (auto first = run.begin(); first != run.end();) {
+        const double columnEnd = first->x() + columnWidth;
+        const auto end = std::find_if(first + 1, run.end(), [=](QPointF point) { return point.x() >= columnEnd; });
+        const auto [lowest, highest] = std::ranges::minmax_element(first, end, {}, &QPointF::y);
+        const bool isCrowded = end - first > 3 && first != run.begin() && end != run.end();
+        for (; first != end; ++first) {
+            if (!isCrowded || first == lowest || first == highest)
+                kept << *first;
+        }
+    }
+    return kept;
+}
+
 } // namespace
 
 #ifdef HIGHWATER_WITHOUT_QT_CHARTS
@@ -57,8 +75,10 @@ QList<Stroke> LinePainter::strokes(const QRect& plot, const Axis& across, const 
     const double pixel = extent.width() / plot.width();
     QList<Plotter::Line> plotted;
     for (qsizetype line = 0; line < std::min(lines.styles.size(), lines.traces.size()); ++line) {
-        plotted << Plotter::Line{.pen = penFor(lines.styles[line], lines.pixelRatio, theme),
-                                 .runs = unbrokenRuns(lines.traces[line], {across.least, up.least}, pixel)};
+        QList<QList<QPointF>> runs = unbrokenRuns(lines.traces[line], {across.least, up.least}, pixel);
+        for (QList<QPointF>& run : runs)
+            run = withoutCrowding(run, pixelsPerBucket * pixel);
+        plotted << Plotter::Line{.pen = penFor(lines.styles[line], lines.pixelRatio, theme), .runs = runs};
     }
     return m_plotter->strokes(plot, extent, plotted);
 }

@@ -14,7 +14,6 @@
 namespace hw::ui {
 namespace {
 
-constexpr int pixelsPerBucket = 4;
 constexpr int leastDrag = 8;
 
 QRect cornerOf(const QWidget& chart) {

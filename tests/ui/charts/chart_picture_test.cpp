@@ -46,6 +46,29 @@ private slots:
         QVERIFY(!ui::sampleAt(trace, start + 20min, 1s));
     }
 
+    void aCrowdedLineKeepsEverySpikeAndBothEnds() {
+        const ui::Theme theme;
+        const Instant start = fromUnixMs(1'790'000'000'000);
+        const QRect plot(0, 0, 100, 100);
+        const ui::Axis across = ui::timeAxis({start, start + 1000s}, 2, Zone::Utc);
+        const ui::Axis up{.least = 0, .greatest = 100};
+        for (int spike = 100; spike < 150; ++spike) {
+            Trace trace;
+            for (int second = 0; second <= 1000; ++second)
+                trace << Point{start + second * 1s, 50.0 + second % 3};
+            trace[spike].value = 90;
+            trace[spike + 1].value = 10;
+            ui::LinePainter lines(std::make_unique<ui::PlainPlotter>());
+            const QList<QLineF> segments =
+                lines.strokes(plot, across, up, {{{{"s", "p", "n"}}}, {trace}}, theme).value(0).segments;
+            QPolygonF drawn;
+            for (const QLineF& segment : segments)
+                drawn << segment.p1() << segment.p2();
+            QCOMPARE(drawn.boundingRect(), QRectF(0, 10, 100, 80));
+            QVERIFY(segments.size() < 150);
+        }
+    }
+
 #ifndef HIGHWATER_WITHOUT_QT_CHARTS
     void aBuildWithoutQtChartsPaintsTheSamePicture() {
         ui::Theme theme;
