@@ -19,7 +19,8 @@ Diagnosis* diagnosisOf(const Rule& rule, const PipelineSummary& summary, Update&
 void giveOneInstruction(const QString& nextStep, const QList<Command>& commands, PipelineSummary& summary,
                         Update& update) {
     summary.nextStep = nextStep;
-    for (const Rule& rule : {rule::paused, rule::notRunning, rule::taskFailed, rule::missedChanges}) {
+    for (const Rule& rule :
+         {rule::paused, rule::notRunning, rule::taskFailed, rule::missedChanges, rule::slotMoved}) {
         if (Diagnosis* diagnosis = diagnosisOf(rule, summary, update)) {
             diagnosis->nextStep = nextStep;
             diagnosis->commands = commands;
@@ -62,6 +63,30 @@ void adviseOnFailure(const FirstLook& look, bool slotIsLost, PipelineSummary& su
                        update);
 }
 
+/// It must run again before it can read a signal.
+void deferToFault(const Rule& rule, const Fault& fault, const PipelineSummary& summary, Update& update) {
+    Diagnosis* diagnosis = diagnosisOf(rule, summary, update);
+    if (!diagnosis || !fault.due || fault.kind == Fault::Kind::FallingBehind)
+        return;
+    diagnosis->nextStep = fault.diagnosis.nextStep;
+    diagnosis->commands = fault.diagnosis.commands;
+}
+
+void adviseAfterJump(const FirstLook& look, const Fault& fault, PipelineSummary& summary, Update& update) {
+    const std::optional<SlotTrail>& trail = summary.transit.slotTrail;
+    if (!trail || !trail->jump)
+        return;
+    const bool hasRunSince = !trail->stillSince || *trail->stillSince > trail->jump->noticed;
+    if (hasRunSince || !look.connector.any("STOPPED")) {
+        deferToFault(rule::slotMoved, fault, summary, update);
+        return;
+    }
+    giveOneInstruction(
+        "Set snapshot.mode to when_needed and resume it. Debezium may refuse a slot that is past its "
+        "offsets, and then takes a new snapshot instead.",
+        {resumeWithSnapshotCommand(look.connectUrl, look.connector.name)}, summary, update);
+}
+
 } // namespace
 
 void adviseWithoutSlot(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary,
@@ -69,19 +94,18 @@ void adviseWithoutSlot(const FirstLook& look, const Neighbours& neighbours, Pipe
     const bool isLost = neighbours.holder && neighbours.holder->state == "lost";
     const bool hasGap = summary.transit.omissions.contains(QString());
     const bool isGone = hasGap && (!neighbours.holder || neighbours.holderIsGone);
-    if (!look.fault || !hasGap)
+    if (!look.fault)
+        return;
+    adviseAfterJump(look, *look.fault, summary, update);
+    if (!hasGap)
         return;
     const bool isHalted = look.connector.any("PAUSED") || look.connector.any("STOPPED");
-    if (isHalted && (isLost || isGone)) {
+    if (isHalted && (isLost || isGone))
         adviseOnHalt(look, isLost, summary, update);
-    } else if (isLost || isGone) {
+    else if (isLost || isGone)
         adviseOnFailure(look, isLost, summary, update);
-    } else if (Diagnosis* missed = diagnosisOf(rule::missedChanges, summary, update);
-               missed && look.fault->due && look.fault->kind != Fault::Kind::FallingBehind) {
-        // It has a new slot, but must run again before it can read a signal.
-        missed->nextStep = look.fault->diagnosis.nextStep;
-        missed->commands = look.fault->diagnosis.commands;
-    }
+    else
+        deferToFault(rule::missedChanges, *look.fault, summary, update);
 }
 
 } // namespace hw::debezium

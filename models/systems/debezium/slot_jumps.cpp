@@ -83,17 +83,17 @@ Diagnosis diagnoseJump(const Jump& jump, const FirstLook& look, const SlotTrail&
                            "new slot held every change that the old one had yet to deliver.")
                        .arg(trail.slot, jump.leftSlot);
     const QString cause = advanced ? "advanced" : "replaced";
-    return {
-        .severity = rule::slotMoved.severity,
-        .summary = "Connector " + name + " may have missed changes because its slot was " + cause,
-        .evidence = when + sighting +
-                    " A snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
-        .nextStep = QString(look.connector.tasksRun() ? "Signal the connector" : "When it runs again, signal it") +
-                    " to take an incremental snapshot of every table, unless they did not change or that has "
-                    "been done. Then dismiss this finding.",
-        .cause = jump.count == 1 ? cause : QString("moved %1 times").arg(jump.count),
-        .dismissible = true,
-        .mayLoseData = true};
+    return {.severity = rule::slotMoved.severity,
+            .summary = "Connector " + name + " may have missed changes because its slot was " + cause,
+            .evidence =
+                when + sighting +
+                " A snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
+            .nextStep = "Signal the connector to take an incremental snapshot of every table, unless they did not "
+                        "change or that has been done. Then dismiss this finding.",
+            .cause = jump.count == 1 ? cause : QString("moved %1 times").arg(jump.count),
+            .dismissible = true,
+            .role = Role::Backlog,
+            .mayLoseData = true};
 }
 
 } // namespace

@@ -203,9 +203,9 @@ halt_with_backlog() {
     sleep 3
 }
 
-# resume_on_slot DATABASE SLOT
-resume_on_slot() {
-    rest "connectors/$1-source/config" -X PATCH --data "{\"slot.name\": \"$2\"}"
+# resume_with DATABASE SETTINGS_JSON
+resume_with() {
+    rest "connectors/$1-source/config" -X PATCH --data "$2"
     rest "connectors/$1-source/resume" -X PUT
 }
 
@@ -214,29 +214,32 @@ expect_slot_moved() {
     staged
     keep_writing "$1"
     expect_finding --pipeline "$1" --rule connector.slot_moved --says "$2" --check skip -- delivered "$1"
-    await_report 60 "rows are missing, but" '[.findings[].rule] == ["connector.slot_moved"] and .flows[0].complete_up_to == null'
+    reported '[.flows[] | select(any(.stages[]; .kind == "connector")) | .complete_up_to] == [null]' >/dev/null ||
+        flunk "the flow is called complete although rows are missing"
 }
 
-incident slot-advanced "A stopped connector's slot is advanced"
+# With its offsets, Debezium would refuse the slot in both of these.
+incident slot-advanced "A stopped connector's slot is advanced, and it is resumed with no offsets and no snapshot"
 drill_slot_advanced() {
     postgres_connector advanced
     watch_flow advanced
     halt_with_backlog advanced
     sql advanced "SELECT pg_replication_slot_advance('advanced', pg_current_wal_lsn())"
     sleep 3
-    rest connectors/advanced-source/resume -X PUT
+    eventually 30 rest connectors/advanced-source/offsets -X DELETE
+    resume_with advanced '{"snapshot.mode": "no_data"}'
     expect_slot_moved advanced "was advanced"
     start_afresh advanced initial
     expect_recovery delivered advanced
 }
 
-incident slot-renamed "A stopped connector is resumed with another slot.name"
+incident slot-renamed "A stopped connector is resumed with another slot.name, no offsets and no snapshot"
 drill_slot_renamed() {
     postgres_connector renamed
     watch_flow renamed
     halt_with_backlog renamed
-    resume_on_slot renamed renamed_next
-    postgres_sql "SELECT pg_drop_replication_slot('renamed')"
+    eventually 30 rest connectors/renamed-source/offsets -X DELETE
+    resume_with renamed '{"slot.name": "renamed_next", "snapshot.mode": "no_data"}'
     expect_slot_moved renamed "in place of renamed"
 }
 
@@ -252,7 +255,7 @@ drill_slot_copied() {
     halt_with_backlog copied
     sql copied "SELECT pg_copy_logical_replication_slot('copied', 'copied_next')"
     sleep 2
-    resume_on_slot copied copied_next
+    resume_with copied '{"slot.name": "copied_next"}'
     await_soundness delivered copied
     keep_writing copied
     expect_finding --pipeline copied --rule slot.inactive --check skip -- slot_is_read copied

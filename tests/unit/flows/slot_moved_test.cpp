@@ -108,10 +108,14 @@ private slots:
             site.halt(state);
             QVERIFY(!site.warns());
             site.advanceSlot();
-            QVERIFY(site.rig.finding("shop", "slot_moved").nextStep.startsWith("When it runs again"));
+            // It reads no signal until it runs.
+            const QString advice = site.rig.finding("shop", "slot_moved").nextStep;
+            QCOMPARE(advice, site.rig.pipeline("shop").nextStep);
+            QCOMPARE(advice.contains("when_needed"), QString(state) == "STOPPED");
             site.connector().taskState = "RUNNING";
             site.run(5min, [&] { QVERIFY(!site.isComplete()); });
             QCOMPARE(site.rig.rules("shop"), "slot_moved");
+            QVERIFY(site.rig.finding("shop", "slot_moved").nextStep.startsWith("Signal the connector"));
         }
     }
 
