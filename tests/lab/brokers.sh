@@ -35,6 +35,17 @@ debugger_thread() {
     thread=$(debugger_says "$1" | sed -E 's/^[^)]*\)([^ ]+).*/\1/')
 }
 
+# jdb suspends the whole broker for a moment when a thread ends. If it leaves in that moment, the broker stays suspended.
+debugger_awaits_end() {
+    local end=$((SECONDS + 60))
+    until grep -q 'not a valid thread' "$dir/jdb.log"; do
+        ((SECONDS < end)) || fail "the thread did not end"
+        echo "thread $1"
+        sleep 0.2
+    done
+    sleep 0.5
+}
+
 # kill_thread cleaner|fetcher. An interrupt ends an idle cleaner, but a fetcher needs an exception thrown into it.
 kill_thread() {
     local thread place=kafka.server.AbstractFetcherThread.doWork
@@ -52,6 +63,7 @@ kill_thread() {
             debugger_says killed >/dev/null
             echo cont
         fi
+        debugger_awaits_end "$thread"
         echo exit
     } | jdb -attach "127.0.0.1:$(port debugger)" >>"$dir/jdb.log" 2>&1
 }
