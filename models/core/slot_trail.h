@@ -8,6 +8,15 @@
 
 namespace hw {
 
+/// Two polls between which a slot moved on, although it had no client at either.
+struct IdleAdvance {
+    Instant before;
+    Instant after;
+
+    bool operator==(const IdleAdvance&) const = default;
+    void fields(auto& field) { field("before", before)("after", after); }
+};
+
 /// What a reader remembers of its slot, to tell when that may no longer begin where the reader left off.
 struct SlotTrail {
     /// The reader was given another slot, or its slot was advanced without it.
@@ -16,8 +25,6 @@ struct SlotTrail {
         /// The slot that it left, and how far it had confirmed that. Empty if its slot was advanced.
         QString leftSlot;
         std::optional<qint64> leftAt;
-        /// A digest of the reader's offsets before an advance, until it is seen to run again.
-        std::optional<qint64> offsetsBefore;
         /// A copy that began after this makes up for it.
         Instant until;
         /// With the earlier ones that nothing has made up for.
@@ -25,25 +32,27 @@ struct SlotTrail {
 
         bool operator==(const Jump&) const = default;
         void fields(auto& field) {
-            field("noticed", noticed)("left_slot", leftSlot)("left_at", leftAt);
-            field("offsets_before", offsetsBefore)("until", until)("count", count);
+            field("noticed", noticed)("left_slot", leftSlot)("left_at", leftAt)("until", until)("count", count);
         }
     };
 
+    QString server;
     QString slot;
     /// The position up to which that slot was last seen confirmed.
     std::optional<qint64> confirmed;
-    /// Since when the reader has been stopped or failed.
-    std::optional<Instant> stillSince;
-    /// The last poll's time, if the slot had no client then either, and a failed reader's offsets at it.
-    std::optional<Instant> idleAt;
-    std::optional<qint64> idleOffsets;
+    /// Any advance of it up to then has been judged, or came before the reader's time.
+    Instant judgedUpTo;
+    /// When the reader was last seen to run, and to have committed other offsets, of which this is a digest.
+    std::optional<Instant> ranAt;
+    std::optional<Instant> committedAt;
+    std::optional<qint64> offsets;
     std::optional<Jump> jump;
 
+    bool hasRunSinceJump() const { return jump && ranAt >= jump->noticed; }
     bool operator==(const SlotTrail&) const = default;
     void fields(auto& field) {
-        field("slot", slot)("confirmed", confirmed)("still_since", stillSince)("idle_at", idleAt);
-        field("idle_offsets", idleOffsets)("jump", jump);
+        field("server", server)("slot", slot)("confirmed", confirmed)("judged_up_to", judgedUpTo)("ran_at", ranAt);
+        field("committed_at", committedAt)("offsets", offsets)("jump", jump);
     }
 };
 

@@ -34,12 +34,12 @@ struct Unpublished {
 
 /// What a pipeline that holds a reader's place knows of that reader. It is not stored.
 struct Holding {
-    Instant readAt;
     /// The reader has confirmed every change up to then.
     std::optional<Instant> confirmedUpTo;
     /// The position that is confirmed, and one that is no earlier than where its present or next client begins.
     std::optional<qint64> confirmed;
     std::optional<qint64> clientBeganBy;
+    std::optional<IdleAdvance> lastIdleAdvance;
     /// The server shows what the reader has received, and not only what it has confirmed.
     bool receiptIsSeen = false;
     /// At each poll, the time in milliseconds up to which the reader had received every change.

@@ -129,8 +129,8 @@ void judgeSource(const SourceStatus& status, qsizetype pipelines, Update& update
 Diagnosis diagnoseGone(const PipelineSummary& pipeline, const SourceStatus& status) {
     return {.severity = gone.severity,
             .summary = QString("Pipeline %1 is gone from %2").arg(pipeline.name, status.name()),
-            .evidence =
-                "The server no longer lists it, and it was not seen to finish. Nothing carries its data now.",
+            .evidence = "The server no longer lists it, and it was not seen to finish. Its data has stopped, "
+                        "unless something else has taken over.",
             .nextStep = "If it was removed on purpose, dismiss this finding. " + howToBringBack(pipeline),
             .dismissible = true};
 }

@@ -76,8 +76,7 @@ void adviseAfterJump(const FirstLook& look, const Fault& fault, PipelineSummary&
     const std::optional<SlotTrail>& trail = summary.transit.slotTrail;
     if (!trail || !trail->jump)
         return;
-    const bool hasRunSince = !trail->stillSince || *trail->stillSince > trail->jump->noticed;
-    if (hasRunSince || !look.connector.any("STOPPED")) {
+    if (trail->hasRunSinceJump() || !look.connector.any("STOPPED")) {
         deferToFault(rule::slotMoved, fault, summary, update);
         return;
     }

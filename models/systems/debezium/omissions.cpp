@@ -59,22 +59,20 @@ bool isSettled(const FirstLook& look, const QString& table, const Omission& omis
 Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
     // Whoever retires a connector stops it first, and then drops its slot.
     const bool halted = look.connector.any("STOPPED") || look.connector.any("PAUSED");
-    return {
-        .severity = halted ? Health::Warning : rule::missedChanges.severity,
-        .summary = "Connector " + name + " has missed changes because its slot was lost",
-        .evidence = "The slot " + look.connector.slot +
-                    " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
-                    "have them. Highwater has seen no snapshot of every table complete since then, but it can "
-                    "miss one if the connector sends no notifications. A snapshot "
-                    "does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
-        .nextStep =
-            look.copiesAll
-                ? "Wait for the snapshot that is under way."
-                : "Signal the connector to take an incremental snapshot of every table, unless that has been done. "
-                  "Then dismiss this finding if it is still open.",
-        .cause = "slot",
-        .dismissible = true,
-        .role = Role::Backlog};
+    return {.severity = halted ? Health::Warning : rule::missedChanges.severity,
+            .summary = "Connector " + name + " has missed changes because its slot was lost",
+            .evidence = "The slot " + look.connector.slot +
+                        " was lost or dropped. The changes that it held are not in Kafka, and a new slot does not "
+                        "have them. Highwater has seen no snapshot of every table complete since then, but it can "
+                        "miss one if the connector sends no notifications. A snapshot "
+                        "does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
+            .nextStep = look.copiesAll ? "Wait for the snapshot that is under way."
+                                       : "Signal the connector to take an incremental snapshot of every table, or "
+                                         "a blocking one if it has no signal table, unless that has been done. "
+                                         "Once it has completed, dismiss this finding if it is still open.",
+            .cause = "slot",
+            .dismissible = true,
+            .role = Role::Backlog};
 }
 
 Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, const QStringList& tables) {
@@ -84,11 +82,10 @@ Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, con
                 "Any change that was made while the publication " + look.connector.publication +
                 " lacked a table is not in Kafka. Highwater has seen no snapshot copy that table since then. A "
                 "snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
-            .nextStep =
-                look.copiesAll
-                    ? "Wait for the snapshot that is under way."
-                    : "Take an incremental snapshot of each table, unless it did not change or that has been done. "
-                      "Then dismiss this finding if it is still open.",
+            .nextStep = look.copiesAll ? "Wait for the snapshot that is under way."
+                                       : "Take an incremental snapshot of each table, or a blocking one if there "
+                                         "is no signal table, unless it did not change or that has been done. Once "
+                                         "it has completed, dismiss this finding if it is still open.",
             .cause = tablesText(tables),
             .dismissible = true};
 }

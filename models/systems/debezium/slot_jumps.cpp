@@ -34,41 +34,54 @@ void noteJump(Jump jump, const FirstLook& look, const Neighbours& neighbours, Sl
     trail.jump = jump;
 }
 
-void followMove(const FirstLook& look, const Neighbours& neighbours, SlotTrail& trail) {
-    if (look.connector.slot == trail.slot || !look.connector.tasksRun())
+void followSettings(const FirstLook& look, const Neighbours& neighbours, SlotTrail& trail) {
+    const ConnectStatus& connector = look.connector;
+    // A standby's copy of the slot moves with no client, until the connector fails over to it.
+    if (std::exchange(trail.server, connector.database) != connector.database)
+        trail.judgedUpTo = look.now;
+    if (connector.slot == trail.slot || !connector.tasksRun())
         return;
     noteJump({.leftSlot = trail.slot, .leftAt = trail.confirmed}, look, neighbours, trail);
-    trail = {.slot = look.connector.slot, .jump = trail.jump};
+    trail.slot = connector.slot;
+    trail.confirmed.reset();
+    trail.judgedUpTo = look.now;
 }
 
-/// `holding` is what is known of the slot in the connector's settings, if that is in sight.
-void followPosition(const FirstLook& look, const Neighbours& neighbours, const Holding* holding, SlotTrail& trail) {
-    // Over a longer time, the connector may have been started and stopped unseen.
-    constexpr Duration longestLook = 5min;
-    const bool wasIdle = trail.idleAt && look.now - *trail.idleAt < longestLook;
-    trail.idleAt.reset();
-    // A task that is restarted can deliver and fail again between two polls, which only its offsets show.
-    const bool isStopped = look.connector.any("STOPPED");
-    const bool standsStill = isStopped || (look.connector.any("FAILED") && look.offsetsDigest);
-    trail.stillSince = standsStill ? std::optional(trail.stillSince.value_or(look.now)) : std::nullopt;
-    if (!holding || !holding->confirmed || look.connector.slot != trail.slot)
+void followOffsets(const FirstLook& look, const Neighbours& neighbours, SlotTrail& trail) {
+    const std::optional<qint64> before = std::exchange(trail.offsets, look.offsetsDigest);
+    // One that is back may show what it committed as it left, and only a person changes a stopped one's offsets.
+    const bool wasAway = !neighbours.last || neighbours.last->outOfSight || neighbours.last->state == "gone";
+    if (before && trail.offsets && before != trail.offsets && !wasAway && !look.connector.any("STOPPED"))
+        trail.committedAt = look.now;
+}
+
+/// A task can connect, read and leave again between two polls of its slot.
+bool mayBeItsOwn(const IdleAdvance& advance, const FirstLook& look, const Holding& holding,
+                 const SlotTrail& trail) {
+    const bool ranAndEnded = trail.ranAt > advance.before && !look.connector.tasksRun();
+    const bool isStillUnread = holding.inactiveSince && holding.inactiveSince <= advance.after;
+    const bool committed = trail.committedAt > advance.before && isStillUnread;
+    const bool wouldNotShow = !look.offsetsDigest && !look.hasNoOffsets && !look.connector.any("STOPPED");
+    return ranAndEnded || committed || wouldNotShow;
+}
+
+void followPosition(const FirstLook& look, const Neighbours& neighbours, const Holding& holding, SlotTrail& trail) {
+    if (holding.confirmed)
+        trail.confirmed = holding.confirmed;
+    const std::optional<IdleAdvance>& advance = holding.lastIdleAdvance;
+    if (!advance || advance->after <= trail.judgedUpTo)
         return;
-    if (standsStill && holding->inactiveSince && holding->readAt >= trail.stillSince) {
-        if (wasIdle && holding->confirmed > trail.confirmed)
-            noteJump({.offsetsBefore = trail.idleOffsets}, look, neighbours, trail);
-        trail.idleAt = look.now;
-        trail.idleOffsets = isStopped ? std::nullopt : look.offsetsDigest;
-    }
-    trail.confirmed = holding->confirmed;
+    trail.judgedUpTo = advance->after;
+    if (!mayBeItsOwn(*advance, look, holding, trail))
+        noteJump({}, look, neighbours, trail);
 }
 
-bool leftNoGap(const Jump& jump, const FirstLook& look, const Holding* holding) {
+bool leftNoGap(const Jump& jump, const Holding* holding, const SlotTrail& trail) {
     if (jump.count > 1)
         return false;
-    if (jump.leftSlot.isEmpty()) {
-        const bool deliveredItself = jump.offsetsBefore && look.offsetsDigest != jump.offsetsBefore;
-        return deliveredItself && look.offsetsDigest && !look.connector.tasksRun();
-    }
+    // Where there are many connectors, the offsets of a brief run are read a few polls late.
+    if (jump.leftSlot.isEmpty())
+        return !trail.hasRunSinceJump() && trail.committedAt > jump.noticed;
     return holding && holding->clientBeganBy && holding->clientBeganBy <= jump.leftAt;
 }
 
@@ -76,20 +89,22 @@ Diagnosis diagnoseJump(const Jump& jump, const FirstLook& look, const SlotTrail&
     const bool advanced = jump.leftSlot.isEmpty();
     const QString when = "At " + datedText(jump.noticed, Zone::Utc, look.now) + " UTC ";
     const QString sighting =
-        advanced ? QString("its slot %1 was found further on, although the connector was not running. The slot was "
-                           "advanced, created again or read by another client, and does not send what it passed.")
-                       .arg(trail.slot)
-                 : QString("it was found running on the slot %1, in place of %2. Highwater could not see that the "
-                           "new slot held every change that the old one had yet to deliver.")
-                       .arg(trail.slot, jump.leftSlot);
+        advanced
+            ? QString("its slot %1 was found further on, although the connector was not reading it. The slot was "
+                      "advanced, created again or read by another client, and does not send what it passed.")
+                  .arg(trail.slot)
+            : QString("it was found running on the slot %1, in place of %2. Highwater could not see that the "
+                      "new slot held every change that the old one had yet to deliver.")
+                  .arg(trail.slot, jump.leftSlot);
     const QString cause = advanced ? "advanced" : "replaced";
     return {.severity = rule::slotMoved.severity,
             .summary = "Connector " + name + " may have missed changes because its slot was " + cause,
             .evidence =
                 when + sighting +
                 " A snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
-            .nextStep = "Signal the connector to take an incremental snapshot of every table, unless they did not "
-                        "change or that has been done. Then dismiss this finding.",
+            .nextStep = "Signal the connector to take a snapshot of every table, unless they did not change or "
+                        "that has been done. Without a signal table, it must be a blocking one. Once it has "
+                        "completed, dismiss this finding if it is still open.",
             .cause = jump.count == 1 ? cause : QString("moved %1 times").arg(jump.count),
             .dismissible = true,
             .role = Role::Backlog,
@@ -105,24 +120,25 @@ void judgeSlotJump(const FirstLook& look, const Neighbours& neighbours, Pipeline
     const bool hasSlot = streamsFromNamedSlot(look.connector);
     const bool hasBegun = !summary.transit.firstCopy && (look.connector.tasksRun() || look.offsetsDigest);
     if (!trail && hasSlot && hasBegun)
-        trail = SlotTrail{.slot = look.connector.slot};
+        trail = SlotTrail{.server = look.connector.database, .slot = look.connector.slot, .judgedUpTo = look.now};
     if (!trail)
         return;
 
-    const bool slotIsSeen = neighbours.holder && !neighbours.holder->outOfSight;
-    const Holding* holding = slotIsSeen ? &*neighbours.holder->transit.holding : nullptr;
     if (hasSlot)
-        followMove(look, neighbours, *trail);
-    followPosition(look, neighbours, holding, *trail);
+        followSettings(look, neighbours, *trail);
+    followOffsets(look, neighbours, *trail);
+    const bool slotIsSeen =
+        neighbours.holder && !neighbours.holder->outOfSight && look.connector.slot == trail->slot;
+    const Holding* holding = slotIsSeen ? &*neighbours.holder->transit.holding : nullptr;
+    if (holding)
+        followPosition(look, neighbours, *holding, *trail);
+    if (look.connector.tasksRun())
+        trail->ranAt = look.now;
 
     std::optional<Jump>& jump = trail->jump;
     const FreshCopy& copy = summary.transit.freshCopy;
-    const bool isOnThatSlot = look.connector.slot == trail->slot;
-    if (jump && (copy.lastBegan > jump->until || (isOnThatSlot && leftNoGap(*jump, look, holding))))
+    if (jump && (copy.lastBegan > jump->until || leftNoGap(*jump, holding, *trail)))
         jump.reset();
-    if (jump && look.connector.tasksRun())
-        jump->offsetsBefore.reset();
-
     const bool copyIsUnderWay = jump && copy.underWaySince > jump->until;
     if (jump && !copyIsUnderWay)
         update.judge(rule::slotMoved, summary.id, diagnoseJump(*jump, look, *trail, summary.name));

@@ -12,6 +12,17 @@ std::optional<Instant> passedWithMargin(const Marks& heads, const std::optional<
 
 } // namespace
 
+void SlotCourse::followIdleness(const SlotReading& slot, Instant now) {
+    // Over a longer time, a client may well have come and gone.
+    constexpr Duration longestLook = 5min;
+    const bool stayedIdle = !slot.active && m_idleAt && now - *m_idleAt <= longestLook;
+    if (stayedIdle && m_confirmed && slot.confirmed > m_confirmed)
+        lastIdleAdvance = IdleAdvance{.before = *m_idleAt, .after = now};
+    m_idleAt = slot.active ? std::nullopt : std::optional(now);
+    if (!slot.active || !clientBeganBy)
+        clientBeganBy = slot.confirmed;
+}
+
 void SlotCourse::follow(const SlotReading& slot, const Marks& heads, Instant now) {
     const auto waitingAfter = [&heads](const std::optional<qint64>& position) {
         return position ? heads.waitingSince(*position) : std::nullopt;
@@ -49,8 +60,7 @@ void SlotCourse::follow(const SlotReading& slot, const Marks& heads, Instant now
         inactiveSince.reset();
     else
         inactiveSince = std::min(now, slot.inactiveSince.value_or(inactiveSince.value_or(now)));
-    if (!slot.active || !clientBeganBy)
-        clientBeganBy = slot.confirmed;
+    followIdleness(slot, now);
     restartStandsSince = slot.restart == m_restart ? std::min(now, restartStandsSince) : now;
     everActive = everActive || slot.active;
     m_confirmed = slot.confirmed;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/marks.h"
+#include "models/core/slot_trail.h"
 #include "models/core/trend.h"
 #include "models/systems/postgres/slot_reading.h"
 
@@ -32,14 +33,19 @@ public:
     bool everActive = false;
     /// What was confirmed when it last had no client, or else when it was first seen.
     std::optional<qint64> clientBeganBy;
+    std::optional<IdleAdvance> lastIdleAdvance;
 
     void fields(auto& field) {
         field("confirmed", m_confirmed)("restart", m_restart)("confirmed_up_to", confirmedUpTo);
         field("unconfirmed", unconfirmedSince)("inactive", inactiveSince)("restart_stands", restartStandsSince);
-        field("ever_active", everActive)("client_began_by", clientBeganBy);
+        field("ever_active", everActive)("client_began_by", clientBeganBy)("idle_advance", lastIdleAdvance);
     }
 
 private:
+    void followIdleness(const SlotReading& slot, Instant now);
+
+    /// The last poll, if it had no client then.
+    std::optional<Instant> m_idleAt;
     std::optional<qint64> m_confirmed;
     std::optional<qint64> m_restart;
     std::optional<qint64> m_sent;

@@ -72,7 +72,8 @@ Found inactive(const SlotView& view) {
                         .summary = "Slot " + view.slot.name + " has no client",
                         .evidence = heldText(view),
                         .nextStep = "Start the client that reads this slot. A client that is taking its first "
-                                    "snapshot connects when the snapshot ends.",
+                                    "snapshot connects when the snapshot ends. If its client has moved to another "
+                                    "slot for good, drop this one.",
                         .cause = "no client"};
     if (idle >= 1min)
         diagnosis.summary = QString("Slot %1 has had no client for %2%3")

@@ -89,10 +89,10 @@ Transit transitOf(const SlotView& view) {
     else if (state == State::Inactive)
         transit.detail = "No client reads it";
 
-    Holding holding{.readAt = view.now,
-                    .confirmedUpTo = course.confirmedUpTo,
+    Holding holding{.confirmedUpTo = course.confirmedUpTo,
                     .confirmed = slot.isLost() ? std::nullopt : slot.confirmed,
                     .clientBeganBy = course.clientBeganBy,
+                    .lastIdleAdvance = course.lastIdleAdvance,
                     .receiptIsSeen = slot.sent.has_value(),
                     .received = course.received,
                     .inactiveSince = course.inactiveSince,

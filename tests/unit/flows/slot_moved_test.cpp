@@ -127,6 +127,39 @@ private slots:
         QVERIFY(!site.opened.contains("connector.slot_moved"));
     }
 
+    void aSlotIsAdvancedWhileItsConnectorIsAway_data() {
+        QTest::addColumn<bool>("deleted");
+        QTest::addColumn<bool>("advanced");
+        for (const bool deleted : {true, false}) {
+            for (const bool advanced : {true, false})
+                QTest::addRow("%s, %s", deleted ? "deleted" : "retrying", advanced ? "advanced" : "left alone")
+                    << deleted << advanced;
+        }
+    }
+    void aSlotIsAdvancedWhileItsConnectorIsAway() {
+        QFETCH(const bool, deleted);
+        QFETCH(const bool, advanced);
+        Site site;
+        const FakeConnect::Connector kept = site.connector();
+        if (deleted)
+            site.connect.connectors.clear();
+        FakePostgres::Slot& slot = site.postgres.slotsByName["s"];
+        // A client confirms once more as it leaves.
+        slot.active = false;
+        slot.confirmed = site.postgres.head += 100'000;
+        site.play(30s);
+        site.postgres.head += 100'000;
+        if (advanced)
+            slot.confirmed = site.postgres.head;
+        site.play(30s);
+        site.connector() = kept;
+        if (deleted)
+            site.connector().offset["lsn"] = slot.confirmed;
+        site.play(10s);
+        site.run(3min);
+        QCOMPARE(site.warns(), advanced);
+    }
+
     void aSecondAdvanceIsToldAfterTheFirstWasDismissed() {
         Site site;
         site.halt("STOPPED");
