@@ -26,6 +26,8 @@ struct FirstLook {
     bool hasNoOffsets = false;
     /// Changes whenever they do. Nothing if it has none, or they could not be read.
     std::optional<qint64> offsetsDigest;
+    /// Connect did not list it, or did not answer for them.
+    bool offsetsUnread = false;
     Duration openAfter{};
     std::optional<Fault> fault;
     QList<Operation> operations;

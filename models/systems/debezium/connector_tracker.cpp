@@ -203,6 +203,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .copiesAll = assessment.inPlaceOfStreaming,
                                    .hasNoOffsets = sighting.offsets && sighting.offsets->position.isEmpty(),
                                    .offsetsDigest = sighting.offsets ? sighting.offsets->digest() : std::nullopt,
+                                   .offsetsUnread = sighting.offsetsFailed || !sighting.listed,
                                    .openAfter = view.rules.openAfter,
                                    .fault = assessment.fault,
                                    .operations = view.snapshots.operations});

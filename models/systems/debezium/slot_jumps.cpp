@@ -69,7 +69,8 @@ void followPosition(const FirstLook& look, const Neighbours& neighbours, const H
     if (holding.confirmed)
         trail.confirmed = holding.confirmed;
     const std::optional<IdleAdvance>& advance = holding.lastIdleAdvance;
-    if (!advance || advance->after <= trail.judgedUpTo)
+    // A worker that has just come back answers for its offsets a while later.
+    if (!advance || advance->after <= trail.judgedUpTo || look.offsetsUnread)
         return;
     trail.judgedUpTo = advance->after;
     if (!mayBeItsOwn(*advance, look, holding, trail))

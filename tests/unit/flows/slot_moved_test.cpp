@@ -160,6 +160,23 @@ private slots:
         QCOMPARE(site.warns(), advanced);
     }
 
+    void anAdvanceIsJudgedOnceConnectAnswersAgain() {
+        for (const bool listsIt : {true, false}) {
+            Site site;
+            site.halt("FAILED");
+            const auto healthy = site.connect.answer;
+            site.connect.answer = [&](const FakeServer::Request& request) {
+                const bool fails = request.path().contains(listsIt ? "/offsets" : "/connectors");
+                return fails ? FakeServer::json(QJsonObject(), 500) : healthy(request);
+            };
+            site.advanceSlot();
+            site.connect.answer = healthy;
+            site.connector().taskState = "RUNNING";
+            site.run(3min);
+            QVERIFY(site.warns());
+        }
+    }
+
     void aSecondAdvanceIsToldAfterTheFirstWasDismissed() {
         Site site;
         site.halt("STOPPED");
