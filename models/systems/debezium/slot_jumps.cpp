@@ -36,9 +36,11 @@ void noteJump(Jump jump, const FirstLook& look, const Neighbours& neighbours, Sl
 
 void followSettings(const FirstLook& look, const Neighbours& neighbours, SlotTrail& trail) {
     const ConnectStatus& connector = look.connector;
-    // A standby's copy of the slot moves with no client, until the connector fails over to it.
-    if (std::exchange(trail.server, connector.database) != connector.database)
+    if (std::exchange(trail.server, connector.database) != connector.database) {
+        // Another server's positions do not compare, and a standby's slot moves with no client until a failover.
+        trail.confirmed.reset();
         trail.judgedUpTo = look.now;
+    }
     if (connector.slot == trail.slot || !connector.tasksRun())
         return;
     noteJump({.leftSlot = trail.slot, .leftAt = trail.confirmed}, look, neighbours, trail);

@@ -218,7 +218,7 @@ expect_slot_moved() {
         flunk "the flow is called complete although rows are missing"
 }
 
-# With its offsets, Debezium would refuse the slot in both of these.
+# With its offsets, Debezium would refuse the slot.
 incident slot-advanced "A stopped connector's slot is advanced, and it is resumed with no offsets and no snapshot"
 drill_slot_advanced() {
     postgres_connector advanced
@@ -231,6 +231,23 @@ drill_slot_advanced() {
     expect_slot_moved advanced "was advanced"
     start_afresh advanced initial
     expect_recovery delivered advanced
+}
+
+incident slot-advanced-unseen "A slot is advanced while the worker is dead, and the connector is told to trust it"
+drill_slot_advanced_unseen() {
+    local settings
+    postgres_connector trusted
+    watch_flow trusted
+    settings=$(rest connectors/trusted-source/config | jq 'del(.name) + {"offset.mismatch.strategy": "trust_slot"}')
+    afterwards revive connect
+    lab kill connect
+    eventually 30 has_no_client trusted
+    insert trusted 5
+    sleep 3
+    sql trusted "SELECT pg_replication_slot_advance('trusted', pg_current_wal_lsn())"
+    revive connect
+    configure trusted-source "$settings"
+    expect_slot_moved trusted "was advanced"
 }
 
 incident slot-renamed "A stopped connector is resumed with another slot.name, no offsets and no snapshot"
