@@ -25,7 +25,7 @@ void pollTwice(Assembly& assembly, Duration interval) {
     assembly.waitFor(assembly.service().pollRound(true));
 }
 
-/// A flow's times, and which groups belong to it, can take a few polls more than a verdict does.
+/// A flow's times, which groups belong to it, and whether work is only in flight can take a few polls more.
 void pollUntilSettled(Assembly& assembly, Duration interval) {
     constexpr int mostRounds = 5;
     for (int round = 0; round < mostRounds; ++round) {

@@ -225,6 +225,11 @@ bool JobView::backlogMayBeRejected() const {
     return !job.optionsKnown || (job.filtered && (!memory.sourceInReach || !memory.filterProblem.isEmpty()));
 }
 
+bool JobView::awaitsFirstMove() const {
+    const Progress& progress = memory.progress;
+    return running() && progress.standing() && !progress.lastMoved && !progress.stalledSince;
+}
+
 bool JobView::stalled() const {
     // A job passes rejected changes once its source has been quiet for ten seconds, and its own count of its
     // backlog can be thirty seconds old.

@@ -174,6 +174,7 @@ void Tracker::trackJob(const Job& job, const Reading& reading, Update& update, Q
                        .runningJobs = m_runningJobs};
     if (!memory.progress.stalledSince && view.stalled())
         memory.progress.stalledSince = memory.progress.waitingSince;
+    update.provisional = update.provisional || view.awaitsFirstMove();
     const qsizetype firstCondition = update.conditions.size();
     update.pipelines << summarise(view);
     judgeJob(view, update);

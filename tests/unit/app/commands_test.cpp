@@ -48,6 +48,31 @@ private slots:
         QCOMPARE(stalled.json()["findings"].toArray()[0].toObject()["rule"], "changefeed.stalled");
     }
 
+    void checkWaitsToSeeWhetherAChangeIsOnlyInFlight() {
+        FakeCouch couch;
+        const QStringList check{"check", "--json", "--workspace", workspaceWith({source("couchdb", couch)})};
+        // Each of the two jobs is idle until a change is written, just before the second poll.
+        bool copiesIt = true;
+        couch.answer = [&](const FakeServer::Request& request) {
+            const qsizetype poll = couch.count("/_scheduler/jobs");
+            if (request.query("limit") == "0" && (poll == 2 || (poll > 2 && !copiesIt))) {
+                if (copiesIt)
+                    couch.jobs = {{"alpha", 11}, {"beta", 21}};
+                return FakeServer::json(object("{'results': [], 'pending': 1}"));
+            }
+            return couch.healthy(request);
+        };
+        const Run copied = highwater(check);
+        QCOMPARE(copied.code, 0);
+        QCOMPARE(couch.count("/_scheduler/jobs"), 3);
+
+        copiesIt = false;
+        couch.requests.clear();
+        const Run standing = highwater(check);
+        QCOMPARE(standing.code, 3);
+        HW_CONTAINS(standing.out, "has not been seen to move");
+    }
+
     void badUsageExits3WithItsCause() {
         // Each system has its own words for it.
         QFile missing(path("none"));
