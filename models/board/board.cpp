@@ -199,6 +199,10 @@ FlowTable& Board::flows() const {
     return m_flows;
 }
 
+Tally Board::flowTally() const {
+    return m_flows.tally();
+}
+
 Health Incident::health() const {
     if (others.isEmpty() || urgency(head.health()) <= urgency(others.first().health()))
         return head.health();

@@ -78,6 +78,8 @@ public:
     const KeyedTableModel<FindingRow>& findings() const { return m_findings; }
     /// Brought up to date by this call.
     FlowTable& flows() const;
+    /// Much quicker than `flows`, since it works out no rows.
+    Tally flowTally() const;
     /// The models that the system of this type made.
     template <class Models>
     Models& models(const QString& type) {

@@ -5,6 +5,16 @@
 #include "models/flows/hold_up.h"
 
 namespace hw {
+namespace {
+
+/// The map is the last to hold a source's old pipelines, and freeing thousands would hold up the window.
+void letGo(QList<PipelineSummary> pipelines) {
+    constexpr qsizetype many = 2000;
+    if (pipelines.size() >= many)
+        startInBackground([last = std::make_shared<QList<PipelineSummary>>(std::move(pipelines))] { *last = {}; });
+}
+
+} // namespace
 
 Cell FlowRow::cell(int column) const {
     switch (column) {
@@ -36,7 +46,7 @@ void FlowTable::takeInWaiting() {
         status.source = verdict.source;
         m_renamed = m_map.describe(status) || m_renamed;
         const quint64 shape = m_map.shape();
-        m_map.replace(verdict.source, verdict.update.pipelines);
+        letGo(m_map.replace(verdict.source, verdict.update.pipelines));
         m_topics.take(verdict);
         m_changed << verdict.source;
         if (m_map.shape() != shape)
@@ -50,6 +60,8 @@ void FlowTable::forget(const QString& source) {
     m_topics.remove(source);
     m_linked.remove(source);
     m_gaps.remove(source);
+    m_outdated.remove(source);
+    m_tallies.remove(source);
     replace(source, {});
     m_renamed = true;
 }
@@ -73,7 +85,7 @@ QList<FlowPlan> FlowTable::plansOf(const QString& source) {
     return m_plans.value(source);
 }
 
-void FlowTable::refresh() {
+void FlowTable::followLinks() {
     takeInWaiting();
     if (m_renamed) {
         m_renamed = false;
@@ -101,8 +113,14 @@ void FlowTable::refresh() {
     }
     for (const QString& source : QSet(outdated))
         outdated += m_linked.value(source);
+    for (const QString& source : std::as_const(outdated))
+        m_tallies.remove(source);
+    m_outdated += outdated;
+}
 
-    for (const QString& source : std::as_const(outdated)) {
+void FlowTable::refresh() {
+    followLinks();
+    for (const QString& source : std::exchange(m_outdated, {})) {
         const QList<FlowPlan> plans = plansOf(source);
         QList<FlowRow> flows;
         flows.reserve(plans.size());
@@ -112,11 +130,19 @@ void FlowTable::refresh() {
     }
 }
 
-Tally FlowTable::tally() const {
-    Tally tally;
-    for (const FlowRow& row : rows())
-        ++tally[row.health()];
-    return tally;
+Tally FlowTable::tally() {
+    followLinks();
+    Tally total;
+    for (const QString& source : m_map.sources()) {
+        if (!m_tallies.contains(source)) {
+            Tally& own = m_tallies[source];
+            const QList<FlowPlan> plans = plansOf(source);
+            for (const FlowPlan& plan : plans)
+                ++own[healthOf(plan, m_map, m_topics)];
+        }
+        total += m_tallies[source];
+    }
+    return total;
 }
 
 } // namespace hw

@@ -37,16 +37,19 @@ public:
     void apply(const Verdict& verdict);
     void forget(const QString& source);
     void refresh();
+    /// Of the flows as they are now, whether or not their rows have been worked out.
+    Tally tally();
 
     /// These are as of the last `refresh`, or later.
     const FlowMap& map() const { return m_map; }
     const TopicIndex& topics() const { return m_topics; }
-    Tally tally() const;
     /// By the text of each gap in the source's flows, the names of the pipelines that have it.
     QMap<QString, QStringList> gapsOf(const QString& source) const { return m_gaps.value(source); }
 
 private:
     void takeInWaiting();
+    /// Brings the links up to date, and notes whose flows may have changed.
+    void followLinks();
     QSet<QString> sourcesLinkedTo(const QString& source) const;
     QList<FlowPlan> plansOf(const QString& source);
 
@@ -62,6 +65,10 @@ private:
     /// Those whose links may have changed too; or with `m_renamed`, all.
     QSet<QString> m_reshaped;
     bool m_renamed = false;
+    /// The sources whose rows are out of date.
+    QSet<QString> m_outdated;
+    /// By source. One that is out of date is absent.
+    QHash<QString, Tally> m_tallies;
     /// By source, the others that share a flow with it.
     QHash<QString, QSet<QString>> m_linked;
     QHash<QString, QMap<QString, QStringList>> m_gaps;

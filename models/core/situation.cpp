@@ -2,6 +2,11 @@
 
 namespace hw {
 
+Tally& Tally::operator+=(const Tally& other) {
+    std::ranges::transform(counts, other.counts, counts.begin(), std::plus());
+    return *this;
+}
+
 Health Tally::worst() const {
     for (const Health health : {Health::Critical, Health::Unknown, Health::Warning}) {
         if ((*this)[health] > 0)
@@ -59,7 +64,7 @@ Tally Situation::tally(const QString& type) const {
     for (const Source& source : m_sources) {
         if (!type.isEmpty() && source.status.type() != type)
             continue;
-        std::ranges::transform(tally.counts, source.pipelineTally.counts, tally.counts.begin(), std::plus());
+        tally += source.pipelineTally;
         if (source.worseThanItsPipelines())
             ++tally[source.status.readable];
     }

@@ -16,6 +16,7 @@ struct Tally {
     int operator[](Health health) const { return counts.at(static_cast<size_t>(health)); }
     /// Ok if it counts nothing.
     Health worst() const;
+    Tally& operator+=(const Tally& other);
     bool operator==(const Tally&) const = default;
 };
 

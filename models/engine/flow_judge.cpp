@@ -209,17 +209,17 @@ void FlowJudge::judge(const QString& source, const Situation& situation, const R
         Rules rules;
     };
     std::vector<Work> works;
-    for (PipelineSummary& pipeline : update.pipelines) {
-        if (!pipeline.transit.isStage)
-            continue;
-        const Stage* last = m_map.find(source, pipeline.id);
-        works.push_back({.pipeline = &pipeline, .last = last ? last->summary : nullptr});
+    works.reserve(update.pipelines.size());
+    // The map is to point into the list that is changed below, and not into one that it shares.
+    update.pipelines.detach();
+    const std::vector<FlowMap::Put> outcomes = m_map.put(source, update.pipelines);
+    for (size_t at = 0; at < outcomes.size(); ++at) {
+        if (PipelineSummary& pipeline = update.pipelines[static_cast<qsizetype>(at)]; pipeline.transit.isStage)
+            works.push_back({.pipeline = &pipeline, .last = outcomes[at].last, .stage = outcomes[at].stage});
     }
-    m_map.put(source, update.pipelines);
 
     for (Work& work : works) {
         PipelineSummary& pipeline = *work.pipeline;
-        work.stage = m_map.find(source, pipeline.id);
         if (!work.stage || work.stage->summary != &pipeline) {
             // It has ended, and is no part of a flow any more.
             work.stage = nullptr;

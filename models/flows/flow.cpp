@@ -67,7 +67,6 @@ QString pathOf(const FlowMap& map, const Systems& systems, const Stages& stages)
 
 void takeInStage(const Stage& stage, Flow& flow) {
     const Transit& transit = stage.transit();
-    flow.health = worst(flow.health, stage.summary->health);
     flow.afterLoss = flow.afterLoss || transit.afterLoss;
     flow.partlyUnseen = flow.partlyUnseen || stage.summary->outOfSight;
     flow.firstCopy = flow.firstCopy || transit.firstCopy;
@@ -158,17 +157,27 @@ QList<FlowPlan> plansFrom(const QString& source, const FlowMap& map, const Syste
     return plans;
 }
 
+Health healthOf(const FlowPlan& plan, const FlowMap& map, const TopicIndex& topics) {
+    Health health = Health::Ok;
+    for (const Stage* stage : plan.stages) {
+        health = worst(health, stage->summary->health);
+        for (const auto& used : {topics.readBy(map, *stage), topics.writtenBy(map, *stage)})
+            health = worst(health, used ? used->health() : Health::Ok);
+    }
+    return health;
+}
+
 Flow flowOf(const FlowPlan& plan, const FlowMap& map, const TopicIndex& topics, const Systems& systems) {
     Flow flow = plan.flow;
-    for (const Stage* stage : plan.stages) {
+    flow.health = healthOf(plan, map, topics);
+    for (const Stage* stage : plan.stages)
         takeInStage(*stage, flow);
-        for (const auto& used : {topics.readBy(map, *stage), topics.writtenBy(map, *stage)})
-            flow.health = worst(flow.health, used ? used->health() : Health::Ok);
-    }
     takeInTimes(plan, flow);
     const Stage* holdUp = holdUpOfFlow(map, plan);
     flow.pace = paceOf(holdUp);
-    if (holdUp)
+    if (const qsizetype own = plan.stages.indexOf(holdUp); own >= 0)
+        flow.heldUpBy = plan.flow.stages.at(own);
+    else if (holdUp)
         flow.heldUpBy = nameOf(map, systems, *holdUp);
     return flow;
 }

@@ -73,6 +73,8 @@ StageName nameOf(const FlowMap& map, const Systems& systems, const Stage& stage)
 Stages stagesFrom(const FlowMap& map, const Stage& origin);
 /// The flows whose origin is one of that source's pipelines. A cycle that nothing feeds is one flow.
 QList<FlowPlan> plansFrom(const QString& source, const FlowMap& map, const Systems& systems);
+/// The worst among its stages, and the topics that they read and write.
+Health healthOf(const FlowPlan& plan, const FlowMap& map, const TopicIndex& topics);
 /// The flow as it stands.
 Flow flowOf(const FlowPlan& plan, const FlowMap& map, const TopicIndex& topics, const Systems& systems);
 

@@ -199,31 +199,46 @@ void FlowMap::unindex(Stage& stage) {
     ++m_shape;
 }
 
-void FlowMap::put(const QString& source, const QList<PipelineSummary>& pipelines) {
+std::vector<FlowMap::Put> FlowMap::put(const QString& source, const QList<PipelineSummary>& pipelines) {
     settleNames();
     ++m_puts;
-    auto& stages = m_sources[source].stages;
+    Source& entry = m_sources[source];
+    const std::vector<Stage*> expected = std::exchange(entry.lastPut, {});
+    std::vector<Put> outcomes;
+    outcomes.reserve(pipelines.size());
     for (const PipelineSummary& pipeline : pipelines) {
+        Put& outcome = outcomes.emplace_back();
         if (!isLiveStage(pipeline))
             continue;
-        const auto [place, isNew] = stages.try_emplace(pipeline.id);
-        Stage& stage = place->second;
-        stage.source = source;
+        const size_t place = entry.lastPut.size();
+        const bool isExpected = place < expected.size() && expected[place]->m_id == pipeline.id;
+        Stage& stage = isExpected ? *expected[place] : entry.stages[pipeline.id];
+        const bool isNew = !stage.summary;
+        if (isNew) {
+            stage.source = source;
+            stage.m_id = pipeline.id;
+        }
+        // Of two pipelines with one id, the second takes the stage from the first.
+        if (std::exchange(stage.m_lastPut, m_puts) != m_puts) {
+            stage.m_beforeLastPut = stage.summary;
+            entry.lastPut.push_back(&stage);
+        }
         stage.summary = &pipeline;
-        stage.m_lastPut = m_puts;
+        outcome = {.stage = &stage, .last = stage.m_beforeLastPut};
         if (isNew || stage.m_reads != pipeline.transit.reads || stage.m_writes != pipeline.transit.writes ||
             stage.m_name != pipeline.name) {
             unindex(stage);
             index(stage);
         }
     }
+    return outcomes;
 }
 
-void FlowMap::replace(const QString& source, const QList<PipelineSummary>& pipelines) {
+QList<PipelineSummary> FlowMap::replace(const QString& source, const QList<PipelineSummary>& pipelines) {
     Source& entry = m_sources[source];
-    const QList<PipelineSummary> stillPointedTo = std::exchange(entry.pipelines, pipelines);
+    QList<PipelineSummary> before = std::exchange(entry.pipelines, pipelines);
     put(source, entry.pipelines);
-    for (auto stage = entry.stages.begin(); stage != entry.stages.end();) {
+    for (auto stage = entry.stages.begin(); entry.stages.size() > entry.lastPut.size();) {
         if (stage->second.m_lastPut == m_puts) {
             ++stage;
         } else {
@@ -231,6 +246,7 @@ void FlowMap::replace(const QString& source, const QList<PipelineSummary>& pipel
             stage = entry.stages.erase(stage);
         }
     }
+    return before;
 }
 
 void FlowMap::remove(const QString& source) {

@@ -21,6 +21,7 @@ struct Stage {
 private:
     friend class FlowMap;
 
+    QString m_id;
     /// The endpoints and the name that the keys were made from.
     QList<Endpoint> m_reads;
     QList<Endpoint> m_writes;
@@ -28,6 +29,7 @@ private:
     QStringList m_readKeys;
     QStringList m_writeKeys;
     quint64 m_lastPut = 0;
+    const PipelineSummary* m_beforeLastPut = nullptr;
 };
 
 using Stages = QList<const Stage*>;
@@ -37,6 +39,13 @@ using Stages = QList<const Stage*>;
 /// Endpoints are on one server if they have its identity in common, or else an address that one source goes by.
 class FlowMap {
 public:
+    struct Put {
+        /// Null if the pipeline is no part of a flow.
+        const Stage* stage = nullptr;
+        /// What the stage pointed to before. Null if it is new.
+        const PipelineSummary* last = nullptr;
+    };
+
     FlowMap() = default;
     FlowMap(FlowMap&&) = default;
     FlowMap& operator=(FlowMap&&) = default;
@@ -48,9 +57,10 @@ public:
     /// Links anew if any source was described differently. `put` and `replace` do so too.
     void settleNames();
     /// Adds or changes these stages, and keeps the source's others. It points into `pipelines` until `replace`.
-    void put(const QString& source, const QList<PipelineSummary>& pipelines);
-    /// Makes these the source's only stages.
-    void replace(const QString& source, const QList<PipelineSummary>& pipelines);
+    /// Returns what became of each pipeline, in their order.
+    std::vector<Put> put(const QString& source, const QList<PipelineSummary>& pipelines);
+    /// Makes these the source's only stages. Returns the pipelines that it no longer points into.
+    QList<PipelineSummary> replace(const QString& source, const QList<PipelineSummary>& pipelines);
     void remove(const QString& source);
 
     /// It changes whenever a link may have.
@@ -89,6 +99,8 @@ private:
         QMap<QString, QStringList> links;
         QList<PipelineSummary> pipelines;
         std::unordered_map<QString, Stage> stages;
+        /// Those of the last `put`, in its order. The next nearly always has the same, which saves looking them up.
+        std::vector<Stage*> lastPut;
     };
 
     void nameServer(const QString& id, const Source& source);

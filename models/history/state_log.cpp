@@ -118,16 +118,18 @@ void StateLog::write(Writer& writer, Instant time, const QList<Record>& records)
     // A large state goes in several frames of one time, so that it is never encoded all at once.
     constexpr qsizetype fullFrame = qsizetype{3} * 1024 * 1024;
     auto record = records.begin();
+    bool isWhole = true;
     do {
         QByteArray frame;
         for (; record != records.end() && frame.size() < fullFrame; ++record)
             addToFrame(frame, *record);
-        // It is kept until the next frame.
-        frame.squeeze();
         m_database.queue("INSERT INTO frames VALUES (?, ?, ?)", {format::rowId(writer.segment, writer.frames++),
                                                                  sqlTime(time), pack(frame, writer.lastFrame)});
         writer.bytes += frame.size();
-        writer.lastFrame = frame;
+        // A frame packs well against the one before it only if that had the same records, which parts do not.
+        isWhole = isWhole && record == records.end();
+        writer.lastFrame = isWhole ? std::move(frame) : QByteArray();
+        writer.lastFrame.squeeze();
     } while (record != records.end());
     m_database.queue("UPDATE segments SET last = ? WHERE id = ?", {sqlTime(time), writer.segment});
     writer.times.to = time;

@@ -8,31 +8,57 @@
 
 namespace hw {
 
+namespace {
+
+bool isPipelineOrFinding(const Record& record) {
+    return record.is<PipelineSummary>() || record.is<Finding>();
+}
+
+/// Of the pipelines and the findings that are held, and that the Verdict no longer has.
+QList<Record> removalsFrom(const StateLog::Records& held, const Verdict& verdict) {
+    QSet<std::pair<QString, QString>> present;
+    for (const PipelineSummary& summary : verdict.update.pipelines)
+        present.insert({Record::kindOf<PipelineSummary>(), summary.id});
+    for (const Finding& finding : verdict.findings) {
+        if (!finding.ended)
+            present.insert({Record::kindOf<Finding>(), finding.key()});
+    }
+    QList<Record> removals;
+    for (const Record& record : held) {
+        if (isPipelineOrFinding(record) && !present.contains(record.identity()))
+            removals << Record::stored(record.kind(), record.key(), {});
+    }
+    return removals;
+}
+
+} // namespace
+
 QList<Record> changesIn(const Verdict& verdict, const StateLog::Records& held) {
     QList<Record> changes;
-    QSet<std::pair<QString, QString>> present;
-    present.reserve(verdict.update.pipelines.size() + verdict.findings.size());
+    if (verdict.retired) {
+        for (const Record& record : held)
+            changes << Record::stored(record.kind(), record.key(), {});
+        return changes;
+    }
+    qsizetype stillPresent = 0;
     const auto compare = [&]<class T>(const QString& key, const T& value) {
-        const auto before = held.constFind(*present.insert({Record::kindOf<T>(), key}));
+        const auto before = held.constFind({Record::kindOf<T>(), key});
         const T* known = before == held.cend() ? nullptr : before->template as<T>();
+        stillPresent += before == held.cend() ? 0 : 1;
         if (!known || !(*known == value))
             changes << Record::of(key, value);
     };
-    if (!verdict.retired) {
-        changes << Record::of(QString(), verdict.status);
-        for (const PipelineSummary& summary : verdict.update.pipelines)
-            compare(summary.id, summary);
-        for (const Finding& finding : verdict.findings) {
-            if (!finding.ended)
-                compare(finding.key(), finding);
-        }
-        changes << verdict.update.records;
+    changes << Record::of(QString(), verdict.status);
+    for (const PipelineSummary& summary : verdict.update.pipelines)
+        compare(summary.id, summary);
+    for (const Finding& finding : verdict.findings) {
+        if (!finding.ended)
+            compare(finding.key(), finding);
     }
-    for (const Record& record : held) {
-        if (verdict.retired ||
-            ((record.is<PipelineSummary>() || record.is<Finding>()) && !present.contains(record.identity())))
-            changes << Record::stored(record.kind(), record.key(), {});
-    }
+    changes << verdict.update.records;
+    // A Verdict names each of them once, so if the counts agree then none has gone.
+    if (stillPresent != std::ranges::count_if(held, isPipelineOrFinding))
+        changes << removalsFrom(held, verdict);
     return changes;
 }
 

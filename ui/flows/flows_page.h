@@ -16,7 +16,7 @@ class FlowsPage : public Page {
 public:
     explicit FlowsPage(const ViewContext& context);
 
-    std::pair<Health, int> badge() const override { return badgeFor(context().board.flows().tally()); }
+    std::pair<Health, int> badge() const override { return badgeFor(context().board.flowTally()); }
 
 protected:
     QWidget* makeContent() override;

@@ -245,14 +245,15 @@ Changefeed Tracker::rowOf(const FeedProgress& progress, FeedState state, const R
 void Tracker::report(const FeedProgress& known, const Round& round, Update& update) {
     const FeedJob& job = known.job;
     // A job that the server has forgotten goes on ageing towards the end of its cursor.
-    FeedProgress progress = known;
+    std::optional<FeedProgress> aged;
     if (!round.listed.contains(job.id))
-        progress.observe(job, update.time, round.skew, update.events);
+        aged.emplace(known).observe(job, update.time, round.skew, update.events);
+    const FeedProgress& progress = aged ? *aged : known;
 
     const QString label = round.labelOf(job);
     const FigureSet* figures = round.figuresOf(label);
     const bool scanningLabel = figures && figure(*figures, "backfill_count") > 0;
-    const Rules rules = m_rules.of(job.id, job.name());
+    const Rules rules = m_rules.of(job.id, progress.names.own);
     const FeedState state =
         round.labelsOnly && !job.highWater && !scanningLabel ? FeedState::Unknown : stateOf(progress, rules);
     const Changefeed row = rowOf(progress, state, round);

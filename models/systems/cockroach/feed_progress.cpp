@@ -40,11 +40,15 @@ void FeedProgress::observe(const FeedJob& seen, Instant now, Duration skew, QLis
         scan = {};
         events << Event{now, seen.id, seen.status == "running" ? "resumed" : seen.status, seen.error};
     }
+    const FeedJob before = std::exchange(job, seen);
     // SHOW CHANGEFEED JOBS drops a job 12 hours after its end, and its tables' names with it.
-    const QStringList knownTables = job.fullTableNames;
-    job = seen;
     if (job.ended() && job.fullTableNames.isEmpty())
-        job.fullTableNames = knownTables;
+        job.fullTableNames = before.fullTableNames;
+    // The id is compared many times at each poll, and a string is quickest to compare with itself.
+    if (job.id == before.id)
+        job.id = before.id;
+    if (names.own.isEmpty() || !FeedNames::areAlike(job, before))
+        names = FeedNames::of(job);
     lastSeen = now;
 }
 

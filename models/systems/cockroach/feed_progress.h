@@ -2,7 +2,7 @@
 
 #include "models/core/trend.h"
 #include "models/core/update.h"
-#include "models/systems/cockroach/feed_job.h"
+#include "models/systems/cockroach/feed_names.h"
 #include "models/systems/cockroach/scan.h"
 
 namespace hw::cockroach {
@@ -15,6 +15,8 @@ Duration normalLag(const FeedJob& job);
 struct FeedProgress {
     /// As last listed, which is all that remains of a failed job once the server has purged it.
     FeedJob job;
+    /// They are not stored, so they are empty until the job is first observed.
+    FeedNames names;
     Instant firstSeen;
     Instant lastSeen;
     std::optional<Instant> lastMoved;

@@ -102,15 +102,14 @@ PipelineSummary summaryOf(const FeedView& view, const QString& instruction) {
     using enum FeedState;
     const Changefeed& row = view.row;
     PipelineSummary summary{.id = row.job.id,
-                            .name = row.labelOnly ? "label " + row.job.statement.scope() : row.job.name(),
+                            .name = row.labelOnly ? "label " + row.job.statement.scope() : view.progress.names.own,
                             .state = stateName(view.state),
                             .health = Health::Ok,
                             .values = valuesOf(view),
                             .glance = glanceAt(view),
+                            .reliesOn = view.progress.names.brokers,
                             .nextStep = instruction,
                             .transit = transitOf(view)};
-    if (const QString sink = row.job.statement.sinkServer(); sink.contains("kafka://"))
-        summary.reliesOn = sink.section("://", 1).toLower().split(',');
     if (row.job.tablesHidden && !row.job.ended())
         summary.blindSpots << "Its tables' full names and their own gc.ttlseconds cannot be read, so the cluster's "
                               "default is assumed. Grant the user a privilege on the tables, such as SELECT.";

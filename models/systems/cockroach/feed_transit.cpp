@@ -3,38 +3,6 @@
 namespace hw::cockroach {
 namespace {
 
-QStringList topicsOf(const FeedJob& job) {
-    QStringList topics = job.topics.split(',', Qt::SkipEmptyParts);
-    if (!topics.isEmpty())
-        return topics;
-    const Statement& statement = job.statement;
-    const auto setting = [&statement](const char* name) {
-        return statement.topicNaming.section(name, 1).section(' ', 0, 0);
-    };
-    const QString prefix = setting("topic_prefix=");
-    if (const QString name = setting("topic_name="); !name.isEmpty())
-        return {prefix + name};
-    const bool fullNames = statement.options.contains("full_table_name");
-    for (QString table : fullNames && !job.fullTableNames.isEmpty() ? job.fullTableNames : statement.tables)
-        topics << prefix + table.remove('"').section('.', fullNames ? 0 : -1);
-    return topics;
-}
-
-QList<Endpoint> writesOf(const FeedJob& job) {
-    const QString sink = job.statement.sinkServer();
-    if (!sink.contains("kafka://") && !sink.startsWith("confluent-cloud://"))
-        return {};
-    QStringList addresses = sink.section("://", 1).toLower().split(',');
-    for (QString& address : addresses) {
-        if (!address.contains(':'))
-            address += ":9092";
-    }
-    QList<Endpoint> endpoints;
-    for (const QString& topic : topicsOf(job))
-        endpoints << Endpoint{.kind = Endpoint::Kind::Topic, .name = topic.trimmed(), .addresses = addresses};
-    return endpoints;
-}
-
 /// Passing the GC window loses nothing while the job protects its history.
 std::optional<Expiry> expiryOf(const FeedView& view) {
     const Changefeed& row = view.row;
@@ -52,7 +20,7 @@ std::optional<Expiry> expiryOf(const FeedView& view) {
 
 Transit transitOf(const FeedView& view) {
     const Changefeed& row = view.row;
-    Transit transit{.isStage = true, .writes = writesOf(row.job), .deadline = expiryOf(view)};
+    Transit transit{.isStage = true, .writes = view.progress.names.topics, .deadline = expiryOf(view)};
     // A stalled feed may send the same changes again and again.
     if (view.figures && row.sharedBy == 1 && !row.job.ended() && view.state != FeedState::Stalled)
         transit.rate = figure(*view.figures, "emitted_messages");

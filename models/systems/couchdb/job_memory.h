@@ -18,6 +18,8 @@ struct JobMemory {
         void fields(auto& field) { field("time", time)("old", oldId)("server", serverChanged); }
     };
 
+    /// It is not stored, since the memory is stored under it.
+    QString key;
     QString name;
     Ends ends;
     QString checkpointId;

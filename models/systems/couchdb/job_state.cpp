@@ -303,8 +303,8 @@ PipelineSummary summarise(const JobView& view) {
         if (standing.health == Health::Ok)
             standing.note = "The target lacks documents that the job has passed.";
     }
-    PipelineSummary summary{.id = view.job.key,
-                            .name = view.job.name(),
+    PipelineSummary summary{.id = memory.key,
+                            .name = memory.name,
                             .state = standing.state,
                             .health = standing.health,
                             .note = standing.note};

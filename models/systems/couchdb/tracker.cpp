@@ -107,7 +107,11 @@ QString sweepRemark(const Reading& reading) {
 void Tracker::followIdentity(const Job& job, const Ends& ends, JobMemory& memory, Update& update) const {
     constexpr Duration announcedFor = 1min;
     const Instant now = update.time;
-    memory.name = job.name();
+    // These are compared many times at each poll, and a string is quickest to compare with itself.
+    if (memory.key != job.key)
+        memory.key = job.key;
+    if (const QString name = job.name(); memory.name != name)
+        memory.name = name;
     memory.lastListed = now;
     if (!memory.shown)
         memory.shownSince = now;
@@ -149,7 +153,7 @@ void Tracker::trackJob(const Job& job, const Reading& reading, Update& update, Q
     followIdentity(job, reading.ends.value(job.key), memory, update);
     const auto found = reading.probes.constFind(job.key);
     const Probe* probe = found == reading.probes.cend() ? nullptr : &*found;
-    const Rules rules = m_rules.of(job.key, job.name());
+    const Rules rules = m_rules.of(job.key, memory.name);
     takeWriteFailures(job, memory);
     if (probe)
         takeProbe(job, *probe, rules, memory);
