@@ -29,7 +29,9 @@ void paintSparkline(QPainter& painter, const QRectF& rect, const Trace& trace, T
         painter.drawPolygon(QPolygonF(run)
                             << QPointF(run.last().x(), rect.bottom()) << QPointF(run.first().x(), rect.bottom()));
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(QPen(style.colour, style.lineWidth, Qt::SolidLine, Qt::RoundCap));
+        // A round end takes several times as long, and shows only on a wide line.
+        const bool isRound = style.lineWidth > 2 || run.size() == 1;
+        painter.setPen(QPen(style.colour, style.lineWidth, Qt::SolidLine, isRound ? Qt::RoundCap : Qt::SquareCap));
         // As one path, a wide line that crosses itself takes many times as long.
         for (qsizetype at = 1; at < run.size(); ++at)
             painter.drawLine(run[at - 1], run[at]);
