@@ -146,6 +146,8 @@ struct Neighbours {
     const PipelineSummary* last = nullptr;
     /// Its slot or group was there, and the server no longer lists it.
     bool holderIsGone = false;
+    /// The rules of its findings that a person has dismissed, and that still hold.
+    QStringList dismissed;
 };
 
 /// All that a tracker made of one poll.

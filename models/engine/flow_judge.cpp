@@ -113,6 +113,15 @@ QStringList unheardWriters(const Situation& situation, const QString& own, Endpo
     return names;
 }
 
+QStringList dismissedRulesOf(const QString& pipeline, const SourceStatus& status) {
+    QStringList rules;
+    for (const SourceStatus::Dismissed& dismissed : status.dismissed) {
+        if (dismissed.pipeline == pipeline)
+            rules << dismissed.rule;
+    }
+    return rules;
+}
+
 void addSamples(const FlowMap& map, const Stage& stage, Update& update) {
     static const QString behindName = behindOriginSeries;
     static const QString timeName = completeUpToSeries;
@@ -233,7 +242,8 @@ void FlowJudge::judge(const QString& source, const Situation& situation, const R
             const Neighbours neighbours{.holder = holder ? holder->summary : nullptr,
                                         .reader = reader ? reader->summary : nullptr,
                                         .last = work.last,
-                                        .holderIsGone = holderIsGone(m_map, *work.stage, work.last)};
+                                        .holderIsGone = holderIsGone(m_map, *work.stage, work.last),
+                                        .dismissed = dismissedRulesOf(pipeline.id, known->status)};
             sharpen(pipeline, neighbours, update);
         }
         if (reader && !rules.oneOff)

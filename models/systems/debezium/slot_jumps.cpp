@@ -88,6 +88,12 @@ bool leftNoGap(const Jump& jump, const Holding* holding, const SlotTrail& trail)
     return holding && holding->clientBeganBy && holding->clientBeganBy <= jump.leftAt;
 }
 
+/// A dismissal does not cover a jump that is noticed only now.
+bool isAccepted(const Jump& jump, const Neighbours& neighbours) {
+    const std::optional<SlotTrail> before = neighbours.last ? neighbours.last->transit.slotTrail : std::nullopt;
+    return before && before->jump == jump && neighbours.dismissed.contains(rule::slotMoved.idText());
+}
+
 Diagnosis diagnoseJump(const Jump& jump, const FirstLook& look, const SlotTrail& trail, const QString& name) {
     const bool advanced = jump.leftSlot.isEmpty();
     const QString when = "At " + datedText(jump.noticed, Zone::Utc, look.now) + " UTC ";
@@ -140,7 +146,8 @@ void judgeSlotJump(const FirstLook& look, const Neighbours& neighbours, Pipeline
 
     std::optional<Jump>& jump = trail->jump;
     const FreshCopy& copy = summary.transit.freshCopy;
-    if (jump && (copy.lastBegan > jump->until || leftNoGap(*jump, holding, *trail)))
+    if (jump &&
+        (copy.lastBegan > jump->until || leftNoGap(*jump, holding, *trail) || isAccepted(*jump, neighbours)))
         jump.reset();
     const bool copyIsUnderWay = jump && copy.underWaySince > jump->until;
     if (jump && !copyIsUnderWay)

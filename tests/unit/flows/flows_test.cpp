@@ -149,6 +149,31 @@ private slots:
         QCOMPARE(shop.opened, QStringList());
     }
 
+    void flowsAreCountedBeforeTheirRowsAreWorkedOut() {
+        ShopFlow shop;
+        const auto counts = [&shop](Health health) {
+            const Tally tally = shop.rig.board().flowTally();
+            const qsizetype rows = std::ranges::count(shop.rig.board().flows().rows(), health, &FlowRow::health);
+            return QList<qsizetype>{tally[health], rows};
+        };
+        const QList<qsizetype> one{1, 1};
+        const QList<qsizetype> none{0, 0};
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        QCOMPARE(counts(Health::Ok), one);
+
+        // The flow's origin is in another source, which has nothing new to say.
+        shop.kafka.groups["g"].members = 0;
+        shop.run(20min);
+        QCOMPARE(shop.rig.pipeline("shop").health, Health::Ok);
+        QCOMPARE(counts(Health::Ok), none);
+        QCOMPARE(counts(shop.rig.pipeline("g").health), one);
+
+        shop.rig.watch({FlowSite::postgresSource(), shop.connectSource()});
+        shop.rig.catchUp();
+        QCOMPARE(counts(Health::Ok), one);
+    }
+
     void theOverviewPromisesNothingOfAFlowThatHasStoppedUnseen() {
         ShopFlow shop;
         shop.rig.watch(shop.sources());

@@ -75,6 +75,23 @@ private slots:
         QVERIFY(site.isComplete());
     }
 
+    void aDismissedGapIsNotHeldAgainstTheNextMove() {
+        for (const bool isSafe : {true, false}) {
+            Site site;
+            site.halt("STOPPED");
+            site.advanceSlot();
+            site.connector().taskState = "RUNNING";
+            site.run(2min);
+            QVERIFY(site.warns());
+            site.dismissAll();
+            if (isSafe)
+                site.addSlot(site.postgres.head);
+            site.run(1min);
+            site.runOnNextSlot(3min);
+            QCOMPARE(site.warns(), !isSafe);
+        }
+    }
+
     void aCopyOfItsSlotHasEveryChange() {
         Site site;
         site.halt("STOPPED");
