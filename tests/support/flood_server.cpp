@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <thread>
 
 namespace hw::test {
 
@@ -58,6 +59,7 @@ void FloodServer::serve(QTcpSocket* socket) {
     const auto answer = [this, socket, left] {
         if (!socket->readAll().contains("\r\n\r\n"))
             return;
+        std::this_thread::sleep_for(m_plan.delay);
         *left = m_plan.size;
         socket->write("HTTP/1.1 " + QByteArray::number(m_plan.status) + " X\r\n" +
                       (m_plan.gzip ? "Content-Encoding: gzip\r\n" : "") + "Transfer-Encoding: chunked\r\n\r\n");

@@ -25,6 +25,8 @@ public:
         qint64 size = 0;
         /// What follows that.
         QByteArray ending;
+        /// Between a request and the start of its reply.
+        std::chrono::milliseconds delay{};
         int ports = 1;
         std::optional<QSslConfiguration> tls;
     };

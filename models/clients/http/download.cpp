@@ -128,7 +128,6 @@ QByteArray Download::encoding() const {
 }
 
 void Download::readHeaders() {
-    m_begun = true;
     limitBuffer();
     const qint64 stated = m_reply->rawHeader("Content-Length").toLongLong();
     if (stated > 0 && !m_request.sift && encoding().isEmpty())
@@ -136,6 +135,7 @@ void Download::readHeaders() {
 }
 
 void Download::read() {
+    m_bodyHasBegun = true;
     QByteArray& body = m_answer.body;
     while (!m_problem && m_reply->isOpen()) {
         const qint64 available = m_reply->bytesAvailable();
@@ -175,7 +175,7 @@ void Download::scheduleTick() {
     if (m_waitsForBudget)
         m_ticker.start(retryWaitAfter);
     else
-        m_ticker.start(std::clamp(m_timeLeft, 0ms, m_begun ? longestTick : growthTick));
+        m_ticker.start(std::clamp(m_timeLeft, 0ms, m_bodyHasBegun ? longestTick : growthTick));
 }
 
 void Download::tick() {
@@ -185,7 +185,7 @@ void Download::tick() {
     if (m_reply->isFinished())
         return;
     const qint64 mostGrowth = std::max(m_request.limits.replyBytes, HttpLimits().replyBytes);
-    if (!m_begun && m_growth.exceeds(mostGrowth)) {
+    if (!m_bodyHasBegun && m_growth.exceeds(mostGrowth)) {
         m_suspected = true;
         shutFloodedSockets(m_request.url.port(m_request.url.scheme() == "https" ? 443 : 80), mostGrowth / 2);
         abort(replyTooLarge(m_answer.server, m_request.limits));

@@ -28,7 +28,7 @@ public:
     Result<HttpReply> result();
     /// Empty if the body comes as it is.
     QByteArray encoding() const;
-    /// It was given up because the process grew while nothing of it had shown. That may not be its fault.
+    /// It was given up because the process grew while nothing of its body had shown. That may not be its fault.
     bool isSuspected() const { return m_suspected; }
 
 private:
@@ -46,7 +46,7 @@ private:
     HttpReply m_answer;
     std::optional<Failure> m_problem;
     qint64 m_received = 0;
-    bool m_begun = false;
+    bool m_bodyHasBegun = false;
     bool m_waitsForBudget = false;
     GrowthWatch m_growth;
     bool m_suspected = false;

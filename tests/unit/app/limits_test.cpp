@@ -137,9 +137,11 @@ private slots:
         const QByteArray bulk =
             "kafka_server_brokertopicmetrics_bytesin_total{topic=\"" + QByteArray(200, 't') + "\"} 1\n";
         const auto checkOf = [&](qint64 size) {
+            // On a busy machine, a reply that begins at once can outrun the limit on what Qt reads ahead.
             const FloodServer server(
                 {.unit = "kafka_server_replicafetchermanager_deadthreadcount 0\n" + bulk.repeated(1000),
-                 .size = size});
+                 .size = size,
+                 .delay = 500ms});
             return measuredCheck({brokerSource("kafka", server.url())});
         };
         const Measured small = checkOf(1);
