@@ -58,7 +58,10 @@ QString pathOf(const FlowMap& map, const Systems& systems, const Stages& stages)
     const bool passesTopics = writesKind(*stages.first(), Endpoint::Kind::Topic) || readers > 0;
     if (words.size() <= 1 && passesTopics)
         words << "Kafka";
-    if (words.size() > mostNamed)
+    const bool branches = std::ranges::any_of(stages, [&map](const Stage* stage) {
+        return writesKind(*stage, Endpoint::Kind::Database) && map.after(*stage).size() > 1;
+    });
+    if (words.size() > mostNamed || branches)
         words = QStringList{words.first(), grouped(words.size() - 1) + " copies"};
     if (readers > 0)
         words << counted(readers, "reader");

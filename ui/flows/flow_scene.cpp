@@ -71,7 +71,7 @@ private:
     QString detailOf(const Stage& stage) const {
         const Transit& transit = stage.transit();
         if (stage.summary->outOfSight)
-            return "It cannot be read";
+            return stage.summary->state == "gone" ? "It is no longer listed" : "It cannot be read";
         if (!transit.detail.isEmpty())
             return transit.detail;
         if (transit.deadline)

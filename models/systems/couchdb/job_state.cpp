@@ -49,11 +49,16 @@ Standing inDoubt(const JobView& view) {
 std::optional<Standing> whileStanding(const JobView& view) {
     const Progress& progress = view.memory.progress;
     const auto standing = progress.standing();
-    if (!standing || (progress.lastMoved && standing->length() < view.waitLimit()))
+    // A one-off check cannot wait for the limit, and must not say that a job which stands is keeping up.
+    const bool isBrief = view.rules.oneOff && view.memory.sourceInReach;
+    const Duration excused = isBrief ? std::min<Duration>(view.waitLimit(), 5s) : view.waitLimit();
+    if (!standing || (progress.lastMoved && standing->length() < excused))
         return std::nullopt;
     if (!view.backlogMayBeRejected()) {
-        return cannotTell(counted(progress.pending.value_or(0), "change") +
-                              " waiting, and the job has not been seen to move",
+        const QString stillness =
+            progress.lastMoved ? "moved for " + roughly(standing->length()) : "been seen to move";
+        return cannotTell(counted(progress.pending.value_or(0), "change") + " waiting, and the job has not " +
+                              stillness,
                           "Check the target and the network.", afterTheRules(view));
     }
     if (!view.memory.filterProblem.isEmpty()) {
@@ -225,9 +230,19 @@ bool JobView::backlogMayBeRejected() const {
     return !job.optionsKnown || (job.filtered && (!memory.sourceInReach || !memory.filterProblem.isEmpty()));
 }
 
-bool JobView::awaitsFirstMove() const {
+bool JobView::awaitsItsNextMove() const {
     const Progress& progress = memory.progress;
-    return running() && progress.standing() && !progress.lastMoved && !progress.stalledSince;
+    const auto standing = progress.standing();
+    if (!running() || !standing || memory.fault || standing->length() >= waitLimit())
+        return false;
+    if (!progress.lastMoved)
+        return true;
+    if (!memory.sourceInReach)
+        return false;
+    // A job that has moved since the last poll may have stopped straight after it.
+    const double passedInASecond = progress.throughTrend.rate().value_or(0);
+    return !progress.movedAtLastPoll ||
+           (!progress.behind() && static_cast<double>(progress.pending.value_or(0)) > passedInASecond);
 }
 
 bool JobView::stalled() const {

@@ -19,9 +19,8 @@ struct JobView {
     Duration waitLimit() const { return rules.stalledAfter.value_or(2min); }
     /// The backlog may hold changes that the job's filter rejects, which a healthy job leaves waiting.
     bool backlogMayBeRejected() const;
-    /// Work is waiting for a job that was never seen to move. It may only be in flight, which the next poll will
-    /// tell.
-    bool awaitsFirstMove() const;
+    /// Work is waiting, and a few more polls would tell whether it is in flight or the job has stopped.
+    bool awaitsItsNextMove() const;
     /// Work has been waiting, and the job has not moved, for too long.
     bool stalled() const;
     /// It has waited too long for a turn, and is not known to have nothing to copy.

@@ -95,6 +95,13 @@ std::optional<Event> endingOf(const QString& key, const JobMemory& memory, Depar
     return Event{now, key, "ended", QString("The one-off replication %1 ended").arg(memory.name)};
 }
 
+/// A job with the same checkpoint copies the same documents between the same databases. But it does not go back
+/// for those that this one has passed and the target lacks.
+bool mayBeTakenOver(const JobMemory& memory) {
+    return !memory.mayLeave && !memory.lossWatch.loss() && !memory.lossWatch.inDoubt() &&
+           memory.writeFailures == memory.excusedWriteFailures;
+}
+
 QString sweepRemark(const Reading& reading) {
     const QString jobs = counted(reading.list.jobs.size(), "job");
     if (reading.neverProbed > 0)
@@ -178,7 +185,7 @@ void Tracker::trackJob(const Job& job, const Reading& reading, Update& update, Q
                        .runningJobs = m_runningJobs};
     if (!memory.progress.stalledSince && view.stalled())
         memory.progress.stalledSince = memory.progress.waitingSince;
-    update.provisional = update.provisional || view.awaitsFirstMove();
+    update.provisional = update.provisional || view.awaitsItsNextMove();
     const qsizetype firstCondition = update.conditions.size();
     update.pipelines << summarise(view);
     judgeJob(view, update);
@@ -196,6 +203,8 @@ void Tracker::trackJob(const Job& job, const Reading& reading, Update& update, Q
         m_suspects << job.key;
     if (memory.lossWatch.wantsVerification(update.time))
         m_toConfirm << job.key;
+    if (view.running() && !memory.mayLeave && probe && !probe->pair.since && !memory.checkpointId.isEmpty())
+        m_carriedOnBy.insert(memory.checkpointId, memory.name);
 }
 
 void Tracker::trackRemoved(const Reading& reading, Update& update, const QHash<QString, Replication>& rows) {
@@ -204,6 +213,15 @@ void Tracker::trackRemoved(const Reading& reading, Update& update, const QHash<Q
     constexpr Duration lossRememberedFor = 24h;
     for (auto memory = m_memory.jobs.begin(); memory != m_memory.jobs.end();) {
         const QString key = memory.key();
+        const bool isUnlisted = update.listsAll && !rows.contains(key);
+        if (isUnlisted && mayBeTakenOver(*memory) && m_carriedOnBy.contains(memory->checkpointId)) {
+            const QString successor = m_carriedOnBy.value(memory->checkpointId);
+            update.ended << key;
+            update.events << Event{update.time, key, "renamed",
+                                   QString("Replication %1 goes on as %2").arg(memory->name, successor)};
+            memory = m_memory.jobs.erase(memory);
+            continue;
+        }
         // Why a transient job left may be learned some polls later.
         const bool isNews = (memory->shown && update.listsAll) || reading.departures.contains(key);
         if (isNews && !rows.contains(key)) {
@@ -259,6 +277,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
 
     m_suspects.clear();
     m_toConfirm.clear();
+    m_carriedOnBy.clear();
     m_runningJobs = std::ranges::count(reading.list.jobs, Job::Phase::Running, &Job::phase);
     QHash<QString, Replication> rows;
     for (const Job& job : reading.list.jobs)

@@ -41,6 +41,8 @@ private:
     QSet<QString> m_suspects;
     QSet<QString> m_toConfirm;
     qsizetype m_runningJobs = 0;
+    /// By checkpoint id, the name of the continuous job that is seen at this poll to run on from that checkpoint.
+    QHash<QString, QString> m_carriedOnBy;
     RecordSender<Replication> m_rows;
     RecordSender<CheckpointLog> m_logs;
 };

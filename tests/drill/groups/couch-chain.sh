@@ -12,7 +12,7 @@ prepare() {
     lab start couchdb
 }
 
-declare -gA server_of=([first]=couch-a [second]=couch-b [back]=couch-b)
+declare -gA server_of=([first]=couch-a [renamed]=couch-a [second]=couch-b [back]=couch-b)
 
 # put_job JOB SERVER/DATABASE SERVER/DATABASE [TARGET_PASSWORD] makes the job, or replaces it.
 put_job() {
@@ -76,6 +76,22 @@ drill_couch_chain() {
     note_verdict _replicator/second
     # Each job reports its progress once a second; then two polls, and the second by which a sample may trail.
     expect_lower_bound "replication _replicator/second" $((2 * 1000 + 2000 + 1000 + 400))
+}
+
+control couch-renamed "The first replication of a chain is replaced by one of another name"
+drill_couch_renamed() {
+    couch couch-a "$name" -X PUT && couch couch-b "$name" -X PUT && couch couch-a "$name-end" -X PUT
+    put_job first "couch-a/$name" "couch-b/$name"
+    put_job second "couch-b/$name" "couch-a/$name-end"
+    afterwards remove_job second
+    keep_doing writes 1 write_one "$name"
+    watch_couches '{"max_behind": "15s"}'
+    remove_job first
+    put_job renamed "couch-a/$name" "couch-b/$name"
+    afterwards remove_job renamed
+    expect_calm --for 35 -- all_copied
+    reported '.flows | length == 1 and (.[0].stages | map(.id)) == ["_replicator/renamed", "_replicator/second"]' >/dev/null ||
+        flunk "the new job has not taken the old one's place in the flow"
 }
 
 control couch-two-way "Two servers replicate to each other"

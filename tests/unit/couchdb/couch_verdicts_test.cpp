@@ -292,6 +292,46 @@ private slots:
         }
     }
 
+    void copiesThatBranchAreNotWrittenAsAChain() {
+        Scene scene;
+        const QString middle = scene.couch.url() + "/db616c706861-copy/";
+        for (const char* name : {"beta", "gamma"}) {
+            scene.couch.jobs[name] = 10;
+            scene.couch.entries[name] = {{"source", middle}};
+            scene.play(20s);
+            QCOMPARE(scene.rig.board().flows().rows().value(0).flow.path,
+                     QString(name) == "beta" ? "CouchDB → CouchDB → CouchDB" : "CouchDB → 3 copies");
+        }
+    }
+
+    void aDeletedJobIsGoneUnlessAnotherRunsOnFromItsCheckpoint() {
+        struct Case {
+            const char* id;
+            const char* document;
+            bool lostOne;
+            const char* state;
+        };
+        for (const Case& each :
+             {Case{"616c706861+continuous", "{}", false, "absent"},
+              Case{"616c706861+continuous", "{}", true, "gone"},
+              Case{"616c706861+continuous", "{'since_seq': 'now'}", false, "gone"},
+              Case{"616c706861", "{}", false, "gone"}, Case{"another+continuous", "{}", false, "gone"}}) {
+            Scene scene;
+            scene.play(20s);
+            if (each.lostOne)
+                scene.loseADocument();
+            scene.couch.jobs.clear();
+            scene.play(20s);
+            QCOMPARE(scene.rig.pipeline(alpha).state, "gone");
+            scene.couch.jobs["next"] = 10;
+            scene.couch.entries["next"] = {{"id", each.id}};
+            scene.couch.documents["next"] = object(each.document);
+            scene.play(2min);
+            QCOMPARE(scene.rig.pipeline(alpha).state, each.state);
+            QCOMPARE(scene.rig.rules(alpha).isEmpty(), QString(each.state) == "absent");
+        }
+    }
+
     void aTransientJobIsGoneUnlessItWasCancelledOrWasAOneOff() {
         struct Case {
             const char* id;
