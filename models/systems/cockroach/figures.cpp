@@ -65,33 +65,70 @@ FigureSet finished(const Tallies& tallies) {
     return figures;
 }
 
-void noteRanges(const Tallies& tallies, const QString& node, QList<NodeRanges>& ranges) {
-    const auto total = tallies.value("total_ranges").value;
-    const auto lagging = tallies.value("lagging_ranges").value;
-    if (total && lagging)
-        ranges << NodeRanges{node, qRound64(std::clamp(*lagging, 0.0, 1e15)),
-                             qRound64(std::clamp(*total, 0.0, 1e15))};
-}
+/// One metric's tallies by label, with the total under the empty one.
+using LabelTallies = QHash<QString, Tally>;
 
-/// One node's tallies by label, with its own total under the empty one.
-QHash<QString, Tallies> tallyNode(const Scrape& scrape, const Scrape* previous) {
+/// Calls `take` with each label of one node's family, and a series' part in it.
+void forEachPart(const Scrape& scrape, const QString& name, const Scrape* previous, const auto& take) {
+    const Scrape::Family& family = *scrape.families.constFind(name);
     const double seconds = previous ? toSeconds(scrape.time - previous->time) : 0;
     const bool restarted = previous && scrape.uptime && scrape.uptime < previous->uptime;
+    const auto earlier =
+        previous && seconds > 0 ? previous->families.value(name).series : QMap<QByteArray, Scrape::Series>();
+    // The aggregate row can be switched off, and then the labelled ones stand in for it.
+    const bool hasAggregate =
+        std::ranges::any_of(family.series, [](const auto& series) { return series.scope.isEmpty(); });
+    // Both are in the order of their keys.
+    auto before = earlier.begin();
+    for (auto series = family.series.begin(); series != family.series.end(); ++series) {
+        while (before != earlier.end() && before.key() < series.key())
+            ++before;
+        const bool isKnown = before != earlier.end() && before.key() == series.key();
+        const Tally part = contribution(family.rule, *series, isKnown ? &*before : nullptr, seconds, restarted);
+        take(series->scope, part);
+        if (!hasAggregate)
+            take(QString(), part);
+    }
+}
+
+void noteRanges(const Scrape& scrape, const Scrape* previous, const QString& node, Figures& figures) {
+    const auto talliesOf = [&](const QString& name) {
+        LabelTallies tallies;
+        if (scrape.families.contains(name))
+            forEachPart(scrape, name, previous,
+                        [&](const QString& label, const Tally& part) { tallies[label].add(part); });
+        return tallies;
+    };
+    const LabelTallies totals = talliesOf("total_ranges");
+    const LabelTallies laggards = talliesOf("lagging_ranges");
+    for (auto total = totals.begin(); total != totals.end(); ++total) {
+        const std::optional<double> all = total->value;
+        const std::optional<double> lagging = laggards.value(total.key()).value;
+        if (all && lagging)
+            figures.rangesByNode[total.key()] << NodeRanges{node, qRound64(std::clamp(*lagging, 0.0, 1e15)),
+                                                            qRound64(std::clamp(*all, 0.0, 1e15))};
+    }
+}
+
+/// Adds one node's series to the cluster's, which are by metric. Returns the node's own totals.
+Tallies tallyNode(const Scrape& scrape, const Scrape* previous, QHash<QString, LabelTallies>& cluster) {
+    Tallies own;
+    for (auto name = scrape.families.keyBegin(); name != scrape.families.keyEnd(); ++name) {
+        LabelTallies& combined = cluster[*name];
+        forEachPart(scrape, *name, previous, [&](const QString& label, const Tally& part) {
+            combined[label].add(part);
+            if (label.isEmpty())
+                own[*name].add(part);
+        });
+    }
+    return own;
+}
+
+QHash<QString, Tallies> byLabelFirst(QHash<QString, LabelTallies> byMetric) {
     QHash<QString, Tallies> byLabel;
-    for (auto family = scrape.families.begin(); family != scrape.families.end(); ++family) {
-        const auto earlier = previous && seconds > 0 ? previous->families.value(family.key()).series
-                                                     : QMap<QByteArray, Scrape::Series>();
-        // The aggregate row can be switched off, and then the labelled ones stand in for it.
-        const bool hasAggregate =
-            std::ranges::any_of(family->series, [](const auto& series) { return series.scope.isEmpty(); });
-        for (auto series = family->series.begin(); series != family->series.end(); ++series) {
-            const auto before = earlier.constFind(series.key());
-            const Tally part = contribution(family->rule, *series, before == earlier.cend() ? nullptr : &*before,
-                                            seconds, restarted);
-            byLabel[series->scope][family.key()].add(part);
-            if (!hasAggregate)
-                byLabel[QString()][family.key()].add(part);
-        }
+    for (auto metric = byMetric.begin(); metric != byMetric.end(); ++metric) {
+        for (auto tally = metric->begin(); tally != metric->end(); ++tally)
+            byLabel[tally.key()][metric.key()] = std::move(*tally);
     }
     return byLabel;
 }
@@ -106,24 +143,20 @@ QStringList inNodeOrder(QStringList ids) {
 Figures FigureReducer::reduce(const QMap<QString, Scrape>& scrapes, const QMap<QString, Scrape>& earlier) {
     constexpr Duration longestBridged = 5min;
     Figures figures;
-    QHash<QString, Tallies> byLabel;
+    QHash<QString, LabelTallies> byMetric;
     for (const QString& node : inNodeOrder(scrapes.keys())) {
         const Scrape scrape = scrapes[node];
         m_previous.removeIf([&](const auto& entry) { return scrape.time - entry.value().time > longestBridged; });
         if (earlier.contains(node))
             m_previous.insert(node, earlier[node]);
-        const auto previous = m_previous.constFind(node);
-        const QHash<QString, Tallies> own = tallyNode(scrape, previous == m_previous.cend() ? nullptr : &*previous);
-        for (auto label = own.begin(); label != own.end(); ++label) {
-            Tallies& combined = byLabel[label.key()];
-            for (auto tally = label->begin(); tally != label->end(); ++tally)
-                combined[tally.key()].add(*tally);
-            noteRanges(*label, node, figures.rangesByNode[label.key()]);
-        }
-        figures.nodes.insert(node, finished(own[QString()]));
+        const auto known = m_previous.constFind(node);
+        const Scrape* previous = known == m_previous.cend() ? nullptr : &*known;
+        figures.nodes.insert(node, finished(tallyNode(scrape, previous, byMetric)));
+        noteRanges(scrape, previous, node, figures);
         m_previous.insert(node, scrape);
     }
 
+    QHash<QString, Tallies> byLabel = byLabelFirst(std::move(byMetric));
     const Tallies cluster = byLabel.take(QString());
     figures.cluster = finished(cluster);
     for (auto label = byLabel.cbegin(); label != byLabel.cend(); ++label) {
