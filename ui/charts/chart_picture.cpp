@@ -50,11 +50,12 @@ Instant ChartPicture::timeAt(double x) const {
     return m_data.range.from + std::chrono::round<Duration>(m_data.range.length() * along);
 }
 
-void ChartPicture::render() {
+void ChartPicture::render(QImage spare) {
     // Its data can come before its page has been laid out.
     if (m_canvas.size.isEmpty())
         return;
-    QImage image(m_canvas.size * m_canvas.pixelRatio, QImage::Format_RGB32);
+    const QSize pixels = m_canvas.size * m_canvas.pixelRatio;
+    QImage image = spare.size() == pixels ? std::move(spare) : QImage(pixels, QImage::Format_RGB32);
     image.setDevicePixelRatio(m_canvas.pixelRatio);
     QPainter painter(&image);
     paint(painter);

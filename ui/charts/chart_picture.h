@@ -26,12 +26,13 @@ public:
     ChartPicture(Canvas canvas, const ChartSpec& spec, ChartData data, const Theme& theme, Zone zone,
                  LinePainter& lines);
 
-    /// Makes `image`. Copies of a picture must not be rendered or painted at the same time.
-    void render();
+    /// Makes `image`, in the memory of `spare` if that fits, since touching fresh memory is a third of the work.
+    /// Copies of a picture must not be rendered or painted at the same time.
+    void render(QImage spare = {});
     /// From the image if it has one, and otherwise stroke by stroke.
     void paint(QPainter& painter) const;
     /// At 4K a page's charts take tens of megabytes. The data stays.
-    void dropImage() { m_image = {}; }
+    QImage takeImage() { return std::exchange(m_image, {}); }
 
     const Canvas& canvas() const { return m_canvas; }
     const QImage& image() const { return m_image; }

@@ -161,9 +161,11 @@ void TimeChart::receive(TimeRange range, QList<Trace> traces) {
     }
     const ChartPicture composed =
         compose({range, traces, m_context.board.markers(m_spec.source, m_spec.pipeline, range)});
-    const auto render = [composed](const Progress& /*progress*/) {
+    // Under a crosshair the old image is still being painted from.
+    const auto spare = std::make_shared<QImage>(m_context.time.cursor() ? QImage() : m_picture.takeImage());
+    const auto render = [composed, spare](const Progress& /*progress*/) {
         ChartPicture picture = composed;
-        picture.render();
+        picture.render(std::move(*spare));
         return picture;
     };
     whenReady(inBackground<ChartPicture>(render), this, [this, lines = m_spec.lines](const ChartPicture& picture) {
@@ -187,7 +189,7 @@ ChartPicture TimeChart::compose(const ChartData& data) {
 void TimeChart::setPicture(const ChartPicture& picture) {
     m_picture = picture;
     if (!isVisible())
-        m_picture.dropImage();
+        m_picture.takeImage();
     placeOverlays();
 }
 
@@ -312,7 +314,7 @@ bool TimeChart::event(QEvent* event) {
         outdate();
     }
     if (event->type() == QEvent::Hide)
-        m_picture.dropImage();
+        m_picture.takeImage();
     return QWidget::event(event);
 }
 

@@ -17,6 +17,27 @@ private slots:
         QVERIFY(picture.image().isNull());
     }
 
+    void nothingOfASpareImageShowsThrough() {
+        ui::Theme theme;
+        theme.apply(true);
+        const Instant start = fromUnixMs(1'790'000'000'000);
+        const Trace trace{{start, 5}, {start + 1h, 7}};
+        for (const qreal pixelRatio : {1.0, 1.25, 1.5, 2.0}) {
+            const auto renderedInto = [&](QSize pixels, Qt::GlobalColor colour) {
+                ui::LinePainter lines;
+                ui::ChartPicture picture({{601, 303}, pixelRatio}, {.lines = {{{"s", "p", "n"}, "n"}}},
+                                         {{start, start + 1h}, {trace}}, theme, Zone::Utc, lines);
+                QImage spare(pixels, QImage::Format_RGB32);
+                spare.fill(colour);
+                picture.render(std::move(spare));
+                return picture.image();
+            };
+            const QSize fitting = QSize(601, 303) * pixelRatio;
+            QCOMPARE(renderedInto(fitting, Qt::red), renderedInto(fitting, Qt::green));
+            QCOMPARE(renderedInto({10, 10}, Qt::red), renderedInto(fitting, Qt::green));
+        }
+    }
+
     void aGapIsDrawnAsAGapAndALoneSampleShows() {
         ui::Theme theme;
         theme.apply(true);
