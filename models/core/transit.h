@@ -6,6 +6,7 @@
 #include "models/core/slot_trail.h"
 
 #include <QMap>
+#include <QSet>
 
 namespace hw {
 
@@ -28,8 +29,21 @@ struct Unpublished {
     QStringList filteredTables;
     /// Some of "inserts", "updates" and "deletes".
     QStringList operations;
+    /// The names under which a table's changes are sent in place of its own: those of its partitions, or that of
+    /// the table of which it is one.
+    QMap<QString, QStringList> sentAs;
 
     bool operator==(const Unpublished&) const = default;
+};
+
+/// The tables of a PostgreSQL database.
+struct DatabaseTables {
+    /// No publication sends these.
+    QStringList unlogged;
+    /// All of them, unless there are too many.
+    std::optional<QSet<QString>> inLowerCase;
+
+    bool operator==(const DatabaseTables&) const = default;
 };
 
 /// What a pipeline that holds a reader's place knows of that reader. It is not stored.
@@ -51,6 +65,7 @@ struct Holding {
     Duration clockAhead{};
     /// By publication. Nothing if they could not be read.
     std::optional<QMap<QString, Unpublished>> unpublished;
+    DatabaseTables tables;
     Instant publicationsReadAt;
 
     bool operator==(const Holding&) const = default;
@@ -120,6 +135,8 @@ struct Transit {
     /// A slot has its reader's.
     FreshCopy freshCopy;
     std::optional<SlotTrail> slotTrail;
+    /// The group that it reads through was there, and has not been since.
+    bool lostItsGroup = false;
 
     // The engine sets the rest, though a tracker may raise `hold`.
 
@@ -145,6 +162,7 @@ struct Transit {
         field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
         field("blames_input", blamesInput)("basis", basis)("omissions", omissions)("has_holder", hasHolder);
         field("fresh_copy", freshCopy)("may_have_skipped", mayHaveSkipped)("slot_trail", slotTrail);
+        field("lost_its_group", lostItsGroup);
     }
 };
 

@@ -146,6 +146,8 @@ struct Neighbours {
     const PipelineSummary* last = nullptr;
     /// Its slot or group was there, and the server no longer lists it.
     bool holderIsGone = false;
+    /// It reads through a group, and a source lists the groups of that cluster.
+    bool groupsAreListed = false;
     /// The rules of its findings that a person has dismissed, and that still hold.
     QStringList dismissed;
 };

@@ -65,6 +65,11 @@ void deferToReader(const Stage& reader, const Situation& situation, PipelineSumm
     }
 }
 
+bool groupsAreListed(const FlowMap& map, const Stage& stage) {
+    const QList<Endpoint>& reads = stage.transit().reads;
+    return !reads.isEmpty() && reads.first().kind == Endpoint::Kind::Group && map.listsReadersAt(reads.first());
+}
+
 bool holderIsGone(const FlowMap& map, const Stage& stage, const PipelineSummary* last) {
     if (const Stage* holder = map.holderOf(stage))
         return holder->summary->state == shared_rules::goneState;
@@ -243,6 +248,7 @@ void FlowJudge::judge(const QString& source, const Situation& situation, const R
                                         .reader = reader ? reader->summary : nullptr,
                                         .last = work.last,
                                         .holderIsGone = holderIsGone(m_map, *work.stage, work.last),
+                                        .groupsAreListed = groupsAreListed(m_map, *work.stage),
                                         .dismissed = dismissedRulesOf(pipeline.id, known->status)};
             sharpen(pipeline, neighbours, update);
         }

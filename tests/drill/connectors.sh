@@ -129,15 +129,19 @@ mariadb_connector() {
         "schema.history.internal.kafka.topic": "'"$1"'-history", "include.schema.changes": "false"}' "${2:-}"
 }
 
+# sink_settings DATABASE FILE
+sink_settings() {
+    jq -n --arg topic "$(topic_of "$1")" --arg file "$2" '{"connector.class": "FileSink", topics: $topic, file: $file,
+        "key.converter": "org.apache.kafka.connect.storage.StringConverter",
+        "value.converter": "org.apache.kafka.connect.storage.StringConverter"}'
+}
+
 # sink_connector DATABASE makes DATABASE-sink, which appends the keys of its topic to sunk.keys by way of the link `disk`.
 sink_connector() {
     ln -s . "$out/disk"
     touch "$out/sunk.keys"
     afterwards eventually 90 is_deleted "$1-sink"
-    configure "$1-sink" "$(jq -n --arg topic "$(topic_of "$1")" --arg file "$out/disk/sunk.keys" '{
-        "connector.class": "FileSink", topics: $topic, file: $file,
-        "key.converter": "org.apache.kafka.connect.storage.StringConverter",
-        "value.converter": "org.apache.kafka.connect.storage.StringConverter"}')"
+    configure "$1-sink" "$(sink_settings "$1" "$out/disk/sunk.keys")"
     eventually 120 sunk "$1"
 }
 

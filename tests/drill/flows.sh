@@ -29,6 +29,19 @@ await_report() {
     done
 }
 
+# watch_flow DATABASE [RULES] needs consumers.sh too.
+watch_flow() {
+    watch_sources '[{name: "pg", type: "postgres", url: "postgres://127.0.0.1:'"$(port postgres)/$1"'", username: "lab"},
+        {name: "cdc", type: "debezium", connect_url: .connect, jolokia_url: .jolokia}, '"$kafka_source"' + {timeout: "3s"}]' "${2:-}"
+}
+
+# expect_missed DATABASE [TABLE]: the cause is gone, but rows are still missing and the flow is not called complete.
+expect_missed() {
+    await_report 60 "rows are missing, but" '[.findings[].rule] == ["connector.missed_changes"] and .flows[0].complete_up_to == null'
+    ask_servers delivered "$@"
+    [[ $truth == broken ]] || flunk "could not be staged: no row is missing"
+}
+
 # stay_healthy SECONDS waits until all is ok, and notes a stretch of that length in which the flow must be fresh.
 stay_healthy() {
     local from

@@ -81,6 +81,32 @@ private slots:
         sql("DROP PUBLICATION everything, only_inserts, some_rows");
     }
 
+    void partitionsAndUnloggedTablesAreRead() {
+        sql("CREATE TABLE sales (id int) PARTITION BY RANGE (id);"
+            "CREATE TABLE sales_low PARTITION OF sales FOR VALUES FROM (0) TO (10);"
+            "CREATE TABLE sales_high PARTITION OF sales FOR VALUES FROM (10) TO (20);"
+            "CREATE TABLE unparted (id int) PARTITION BY RANGE (id);"
+            "CREATE UNLOGGED TABLE \"Scratch\" (id int);"
+            "CREATE PUBLICATION by_parts FOR ALL TABLES;"
+            "CREATE PUBLICATION as_whole FOR TABLE sales WITH (publish_via_partition_root)");
+        Rig rig(true);
+        rig.watch({source("plain")});
+        rig.round();
+        const Holding holding = *rig.pipeline("shop").transit.holding;
+        const auto unpublished = holding.unpublished.value();
+        using Names = QMap<QString, QStringList>;
+        QCOMPARE(unpublished["by_parts"].sentAs,
+                 Names({{"public.sales", {"public.sales_high", "public.sales_low"}}}));
+        QCOMPARE(unpublished["as_whole"].sentAs,
+                 Names({{"public.sales_high", {"public.sales"}}, {"public.sales_low", {"public.sales"}}}));
+        QCOMPARE(unpublished["as_whole"].tables.filter(QRegularExpression("sales|unparted|Scratch|orders")),
+                 QStringList{"public.orders"});
+        QCOMPARE(unpublished["some_tables"].tables.filter("sales").size(), 3);
+        QCOMPARE(holding.tables.unlogged, QStringList{"public.Scratch"});
+        QVERIFY(holding.tables.inLowerCase.value().contains({"public.scratch", "public.sales", "public.orders"}));
+        sql("DROP PUBLICATION by_parts, as_whole; DROP TABLE sales, unparted, \"Scratch\"");
+    }
+
     void aSlotThatIsCreatedAgainHasSkippedWhatWaited() {
         const QString create = "SELECT pg_create_logical_replication_slot('again', 'test_decoding')";
         const QString drop = "SELECT pg_drop_replication_slot('again')";

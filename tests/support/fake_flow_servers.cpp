@@ -58,21 +58,32 @@ private:
         return row;
     }
 
+    static QJsonObject catalogue(const FakePostgres& server) {
+        QJsonArray sentAs;
+        for (const QStringList& pair : server.sentAs)
+            sentAs.append(QJsonArray::fromStringList(pair));
+        const QJsonObject publication{{"lacking", QJsonArray::fromStringList(server.unpublished)},
+                                      {"filtered", QJsonArray::fromStringList(server.filtered)},
+                                      {"sent_as", sentAs},
+                                      {"deletes", server.publishesDeletes}};
+        return {{"tables", QJsonArray::fromStringList(server.tables)},
+                {"unlogged", QJsonArray::fromStringList(server.unlogged)},
+                {"publications", QJsonObject{{"dbz_publication", publication}}}};
+    }
+
     Result<QJsonValue> answer(const QString& database) const {
         const Published seen = m_servers.published();
         const FakePostgres& server = seen.postgres;
         if (!server.up)
             return fail({Failure::Kind::Unreachable, "connection refused"});
         if (!database.isEmpty())
-            return QJsonObject{
-                {"dbz_publication", QJsonObject{{"lacking", QJsonArray::fromStringList(server.unpublished)},
-                                                {"filtered", QJsonArray::fromStringList(server.filtered)},
-                                                {"deletes", server.publishesDeletes}}}};
+            return catalogue(server);
         QJsonArray rows;
         for (const QString& name : server.slotsByName.keys())
             rows << row(server, name);
         return QJsonObject{{"now", qint64{unixMs(seen.now)}},
                            {"head", postgres::lsnText(server.head)},
+                           {"flushed", postgres::lsnText(server.head - server.unflushed)},
                            {"limit", server.limit.value_or(-1)},
                            {"slots", rows}};
     }

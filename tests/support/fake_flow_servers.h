@@ -29,6 +29,12 @@ struct FakePostgres {
     /// It has a row filter on these.
     QStringList filtered;
     bool publishesDeletes = true;
+    /// Each a table, and a name under which its changes are sent.
+    QList<QStringList> sentAs;
+    QStringList tables{"public.orders"};
+    QStringList unlogged;
+    /// How much of the WAL's end is only in memory.
+    qint64 unflushed = 0;
 
     bool isLost(const Slot& slot) const { return limit && head - slot.restart > *limit; }
     void catchUp(const QString& slot) { slotsByName[slot] = {true, head, head, head}; }

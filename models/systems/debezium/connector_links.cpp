@@ -4,6 +4,7 @@
 #include "models/systems/debezium/omissions.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
+#include "models/systems/debezium/sink_links.h"
 #include "models/systems/debezium/slot_jumps.h"
 #include "models/text/wording.h"
 
@@ -56,27 +57,6 @@ QString caveatFor(const ConnectStatus& connector, bool hasTime) {
                    "with pg_monitor.";
 }
 
-void sharpenSink(PipelineSummary& summary, const PipelineSummary& group, const QString& groupName) {
-    summary.transit.passedUpTo = group.transit.passedUpTo;
-    summary.transit.waitingSince = group.transit.waitingSince;
-    summary.transit.mayBeCurrent = group.transit.mayBeCurrent;
-    summary.transit.caveat = group.transit.caveat;
-    summary.transit.rate = group.transit.rate;
-    summary.blindSpots.removeAll(unwatchedGroupSpot(groupName));
-    if (summary.health != Health::Ok)
-        return;
-    summary.transit.headline = group.transit.headline;
-    summary.glance.behind = group.glance.behind;
-    summary.evidence = "Its consumer group is watched.";
-    if (group.health == Health::Ok)
-        return;
-    // The group's own finding tells of it.
-    summary.health = group.health;
-    summary.note = "Kafka Connect runs all of its tasks, but its consumer group " + groupName + " is in trouble.";
-    summary.patience = 24h * 365;
-    summary.transit.mirrorsHolder = true;
-}
-
 std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSummary& summary,
                                         const PipelineSummary& slot) {
     const Holding& holding = *slot.transit.holding;
@@ -125,8 +105,11 @@ void takeSlotsProof(const FirstLook& look, const PipelineSummary& slot, Pipeline
         return;
     transit.passedUpTo = std::max(transit.passedUpTo, holding.confirmedUpTo);
     const auto received = look.clearedAt ? holding.received.positionAt(*look.clearedAt) : std::nullopt;
-    if (!received)
+    if (!received) {
+        if (look.clearedAt && holding.receiptIsSeen && !transit.caveat.isEmpty())
+            transit.caveat = "It has not yet been seen to receive all of the WAL.";
         return;
+    }
     transit.passedUpTo = std::max(transit.passedUpTo, std::optional(fromUnixMs(*received)));
     if (!holding.receiptIsSeen)
         return;
@@ -142,6 +125,24 @@ void takeSlotsProof(const FirstLook& look, const PipelineSummary& slot, Pipeline
     }
 }
 
+/// False if what is known of the publication is too old to go by.
+bool judgePublication(const FirstLook& look, const Holding& holding, PipelineSummary& summary, Update& update) {
+    const Capturer capturer{.connector = look.connector, .prefix = summary.id, .topics = look.topics};
+    summary.blindSpots << publicationSpots(capturer, holding);
+    const Unreceived unreceived = unreceivedBy(capturer, holding);
+    const QStringList tables = unreceived.all();
+    Omissions& omissions = summary.transit.omissions;
+    // Debezium may publish a table that was added to its list as it restarts, and that is read only later.
+    constexpr Duration restartTakes = 15s;
+    const bool mayBeStale = look.listsChanged && holding.publicationsReadAt < *look.listsChanged + restartTakes;
+    const auto isNews = [&omissions](const QString& table) { return !omissions.value(table).goesOn; };
+    if (mayBeStale && std::ranges::any_of(tables, isNews))
+        return false;
+    update.judge(rule::tableNotPublished, summary.id, unpublishedTables(capturer, unreceived));
+    noteUnpublished(look, tables, holding.publicationsReadAt, omissions);
+    return true;
+}
+
 void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighbours& neighbours, Update& update) {
     const PipelineSummary& slot = *neighbours.holder;
     const auto leaveUnjudged = [&](const Rule& rule) {
@@ -154,15 +155,9 @@ void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighb
             leaveUnjudged(rule::stalled);
         return;
     }
-    if (const auto& byPublication = slot.transit.holding->unpublished) {
-        const Unpublished unpublished = byPublication->value(look.connector.publication);
-        const QStringList lacking = capturedAmong(unpublished.tables, look.connector, summary.id, look.topics);
-        summary.blindSpots << narrowPublicationSpots(unpublished, look.connector);
-        update.judge(rule::tableNotPublished, summary.id, unpublishedTables(look.connector, summary.id, lacking));
-        noteUnpublished(look, lacking, slot.transit.holding->publicationsReadAt, summary.transit.omissions);
-    } else {
+    const Holding& holding = *slot.transit.holding;
+    if (!holding.unpublished || !judgePublication(look, holding, summary, update))
         leaveUnjudged(rule::tableNotPublished);
-    }
 
     takeSlotsProof(look, slot, summary);
     const bool explainsStall = look.fault && look.fault->kind == Fault::Kind::Stalled && slot.state == "lost";
@@ -225,8 +220,7 @@ void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Nei
     if (neighbours.holder)
         hastenPause(look, *neighbours.holder, summary.id, update);
     if (look.connector.isSink()) {
-        if (neighbours.holder)
-            sharpenSink(summary, *neighbours.holder, look.connector.group);
+        sharpenSink(look, neighbours, summary);
         return;
     }
     if (neighbours.last)

@@ -3,7 +3,7 @@
 #include "models/systems/debezium/completion.h"
 #include "models/systems/debezium/connector_state.h"
 
-/// A connector's part in its flow, and what its slot or its consumer group adds to its verdict.
+/// A connector's part in its flow, and what its slot adds to its verdict.
 namespace hw::debezium {
 
 /// What a second look at a connector needs to know of the first.
@@ -13,6 +13,8 @@ struct FirstLook {
     /// The topics that Connect has seen it use.
     QStringList topics;
     std::optional<Instant> clearedAt;
+    /// When its lists of tables were last seen to change.
+    std::optional<Instant> listsChanged;
     Instant now;
     Duration stallLimit{};
     /// It has no fault, and is not hidden by a part that cannot be read.

@@ -220,6 +220,11 @@ bool setDelivering(const ConnectorView& view, PipelineSummary& summary) {
                        roughly(view.now - *delivery.pulseLostSince),
                    "Check the database for a large transaction. If there is none, restart the task.",
                    view.rules.openAfter);
+    } else if (view.mayHoldRecordsBack() && view.now - *delivery.uncommittedSince >= 4s) {
+        setInDoubt(summary,
+                   "records have been waiting in the worker at every poll, and its committed offset is " +
+                       roughly(view.now - *seen.offsets->changeTime) + " old",
+                   "One partition may be taking nothing. Run check again with --for 3m.", view.rules.openAfter);
     } else if (delivery.empty && !delivers && within(delivery.lastChange)) {
         setShown(summary, "quiet",
                  "It reads changes, but passes none on to Kafka. Nothing is queued or in flight.");

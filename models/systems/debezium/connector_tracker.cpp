@@ -98,6 +98,11 @@ ConnectorView Tracker::viewOf(const Sighting& sighting, const Reading& reading, 
         course.haltedSince = halt == course.halt ? std::min(course.haltedSince, now) : now;
         course.halt = halt;
     }
+    if (sighting.listed) {
+        if (course.lists && course.lists != sighting.connector.filters)
+            course.listsChanged = now;
+        course.lists = sighting.connector.filters;
+    }
     course.dropped.follow(sighting, reading.log.has_value(), now);
     const Delivery delivery =
         reading.metricsRepeat ? course.delivery.hold(sighting, now) : course.delivery.follow(sighting, now);
@@ -185,6 +190,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
         // A one-off check cannot wait to give its advice.
         if (m_rules.oneOff)
             assessment.summary.patience.reset();
+        update.provisional = update.provisional || view.mayHoldRecordsBack();
         judgeConnector(view, assessment, m_courses[sighting.id].raised, update);
 
         Completion& completion = m_courses[sighting.id].completion;
@@ -195,6 +201,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .connectUrl = view.connectUrl,
                                    .topics = topics,
                                    .clearedAt = completion.clearedAt,
+                                   .listsChanged = m_courses[sighting.id].listsChanged,
                                    .now = now,
                                    .stallLimit = view.stallLimit(),
                                    .runs = !assessment.fault && !assessment.hidden && sighting.shouldRun(),

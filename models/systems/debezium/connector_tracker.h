@@ -27,6 +27,8 @@ private:
         QString halt;
         Instant haltedSince;
         Completion completion;
+        std::optional<ConnectStatus::Filters> lists;
+        std::optional<Instant> listsChanged;
 
         void fields(auto& field) {
             field("dropped", dropped)("raised", raised)("halt", halt)("halted", haltedSince);

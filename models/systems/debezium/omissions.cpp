@@ -78,10 +78,10 @@ Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
 Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, const QStringList& tables) {
     return {.severity = rule::missedChanges.severity,
             .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
-            .evidence =
-                "Any change that was made while the publication " + look.connector.publication +
-                " lacked a table is not in Kafka. Highwater has seen no snapshot copy that table since then. A "
-                "snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
+            .evidence = "Any change that was made while the publication " + look.connector.publication +
+                        " did not give it a table is not in Kafka. Highwater has seen no snapshot copy that table "
+                        "since then. A "
+                        "snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
             .nextStep = look.copiesAll ? "Wait for the snapshot that is under way."
                                        : "Take an incremental snapshot of each table, or a blocking one if there "
                                          "is no signal table, unless it did not change or that has been done. Once "

@@ -32,13 +32,54 @@ QStringList withinLists(QStringList tables, const ConnectStatus::Filters& filter
     return tables;
 }
 
+/// The entries of table.include.list that are a table's name and not a pattern, in lower case.
+QStringList namedOutright(const ConnectStatus& connector) {
+    static const QRegularExpression plainName(R"(^\s*\^?(\w+)\\?\.(\w+)\$?\s*$)");
+    QStringList names;
+    for (const QString& entry : connector.filters.tables.split(',')) {
+        if (const auto match = plainName.match(entry); match.hasMatch())
+            names << (match.captured(1) + '.' + match.captured(2)).toLower();
+    }
+    return names;
+}
+
+/// With no table.include.list the publication may be what chooses the tables, so only one that has a topic counts.
+QStringList capturedAmong(QStringList tables, const Capturer& capturer) {
+    if (capturer.connector.filters.tables.isEmpty())
+        tables.removeIf([&](const QString& table) { return !capturer.hasTopicFor(table); });
+    return withinLists(tables, capturer.connector.filters);
+}
+
+void addRenamed(const Unpublished& unpublished, const Capturer& capturer, Unreceived& unreceived) {
+    const QStringList captured = capturedAmong(unpublished.sentAs.keys(), capturer);
+    QStringList allNames;
+    for (const QString& table : captured)
+        allNames << unpublished.sentAs[table];
+    allNames.removeDuplicates();
+    allNames = withinLists(allNames, capturer.connector.filters);
+    const QSet<QString> taken(allNames.begin(), allNames.end());
+    for (const QString& table : captured) {
+        QStringList dropped = unpublished.sentAs[table];
+        const bool takesSome = dropped.removeIf([&](const QString& name) { return taken.contains(name); }) > 0;
+        // Whoever excludes only some partitions means to.
+        if (dropped.isEmpty() || (takesSome && capturer.connector.filters.tables.isEmpty()))
+            continue;
+        unreceived.renamed << table;
+        unreceived.droppedNames << dropped;
+    }
+    unreceived.droppedNames.removeDuplicates();
+}
+
 } // namespace
 
-QStringList capturedAmong(QStringList tables, const ConnectStatus& connector, const QString& prefix,
-                          const QStringList& topics) {
-    if (connector.filters.tables.isEmpty())
-        tables.removeIf([&](const QString& table) { return !topics.contains(prefix + '.' + table); });
-    return withinLists(tables, connector.filters);
+Unreceived unreceivedBy(const Capturer& capturer, const Holding& holding) {
+    const Unpublished unpublished = holding.unpublished->value(capturer.connector.publication);
+    Unreceived unreceived{.unlisted = capturedAmong(unpublished.tables, capturer),
+                          .unlogged = withinLists(holding.tables.unlogged, capturer.connector.filters)};
+    const QStringList named = unreceived.unlogged.isEmpty() ? QStringList() : namedOutright(capturer.connector);
+    unreceived.unlogged.removeIf([&](const QString& table) { return !named.contains(table.toLower()); });
+    addRenamed(unpublished, capturer, unreceived);
+    return unreceived;
 }
 
 bool mayCapture(const ConnectStatus& connector, const QString& table) {
@@ -53,26 +94,46 @@ QString tablesText(const QStringList& tables) {
     return names;
 }
 
-std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const QString& prefix,
-                                           const QStringList& tables) {
+std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unreceived& unreceived) {
+    const QStringList tables = unreceived.all();
     if (tables.isEmpty())
         return std::nullopt;
-    const QString names = tablesText(tables);
-    return Diagnosis{
-        .severity = rule::tableNotPublished.severity,
-        .summary = QString("Connector %1 gets no changes to %2").arg(prefix, names),
-        .evidence =
-            QString("The connector captures %1, but the publication %2 does not list %1, so PostgreSQL sends "
-                    "nothing. Changes that are made meanwhile never arrive.")
-                .arg(tables.size() == 1 ? "that table" : "those tables", connector.publication),
-        .nextStep =
-            "Check that each table has a primary key or a replica identity, or updates to it will fail once it is "
-            "published. Then add the table with ALTER PUBLICATION, and take an incremental snapshot of it.",
-        .cause = names,
-        .dismissible = true};
+    const QString& publication = capturer.connector.publication;
+    QStringList evidence;
+    QStringList steps;
+    if (!unreceived.unlisted.isEmpty()) {
+        evidence << QString("The connector captures %1, but the publication %2 does not list %3.")
+                        .arg(tablesText(unreceived.unlisted), publication,
+                             unreceived.unlisted.size() == 1 ? "it" : "them");
+        steps << "Check that each table has a primary key or a replica identity, or updates to it will fail once "
+                 "it is published. Add the table with ALTER PUBLICATION.";
+    }
+    if (!unreceived.unlogged.isEmpty()) {
+        evidence << QString("No publication can send %1, because UNLOGGED tables write no WAL.")
+                        .arg(tablesText(unreceived.unlogged));
+        steps << "ALTER TABLE with SET LOGGED repairs an unlogged table, but locks it while it is rewritten. First "
+                 "check that it has a primary key or a replica identity.";
+    }
+    if (!unreceived.renamed.isEmpty()) {
+        evidence << QString("The publication %1 sends changes to %2 as changes to %3, which the connector does "
+                            "not capture.")
+                        .arg(publication, tablesText(unreceived.renamed), tablesText(unreceived.droppedNames));
+        steps << "Have the connector capture the names that are sent, each of which gets its own topic. Or change "
+                 "the publication's publish_via_partition_root, which affects all its partitioned tables and all "
+                 "its clients.";
+    }
+    return Diagnosis{.severity = rule::tableNotPublished.severity,
+                     .summary =
+                         QString("Connector %1 gets no changes to %2").arg(capturer.prefix, tablesText(tables)),
+                     .evidence = evidence.join(' ') + " Changes that are made meanwhile never arrive.",
+                     .nextStep = steps.join(' ') + " Then take an incremental snapshot of each table.",
+                     .cause = tablesText(tables),
+                     .dismissible = true};
 }
 
-QStringList narrowPublicationSpots(const Unpublished& unpublished, const ConnectStatus& connector) {
+QStringList publicationSpots(const Capturer& capturer, const Holding& holding) {
+    const ConnectStatus& connector = capturer.connector;
+    const Unpublished unpublished = holding.unpublished->value(connector.publication);
     QStringList spots;
     const QString subject = "Its publication " + connector.publication;
     if (!unpublished.operations.isEmpty())
@@ -84,6 +145,22 @@ QStringList narrowPublicationSpots(const Unpublished& unpublished, const Connect
         spots << subject + " sends only some rows of " + tablesText(filtered) +
                      ", and Highwater cannot tell whether the others are needed. If they are, remove the row "
                      "filter, and take a new snapshot.";
+
+    const QStringList named = namedOutright(connector);
+    QStringList unlogged = capturedAmong(holding.tables.unlogged, capturer);
+    unlogged.removeIf([&](const QString& table) { return named.contains(table.toLower()); });
+    if (!unlogged.isEmpty())
+        spots << "PostgreSQL sends no changes to unlogged tables, and Highwater cannot tell whether those to " +
+                     tablesText(unlogged) +
+                     " are needed. Make each table logged, or leave it out of the "
+                     "connector's tables.";
+    QStringList absent = holding.tables.inLowerCase ? named : QStringList();
+    absent.removeIf([&](const QString& name) { return holding.tables.inLowerCase->contains(name); });
+    if (!absent.isEmpty())
+        spots
+            << "Its table.include.list names " + tablesText(absent) +
+                   ", which the database does not have. Correct the list. If a table was renamed, take a snapshot "
+                   "of it too.";
     return spots;
 }
 

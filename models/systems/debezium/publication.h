@@ -6,21 +6,38 @@
 
 namespace hw::debezium {
 
-/// Those of the tables that the connector is meant to capture.
-///
-/// With no table.include.list the publication may be what chooses the tables, so only a table that has a topic
-/// among `topics` counts.
-QStringList capturedAmong(QStringList tables, const ConnectStatus& connector, const QString& prefix,
-                          const QStringList& topics);
+/// A connector, as far as it decides which tables are captured.
+struct Capturer {
+    const ConnectStatus& connector;
+    QString prefix;
+    /// Those that Connect has seen it use.
+    QStringList topics;
+
+    bool hasTopicFor(const QString& table) const { return topics.contains(prefix + '.' + table); }
+};
+
+/// The tables that a connector is meant to capture, and whose changes it does not get.
+struct Unreceived {
+    /// Its publication lacks these.
+    QStringList unlisted;
+    /// Only those that its table.include.list names, since a pattern may match a scratch table.
+    QStringList unlogged;
+    /// Partitioned tables or partitions whose changes come under `droppedNames`, which it does not capture.
+    QStringList renamed;
+    QStringList droppedNames;
+
+    QStringList all() const { return unlisted + unlogged + renamed; }
+};
+
+/// `holding` must have its publications, here and below.
+Unreceived unreceivedBy(const Capturer& capturer, const Holding& holding);
+/// For what may well be left out on purpose, and so is no finding.
+QStringList publicationSpots(const Capturer& capturer, const Holding& holding);
+std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unreceived& unreceived);
+
 /// Whether the connector's lists let the table through.
 bool mayCapture(const ConnectStatus& connector, const QString& table);
-
 /// "public.a, public.b and 7 more tables"
 QString tablesText(const QStringList& tables);
-/// For the captured tables that its publication lacks.
-std::optional<Diagnosis> unpublishedTables(const ConnectStatus& connector, const QString& prefix,
-                                           const QStringList& tables);
-/// For a publication that sends only some operations or rows. That is usually meant, so it is no finding.
-QStringList narrowPublicationSpots(const Unpublished& unpublished, const ConnectStatus& connector);
 
 } // namespace hw::debezium

@@ -94,6 +94,11 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
     const QString restart =
         connector.inEngine ? ", then start Debezium Server again." : ", then restart the failed task.";
     const QString then = failed ? restart : ". The connector goes on by itself.";
+    // The producer keeps trying the partition that it first chose for a record.
+    const QString thenWithTopic =
+        failed ? restart
+               : ". The connector then goes on by itself. If the topic was recreated with fewer partitions, " +
+                     QString(connector.inEngine ? "restart Debezium Server." : "restart the task.");
     switch (trouble.kind) {
     case TroubleKind::PositionLost:
         // Debezium takes MariaDB's position for a good one, and so never finds a snapshot needed.
@@ -136,10 +141,10 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
     case TroubleKind::TopicDenied:
         return {"topic", "Kafka does not let it write to " + topic,
                 "Grant the worker's Kafka user Write and Describe on " + topic + ", then restart the task."};
-    case TroubleKind::TopicMissing: return {"topic", topic + " does not exist", "Create " + topic + then};
+    case TroubleKind::TopicMissing: return {"topic", topic + " does not exist", "Create " + topic + thenWithTopic};
     case TroubleKind::TopicUnwritable:
         return {"topic", "Kafka answers, but takes no records for " + topic,
-                "Check that " + topic + " exists and has enough in-sync replicas" + then};
+                "Check that " + topic + " exists and has enough in-sync replicas" + thenWithTopic};
     case TroubleKind::Quota:
         return {"kafka quota", "Kafka throttles it with a quota",
                 "Raise the producer_byte_rate quota of the connector's Kafka user or client id."};

@@ -183,6 +183,7 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
     constexpr Duration trendWindow = 5min;
     constexpr Duration rateWindow = 1min;
     hadMembers = hadMembers || group.listed.members > 0;
+    mayHaveMarkers = cluster.mayHaveMarkers();
     chooseTopics(group, cluster);
     places.clear();
     unread.reset();

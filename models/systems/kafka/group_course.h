@@ -42,6 +42,8 @@ public:
     /// A partition that has a leader gave no end; or its end lies before the group's commit.
     std::optional<PartitionId> unread;
     std::optional<PartitionId> pastTheEnd;
+    /// The cluster has transactions, so what it has not committed may be an aborted one.
+    bool mayHaveMarkers = false;
     /// Messages that it commits in a second.
     std::optional<double> rate;
     std::optional<Instant> lastMoved;

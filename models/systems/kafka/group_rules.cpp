@@ -26,7 +26,7 @@ GroupTrouble groupStalled(const GroupView& view) {
         diagnosis.summary = view.subject() + " is stalled: it has no members";
         diagnosis.nextStep =
             "Start its consumers. If it is a batch job, set its stalled_after to more than the time "
-            "between its runs.";
+            "between its runs. If it will never run again, delete the group.";
         diagnosis.cause = "no members";
     } else if (view.course.lastMoved > view.now - view.limit) {
         const QString others =
@@ -49,6 +49,9 @@ GroupTrouble groupStalled(const GroupView& view) {
             first.topic + '.';
         diagnosis.cause = "no commits";
     }
+    if (members != 0 && view.course.mayHaveMarkers)
+        diagnosis.nextStep += " If all that waits is an aborted transaction, nothing is wrong, and this ends with "
+                              "the partition's next message.";
     return diagnosis;
 }
 

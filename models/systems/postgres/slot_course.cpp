@@ -23,7 +23,7 @@ void SlotCourse::followIdleness(const SlotReading& slot, Instant now) {
         clientBeganBy = slot.confirmed;
 }
 
-void SlotCourse::follow(const SlotReading& slot, const Marks& heads, Instant now) {
+void SlotCourse::follow(const SlotReading& slot, const Marks& heads, qint64 sendable, Instant now) {
     const auto waitingAfter = [&heads](const std::optional<qint64>& position) {
         return position ? heads.waitingSince(*position) : std::nullopt;
     };
@@ -50,7 +50,7 @@ void SlotCourse::follow(const SlotReading& slot, const Marks& heads, Instant now
     else
         received.clear();
 
-    if (slot.sent == m_sent && waitingAfter(slot.sent))
+    if (slot.sent && slot.sent == m_sent && slot.sent < sendable)
         unsentSince = std::min(now, unsentSince.value_or(now));
     else
         unsentSince.reset();

@@ -12,8 +12,8 @@ namespace hw::postgres {
 /// What one slot's positions show when they are compared with the server's head from poll to poll.
 class SlotCourse {
 public:
-    /// `heads` has this poll's head already.
-    void follow(const SlotReading& slot, const Marks& heads, Instant now);
+    /// `heads` has this poll's head already. `sendable` is as in a Reading.
+    void follow(const SlotReading& slot, const Marks& heads, qint64 sendable, Instant now);
 
     /// Every change made before these times has been confirmed by its client, and received by it.
     std::optional<Instant> confirmedUpTo;

@@ -45,11 +45,11 @@ QCoro::Task<> Poller::readPublications(Reading* reading) {
         if (due && !until.hasExpired()) {
             const Instant asked = m_clock.now();
             const auto answer = co_await m_client->ask(statement, database);
-            const Result<UnpublishedByName> unpublished = answer.map(parsePublications);
-            if (m_publications.contains(database) && unpublished && last.unpublished &&
-                *unpublished != *last.unpublished)
+            const Result<Catalogue> catalogue = answer.map(parsePublications);
+            if (m_publications.contains(database) && catalogue && last.catalogue &&
+                catalogue->byPublication != last.catalogue->byPublication)
                 m_publicationsChanged.insert(database, asked);
-            m_publications.insert(database, {unpublished, asked});
+            m_publications.insert(database, {catalogue, asked});
         }
     }
     reading->publications = m_publications;

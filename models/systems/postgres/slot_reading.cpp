@@ -16,6 +16,12 @@ qint64 endOfLastRecord(qint64 insert, qint64 pageBytes, qint64 segmentBytes) {
     return pageBytes > 0 && insert % pageBytes == shortHeader ? insert - shortHeader : insert;
 }
 
+/// A flush that ends with a page may have left the rest of a record in memory, and only whole records are sent.
+qint64 endOfWholeRecords(qint64 flushed, qint64 pageBytes) {
+    constexpr qint64 longRecord = qint64{64} * 1024;
+    return pageBytes > 0 && flushed % pageBytes == 0 ? flushed - longRecord : flushed;
+}
+
 std::optional<Instant> timeOf(const QJsonValue& milliseconds) {
     const auto number = integerOf(milliseconds);
     return number && *number > 0 && *number < unixMs(endOfTime) ? std::optional(fromUnixMs(*number)) : std::nullopt;
@@ -60,6 +66,7 @@ QString slotsStatement() {
         'standby', pg_is_in_recovery(),
         'replayed', floor(extract(epoch FROM pg_last_xact_replay_timestamp()) * 1000)::bigint,
         'head', CASE WHEN pg_is_in_recovery() THEN pg_last_wal_replay_lsn() ELSE pg_current_wal_insert_lsn() END,
+        'flushed', CASE WHEN NOT pg_is_in_recovery() THEN pg_current_wal_flush_lsn() END,
         'page', current_setting('wal_block_size')::bigint,
         'segment', pg_size_bytes(current_setting('wal_segment_size')),
         'limit', pg_size_bytes(current_setting('max_slot_wal_keep_size', true)),
@@ -67,32 +74,6 @@ QString slotsStatement() {
                 (SELECT to_jsonb(r) FROM pg_stat_replication r WHERE r.pid = s.active_pid)) ORDER BY s.slot_name), '[]')
             FROM pg_replication_slots s
             WHERE s.slot_type = 'logical' AND NOT s.temporary AND s.slot_name !~ '^pg_\d+_sync_\d+_')))";
-}
-
-QString publicationsStatement() {
-    // A publication lists a partitioned table either as a whole or by its partitions. Row filters came with
-    // PostgreSQL 15, so their column is read from the whole row.
-    return R"(SELECT coalesce(json_object_agg(p.pubname, json_build_object(
-        'inserts', p.pubinsert, 'updates', p.pubupdate, 'deletes', p.pubdelete,
-        'filtered', (SELECT json_agg(name) FROM (
-            SELECT t.schemaname || '.' || t.tablename AS name FROM pg_publication_tables t
-            WHERE NOT p.puballtables AND t.pubname = p.pubname AND to_jsonb(t) ->> 'rowfilter' IS NOT NULL
-            ORDER BY 1 LIMIT 20000) filtered),
-        'lacking', CASE WHEN NOT p.puballtables THEN (
-            WITH listed AS (SELECT c.oid, c.relkind, c.relispartition FROM pg_publication_tables t
-                    JOIN pg_namespace n ON n.nspname = t.schemaname
-                    JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = t.tablename
-                    WHERE t.pubname = p.pubname),
-                published AS (SELECT oid FROM listed
-                    UNION SELECT a.relid FROM listed, pg_partition_ancestors(oid) a WHERE relispartition
-                    UNION SELECT d.relid FROM listed, pg_partition_tree(oid) d WHERE relkind = 'p')
-            SELECT coalesce(json_agg(name), '[]') FROM (
-                SELECT n.nspname || '.' || c.relname AS name FROM pg_class c
-                JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE c.relkind IN ('r', 'p') AND c.relpersistence = 'p' AND c.oid >= 16384
-                    AND c.oid NOT IN (SELECT oid FROM published)
-                ORDER BY c.relispartition, 1 LIMIT 20000) lacking) END)), '{}')
-        FROM pg_publication p)";
 }
 
 std::optional<qint64> parseLsn(const QString& text) {
@@ -118,15 +99,17 @@ Result<Reading> parseSlots(const QJsonValue& answer, TimeRange asked) {
     Reading reading{.head = *head, .headTime = asked.from};
     reading.clockAhead = *now - std::clamp(*now, asked.from, std::max(asked.from, asked.to));
     const bool standby = answer["standby"].toBool();
+    const qint64 pageBytes = integerOf(answer["page"]).value_or(0);
     if (standby) {
         // A standby's head holds only what the primary had committed by the last transaction that it replayed.
         reading.headTime = timeOf(answer["replayed"]);
         if (reading.headTime)
             reading.headTime = std::min(asked.from, *reading.headTime - reading.clockAhead);
     } else {
-        reading.head =
-            endOfLastRecord(*head, integerOf(answer["page"]).value_or(0), integerOf(answer["segment"]).value_or(0));
+        reading.head = endOfLastRecord(*head, pageBytes, integerOf(answer["segment"]).value_or(0));
     }
+    const auto flushed = parseLsn(answer["flushed"].toString());
+    reading.sendable = std::min(reading.head, flushed ? endOfWholeRecords(*flushed, pageBytes) : reading.head);
     if (const auto limit = integerOf(answer["limit"]); limit >= 0)
         reading.limitBytes = limit;
     for (const auto& row : answer["slots"].toArray()) {
@@ -135,22 +118,6 @@ Result<Reading> parseSlots(const QJsonValue& answer, TimeRange asked) {
             reading.slotList << slotIn(row, reading.clockAhead);
     }
     return reading;
-}
-
-UnpublishedByName parsePublications(const QJsonValue& answer) {
-    UnpublishedByName all;
-    const QJsonObject byName = answer.toObject();
-    for (const QString& name : byName.keys()) {
-        const QJsonValue publication = byName[name];
-        Unpublished unpublished{.tables = publication["lacking"].toVariant().toStringList(),
-                                .filteredTables = publication["filtered"].toVariant().toStringList()};
-        for (const char* operation : {"inserts", "updates", "deletes"}) {
-            if (!publication[operation].toBool(true))
-                unpublished.operations << operation;
-        }
-        all.insert(name, unpublished);
-    }
-    return all;
 }
 
 } // namespace hw::postgres

@@ -2,7 +2,7 @@
 
 #include "models/core/clock.h"
 #include "models/core/result.h"
-#include "models/core/transit.h"
+#include "models/systems/postgres/publications.h"
 
 #include <QJsonValue>
 #include <QMap>
@@ -38,11 +38,9 @@ struct SlotReading {
     bool isLost() const { return walStatus == "lost" || invalidated; }
 };
 
-using UnpublishedByName = QMap<QString, Unpublished>;
-
 /// Those of one database.
 struct Publications {
-    Result<UnpublishedByName> unpublished;
+    Result<Catalogue> catalogue;
     Instant readAt;
 };
 
@@ -52,6 +50,8 @@ struct Reading {
     /// Every change that had been committed by `headTime` lies before `head`.
     qint64 head = 0;
     std::optional<Instant> headTime;
+    /// The WAL before this can be sent. What an open transaction has written may stay in memory for a while.
+    qint64 sendable = 0;
     Duration clockAhead{};
     /// `max_slot_wal_keep_size`. Nothing if it is unlimited.
     std::optional<qint64> limitBytes;
@@ -60,13 +60,11 @@ struct Reading {
     QMap<QString, Publications> publications;
 };
 
-/// The statements, each of which gives one JSON value.
+/// It gives one JSON value.
 QString slotsStatement();
-QString publicationsStatement();
 
 /// `asked` runs from before the statement was sent until its answer had come.
 Result<Reading> parseSlots(const QJsonValue& answer, TimeRange asked);
-UnpublishedByName parsePublications(const QJsonValue& answer);
 
 /// "16/B374D848"
 std::optional<qint64> parseLsn(const QString& text);

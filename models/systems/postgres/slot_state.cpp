@@ -99,8 +99,9 @@ Transit transitOf(const SlotView& view) {
                     .unsentSince = course.unsentSince,
                     .clockAhead = view.reading.clockAhead};
     if (const auto read = view.reading.publications.constFind(slot.database);
-        read != view.reading.publications.cend() && read->unpublished) {
-        holding.unpublished = *read->unpublished;
+        read != view.reading.publications.cend() && read->catalogue) {
+        holding.unpublished = read->catalogue->byPublication;
+        holding.tables = read->catalogue->tables;
         holding.publicationsReadAt = read->readAt;
     }
     transit.holding = Shared<Holding>(std::make_shared<const Holding>(holding));
@@ -163,7 +164,7 @@ PipelineSummary summarise(const SlotView& view) {
     describeState(view, summary);
     if (slot.active && !slot.sent)
         summary.blindSpots << needsMonitor;
-    const auto publications = view.reading.publications.value(slot.database).unpublished;
+    const auto publications = view.reading.publications.value(slot.database).catalogue;
     if (!publications)
         summary.blindSpots << QString("The publications of the database %1 cannot be read (%2). Let the source's "
                                       "role connect to that database.")
@@ -234,6 +235,24 @@ void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update
         if (condition.pipeline == slot.id && condition.rule == rule::growing.id)
             condition.amendDiagnosis().role = Role::Unread;
     }
+}
+
+void doubtIfNothingIsSent(PipelineSummary& slot, const Neighbours& neighbours, Instant now) {
+    constexpr Duration harmless = 4s;
+    const Duration unsent = now - slot.transit.holding->unsentSince.value_or(now);
+    // Until a transaction has been sent whole, the slot's position stands still.
+    const PipelineSummary* reader = neighbours.reader;
+    const bool readerDelivers = reader && reader->state == "streaming" && reader->transit.rate > 0;
+    const bool readerIsAtFault = reader && reader->health != Health::Ok;
+    if (slot.health != Health::Ok || unsent < harmless || readerDelivers || readerIsAtFault)
+        return;
+    slot.state = "unknown";
+    slot.health = Health::Unknown;
+    slot.evidence.clear();
+    slot.note = "WAL is waiting, and for " + roughly(unsent) + " PostgreSQL has not been seen to send any";
+    slot.nextStep = "Its walsender may hang, or be working through a large transaction. Run check again with "
+                    "--for 3m.";
+    slot.transit.mayBeCurrent = false;
 }
 
 } // namespace hw::postgres

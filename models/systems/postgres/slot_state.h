@@ -40,5 +40,7 @@ PipelineSummary summarise(const SlotView& view);
 bool readerHasStopped(const Neighbours& neighbours, Instant now);
 /// Takes in what the slot's reader shows.
 void sharpenByReader(PipelineSummary& slot, const Neighbours& neighbours, Update& update);
+/// For a one-off check, which cannot wait to tell a walsender that hangs from one with a large transaction.
+void doubtIfNothingIsSent(PipelineSummary& slot, const Neighbours& neighbours, Instant now);
 
 } // namespace hw::postgres

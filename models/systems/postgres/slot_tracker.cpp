@@ -21,7 +21,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
     std::map<QString, UnreadSlot> ifUnread;
     for (const SlotReading& slot : reading.slotList) {
         SlotCourse& course = m_memory.courses[slot.name] = before.courses.value(slot.name);
-        course.follow(slot, m_heads, now);
+        course.follow(slot, m_heads, reading.sendable, now);
         slowest = std::min(slowest, slot.confirmed.value_or(slowest));
 
         const SlotView view{.slot = slot,
@@ -35,6 +35,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
         update.judge(rule::recreated, slot.name, m_memory.dropped.judge(slot.name, now));
         if (view.state() == SlotView::State::KeepingUp || view.state() == SlotView::State::Quiet)
             ifUnread.try_emplace(slot.name, view);
+        update.provisional = update.provisional || (m_rules.oneOff && course.unsentSince);
         update.sample(slot.name, retainedSeries, view.retained());
         update.sample(slot.name, limitSeries, reading.limitBytes);
         if (slot.isLost() || view.since(course.inactiveSince) >= view.stallLimit())
@@ -42,12 +43,14 @@ Update Tracker::track(const Reading& reading, Instant now) {
         if (slot.isLost())
             m_memory.lost << slot.name;
     }
-    update.sharpen = [ifUnread, dropped = m_memory.dropped](PipelineSummary& slot, const Neighbours& neighbours,
-                                                            Update& sharpened) {
+    update.sharpen = [ifUnread, dropped = m_memory.dropped, isOneOff = m_rules.oneOff](
+                         PipelineSummary& slot, const Neighbours& neighbours, Update& sharpened) {
         if (ifUnread.contains(slot.id) && readerHasStopped(neighbours, sharpened.time))
             ifUnread.at(slot.id).replace(slot, sharpened);
         dropped.sharpen(slot, neighbours, sharpened);
         sharpenByReader(slot, neighbours, sharpened);
+        if (isOneOff)
+            doubtIfNothingIsSent(slot, neighbours, sharpened.time);
     };
     m_heads.forgetBefore(slowest);
     noteDepartures(before, update);

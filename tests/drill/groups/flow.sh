@@ -10,12 +10,6 @@ prepare() {
     lab start postgres kafka connect
 }
 
-# watch_flow DATABASE [RULES]
-watch_flow() {
-    watch_sources '[{name: "pg", type: "postgres", url: "postgres://127.0.0.1:'"$(port postgres)/$1"'", username: "lab"},
-        {name: "cdc", type: "debezium", connect_url: .connect, jolokia_url: .jolokia}, '"$kafka_source"' + {timeout: "3s"}]' "${2:-}"
-}
-
 # A row's item is the microsecond at which it was made, just before its commit.
 write_stamped_rows() {
     exec "$(postgres_bin)/psql" -X -q -At -h 127.0.0.1 -p "$(port postgres)" -U lab "$1" \
@@ -110,31 +104,6 @@ drill_flow_idle() {
     list_stamped_rows resting
     # With nothing to commit, the proof passes through the slot's poll as well, and the client's report to the server.
     expect_lower_bound "consumer_group resting-reader" 7000
-}
-
-incident table-unpublished "A captured table is dropped from the publication, and later added again"
-drill_table_unpublished() {
-    postgres_connector partial '{"table.include.list": "public.orders", "publication.autocreate.mode": "filtered",
-        "signal.enabled.channels": "source,file", "signal.file": "'"$out/signals"'", "read.only": "true"}'
-    watch_flow partial
-    sql partial "ALTER PUBLICATION dbz_publication DROP TABLE orders"
-    staged
-    keep_writing partial
-    expect_finding --pipeline partial --rule connector.table_not_published --severity critical --says public.orders \
-        -- delivered partial
-    reported '.flows[0].complete_up_to == null' >/dev/null || flunk "the flow is called complete although rows are missing"
-
-    sql partial "ALTER PUBLICATION dbz_publication ADD TABLE orders"
-    expect_missed partial
-    echo '{"id": "repair", "type": "execute-snapshot", "data": {"data-collections": ["public.orders"]}}' >"$out/signals"
-    expect_recovery delivered partial
-}
-
-# expect_missed DATABASE: the cause is gone, but rows are still missing and the flow is not called complete.
-expect_missed() {
-    await_report 60 "rows are missing, but" '[.findings[].rule] == ["connector.missed_changes"] and .flows[0].complete_up_to == null'
-    ask_servers delivered "$1"
-    [[ $truth == broken ]] || flunk "could not be staged: no row is missing"
 }
 
 has_no_client() {

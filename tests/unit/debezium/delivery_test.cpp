@@ -336,6 +336,29 @@ private slots:
         paused.shop().state = paused.shop().taskState = "PAUSED";
         QCOMPARE(checked(paused, [] {}), "paused paused");
     }
+
+    void aCheckDoubtsAConnectorThatHoldsSomeRecordsBack() {
+        // It delivers at each poll, and commits nothing.
+        const auto after = [](Duration offsetAge, const QList<qint64>& inFlight) {
+            Site site;
+            site.commit(offsetAge);
+            const auto deliver = [&site] {
+                site.read(100);
+                site.acknowledge(100);
+            };
+            site.shop().inFlight = inFlight.first();
+            checked(site, deliver);
+            for (const qint64 count : inFlight) {
+                site.shop().inFlight = count;
+                deliver();
+                site.rig.round(2s);
+            }
+            return site.verdict();
+        };
+        QCOMPARE(after(10min, {13, 13, 14, 13, 13}), "unknown unknown");
+        QCOMPARE(after(10min, {13, 13, 14, 9, 13}), "streaming");
+        QCOMPARE(after(30s, {13, 13, 14, 13, 13}), "streaming");
+    }
 };
 
 HW_SUITE(DeliveryTest)

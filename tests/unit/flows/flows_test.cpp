@@ -91,64 +91,6 @@ private slots:
         QCOMPARE(shop.rig.rules("g"), "");
     }
 
-    void onlyACapturedTableMustBePublished() {
-        ShopFlow shop;
-        shop.postgres.unpublished = QStringList{"public.orders_archive"};
-        shop.rig.watch(shop.sources());
-        shop.run(3min);
-        QCOMPARE(shop.opened, QStringList());
-        shop.postgres.unpublished << "public.orders";
-        shop.run(3min);
-        QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, "public.orders");
-        QVERIFY(!shop.flow().completeUpTo);
-        HW_CONTAINS(shop.rig.pipeline("g").transit.caveat, "missing earlier in the flow, at shop on cdc");
-    }
-
-    void aPublicationThatSendsOnlySomeChangesIsABlindSpot() {
-        ShopFlow shop;
-        const auto spots = [&shop] { return shop.rig.pipeline("shop").blindSpots.filter("publication"); };
-        shop.postgres.filtered = QStringList{"public.orders_archive"};
-        shop.rig.watch(shop.sources());
-        shop.run(3min);
-        QCOMPARE(spots(), QStringList());
-        shop.postgres.filtered << "public.orders";
-        shop.postgres.publishesDeletes = false;
-        shop.run(3min);
-        QCOMPARE(shop.opened, QStringList());
-        QCOMPARE(spots().size(), 2);
-        HW_CONTAINS(spots()[0], "sends no deletes,");
-        HW_CONTAINS(spots()[1], "only some rows of public.orders,");
-    }
-
-    void publishingATableAgainDoesNotBringItsChangesBack() {
-        ShopFlow shop;
-        shop.rig.watch(shop.sources());
-        shop.run(1min);
-        shop.postgres.unpublished << "public.orders";
-        shop.run(5min);
-        shop.postgres.unpublished.clear();
-        shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
-        QCOMPARE(shop.rig.rules("shop"), "missed_changes");
-
-        shop.dismissAll();
-        shop.run(2min);
-        QCOMPARE(shop.opened, QStringList());
-        QVERIFY(shop.flow().completeUpTo > shop.now() - 1min);
-    }
-
-    void aTableThatIsPublishedAMomentAfterItIsMadeIsNoFinding() {
-        ShopFlow shop;
-        shop.rig.watch(shop.sources());
-        shop.run(1min);
-        shop.postgres.unpublished << "public.orders";
-        for (int poll = 0; poll < 20 && shop.flow().completeUpTo; ++poll)
-            shop.run(shop.pollEvery);
-        QVERIFY(!shop.flow().completeUpTo);
-        shop.postgres.unpublished.clear();
-        shop.run(5min);
-        QCOMPARE(shop.opened, QStringList());
-    }
-
     void flowsAreCountedBeforeTheirRowsAreWorkedOut() {
         ShopFlow shop;
         const auto counts = [&shop](Health health) {

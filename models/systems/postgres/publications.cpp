@@ -1,0 +1,79 @@
+#include "models/systems/postgres/publications.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace hw::postgres {
+namespace {
+
+constexpr qsizetype mostTables = 20'000;
+
+QStringList namesIn(const QJsonValue& list) {
+    return list.toVariant().toStringList();
+}
+
+Unpublished unpublishedIn(const QJsonValue& publication) {
+    Unpublished unpublished{.tables = namesIn(publication["lacking"]),
+                            .filteredTables = namesIn(publication["filtered"])};
+    for (const QJsonValue pair : publication["sent_as"].toArray())
+        unpublished.sentAs[pair[0].toString()] << pair[1].toString();
+    for (const char* operation : {"inserts", "updates", "deletes"}) {
+        if (!publication[operation].toBool(true))
+            unpublished.operations << operation;
+    }
+    return unpublished;
+}
+
+} // namespace
+
+QString publicationsStatement() {
+    // A publication lists a partitioned table either as a whole or by its partitions, and the others are its `kin`.
+    // Row filters came with PostgreSQL 15, so their column is read from the whole row.
+    return QString(R"(WITH named AS (
+            SELECT c.oid, n.nspname, c.relname, n.nspname || '.' || c.relname AS name, c.relispartition,
+                c.relpersistence = 'u' AS unlogged, c.relkind = 'r' OR c.relhassubclass AS takes_rows
+            FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE c.relkind IN ('r', 'p') AND c.relpersistence <> 't' AND c.oid >= 16384),
+        lineage AS (SELECT c.oid AS part, a.relid::oid AS whole FROM named c, pg_partition_ancestors(c.oid) a
+            WHERE c.relispartition AND a.relid <> c.oid),
+        kin AS (SELECT part AS one, whole AS other FROM lineage UNION ALL SELECT whole, part FROM lineage),
+        listed AS (SELECT t.pubname, c.oid, c.name FROM pg_publication_tables t
+            JOIN named c ON c.nspname = t.schemaname AND c.relname = t.tablename),
+        carried AS (SELECT l.pubname, c.oid, c.name, l.name AS carrier FROM listed l
+            JOIN kin ON kin.one = l.oid JOIN named c ON c.oid = kin.other)
+        SELECT json_build_object(
+        'tables', (SELECT coalesce(json_agg(name), '[]') FROM (SELECT name FROM named LIMIT %1) known),
+        'unlogged', (SELECT json_agg(name) FROM (
+            SELECT name FROM named WHERE unlogged ORDER BY 1 LIMIT %1) unlogged),
+        'publications', (SELECT json_object_agg(p.pubname, json_build_object(
+            'inserts', p.pubinsert, 'updates', p.pubupdate, 'deletes', p.pubdelete,
+            'filtered', (SELECT json_agg(name) FROM (
+                SELECT t.schemaname || '.' || t.tablename AS name FROM pg_publication_tables t
+                WHERE NOT p.puballtables AND t.pubname = p.pubname AND to_jsonb(t) ->> 'rowfilter' IS NOT NULL
+                ORDER BY 1 LIMIT %1) filtered),
+            'sent_as', (SELECT json_agg(json_build_array(name, carrier)) FROM (
+                SELECT name, carrier FROM carried WHERE pubname = p.pubname ORDER BY 1, 2 LIMIT %1) pairs),
+            'lacking', CASE WHEN NOT p.puballtables THEN (SELECT json_agg(name) FROM (
+                SELECT name FROM named WHERE takes_rows AND NOT unlogged AND oid IN (
+                    SELECT oid FROM named EXCEPT SELECT oid FROM listed WHERE pubname = p.pubname
+                    EXCEPT SELECT oid FROM carried WHERE pubname = p.pubname)
+                ORDER BY relispartition, 1 LIMIT %1) lacking) END))
+            FROM pg_publication p)))")
+        .arg(mostTables);
+}
+
+Catalogue parsePublications(const QJsonValue& answer) {
+    Catalogue catalogue{.tables = {.unlogged = namesIn(answer["unlogged"])}};
+    const QJsonObject byName = answer["publications"].toObject();
+    for (const QString& name : byName.keys())
+        catalogue.byPublication.insert(name, unpublishedIn(byName[name]));
+    const QStringList tables = namesIn(answer["tables"]);
+    if (answer["tables"].isArray() && tables.size() < mostTables) {
+        QSet<QString>& all = catalogue.tables.inLowerCase.emplace();
+        for (const QString& table : tables)
+            all << table.toLower();
+    }
+    return catalogue;
+}
+
+} // namespace hw::postgres

@@ -1,0 +1,166 @@
+#include "tests/unit/flows/shop_flow.h"
+
+namespace hw::test {
+
+/// Whether PostgreSQL sends a connector the tables that it captures.
+class PublicationTest : public Suite {
+    Q_OBJECT
+
+    static void capture(ShopFlow& shop, const QString& tables) {
+        shop.connector().config["table.include.list"] = tables;
+    }
+
+private slots:
+    void onlyACapturedTableMustBePublished() {
+        ShopFlow shop;
+        shop.postgres.unpublished = QStringList{"public.orders_archive"};
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList());
+        shop.postgres.unpublished << "public.orders";
+        shop.run(3min);
+        QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, "public.orders");
+        QVERIFY(!shop.flow().completeUpTo);
+        HW_CONTAINS(shop.rig.pipeline("g").transit.caveat, "missing earlier in the flow, at shop on cdc");
+    }
+
+    void aPublicationThatSendsOnlySomeChangesIsABlindSpot() {
+        ShopFlow shop;
+        const auto spots = [&shop] { return shop.rig.pipeline("shop").blindSpots.filter("publication"); };
+        shop.postgres.filtered = QStringList{"public.orders_archive"};
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(spots(), QStringList());
+        shop.postgres.filtered << "public.orders";
+        shop.postgres.publishesDeletes = false;
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList());
+        QCOMPARE(spots().size(), 2);
+        HW_CONTAINS(spots()[0], "sends no deletes,");
+        HW_CONTAINS(spots()[1], "only some rows of public.orders,");
+    }
+
+    void publishingATableAgainDoesNotBringItsChangesBack() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        shop.postgres.unpublished << "public.orders";
+        shop.run(5min);
+        shop.postgres.unpublished.clear();
+        shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
+        QCOMPARE(shop.rig.rules("shop"), "missed_changes");
+
+        shop.dismissAll();
+        shop.run(2min);
+        QCOMPARE(shop.opened, QStringList());
+        QVERIFY(shop.flow().completeUpTo > shop.now() - 1min);
+    }
+
+    void aTableThatIsPublishedAMomentAfterItIsMadeIsNoFinding() {
+        ShopFlow shop;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        shop.postgres.unpublished << "public.orders";
+        for (int poll = 0; poll < 20 && shop.flow().completeUpTo; ++poll)
+            shop.run(shop.pollEvery);
+        QVERIFY(!shop.flow().completeUpTo);
+        shop.postgres.unpublished.clear();
+        shop.run(5min);
+        QCOMPARE(shop.opened, QStringList());
+    }
+
+    void aTableThatDebeziumPublishesAsItRestartsIsNoFinding_data() {
+        QTest::addColumn<int>("pollsBefore");
+        for (int polls = 10; polls < 20; ++polls)
+            QTest::addRow("%d", polls) << polls;
+    }
+    void aTableThatDebeziumPublishesAsItRestartsIsNoFinding() {
+        QFETCH(int, pollsBefore);
+        ShopFlow shop;
+        shop.postgres.unpublished << "public.returns";
+        shop.rig.watch(shop.sources());
+        shop.run(pollsBefore * shop.pollEvery);
+        capture(shop, "public.orders,public.returns");
+        shop.run(shop.pollEvery);
+        shop.postgres.unpublished.clear();
+        shop.run(5min);
+        QCOMPARE(shop.opened, QStringList());
+    }
+
+    void aTableThatIsAddedToTheListAndNotPublishedIsAFinding() {
+        ShopFlow shop;
+        shop.postgres.unpublished << "public.returns";
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        capture(shop, "public.orders,public.returns");
+        shop.run(3min);
+        QCOMPARE(shop.rig.rules("shop"), "table_not_published");
+        capture(shop, "public.orders,public.returns,public.more");
+        shop.run(3min, [&] { QCOMPARE(shop.rig.rules("shop"), "table_not_published"); });
+    }
+
+    void aPartitionedTableMustBeCapturedUnderTheNameThatIsSent_data() {
+        QTest::addColumn<bool>("viaRoot");
+        QTest::addColumn<QString>("captured");
+        QTest::addColumn<QString>("missing");
+        QTest::newRow("the whole, sent in parts") << false << "public.sales" << "public.sales";
+        QTest::newRow("a part is left off") << false << "public.sales,public.sales_1" << "public.sales";
+        QTest::newRow("a part, sent whole") << true << "public.sales_2" << "public.sales_2";
+        QTest::newRow("the whole, sent whole") << true << "public.sales" << "";
+        QTest::newRow("one part, sent in parts") << false << "public.sales_2" << "";
+        QTest::newRow("all, sent in parts") << false << "public.sales.*" << "";
+        QTest::newRow("all, sent whole") << true << "public.sales.*" << "";
+        QTest::newRow("none") << false << "public.orders" << "";
+    }
+    void aPartitionedTableMustBeCapturedUnderTheNameThatIsSent() {
+        QFETCH(bool, viaRoot);
+        QFETCH(QString, captured);
+        QFETCH(QString, missing);
+        ShopFlow shop;
+        for (const char* part : {"public.sales_1", "public.sales_2"})
+            shop.postgres.sentAs << (viaRoot ? QStringList{part, "public.sales"}
+                                             : QStringList{"public.sales", part});
+        capture(shop, captured);
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, missing);
+        QCOMPARE(shop.flow().completeUpTo.has_value(), missing.isEmpty());
+    }
+
+    void anUnloggedTableIsAFindingOnlyIfTheListNamesIt() {
+        ShopFlow shop;
+        shop.postgres.tables << "public.Scratch";
+        shop.postgres.unlogged << "public.Scratch";
+        const auto spots = [&shop] { return shop.rig.pipeline("shop").blindSpots.filter("unlogged"); };
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(shop.opened + spots(), QStringList());
+        capture(shop, "public.*");
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList());
+        HW_CONTAINS(spots().value(0), "those to public.Scratch are");
+        capture(shop, "public.orders, public\\.scratch");
+        shop.run(3min);
+        HW_CONTAINS(shop.rig.finding("shop", "table_not_published").nextStep, "SET LOGGED");
+        QVERIFY(!shop.flow().completeUpTo);
+    }
+
+    void aListedTableThatDoesNotExistIsABlindSpot() {
+        ShopFlow shop;
+        const auto spots = [&shop] { return shop.rig.pipeline("shop").blindSpots.filter("does not have"); };
+        capture(shop, "public.Orders,public.future_.*");
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(spots(), QStringList());
+        shop.postgres.tables = QStringList{"public.purchases"};
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList());
+        HW_CONTAINS(spots().value(0), "names public.orders, which");
+    }
+};
+
+HW_SUITE(PublicationTest)
+
+} // namespace hw::test
+
+#include "publication_test.moc"
