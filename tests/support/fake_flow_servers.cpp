@@ -119,6 +119,7 @@ public:
             for (const PartitionId& id : group->members > 0 ? group->commits.keys() : QList<PartitionId>())
                 topics << id.topic;
             topics.removeDuplicates();
+            topics.removeIf([&](const QString& topic) { return group->hasLeft.contains(topic); });
             if (!group->unlisted)
                 list.groups << ListedGroup{.id = group.key(), .members = group->members, .topics = topics};
         }

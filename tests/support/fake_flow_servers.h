@@ -53,6 +53,8 @@ struct FakeKafka {
         QStringList subscribes;
         /// Its coordinator is changing, so no broker lists it.
         bool unlisted = false;
+        /// Its members no longer subscribe to these, though it has commits on them.
+        QStringList hasLeft;
     };
 
     bool up = true;

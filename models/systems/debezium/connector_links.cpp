@@ -128,9 +128,10 @@ void takeSlotsProof(const FirstLook& look, const PipelineSummary& slot, Pipeline
 /// False if what is known of the publication is too old to go by.
 bool judgePublication(const FirstLook& look, const Holding& holding, PipelineSummary& summary, Update& update) {
     const Capturer capturer{.connector = look.connector, .prefix = summary.id, .topics = look.topics};
-    summary.blindSpots << publicationSpots(capturer, holding);
     const Unreceived unreceived = unreceivedBy(capturer, holding);
-    const QStringList tables = unreceived.all();
+    summary.blindSpots << publicationSpots(capturer, holding, unreceived);
+    // The gap is there under either name, whichever it is then made to capture.
+    const QStringList tables = unreceived.all() + unreceived.droppedNames;
     Omissions& omissions = summary.transit.omissions;
     // Debezium may publish a table that was added to its list as it restarts, and that is read only later.
     constexpr Duration restartTakes = 15s;

@@ -187,6 +187,8 @@ void DeliveryCourse::followCommits(const Sighting& sighting, bool changed, bool 
         m_delivery.uncommittedSince = now;
         m_waitingWhenUncommitted = m_delivery.waiting;
     }
+    qint64& growth = m_delivery.growthWhileUncommitted;
+    growth = m_delivery.uncommittedSince ? std::max(growth, m_delivery.waiting - m_waitingWhenUncommitted) : 0;
 }
 
 void DeliveryCourse::followConnection(const Sighting& sighting, bool committed, Instant now) {

@@ -61,13 +61,17 @@ void addRenamed(const Unpublished& unpublished, const Capturer& capturer, Unrece
     for (const QString& table : captured) {
         QStringList dropped = unpublished.sentAs[table];
         const bool takesSome = dropped.removeIf([&](const QString& name) { return taken.contains(name); }) > 0;
-        // Whoever excludes only some partitions means to.
-        if (dropped.isEmpty() || (takesSome && capturer.connector.filters.tables.isEmpty()))
+        if (dropped.isEmpty())
             continue;
+        if (takesSome && capturer.connector.filters.tables.isEmpty()) {
+            unreceived.leftOutPartitions << dropped;
+            continue;
+        }
         unreceived.renamed << table;
         unreceived.droppedNames << dropped;
     }
     unreceived.droppedNames.removeDuplicates();
+    unreceived.leftOutPartitions.removeDuplicates();
 }
 
 } // namespace
@@ -122,16 +126,19 @@ std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unrec
                  "the publication's publish_via_partition_root, which affects all its partitioned tables and all "
                  "its clients.";
     }
+    steps << "Then take an incremental snapshot of each table.";
+    if (!unreceived.unlisted.isEmpty())
+        steps << "If nothing writes to it, as with a detached partition, dismiss this finding instead.";
     return Diagnosis{.severity = rule::tableNotPublished.severity,
                      .summary =
                          QString("Connector %1 gets no changes to %2").arg(capturer.prefix, tablesText(tables)),
                      .evidence = evidence.join(' ') + " Changes that are made meanwhile never arrive.",
-                     .nextStep = steps.join(' ') + " Then take an incremental snapshot of each table.",
+                     .nextStep = steps.join(' '),
                      .cause = tablesText(tables),
                      .dismissible = true};
 }
 
-QStringList publicationSpots(const Capturer& capturer, const Holding& holding) {
+QStringList publicationSpots(const Capturer& capturer, const Holding& holding, const Unreceived& unreceived) {
     const ConnectStatus& connector = capturer.connector;
     const Unpublished unpublished = holding.unpublished->value(connector.publication);
     QStringList spots;
@@ -146,21 +153,24 @@ QStringList publicationSpots(const Capturer& capturer, const Holding& holding) {
                      ", and Highwater cannot tell whether the others are needed. If they are, remove the row "
                      "filter, and take a new snapshot.";
 
+    if (!unreceived.leftOutPartitions.isEmpty())
+        spots << QString("It captures some partitions of a table but not %1, and Highwater cannot tell whether "
+                         "those are needed. If they are, capture them too, and take a snapshot of them.")
+                     .arg(tablesText(unreceived.leftOutPartitions));
+
     const QStringList named = namedOutright(connector);
     QStringList unlogged = capturedAmong(holding.tables.unlogged, capturer);
     unlogged.removeIf([&](const QString& table) { return named.contains(table.toLower()); });
     if (!unlogged.isEmpty())
-        spots << "PostgreSQL sends no changes to unlogged tables, and Highwater cannot tell whether those to " +
-                     tablesText(unlogged) +
-                     " are needed. Make each table logged, or leave it out of the "
-                     "connector's tables.";
+        spots << QString("PostgreSQL sends no changes to unlogged tables, and Highwater cannot tell whether those "
+                         "to %1 are needed. Make each table logged, or leave it out of the connector's tables.")
+                     .arg(tablesText(unlogged));
     QStringList absent = holding.tables.inLowerCase ? named : QStringList();
     absent.removeIf([&](const QString& name) { return holding.tables.inLowerCase->contains(name); });
     if (!absent.isEmpty())
-        spots
-            << "Its table.include.list names " + tablesText(absent) +
-                   ", which the database does not have. Correct the list. If a table was renamed, take a snapshot "
-                   "of it too.";
+        spots << QString("Its table.include.list names %1, which the database does not have. Correct the list. If "
+                         "a table was renamed, take a snapshot of it too.")
+                     .arg(tablesText(absent));
     return spots;
 }
 

@@ -25,6 +25,8 @@ struct Unreceived {
     /// Partitioned tables or partitions whose changes come under `droppedNames`, which it does not capture.
     QStringList renamed;
     QStringList droppedNames;
+    /// With no table.include.list, whoever leaves out only some partitions may well mean to. They are no finding.
+    QStringList leftOutPartitions;
 
     QStringList all() const { return unlisted + unlogged + renamed; }
 };
@@ -32,7 +34,7 @@ struct Unreceived {
 /// `holding` must have its publications, here and below.
 Unreceived unreceivedBy(const Capturer& capturer, const Holding& holding);
 /// For what may well be left out on purpose, and so is no finding.
-QStringList publicationSpots(const Capturer& capturer, const Holding& holding);
+QStringList publicationSpots(const Capturer& capturer, const Holding& holding, const Unreceived& unreceived);
 std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unreceived& unreceived);
 
 /// Whether the connector's lists let the table through.

@@ -30,12 +30,10 @@ void sharpenWithoutGroup(const FirstLook& look, const Neighbours& neighbours, Pi
     Transit& transit = summary.transit;
     transit.caveat = "Kafka does not show its consumer group " + group + '.';
     if (summary.blindSpots.removeAll(unwatchedGroupSpot(group)) > 0)
-        summary.blindSpots
-            << "Whether it consumes is not checked, because Kafka shows no members or offsets of "
-               "its consumer group " +
-                   group +
-                   ". Check that its task does not hang, and that Highwater's Kafka user has Describe "
-                   "on the group.";
+        summary.blindSpots << QString("Whether it consumes is not checked, because Kafka shows no members or "
+                                      "offsets of its consumer group %1. Check that its task does not hang, and "
+                                      "that Highwater's Kafka user has Describe on the group.")
+                                  .arg(group);
     const PipelineSummary* last = neighbours.last;
     transit.lostItsGroup =
         neighbours.holderIsGone || (last && last->transit.lostItsGroup && last->transit.reads == transit.reads);

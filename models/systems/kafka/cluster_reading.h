@@ -19,6 +19,8 @@ struct GroupReading {
     ByPartition<Stamp> stamps;
     /// It has offsets on more partitions than at the poll before.
     bool hasNewOffsets = false;
+    /// A watched sink reads through it.
+    bool isSinks = false;
 };
 
 /// What one poll of Kafka's own protocol learned.

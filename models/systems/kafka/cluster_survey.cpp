@@ -127,8 +127,10 @@ void ClusterSurvey::readCommits(ClusterClient& client, const QList<ListedGroup>&
         else if (!interest.topics.isEmpty())
             asked[at].topics = interest.subscribed;
         if (isWatched(asked[at])) {
-            reading.groups << GroupReading{
-                .listed = asked[at], .commits = commits[at], .hasNewOffsets = interest.offsetCount > hadOffsets};
+            reading.groups << GroupReading{.listed = asked[at],
+                                           .commits = commits[at],
+                                           .hasNewOffsets = interest.offsetCount > hadOffsets,
+                                           .isSinks = choice.isSinksGroup(ids[at])};
             continue;
         }
         reading.unwatched << ids[at];

@@ -29,8 +29,11 @@ bool GroupChoice::names(const QString& group) const {
     if (!m_followed)
         return false;
     const bool anyWriter = std::ranges::count(*m_followed, Endpoint::Kind::Topic, &Endpoint::kind) > 0;
-    return (m_patterns.isEmpty() && !anyWriter) ||
-           m_followed->contains({.kind = Endpoint::Kind::Group, .name = group});
+    return (m_patterns.isEmpty() && !anyWriter) || isSinksGroup(group);
+}
+
+bool GroupChoice::isSinksGroup(const QString& group) const {
+    return m_followed && m_followed->contains({.kind = Endpoint::Kind::Group, .name = group});
 }
 
 } // namespace hw::kafka

@@ -23,6 +23,7 @@ public:
     bool isWritten(const QString& topic) const;
     /// Whether it is watched whatever it reads.
     bool names(const QString& group) const;
+    bool isSinksGroup(const QString& group) const;
 
 private:
     QList<QRegularExpression> m_patterns;

@@ -51,6 +51,9 @@ void GroupCourse::chooseTopics(const GroupReading& group, const ClusterReading& 
     }
     all.removeIf([&](const QString& topic) { return !cluster.layout.topics.contains(topic); });
     all.sort();
+    // A sink's tasks all subscribe alike, so a topic that they leave has not merely lost its consumer.
+    if (group.isSinks && !group.listed.topics.isEmpty())
+        m_inUse.clear();
     m_inUse << group.listed.topics;
     m_inUse.removeDuplicates();
     m_inUse.removeIf([&](const QString& topic) { return !all.contains(topic); });

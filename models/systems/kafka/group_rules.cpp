@@ -33,11 +33,8 @@ GroupTrouble groupStalled(const GroupView& view) {
             view.stuck.size() > 1 ? " and " + grouped(view.stuck.size() - 1) + " more" : QString();
         diagnosis.summary = view.subject() + " is stalled on " + partitionText(first) + others;
         diagnosis.evidence += " It still commits on its other partitions.";
-        diagnosis.nextStep = view.group.listed.topics.contains(first.topic) || !members
-                                 ? "Read the log of the consumer that has that partition, and look for a message "
-                                   "that it keeps retrying."
-                                 : "No member subscribes to that topic. Start the consumer that should read it, or "
-                                   "delete the group's offsets on that topic.";
+        diagnosis.nextStep =
+            "Read the log of the consumer that has that partition, and look for a message that it keeps retrying.";
         diagnosis.cause = "partition";
     } else {
         diagnosis.summary = view.subject() + " is stalled: it commits nothing";
@@ -49,7 +46,12 @@ GroupTrouble groupStalled(const GroupView& view) {
             first.topic + '.';
         diagnosis.cause = "no commits";
     }
-    if (members != 0 && view.course.mayHaveMarkers)
+    const QStringList& subscribed = view.group.listed.topics;
+    if (members > 0 && !subscribed.isEmpty() && !subscribed.contains(first.topic))
+        diagnosis.nextStep =
+            "No member subscribes to " + first.topic +
+            ". Start the consumer that should read it, or delete the group's offsets on that topic.";
+    else if (members != 0 && view.course.mayHaveMarkers)
         diagnosis.nextStep += " If all that waits is an aborted transaction, nothing is wrong, and this ends with "
                               "the partition's next message.";
     return diagnosis;

@@ -60,6 +60,18 @@ drill_topic_shrunk() {
     expect_recovery delivered shrunk
 }
 
+control sink-topic-dropped "A busy topic is taken off a sink's list"
+drill_sink_topic_dropped() {
+    postgres_connector fewer
+    keep_doing returns 1 insert fewer 1 returns
+    sink_connector fewer
+    rest connectors/fewer-sink/config -X PATCH --data "{\"topics\": \"$(topic_of fewer),$(topic_of fewer returns)\"}"
+    watch_flow fewer
+    sleep 8
+    rest connectors/fewer-sink/config -X PATCH --data "{\"topics\": \"$(topic_of fewer)\"}"
+    expect_calm --for 30 --pipeline fewer-sink -- sunk fewer
+}
+
 # Lets a sink that waits for a reader of its pipe go on, into a file.
 replace_pipe() {
     [[ -p $out/pipe ]] || return 0

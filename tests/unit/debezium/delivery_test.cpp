@@ -357,6 +357,7 @@ private slots:
         };
         QCOMPARE(after(10min, {13, 13, 14, 13, 13}), "unknown unknown");
         QCOMPARE(after(10min, {13, 13, 14, 9, 13}), "streaming");
+        QCOMPARE(after(10min, {13, 900, 2048, 700, 14}), "streaming");
         QCOMPARE(after(30s, {13, 13, 14, 13, 13}), "streaming");
     }
 };

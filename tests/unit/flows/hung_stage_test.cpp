@@ -80,6 +80,30 @@ private slots:
         QCOMPARE(shop.opened, QStringList());
     }
 
+    void onlyASinkIsKnownToLeaveATopicOnPurpose() {
+        ShopFlow shop;
+        const PartitionId returns{"shop.public.returns", 0};
+        const QStringList groups{"g", "connect-to-s3"};
+        addSink(shop);
+        for (const QString& group : groups)
+            shop.kafka.readAll(group, returns);
+        const auto step = [&] {
+            shop.kafka.write(returns, 1, shop.now());
+            for (const QString& group : groups) {
+                shop.kafka.readAll(group, shop.orders);
+                if (shop.kafka.groups[group].hasLeft.isEmpty())
+                    shop.kafka.readAll(group, returns);
+            }
+        };
+        shop.rig.watch(shop.sources());
+        shop.play(2min, step);
+        for (const QString& group : groups)
+            shop.kafka.groups[group].hasLeft << returns.topic;
+        shop.play(5min, step);
+        QCOMPARE(shop.verdict("connect-to-s3"), "caught_up");
+        HW_CONTAINS(shop.rig.finding("g", "stalled").nextStep, "No member subscribes to shop.public.returns.");
+    }
+
     void aGroupThatWasNeverShownMayOnlyBeHidden() {
         ShopFlow shop;
         addSink(shop);

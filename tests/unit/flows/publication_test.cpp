@@ -127,6 +127,37 @@ private slots:
         QCOMPARE(shop.flow().completeUpTo.has_value(), missing.isEmpty());
     }
 
+    void capturingThePartitionsInsteadDoesNotBringTheirChangesBack() {
+        ShopFlow shop;
+        shop.postgres.sentAs << QStringList{"public.sales", "public.sales_1"};
+        capture(shop, "public.sales");
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        capture(shop, "public.sales_1");
+        shop.run(5min, [&] { QVERIFY(!shop.flow().completeUpTo); });
+        QCOMPARE(shop.rig.rules("shop"), "missed_changes");
+        QCOMPARE(shop.rig.finding("shop", "missed_changes").cause, "public.sales_1");
+    }
+
+    void partitionsThatOnlyAnExcludeListLeavesOutAreABlindSpotUnlessAllAre() {
+        ShopFlow shop;
+        shop.postgres.sentAs = {{"public.orders", "public.orders_new"}, {"public.orders", "archive.orders_old"}};
+        shop.connect.answer = [&shop, others = shop.connect.answer](const FakeServer::Request& request) {
+            if (request.path().endsWith("/topics"))
+                return FakeServer::json(object("{'pg': {'topics': ['shop.public.orders']}}"));
+            return others(request);
+        };
+        capture(shop, "");
+        shop.connector().config["schema.exclude.list"] = "archive";
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList());
+        HW_CONTAINS(shop.rig.pipeline("shop").blindSpots.join(' '), "but not archive.orders_old,");
+        shop.postgres.sentAs.removeFirst();
+        shop.run(3min);
+        QCOMPARE(shop.rig.rules("shop"), "table_not_published");
+    }
+
     void anUnloggedTableIsAFindingOnlyIfTheListNamesIt() {
         ShopFlow shop;
         shop.postgres.tables << "public.Scratch";
