@@ -68,6 +68,7 @@ void addRenamed(const Unpublished& unpublished, const Capturer& capturer, Unrece
             continue;
         }
         unreceived.renamed << table;
+        unreceived.getsSome = unreceived.getsSome || takesSome;
         unreceived.droppedNames << dropped;
     }
     unreceived.droppedNames.removeDuplicates();
@@ -131,7 +132,8 @@ std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unrec
         steps << "If nothing writes to it, as with a detached partition, dismiss this finding instead.";
     return Diagnosis{.severity = rule::tableNotPublished.severity,
                      .summary =
-                         QString("Connector %1 gets no changes to %2").arg(capturer.prefix, tablesText(tables)),
+                         QString("Connector %1 gets %2 changes to %3")
+                             .arg(capturer.prefix, unreceived.getsSome ? "only some" : "no", tablesText(tables)),
                      .evidence = evidence.join(' ') + " Changes that are made meanwhile never arrive.",
                      .nextStep = steps.join(' '),
                      .cause = tablesText(tables),

@@ -25,6 +25,8 @@ struct Unreceived {
     /// Partitioned tables or partitions whose changes come under `droppedNames`, which it does not capture.
     QStringList renamed;
     QStringList droppedNames;
+    /// It does get the changes to some partitions of a table in `renamed`.
+    bool getsSome = false;
     /// With no table.include.list, whoever leaves out only some partitions may well mean to. They are no finding.
     QStringList leftOutPartitions;
 

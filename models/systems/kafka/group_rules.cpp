@@ -16,6 +16,14 @@ QString backlogText(const GroupView& view) {
         .arg(compacted ? "at most " : "", counted(view.lag, "message"), roughly(view.age));
 }
 
+/// Highwater fetches no record, so only a person can tell an aborted transaction from messages that wait.
+QString abortedTransactionHint(const Place& place) {
+    return QString(" If no transaction is open, and a read_committed consumer finds no message on %1 from offset "
+                   "%2, only an aborted transaction waits there, which is harmless.")
+        .arg(partitionText(place.id))
+        .arg(place.end - place.lag);
+}
+
 GroupTrouble groupStalled(const GroupView& view) {
     if (view.state != GroupView::State::Stalled)
         return std::nullopt;
@@ -26,7 +34,8 @@ GroupTrouble groupStalled(const GroupView& view) {
         diagnosis.summary = view.subject() + " is stalled: it has no members";
         diagnosis.nextStep =
             "Start its consumers. If it is a batch job, set its stalled_after to more than the time "
-            "between its runs. If it will never run again, delete the group.";
+            "between its runs. If it will never run again, delete the group, and dismiss the finding that it has "
+            "gone.";
         diagnosis.cause = "no members";
     } else if (view.course.lastMoved > view.now - view.limit) {
         const QString others =
@@ -52,8 +61,7 @@ GroupTrouble groupStalled(const GroupView& view) {
             "No member subscribes to " + first.topic +
             ". Start the consumer that should read it, or delete the group's offsets on that topic.";
     else if (members != 0 && view.course.mayHaveMarkers)
-        diagnosis.nextStep += " If all that waits is an aborted transaction, nothing is wrong, and this ends with "
-                              "the partition's next message.";
+        diagnosis.nextStep += abortedTransactionHint(*view.stuck.first());
     return diagnosis;
 }
 

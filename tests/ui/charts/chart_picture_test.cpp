@@ -38,6 +38,18 @@ private slots:
         }
     }
 
+    void aSpareImageThatFitsIsPaintedInPlace() {
+        ui::Theme theme;
+        ui::LinePainter lines;
+        ui::ChartPicture picture({{601, 303}, 1.5}, {}, {}, theme, Zone::Utc, lines);
+        picture.render();
+        QImage spare = picture.takeImage();
+        // The upper half of the key names the memory, and the lower counts the changes to it.
+        const qint64 memory = spare.cacheKey() >> 32;
+        picture.render(std::move(spare));
+        QCOMPARE(picture.image().cacheKey() >> 32, memory);
+    }
+
     void aGapIsDrawnAsAGapAndALoneSampleShows() {
         ui::Theme theme;
         theme.apply(true);

@@ -125,6 +125,8 @@ private slots:
         shop.run(3min);
         QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, missing);
         QCOMPARE(shop.flow().completeUpTo.has_value(), missing.isEmpty());
+        QCOMPARE(shop.rig.finding("shop", "table_not_published").summary.contains("only some changes"),
+                 captured == "public.sales,public.sales_1");
     }
 
     void capturingThePartitionsInsteadDoesNotBringTheirChangesBack() {

@@ -139,6 +139,8 @@ private slots:
         site.kafka.write(site.first, 2, site.now());
         site.play(3min);
         QCOMPARE(site.verdict("g"), "stalled stalled");
+        HW_CONTAINS(site.rig.finding("g", "stalled").nextStep,
+                    QString("from offset %1,").arg(site.group().commits[site.first]));
     }
 
     void aBatchJobMayRestAsLongAsItHasBefore() {
