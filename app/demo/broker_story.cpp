@@ -27,6 +27,7 @@ StandIn::Reply BrokerStory::answer(const Request& request, Seconds now) {
          std::round(60 + 35 * std::sin(lastFetch / 90 + broker))},
         {"kafka.server:type=ReplicaManager,name=UnderReplicatedPartitions",
          isOutage(now) ? underReplicatedInOutage : underReplicatedOtherwise},
+        {"kafka.server:type=ReplicaManager,name=UnderMinIsrPartitionCount", 0},
         {"kafka.log:type=LogManager,name=OfflineLogDirectoryCount", 0},
         {"kafka.log:type=LogCleaner,name=DeadThreadCount", 0},
         {"kafka.log:type=LogCleanerManager,name=time-since-last-run-ms",

@@ -62,6 +62,13 @@ public:
         return byTopic;
     }
 
+    QHash<QString, qsizetype> minInSync(const QStringList& asked) override {
+        QHash<QString, qsizetype> byTopic;
+        for (const QString& topic : asked)
+            byTopic.insert(topic, topics().value(topic).hasOneCopy ? 1 : 2);
+        return byTopic;
+    }
+
 private:
     static constexpr int partitions = 3;
 

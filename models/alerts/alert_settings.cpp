@@ -45,13 +45,17 @@ QStringList wordsIn(const QJsonValue& value) {
 }
 
 /// Its name, or else a digest of where its secret is.
+QString digestOfOrigin(const QJsonObject& keys, const QString& secretKey) {
+    QStringList origins;
+    for (const QString& each : keysOfSecret(secretKey))
+        origins << keys[each].toString();
+    return Finding::idForKey(origins.join('\n'));
+}
+
 QString channelId(const QJsonObject& channel, const ChannelType& type) {
     if (const QString name = channel[key::name].toString(); !name.isEmpty())
         return QString(type.name) + ' ' + name;
-    QStringList origins;
-    for (const QString& each : keysOfSecret(type.secretKey))
-        origins << channel[each].toString();
-    return QString(type.name) + ' ' + Finding::idForKey(origins.join('\n'));
+    return QString(type.name) + ' ' + digestOfOrigin(channel, type.secretKey);
 }
 
 /// But for the severity, which is no label of the workspace's.
@@ -97,6 +101,10 @@ bool Receiver::wants(const Finding& finding) const {
 
 bool Receiver::hasSecret() const {
     return givesSecret(keys, secretKey) || keys[keychainKey].toBool();
+}
+
+QString Receiver::origin() const {
+    return digestOfOrigin(keys, secretKey);
 }
 
 AlertSettings AlertSettings::of(const Workspace& workspace) {

@@ -29,6 +29,8 @@ struct Receiver {
     /// Whether the finding passes its `match`. One about a whole source does if it hides a pipeline that would.
     bool wants(const Finding& finding) const;
     bool hasSecret() const;
+    /// A digest of its secret, or of the name of the variable or file that holds it.
+    QString origin() const;
 
     bool operator==(const Receiver&) const = default;
 };

@@ -14,6 +14,11 @@ bool isRecent(Instant time, Instant now) {
     return std::chrono::abs(now - time) < rememberedFor;
 }
 
+/// The worst speaks for its incident, and of those the cause.
+bool speaksBefore(const Finding& a, const Finding& b) {
+    return std::pair(a.diagnosis.severity, !a.follows) > std::pair(b.diagnosis.severity, !b.follows);
+}
+
 } // namespace
 
 void Announcer::observe(const Verdict& verdict, Instant now, const Silenced& silenced) {
@@ -101,7 +106,8 @@ void Announcer::noteChange(Topic& topic, const Finding& finding, Instant now, bo
         finding.diagnosis.severity == Health::Critical && told.diagnosis.severity != Health::Critical;
     const bool hasNewCause =
         finding.settledCause != told.settledCause && !topic.causes.contains(finding.settledCause);
-    if (silenced || (!worsened && !hasNewCause && !topic.inDoubt)) {
+    const bool isToBeRepeated = topic.inDoubt && !finding.clearing && !finding.outOfSight;
+    if (silenced || (!worsened && !hasNewCause && !isToBeRepeated)) {
         topic.finding.diagnosis.severity = told.diagnosis.severity;
         topic.finding.settledCause = told.settledCause;
         return;
@@ -205,15 +211,15 @@ void Announcer::adopt(const Announcer& earlier) {
     }
 }
 
-QList<Alert> Announcer::takeDue(Instant now, bool hurry) {
+QList<Alert> Announcer::takeDue(Instant now, bool hurry, Delivery delivery) {
     m_topics.removeIf([now](const auto& each) {
         const Topic& topic = each.value();
         return !topic.firing && !isRecent(topic.finding.closed.value_or(now), now);
     });
-    uncover(now);
+    uncover(now, delivery);
     if (hurry) {
         QList<Alert> all = std::exchange(m_burst, {});
-        cover(all, now);
+        cover(all, now, delivery);
         return all;
     }
     if (std::chrono::abs(now - m_burstBegan) < burst)
@@ -237,21 +243,23 @@ QList<Alert> Announcer::takeDue(Instant now, bool hurry) {
             due << alert;
     }
     m_burstBegan = now;
-    cover(due, now);
+    cover(due, now, delivery);
     return due;
+}
+
+void Announcer::Topic::addTo(QHash<QString, Health>& told) const {
+    if (firing && !covered && !clearSince && !finding.incident.isEmpty())
+        told[finding.incident] = worst(told.value(finding.incident), finding.diagnosis.severity);
 }
 
 QHash<QString, Health> Announcer::toldOfIncidents() const {
     QHash<QString, Health> told;
-    for (const Topic& topic : m_topics) {
-        const Finding& finding = topic.finding;
-        if (topic.firing && !topic.covered && !topic.clearSince && !finding.incident.isEmpty())
-            told[finding.incident] = worst(told.value(finding.incident), finding.diagnosis.severity);
-    }
+    for (const Topic& topic : m_topics)
+        topic.addTo(told);
     return told;
 }
 
-void Announcer::cover(QList<Alert>& due, Instant now) {
+void Announcer::cover(QList<Alert>& due, Instant now, Delivery delivery) {
     // Nobody has heard of these yet, so they cover nothing.
     for (const Alert& alert : std::as_const(due)) {
         const auto topic = m_topics.find(topicOf(alert.finding));
@@ -260,11 +268,18 @@ void Announcer::cover(QList<Alert>& due, Instant now) {
     }
     if (due.isEmpty())
         return;
-    const QHash<QString, Health> told = toldOfIncidents();
+    QList<std::pair<Alert*, Topic*>> known;
     for (Alert& alert : due) {
-        const auto topic = m_topics.find(topicOf(alert.finding));
-        if (topic == m_topics.end())
-            continue;
+        if (const auto topic = m_topics.find(topicOf(alert.finding)); topic != m_topics.end())
+            known.emplaceBack(&alert, &*topic);
+    }
+    if (delivery == Delivery::OneByOne)
+        std::ranges::stable_sort(known, speaksBefore,
+                                 [](const auto& each) -> const Finding& { return each.second->finding; });
+
+    QHash<QString, Health> told = toldOfIncidents();
+    for (const auto& [waiting, topic] : known) {
+        Alert& alert = *waiting;
         if (alert.change == Alert::Change::Ended) {
             alert.covered = alert.covered && topic->covered;
             continue;
@@ -278,14 +293,16 @@ void Announcer::cover(QList<Alert>& due, Instant now) {
         const bool wasTold = told.value(alert.finding.incident, Health::Ok) >= diagnosis.severity;
         alert.covered = topic->covered = topic->covered && wasTold && !isNewHarm && !topic->flapping;
         topic->lastCovered = now;
+        if (delivery == Delivery::OneByOne)
+            topic->addTo(told);
     }
 }
 
-void Announcer::uncover(Instant now) {
+void Announcer::uncover(Instant now, Delivery delivery) {
     const auto isCovered = [](const Topic& topic) { return topic.firing && topic.covered; };
     if (std::ranges::none_of(std::as_const(m_topics), isCovered))
         return;
-    const QHash<QString, Health> told = toldOfIncidents();
+    QHash<QString, Health> told = toldOfIncidents();
     for (Topic& topic : m_topics) {
         if (!isCovered(topic))
             continue;
@@ -294,6 +311,8 @@ void Announcer::uncover(Instant now) {
             topic.lastCovered = now;
         } else if (std::chrono::abs(now - topic.lastCovered) >= uncoveredFor) {
             topic.covered = false;
+            if (delivery == Delivery::OneByOne)
+                topic.addTo(told);
             add(topic,
                 {.finding = finding, .before = finding.diagnosis.severity, .causeBefore = finding.settledCause},
                 now);

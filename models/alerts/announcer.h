@@ -24,6 +24,9 @@ public:
     static constexpr Duration burst = 5s;
     static constexpr Duration calmAfter = 5min;
     static constexpr Duration uncoveredFor = 2min;
+    /// A burst goes out as one message, or each of its alerts is a page. In the second case one alert of a burst
+    /// covers the others of its incident.
+    enum class Delivery : std::uint8_t { Together, OneByOne };
     using Silenced = std::function<bool(const Finding&)>;
 
     void observe(const Verdict& verdict, Instant now, const Silenced& silenced);
@@ -39,7 +42,7 @@ public:
     /// Whether an alert has begun to wait since this was last asked.
     bool takeChanged() { return std::exchange(m_changed, false); }
     /// The alerts of a burst that has waited long enough, or with `hurry` all that are waiting.
-    QList<Alert> takeDue(Instant now, bool hurry = false);
+    QList<Alert> takeDue(Instant now, bool hurry = false, Delivery delivery = Delivery::Together);
     /// The open findings whose alerts have been taken, as they are now but with the severity and the cause that
     /// were announced.
     QList<Finding> firing() const;
@@ -74,6 +77,9 @@ private:
         /// It is silenced at present. This is not remembered.
         bool silenced = false;
 
+        /// See `toldOfIncidents`.
+        void addTo(QHash<QString, Health>& told) const;
+
         void fields(auto& field) {
             field("finding", finding)("firing", firing)("flapping", flapping)("cause_known", causeKnown);
             field("alerts", alerts)("openings", openings)("clear_since", clearSince)("causes", causes);
@@ -90,8 +96,8 @@ private:
     void add(Topic& topic, Alert alert, Instant now);
     /// By incident, the worst that people have been told of it and that is still open.
     QHash<QString, Health> toldOfIncidents() const;
-    void cover(QList<Alert>& due, Instant now);
-    void uncover(Instant now);
+    void cover(QList<Alert>& due, Instant now, Delivery delivery);
+    void uncover(Instant now, Delivery delivery);
     bool isWaiting(const Finding& finding, Alert::Change change) const;
 
     QMap<QString, Topic> m_topics;

@@ -58,12 +58,14 @@ struct Dispatcher::Memory {
     QList<Finding> resolved;
     QMap<QString, OfChannel> channels;
     bool webhookMissedSome = false;
+    QString webhookOrigin;
     /// It is not the last memory of its run, so more may have been sent than it says.
     bool running = false;
 
     void fields(auto& field) {
         field("announcer", announcer)("queue", queue)("ended", ended)("bursts", bursts)("resolved", resolved);
         field("channels", channels)("webhook_missed_some", webhookMissedSome)("running", running);
+        field("webhook_origin", webhookOrigin);
     }
 };
 
@@ -103,7 +105,8 @@ void Dispatcher::start(const QByteArray& memory, const LastRun& lastRun) {
     m_announcer = carryOn(earlier.announcer);
     for (auto& [id, channel] : m_channels)
         channel.announcer = carryOn(earlier.channels.value(id).announcer);
-    m_webhookMissedSome = earlier.webhookMissedSome;
+    const bool moved = !earlier.webhookOrigin.isEmpty() && earlier.webhookOrigin != m_settings.webhook().origin();
+    m_webhookMissedSome = earlier.webhookMissedSome || moved;
     restoreQueues(earlier);
     m_started = true;
     if (!memory.isEmpty())
@@ -138,6 +141,8 @@ void Dispatcher::stop() {
 }
 
 void Dispatcher::configure(const AlertSettings& settings) {
+    if (settings.webhook().origin() != m_settings.webhook().origin())
+        m_webhookMissedSome = true;
     m_settings = settings;
     makeOutlets();
 }
@@ -191,6 +196,7 @@ void Dispatcher::remember() {
     Memory memory{.announcer = m_announcer,
                   .queue = m_webhook->queue(),
                   .webhookMissedSome = m_webhookMissedSome,
+                  .webhookOrigin = m_settings.webhook().origin(),
                   .running = m_started};
     for (const auto& [id, outlet] : m_alertmanagers)
         memory.ended.insert(id, outlet->ended());
@@ -240,7 +246,9 @@ bool Dispatcher::announceToChannels(bool hurry) {
     bool changed = false;
     for (auto& [id, channel] : m_channels) {
         const bool beganToWait = channel.announcer.takeChanged();
-        const QList<Alert> due = channel.announcer.takeDue(m_clock.now(), hurry);
+        using enum Announcer::Delivery;
+        const bool isPager = channel.outlet->receiver().kind == Receiver::Kind::PagerDuty;
+        const QList<Alert> due = channel.announcer.takeDue(m_clock.now(), hurry, isPager ? OneByOne : Together);
         channel.outlet->enqueue(uncovered(due));
         changed = changed || beganToWait || !due.isEmpty();
     }

@@ -40,6 +40,10 @@ QString Finding::ruleInKey(const QString& key) {
     return key.mid(key.lastIndexOf('\n') + 1);
 }
 
+std::pair<QString, QString> Finding::pipelineInKey(const QString& key) {
+    return {key.section('\n', 1, 1), key.section('\n', 2, -2)};
+}
+
 QString Finding::label() const {
     // A bare number says little alone, so it follows the word for what the rule is about.
     const bool isNumber = subject.toInt() > 0 || subject == "0";
@@ -66,7 +70,9 @@ QString Finding::evidence() const {
     const bool runsOn =
         (follows || coincidence) && !diagnosis.evidence.isEmpty() && !diagnosis.evidence.endsWith('.');
     parts << (runsOn ? diagnosis.evidence + '.' : diagnosis.evidence);
-    if (follows && follows->isCause)
+    if (follows && follows->isOver)
+        parts << "It began with “" + follows->label + "”, which has ended.";
+    else if (follows && follows->isCause)
         parts << "This is because of “" + follows->label + "”.";
     else if (follows)
         parts << "It has the same cause as “" + follows->label + "”.";

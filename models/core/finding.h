@@ -90,6 +90,8 @@ struct Condition {
     /// It counts only if the condition is True. Nearly all are not, and take no room for one.
     Shared<Diagnosis> diagnosis;
     const char* ruleTitle = "";
+    /// See Rule.
+    bool byMajority = false;
 
     /// Gives it a copy of its diagnosis, to be changed at once.
     Diagnosis& amendDiagnosis() {
@@ -126,9 +128,11 @@ struct Finding {
         QString label;
         /// That finding is the cause of this one. Otherwise the two only have one cause.
         bool isCause = false;
+        /// This one has outlasted it, so it may have another cause by now.
+        bool isOver = false;
 
         bool operator==(const Link&) const = default;
-        void fields(auto& field) { field("key", key)("label", label)("is_cause", isCause); }
+        void fields(auto& field) { field("key", key)("label", label)("is_cause", isCause)("is_over", isOver); }
     };
 
     QString source;
@@ -178,6 +182,8 @@ struct Finding {
     static QString idForKey(const QString& key);
     QString incidentId() const { return incident.isEmpty() ? id() : incident; }
     static QString ruleInKey(const QString& key);
+    /// The source and the pipeline.
+    static std::pair<QString, QString> pipelineInKey(const QString& key);
     /// "falling behind", or the rule's id if no catalogue has it.
     QString title() const { return ruleTitle.isEmpty() ? rule : ruleTitle; }
     /// "orders: falling behind"

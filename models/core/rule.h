@@ -40,6 +40,8 @@ struct Rule {
     /// The usual one. A diagnosis may give another.
     Role role = Role::Aside;
     bool losesData = false;
+    /// Its finding follows what is true most of the time, so that short recoveries do not hold it back.
+    bool byMajority = false;
 
     /// `id`, without making a new string for each pipeline.
     QString idText() const;

@@ -10,11 +10,13 @@ namespace hw::shared_rules {
 inline constexpr Rule unreachable{.id = "source.unreachable",
                                   .title = "unreachable",
                                   .timing = Condition::Timing::Held,
-                                  .severity = Health::Unknown};
+                                  .severity = Health::Unknown,
+                                  .byMajority = true};
 inline constexpr Rule partlyReadable{.id = "source.partly_readable",
                                      .title = "partly readable",
                                      .timing = Condition::Timing::Held,
-                                     .severity = Health::Warning};
+                                     .severity = Health::Warning,
+                                     .byMajority = true};
 inline constexpr Rule gone{.id = "pipeline.gone",
                            .title = "gone",
                            .timing = Condition::Timing::Held,

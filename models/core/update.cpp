@@ -32,7 +32,8 @@ void Update::judge(const Rule& rule, const QString& pipeline, const std::optiona
                             .truth = diagnosis ? Condition::Truth::True : Condition::Truth::False,
                             .timing = rule.timing,
                             .since = since,
-                            .ruleTitle = rule.title};
+                            .ruleTitle = rule.title,
+                            .byMajority = rule.byMajority};
     if (!diagnosis)
         return;
     Diagnosis& added = conditions.last().amendDiagnosis();

@@ -19,9 +19,11 @@ void FindingCase::advance(const Condition& condition, Instant now, bool afterGap
     // One sighting long ago says nothing about when trouble that is seen later began.
     constexpr Duration forgottenAfter = 15min;
 
+    // A rule that an Update leaves out comes with nothing but its name.
+    m_byMajority = m_byMajority || condition.byMajority;
     const bool turned = condition.truth != Condition::Truth::Unknown && condition.truth != m_lastTruth;
     if (!afterGap && !turned && now > m_lastPoll)
-        count(now - m_lastPoll, waits);
+        count(now - m_lastPoll);
     // Trouble that was not seen again for so long is not added to any that follows.
     if (condition.truth == Condition::Truth::False && now - m_lastTrue >= waits.toOpen)
         m_heldFor = 0ms;
@@ -40,20 +42,20 @@ void FindingCase::advance(const Condition& condition, Instant now, bool afterGap
 }
 
 /// What a poll saw is taken to hold until the next poll, unless that one sees the opposite.
-void FindingCase::count(Duration elapsed, const Waits& waits) {
+void FindingCase::count(Duration elapsed) {
     if (m_lastTruth == Condition::Truth::Unknown)
         return;
     const bool held = m_lastTruth == Condition::Truth::True;
     Duration& growing = held ? m_heldFor : m_clearFor;
     Duration& shrinking = held ? m_clearFor : m_heldFor;
     growing += elapsed;
-    shrinking = waits.byMajority ? std::max<Duration>(0ms, shrinking - elapsed) : 0ms;
+    shrinking = m_byMajority ? std::max<Duration>(0ms, shrinking - elapsed) : 0ms;
 }
 
 void FindingCase::takeTrue(const Condition& condition, Instant now, const Waits& waits) {
     m_lastTrue = now;
     m_clearSince.reset();
-    if (!waits.byMajority)
+    if (!m_byMajority)
         m_clearFor = 0ms;
     if (condition.diagnosis->cause != finding.diagnosis.cause)
         m_causeSince = now;
@@ -78,7 +80,7 @@ void FindingCase::settleCause(Instant now, const Waits& waits) {
 
 void FindingCase::takeFalse(Instant now, const Waits& waits) {
     if (!m_opened) {
-        m_over = !waits.byMajority || m_heldFor == 0ms;
+        m_over = !m_byMajority || m_heldFor == 0ms;
         return;
     }
     m_clearSince = std::min(now, m_clearSince.value_or(now));

@@ -16,9 +16,6 @@ public:
         Duration toClear;
         /// A one-off check reports what it sees, and takes it back, without waiting.
         bool oneOff = false;
-        /// A poll that says the opposite takes its time off the count, instead of starting the count again. The
-        /// finding then follows what is true most of the time.
-        bool byMajority = false;
     };
 
     /// For a rule that has just turned true.
@@ -41,7 +38,7 @@ public:
     Finding finding;
 
 private:
-    void count(Duration elapsed, const Waits& waits);
+    void count(Duration elapsed);
     void takeTrue(const Condition& condition, Instant now, const Waits& waits);
     void takeFalse(Instant now, const Waits& waits);
     void settleCause(Instant now, const Waits& waits);
@@ -50,6 +47,9 @@ private:
     bool m_over = false;
     /// It has seemed over before, so another good poll is no reason to say so again.
     bool m_cameBack = false;
+    /// A poll that says the opposite takes its time off the count, instead of starting the count again. The
+    /// finding then follows what is true most of the time.
+    bool m_byMajority = false;
     Condition::Truth m_lastTruth = Condition::Truth::Unknown;
     Instant m_lastPoll;
     Instant m_lastTrue;

@@ -181,12 +181,18 @@ Incidents::Place Incidents::placeOf(const Finding& finding, QList<const Finding*
     const Finding* head = cause ? cause : firstWithTheSameCause(finding);
     const auto isHead = [head](const Finding* each) { return isSameFinding(*each, *head); };
     if (head && std::ranges::none_of(path, isHead)) {
-        const Finding::Link link{.key = head->key(), .label = head->label(), .isCause = cause != nullptr};
+        // A server that cannot be read may itself be what is down, and so be why its neighbours report an outage.
+        const bool mayBeTheCause = finding.pipeline.isEmpty() && head->source == finding.source;
+        const Finding::Link link{.key = head->key(), .label = head->label(), .isCause = cause && !mayBeTheCause};
         return {placeOf(*head, path).incident, link};
     }
     // What it followed has ended, and it has had no other cause since.
-    if (earlier && earlier->follows && earlier->diagnosis.cause == finding.diagnosis.cause)
-        return {earlier->incident, earlier->follows};
+    if (earlier && earlier->follows && earlier->diagnosis.cause == finding.diagnosis.cause) {
+        Finding::Link link = *earlier->follows;
+        link.isOver = std::ranges::none_of(m_byPipeline.value(Finding::pipelineInKey(link.key)),
+                                           [&](const Finding* each) { return each->key() == link.key; });
+        return {earlier->incident, link};
+    }
     return {finding.id(), std::nullopt};
 }
 

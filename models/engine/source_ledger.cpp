@@ -213,10 +213,7 @@ void SourceLedger::advanceSystemsRules(const Update& update, const Rules& rules)
 
         const QString name = pipeline ? pipeline->name : QString();
         const Rules own = rules.of(condition.pipeline, name);
-        FindingCase::Waits waits = waitsFor(own);
-        waits.byMajority =
-            condition.rule == shared_rules::unreachable.id || condition.rule == shared_rules::partlyReadable.id;
-        advance(condition, update, waits, own.routing);
+        advance(condition, update, waitsFor(own), own.routing);
     }
 }
 
@@ -306,7 +303,6 @@ void SourceLedger::judgeUnexplained(const Update& update, const Rules& rules) {
 
 void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Update& update, const Rules& rules) {
     FindingCase::Waits waits = waitsFor(rules);
-    waits.byMajority = true;
     waits.toOpen = std::max(rules.openAfter, pipeline.patience.value_or(0ms));
     waits.oneOff = rules.oneOff && !pipeline.patience;
 
@@ -325,10 +321,14 @@ void SourceLedger::judgeUnexplained(const PipelineSummary& pipeline, const Updat
     if (aboutToBeExplained)
         waits.toOpen += rules.openAfter;
 
-    Condition unknown{
-        .rule = shared_rules::unknown.id, .pipeline = pipeline.id, .ruleTitle = shared_rules::unknown.title};
-    Condition degraded{
-        .rule = shared_rules::degraded.id, .pipeline = pipeline.id, .ruleTitle = shared_rules::degraded.title};
+    Condition unknown{.rule = shared_rules::unknown.id,
+                      .pipeline = pipeline.id,
+                      .ruleTitle = shared_rules::unknown.title,
+                      .byMajority = true};
+    Condition degraded{.rule = shared_rules::degraded.id,
+                       .pipeline = pipeline.id,
+                       .ruleTitle = shared_rules::degraded.title,
+                       .byMajority = true};
     Condition& applies = pipeline.health == Health::Unknown ? unknown : degraded;
     const bool canBeJudged = !isGone(pipeline) && !isHiddenBySource(pipeline, update);
     if (canBeJudged && pipeline.health == Health::Ok) {

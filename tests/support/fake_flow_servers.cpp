@@ -64,10 +64,12 @@ private:
             sentAs.append(QJsonArray::fromStringList(pair));
         const QJsonObject publication{{"lacking", QJsonArray::fromStringList(server.unpublished)},
                                       {"filtered", QJsonArray::fromStringList(server.filtered)},
+                                      {"narrowed", QJsonArray::fromStringList(server.narrowed)},
                                       {"sent_as", sentAs},
                                       {"deletes", server.publishesDeletes}};
         return {{"tables", QJsonArray::fromStringList(server.tables)},
                 {"unlogged", QJsonArray::fromStringList(server.unlogged)},
+                {"keyless", QJsonArray::fromStringList(server.keyless)},
                 {"publications", QJsonObject{{"dbz_publication", publication}}}};
     }
 
@@ -107,13 +109,13 @@ public:
             partition = {.leader = 2, .replicas = {2}, .inSync = 1};
         }
         for (const PartitionId& id : m_kafka.logs.keys())
-            layout.topics[id.topic] << partition;
+            layout.topics[id.topic] << m_kafka.everyPartition.value_or(partition);
         return layout;
     }
 
     Result<GroupList> groups() override {
         ++m_servers.kafkaCalls;
-        GroupList list;
+        GroupList list{.whole = !m_kafka.secondBrokerSilent};
         for (auto group = m_kafka.groups.cbegin(); group != m_kafka.groups.cend(); ++group) {
             QStringList topics = group->members > 0 ? group->subscribes : QStringList();
             for (const PartitionId& id : group->members > 0 ? group->commits.keys() : QList<PartitionId>())
@@ -137,7 +139,8 @@ public:
     Offsets offsetsAt(const Offsets& times) override {
         ++m_servers.kafkaCalls;
         Offsets offsets;
-        for (auto asked = times.begin(); m_kafka.secondBrokerUp && asked != times.end(); ++asked) {
+        const bool answers = m_kafka.everyPartition || (m_kafka.secondBrokerUp && !m_kafka.secondBrokerSilent);
+        for (auto asked = times.begin(); answers && asked != times.end(); ++asked) {
             const FakeKafka::Log log = m_kafka.logs.value(asked.key());
             const auto first =
                 std::lower_bound(log.stamps.begin() + log.start, log.stamps.end(), fromUnixMs(*asked));
@@ -156,6 +159,14 @@ public:
         QHash<QString, Retention> byTopic;
         for (const QString& topic : topics)
             byTopic.insert(topic, m_kafka.retention);
+        return byTopic;
+    }
+
+    QHash<QString, qsizetype> minInSync(const QStringList& topics) override {
+        ++m_servers.kafkaCalls;
+        QHash<QString, qsizetype> byTopic;
+        for (const QString& topic : m_kafka.minInSync ? topics : QStringList())
+            byTopic.insert(topic, m_kafka.minInSync.value_or(0));
         return byTopic;
     }
 

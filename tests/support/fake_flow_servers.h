@@ -28,6 +28,9 @@ struct FakePostgres {
     QStringList unpublished;
     /// It has a row filter on these.
     QStringList filtered;
+    /// Those with a column list, and those whose replica identity lacks their key.
+    QStringList narrowed;
+    QStringList keyless;
     bool publishesDeletes = true;
     /// Each a table, and a name under which its changes are sent.
     QList<QStringList> sentAs;
@@ -60,6 +63,12 @@ struct FakeKafka {
     bool up = true;
     /// The only replica of every partition is on broker 2.
     bool secondBrokerUp = true;
+    /// It is listed, and answers nothing.
+    bool secondBrokerSilent = false;
+    /// In place of that layout.
+    std::optional<ClusterLayout::Partition> everyPartition;
+    /// Nothing if the login may not read it.
+    std::optional<qsizetype> minInSync = 1;
     QHash<PartitionId, Log> logs;
     QMap<QString, Group> groups;
     Retention retention{.age = 7 * 24h};

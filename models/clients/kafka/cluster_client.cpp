@@ -95,12 +95,18 @@ Result<Commits> commitsIn(rd_kafka_event_t* event) {
     return offsets;
 }
 
-Retention retentionIn(const rd_kafka_ConfigResource_t* resource) {
+using Settings = QHash<QByteArray, QByteArray>;
+
+Settings settingsIn(const rd_kafka_ConfigResource_t* resource) {
     size_t count = 0;
     const rd_kafka_ConfigEntry_t** entries = rd_kafka_ConfigResource_configs(resource, &count);
-    QHash<QByteArray, QByteArray> settings;
+    Settings settings;
     for (const rd_kafka_ConfigEntry_t* entry : spanOf(entries, count))
         settings.insert(rd_kafka_ConfigEntry_name(entry), rd_kafka_ConfigEntry_value(entry));
+    return settings;
+}
+
+Retention retentionIn(const Settings& settings) {
     constexpr qint64 forEver = Duration(24h * 365 * 100).count();
     const QByteArray policy = settings.value("cleanup.policy", "delete");
     Retention retention{.compacts = policy.contains("compact"), .deletes = policy.contains("delete")};
@@ -205,10 +211,24 @@ public:
     }
 
     QHash<QString, Retention> retention(const QStringList& topics) override {
+        return describe<Retention>(topics, {"cleanup.policy", "retention.ms", "retention.bytes"}, retentionIn);
+    }
+
+    QHash<QString, qsizetype> minInSync(const QStringList& topics) override {
+        static constexpr auto name = "min.insync.replicas";
+        return describe<qsizetype>(topics, {name},
+                                   [](const Settings& settings) { return settings.value(name, "1").toInt(); });
+    }
+
+private:
+    /// By topic, what `interpret` makes of its settings with those names.
+    template <class T>
+    QHash<QString, T> describe(const QStringList& topics, std::initializer_list<const char*> names,
+                               const auto& interpret) const {
         std::vector<rd_kafka_ConfigResource_t*> resources;
         for (const QString& topic : topics) {
             resources.push_back(rd_kafka_ConfigResource_new(RD_KAFKA_RESOURCE_TOPIC, qUtf8Printable(topic)));
-            for (const char* setting : {"cleanup.policy", "retention.ms", "retention.bytes"})
+            for (const char* setting : names)
                 rd_kafka_ConfigResource_set_config(resources.back(), setting, "");
         }
         const OwnedQueue queue(rd_kafka_queue_new(m_handle->get()));
@@ -222,15 +242,15 @@ public:
         size_t count = 0;
         const rd_kafka_ConfigResource_t** results =
             rd_kafka_DescribeConfigs_result_resources(rd_kafka_event_DescribeConfigs_result(event.get()), &count);
-        QHash<QString, Retention> byTopic;
+        QHash<QString, T> byTopic;
         for (const rd_kafka_ConfigResource_t* result : spanOf(results, count)) {
             if (!rd_kafka_ConfigResource_error(result))
-                byTopic.insert(QString::fromUtf8(rd_kafka_ConfigResource_name(result)), retentionIn(result));
+                byTopic.insert(QString::fromUtf8(rd_kafka_ConfigResource_name(result)),
+                               interpret(settingsIn(result)));
         }
         return byTopic;
     }
 
-private:
     /// For a call that cannot be stopped once it has begun.
     int uninterruptedWait() const { return static_cast<int>(std::min<Duration>(m_deadline, 5s).count()); }
 

@@ -101,6 +101,8 @@ public:
     virtual Offsets offsetsAt(const Offsets& times) = 0;
     /// A topic whose settings cannot be read is left out.
     virtual QHash<QString, Retention> retention(const QStringList& topics) = 0;
+    /// The same for min.insync.replicas.
+    virtual QHash<QString, qsizetype> minInSync(const QStringList& topics) = 0;
 };
 
 /// Makes a client, without contacting anything. Its calls return soon once `stopped` is set.

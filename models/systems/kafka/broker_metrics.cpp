@@ -49,6 +49,7 @@ public:
                                           Known{"uncleanablebytes", M::uncleanableBytes},
                                           Known{"logcleanermanagermaxdirtypercent", M::dirtyPercent},
                                           Known{"replicamanagerunderreplicatedpartitions", M::underReplicated},
+                                          Known{"replicamanagerunderminisrpartitioncount", M::underMinInSync},
                                           Known{"kafkacontrollerofflinepartitionscount", M::offlinePartitions},
                                           Known{"logmanagerofflinelogdirectorycount", M::offlineLogDirectories}};
         const QString plain = plainName(typeAndName);
@@ -98,7 +99,7 @@ QList<jolokia::Query> BrokerMetrics::queries() {
     QList<jolokia::Query> list{{"kafka.server:type=FetcherStats,name=RequestsPerSec,*", {"Count"}}};
     for (const char* pattern : {"kafka.*:type=LogCleaner*,*", "kafka.server:type=ReplicaFetcherManager,*",
                                 "kafka.*:name=AliveFetcherThreadCount,*", "kafka.*:name=log-cleaner-*,*",
-                                "kafka.server:type=ReplicaManager,name=UnderReplicatedPartitions,*",
+                                "kafka.server:type=ReplicaManager,name=Under*,*",
                                 "kafka.controller:type=KafkaController,name=OfflinePartitionsCount,*",
                                 "kafka.*:type=LogManager,name=OfflineLogDirectoryCount,*"})
         list << jolokia::Query{pattern, {"Value"}};
@@ -127,7 +128,7 @@ QString BrokerMetrics::exporterNames() {
            "controller_kafka_?controller(_offline_?partitions_?count.*|_value)?|"
            "server_(replica_?fetcher_?manager.*|fetcher_?stats_(requests.*|count)|.*alive_?fetcher_?thread_?count.*"
            "|"
-           "replica_?manager(_(total_)?under_?replicated_?partitions.*|_value)?))";
+           "replica_?manager(_(total_)?under_?(replicated_?partitions|min_?isr).*|_value)?))";
 }
 
 Sieve BrokerMetrics::exporterSieve() {

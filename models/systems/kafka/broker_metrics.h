@@ -33,6 +33,7 @@ struct BrokerMetrics {
     static constexpr auto uncleanableBytes = "uncleanable_bytes";
     static constexpr auto dirtyPercent = "dirty_percent";
     static constexpr auto underReplicated = "under_replicated_partitions";
+    static constexpr auto underMinInSync = "under_min_isr_partitions";
     static constexpr auto offlinePartitions = "offline_partitions";
     static constexpr auto offlineLogDirectories = "offline_log_directories";
 

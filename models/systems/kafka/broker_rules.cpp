@@ -34,6 +34,15 @@ Diagnosis deadThread(const QString& name, const Broker& broker, const Death& dea
                      fetcher ? "restart the broker" : "change any dynamic cleaner setting, or restart the broker")};
 }
 
+QString refusalText(std::optional<qint64> underMinInSync) {
+    if (!underMinInSync)
+        return " Its metrics lack UnderMinIsrPartitionCount, so Highwater cannot tell whether writes are refused.";
+    if (*underMinInSync == 0)
+        return {};
+    return " It refuses writes with acks=all to " + counted(*underMinInSync, "partition") +
+           " below min.insync.replicas.";
+}
+
 } // namespace
 
 bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, QHash<QString, Instant>& aboveSince,
@@ -51,7 +60,7 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
             return;
         }
         Diagnosis diagnosis = diagnose(qRound64(*value));
-        diagnosis.severity = rule.severity;
+        diagnosis.severity = worst(diagnosis.severity, rule.severity);
         update.judge(rule, name, diagnosis, since);
 
         // A blip does not make a broker degraded, any more than it opens a finding.
@@ -97,8 +106,11 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
                          .nextStep = "Find the error in server.log; then move the leaders or restart the broker."};
     });
     above(rule::underReplicated, Gauge::underReplicated, 0, [&](qint64 count) {
-        return Diagnosis{.summary = subject + " leads " + counted(count, "under-replicated partition"),
-                         .evidence = "The leader reports this, but the cause is usually on a follower.",
+        const std::optional<qint64> refusing = broker.count(Gauge::underMinInSync);
+        return Diagnosis{.severity = refusing > 0 ? Health::Critical : rule::underReplicated.severity,
+                         .summary = subject + " leads " + counted(count, "under-replicated partition"),
+                         .evidence = "The leader reports this, but the cause is usually on a follower." +
+                                     refusalText(refusing),
                          .nextStep = "Look for a broker that is down or has a dead fetcher."};
     });
     above(rule::offlinePartitions, Gauge::offlinePartitions, 0, [&](qint64 count) {

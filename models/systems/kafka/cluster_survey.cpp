@@ -61,6 +61,10 @@ Result<ClusterReading> ClusterSurvey::take(ClusterClient& client, const GroupCho
     readStarts(client, reading);
     readRetention(client, clock.now(), reading);
     readStamps(client, reading);
+    m_replicas.take(client, clock.now(), reading);
+    // Every broker is asked for its groups, so all have answered unless that went wrong.
+    if (!reading.listProblem.isEmpty())
+        reading.silentBrokers = findSilentBrokers(client, reading.layout);
     return reading;
 }
 

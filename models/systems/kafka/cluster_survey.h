@@ -2,6 +2,7 @@
 
 #include "models/systems/kafka/cluster_reading.h"
 #include "models/systems/kafka/group_choice.h"
+#include "models/systems/kafka/replica_survey.h"
 
 #include <QSet>
 
@@ -35,6 +36,7 @@ private:
     void readRetention(ClusterClient& client, Instant now, ClusterReading& reading);
     void readStamps(ClusterClient& client, ClusterReading& reading);
 
+    ReplicaSurvey m_replicas;
     QHash<QString, Interest> m_interests;
     QHash<QString, Retention> m_retention;
     QSet<QString> m_retentionAsked;

@@ -25,13 +25,28 @@ void addUnreadCluster(const Failure& failure, bool hasMetrics, Update& update) {
 }
 
 UnreadPart unreadGroups(const QString& cause, const ClusterReading& reading) {
-    return {.id = "offsets",
-            .summary = "Kafka does not give the offsets of every consumer group",
-            .cause = cause,
-            .hides = "How far those groups have read is not known.",
-            .nextStep = "Check that every broker is up and can be reached, and that the source's user has Describe "
+    UnreadPart part{.id = "offsets",
+                    .summary = "Kafka does not give the offsets of every consumer group",
+                    .cause = cause,
+                    .hides = "How far those groups have read is not known.",
+                    .nextStep =
+                        "Check that every broker is up and can be reached, and that the source's user has Describe "
                         "on the groups.",
-            .server = serversIn(reading.bootstrap).value(0)};
+                    .server = serversIn(reading.bootstrap).value(0)};
+    if (reading.silentBrokers.isEmpty())
+        return part;
+    QStringList addresses;
+    for (const int broker : reading.silentBrokers) {
+        part.pipelines << QString::number(broker);
+        addresses << reading.layout.brokers[broker];
+    }
+    part.summary = QString(addresses.size() == 1 ? "Broker %1 does not answer" : "Brokers %1 do not answer")
+                       .arg(part.pipelines.join(", "));
+    part.cause = "the cluster lists " + addresses.join(", ") + " as up, but no answer comes from there";
+    part.hides = "The partitions and consumer groups there cannot be checked.";
+    part.nextStep = "Check that the broker is running, and that this machine can reach it. If it is down and stays "
+                    "listed, the controllers have lost their quorum: start them too.";
+    return part;
 }
 
 } // namespace
@@ -48,7 +63,7 @@ void ClusterTracker::track(const Result<ClusterReading>& reading, bool hasMetric
     update.addresses = reading->layout.brokers.values();
     update.listsAll = update.listsAll && reading->listsAll;
     update.provisional = reading->awaitsPipelines;
-    judgeLayout(reading->layout, !hasMetrics, update);
+    judgeLayout(*reading, !hasMetrics, update);
     for (UnreadPart& part : update.unread) {
         const auto broker = std::ranges::find(update.pipelines, part.pipelines.value(0), &PipelineSummary::id);
         if (broker != update.pipelines.end() && broker->state == "down")

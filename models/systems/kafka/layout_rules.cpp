@@ -7,29 +7,67 @@
 namespace hw::kafka {
 namespace {
 
-struct BrokerLoad {
-    qint64 replicas = 0;
-    /// Of the partitions that it has a replica of, those with no leader; and of those that it leads, those that
-    /// lack a replica.
-    qint64 offline = 0;
-    qint64 underReplicated = 0;
-    QStringList offlineTopics;
+/// Some partitions, and the topics that they belong to.
+struct PartitionTally {
+    qint64 count = 0;
+    QStringList topics;
+
+    /// One topic's partitions must come one after another.
+    void add(const QString& topic) {
+        ++count;
+        if (topics.isEmpty() || topics.last() != topic)
+            topics << topic;
+    }
+    QString topicsText() const {
+        constexpr qsizetype mostNamed = 3;
+        const QString named = topics.mid(0, mostNamed).join(", ");
+        return topics.size() > mostNamed ? named + " and " + counted(topics.size() - mostNamed, "more topic")
+                                         : named;
+    }
 };
 
-QMap<int, BrokerLoad> loadsIn(const ClusterLayout& layout) {
+struct BrokerLoad {
+    qint64 replicas = 0;
+    /// Of the partitions that it has a replica of, those with no leader.
+    PartitionTally offline;
+    /// Of those that it leads, those that lack a replica.
+    qint64 underReplicated = 0;
+    /// Of those that it leads, or if it is down has a replica of, those below their min.insync.replicas; and
+    /// whether that is unknown for any.
+    PartitionTally refusing;
+    bool mayRefuse = false;
+};
+
+void countUnderReplicated(const ClusterReading& reading, const QString& topic,
+                          const ClusterLayout::Partition& partition, QMap<int, BrokerLoad>& loads) {
+    for (const int replica : partition.replicas) {
+        const bool leads = replica == partition.leader;
+        if (!leads && reading.layout.brokers.contains(replica))
+            continue;
+        BrokerLoad& load = loads[replica];
+        load.underReplicated += leads ? 1 : 0;
+        if (!reading.minInSync.contains(topic))
+            load.mayRefuse = true;
+        else if (partition.inSync < reading.minInSync[topic])
+            load.refusing.add(topic);
+    }
+}
+
+QMap<int, BrokerLoad> loadsIn(const ClusterReading& reading) {
+    const ClusterLayout& layout = reading.layout;
     QMap<int, BrokerLoad> loads;
     for (const int id : layout.brokers.keys())
         loads[id];
     for (auto topic = layout.topics.begin(); topic != layout.topics.end(); ++topic) {
-        for (const ClusterLayout::Partition& partition : *topic) {
-            if (partition.leader && partition.inSync < partition.replicas.size())
-                ++loads[*partition.leader].underReplicated;
+        for (int number = 0; number < topic->size(); ++number) {
+            const ClusterLayout::Partition& partition = topic->at(number);
+            if (reading.isUnderReplicated({topic.key(), number}, partition))
+                countUnderReplicated(reading, topic.key(), partition, loads);
             for (const int replica : partition.replicas) {
                 BrokerLoad& load = loads[replica];
                 ++load.replicas;
-                load.offline += partition.leader ? 0 : 1;
-                if (!partition.leader && !load.offlineTopics.contains(topic.key()))
-                    load.offlineTopics << topic.key();
+                if (!partition.leader)
+                    load.offline.add(topic.key());
             }
         }
     }
@@ -37,23 +75,46 @@ QMap<int, BrokerLoad> loadsIn(const ClusterLayout& layout) {
 }
 
 QString offlineText(const BrokerLoad& load) {
-    constexpr qsizetype mostNamed = 3;
-    QString topics = load.offlineTopics.mid(0, mostNamed).join(", ");
-    if (load.offlineTopics.size() > mostNamed)
-        topics += " and " + counted(load.offlineTopics.size() - mostNamed, "more topic");
     return QString(
                "That leaves %1 with no leader, in %2. Clients cannot read or write a partition that has no leader.")
-        .arg(counted(load.offline, "partition"), topics);
+        .arg(counted(load.offline.count, "partition"), load.offline.topicsText());
+}
+
+/// Empty if all its partitions are known to take writes.
+QString refusalText(const BrokerLoad& load) {
+    if (load.refusing.count > 0)
+        return QString(" Kafka refuses writes with acks=all to %1 below min.insync.replicas, in %2.")
+            .arg(counted(load.refusing.count, "partition"), load.refusing.topicsText());
+    return load.mayRefuse
+               ? " Highwater cannot read min.insync.replicas, so it cannot tell whether writes are refused."
+               : QString();
 }
 
 Diagnosis brokerDown(const QString& name, const BrokerLoad& load) {
-    Diagnosis diagnosis{.severity = load.offline > 0 ? rule::brokerDown.severity : Health::Warning,
+    const bool harms = load.offline.count > 0 || load.refusing.count > 0;
+    Diagnosis diagnosis{.severity = harms ? rule::brokerDown.severity : Health::Warning,
                         .summary = "Broker " + name + " is down",
                         .evidence = "The cluster no longer lists it, and it holds " +
                                     counted(load.replicas, "replica") + ". ",
                         .nextStep = "Start broker " + name + '.'};
-    diagnosis.evidence += load.offline > 0 ? offlineText(load) : "Other brokers lead all of its partitions.";
+    diagnosis.evidence += load.offline.count > 0 ? offlineText(load) : "Other brokers lead all of its partitions.";
+    diagnosis.evidence += refusalText(load);
     return diagnosis;
+}
+
+Diagnosis underReplication(const QString& name, const BrokerLoad& load) {
+    return {.severity = load.refusing.count > 0 ? Health::Critical : rule::underReplicated.severity,
+            .summary = "Broker " + name + " leads " + counted(load.underReplicated, "under-replicated partition"),
+            .evidence = "The cluster's metadata shows replicas that are not in sync." + refusalText(load),
+            .nextStep = "Look for a broker that is down or has a dead fetcher. A reassignment that began before "
+                        "Highwater watched looks the same, and ends by itself."};
+}
+
+void describeSilence(PipelineSummary& summary) {
+    summary.state = "unknown";
+    summary.health = Health::Unknown;
+    summary.note = "The cluster lists it, but it does not answer.";
+    summary.evidence.clear();
 }
 
 bool hasCondition(const Update& update, const Rule& rule, const QString& pipeline) {
@@ -69,7 +130,7 @@ PipelineSummary summaryFromLayout(const QString& name, const BrokerLoad& load) {
         << "A broker's threads and disks cannot be seen from outside. If you run the brokers, add their "
            "metrics under brokers.";
     summary.values = {{BrokerMetrics::underReplicated, load.underReplicated},
-                      {BrokerMetrics::offlinePartitions, load.offline}};
+                      {BrokerMetrics::offlinePartitions, load.offline.count}};
     summary.glance = {
         .series = BrokerMetrics::underReplicated, .seriesTitle = "partitions under-replicated", .calmBelow = 2};
     return summary;
@@ -77,8 +138,9 @@ PipelineSummary summaryFromLayout(const QString& name, const BrokerLoad& load) {
 
 } // namespace
 
-void judgeLayout(const ClusterLayout& layout, bool listAll, Update& update) {
-    const QMap<int, BrokerLoad> loads = loadsIn(layout);
+void judgeLayout(const ClusterReading& reading, bool listAll, Update& update) {
+    const ClusterLayout& layout = reading.layout;
+    const QMap<int, BrokerLoad> loads = loadsIn(reading);
     const bool anyDown = loads.size() > layout.brokers.size();
     const bool controllerSpeaks = hasCondition(update, rule::offlinePartitions, {});
     const bool leadersSpeak = hasCondition(update, rule::underReplicated, {});
@@ -90,7 +152,7 @@ void judgeLayout(const ClusterLayout& layout, bool listAll, Update& update) {
     for (auto load = loads.begin(); load != loads.end(); ++load) {
         const QString name = QString::number(load.key());
         const bool down = !layout.brokers.contains(load.key());
-        const bool offline = load->offline > 0 && !anyDown && !controllerSpeaks;
+        const bool offline = load->offline.count > 0 && !anyDown && !controllerSpeaks;
         const bool underReplicated = load->underReplicated > 0 && !leadersSpeak;
         auto summary = std::ranges::find(update.pipelines, name, &PipelineSummary::id);
         if (summary == update.pipelines.end()) {
@@ -99,8 +161,10 @@ void judgeLayout(const ClusterLayout& layout, bool listAll, Update& update) {
                 continue;
             }
             summary = update.pipelines.insert(summary, summaryFromLayout(name, *load));
+            if (reading.silentBrokers.contains(load.key()))
+                describeSilence(*summary);
             update.samples << Sample{name, BrokerMetrics::underReplicated, load->underReplicated}
-                           << Sample{name, BrokerMetrics::offlinePartitions, load->offline};
+                           << Sample{name, BrokerMetrics::offlinePartitions, load->offline.count};
         }
 
         update.judge(rule::brokerDown, name, down ? std::optional(brokerDown(name, *load)) : std::nullopt);
@@ -118,19 +182,14 @@ void judgeLayout(const ClusterLayout& layout, bool listAll, Update& update) {
         if (!controllerSpeaks) {
             const Diagnosis diagnosis{
                 .severity = rule::offlinePartitions.severity,
-                .summary = "Broker " + name + " holds " + counted(load->offline, "offline partition"),
+                .summary = "Broker " + name + " holds " + counted(load->offline.count, "offline partition"),
                 .evidence = "Every broker is up, but no replica that is in sync can lead. " + offlineText(*load),
                 .nextStep = "Check that broker's disks and its server.log."};
             update.judge(rule::offlinePartitions, name, offline ? std::optional(diagnosis) : std::nullopt);
         }
-        if (!leadersSpeak) {
-            const Diagnosis diagnosis{.severity = rule::underReplicated.severity,
-                                      .summary = "Broker " + name + " leads " +
-                                                 counted(load->underReplicated, "under-replicated partition"),
-                                      .evidence = "The cluster's metadata shows replicas that are not in sync.",
-                                      .nextStep = "Look for a broker that is down or has a dead fetcher."};
-            update.judge(rule::underReplicated, name, underReplicated ? std::optional(diagnosis) : std::nullopt);
-        }
+        if (!leadersSpeak)
+            update.judge(rule::underReplicated, name,
+                         underReplicated ? std::optional(underReplication(name, *load)) : std::nullopt);
     }
 }
 
@@ -143,7 +202,7 @@ QHash<QString, TopicState> topicStates(const ClusterReading& reading, const Part
         for (int number = 0; number < topic->size(); ++number) {
             const ClusterLayout::Partition& partition = topic->at(number);
             state.offline += partition.leader ? 0 : 1;
-            state.underReplicated += partition.leader && partition.inSync < partition.replicas.size() ? 1 : 0;
+            state.underReplicated += reading.isUnderReplicated({topic.key(), number}, partition) ? 1 : 0;
             if (const auto log = logs.constFind({topic.key(), number}); log != logs.cend() && log->current)
                 state.rate = state.rate.value_or(0) + log->rate;
         }

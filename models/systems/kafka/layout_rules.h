@@ -9,7 +9,7 @@ namespace hw::kafka {
 
 /// Adds its conditions to the brokers that the Update has from their own metrics, where those are named by their
 /// ids. Any other broker becomes a pipeline if it is in trouble, or if `listAll`.
-void judgeLayout(const ClusterLayout& layout, bool listAll, Update& update);
+void judgeLayout(const ClusterReading& reading, bool listAll, Update& update);
 
 /// By name. Kafka's own topics are left out unless they are in trouble.
 QHash<QString, TopicState> topicStates(const ClusterReading& reading, const PartitionLogs& logs);

@@ -40,6 +40,7 @@ inline constexpr Rule failedPartitions{.id = "broker.failed_partitions",
                                        .timing = Condition::Timing::Held,
                                        .severity = Health::Warning,
                                        .chart = ChartGroup::Replication};
+/// Critical if a partition is below its min.insync.replicas.
 inline constexpr Rule underReplicated{.id = "broker.under_replicated",
                                       .title = "under replicated",
                                       .timing = Condition::Timing::Held,
@@ -51,7 +52,8 @@ inline constexpr Rule offlinePartitions{.id = "broker.offline_partitions",
                                         .timing = Condition::Timing::Held,
                                         .severity = Health::Critical,
                                         .chart = ChartGroup::Replication,
-                                        .role = Role::Outage};
+                                        .role = Role::Outage,
+                                        .byMajority = true};
 inline constexpr Rule offlineLogDirectory{.id = "broker.offline_log_directory",
                                           .title = "offline log directory",
                                           .timing = Condition::Timing::AtOnce,
@@ -59,13 +61,14 @@ inline constexpr Rule offlineLogDirectory{.id = "broker.offline_log_directory",
                                           .chart = ChartGroup::Replication,
                                           .role = Role::Outage};
 
-/// A warning while other brokers lead all of its partitions.
+/// A warning while all of its partitions have another leader and take writes.
 inline constexpr Rule brokerDown{.id = "broker.down",
                                  .title = "down",
                                  .timing = Condition::Timing::Held,
                                  .severity = Health::Critical,
                                  .chart = ChartGroup::Replication,
-                                 .role = Role::Outage};
+                                 .role = Role::Outage,
+                                 .byMajority = true};
 
 /// Held in a one-off check, which has not waited.
 inline constexpr Rule groupStalled{.id = "group.stalled",

@@ -128,6 +128,31 @@ private slots:
         QCOMPARE(ended[0]["dedup_key"], worse[0]["dedup_key"]);
     }
 
+    void oneIncidentIsOnePageThoughItsFindingsOpenTogether() {
+        Switchboard board("{'channels': [{'type': 'pagerduty', 'key': 'R0UT1NGK3Y', 'url': '@/pd'}]}");
+        const auto paged = [&board] {
+            QStringList pages;
+            for (const QJsonValue& event : board.take("/pd"))
+                pages << event["payload"]["summary"].toString(event["event_action"].toString());
+            pages.sort();
+            return pages;
+        };
+        board.open("minor", Health::Warning).incident = "i";
+        Finding& symptom = board.open("symptom", Health::Critical);
+        symptom.incident = "i";
+        symptom.follows = {.key = "cause"};
+        board.open("cause", Health::Critical).incident = "i";
+        board.open("other", Health::Warning).incident = "j";
+        board.run(9s);
+        QCOMPARE(paged(), QStringList({"Critical: cause stopped (main)", "Warning: other stopped (main)"}));
+
+        board.verdict.findings[2].ended = board.clock.now();
+        board.run(9s);
+        QCOMPARE(paged(), QStringList{"resolve"});
+        board.run(3min);
+        QVERIFY(paged().contains("Critical: symptom stopped (main)"));
+    }
+
     void twoHubsThatDateAFindingDifferentlyShareItsKey() {
         const QString alerts = "{'channels': [{'type': 'pagerduty', 'key': 'R0UT1NGK3Y', 'url': '@/pd'}]}";
         Switchboard one(alerts);

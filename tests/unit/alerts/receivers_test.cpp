@@ -369,6 +369,36 @@ private slots:
         QCOMPARE(office.said("status"), QStringList{"firing"});
     }
 
+    void aWebhookAtANewAddressHearsOfWhatIsOpen() {
+        Office office;
+        const auto moveTo = [&office](const QString& path) {
+            office.dispatcher.configure({.keys = {{"webhook_url", office.hook.url() + path}}, .sourceIds = {"s"}});
+        };
+        office.open("p");
+        office.run(10s);
+        moveTo("/second");
+        office.run(10s);
+        office.dispatcher.stop();
+        const QByteArray memory = office.memory;
+        moveTo("/third");
+        office.restart(memory, 5s);
+        office.run(10s);
+        QCOMPARE(office.said("status"), QStringList({"firing", "firing", "firing"}));
+        QCOMPARE(office.said("id").removeDuplicates(), 2);
+    }
+
+    void whatClearedWhileHighwaterWasDownIsNotAnnouncedAgain() {
+        Office office;
+        office.open("p");
+        office.run(10s);
+        office.restart(office.memory, 1min);
+        office.verdict.findings[0].clearing = true;
+        office.run(30s);
+        office.end(0);
+        office.run(10s);
+        QCOMPARE(office.said("status"), QStringList({"firing", "resolved"}));
+    }
+
     void anEndSaysHowItCameAbout() {
         Office office;
         for (const char* name : {"cleared", "left", "accepted"})

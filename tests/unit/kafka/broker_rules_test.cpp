@@ -88,6 +88,18 @@ private slots:
         QCOMPARE(bench.rig.pipeline("1").blindSpots, QStringList());
     }
 
+    void underReplicationIsCriticalOnceWritesAreRefused() {
+        Bench bench;
+        const QByteArray lacking = fine + ";server_replicamanager_underreplicatedpartitions 3";
+        bench.poll(lacking);
+        bench.poll(lacking, 1min);
+        HW_CONTAINS(bench.rig.finding("1", "under_replicated").evidence, "cannot tell whether writes are refused");
+        bench.poll(lacking + ";server_replicamanager_underminisrpartitioncount 0");
+        QCOMPARE(bench.rig.finding("1", "under_replicated").severity, Health::Warning);
+        bench.poll(lacking + ";server_replicamanager_underminisrpartitioncount 2");
+        QCOMPARE(bench.rig.finding("1", "under_replicated").severity, Health::Critical);
+    }
+
     void aBrokerThatFailsEveryFifthRequestStillGetsItsFinding() {
         Bench bench;
         for (int poll = 1; poll <= 15; ++poll) {
