@@ -27,6 +27,8 @@ struct Unpublished {
     QStringList tables;
     /// It sends only some rows of these.
     QStringList filteredTables;
+    /// It sends only some columns of these.
+    QStringList narrowedTables;
     /// Some of "inserts", "updates" and "deletes".
     QStringList operations;
     /// The names under which a table's changes are sent in place of its own: those of its partitions, or that of
@@ -40,6 +42,9 @@ struct Unpublished {
 struct DatabaseTables {
     /// No publication sends these.
     QStringList unlogged;
+    /// Their replica identity is an index that lacks a column of the primary key, so a delete comes without its
+    /// key.
+    QStringList deletedWithoutKey;
     /// All of them, unless there are too many.
     std::optional<QSet<QString>> inLowerCase;
 

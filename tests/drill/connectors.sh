@@ -76,6 +76,15 @@ configure() {
     eventually 90 rest "connectors/$1/config" -X PUT --data "$2"
 }
 
+has_stopped() {
+    rest "connectors/$1/status" | jq -e '.connector.state == "STOPPED" and .tasks == []'
+}
+
+stop_connector() {
+    eventually 60 rest "connectors/$1/stop" -X PUT
+    eventually 60 has_stopped "$1"
+}
+
 is_deleted() {
     rest "connectors/$1" -X DELETE || true
     rest connectors | jq -e --arg name "$1" 'index($name) == null'

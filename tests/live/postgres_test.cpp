@@ -81,6 +81,25 @@ private slots:
         sql("DROP PUBLICATION everything, only_inserts, some_rows");
     }
 
+    void columnListsAndReplicaIdentitiesAreRead() {
+        for (const char* table : {"by_code", "by_both", "plain"})
+            sql(QString(
+                    "CREATE TABLE %1 (id int PRIMARY KEY, code int NOT NULL, gone int); ALTER TABLE %1 DROP gone")
+                    .arg(table));
+        sql("CREATE UNIQUE INDEX codes ON by_code (code) INCLUDE (id);"
+            "ALTER TABLE by_code REPLICA IDENTITY USING INDEX codes;"
+            "CREATE UNIQUE INDEX pairs ON by_both (code, id); ALTER TABLE by_both REPLICA IDENTITY USING INDEX "
+            "pairs;"
+            "CREATE PUBLICATION columns FOR TABLE plain (id), by_both (id, code), by_code");
+        Rig rig(true);
+        rig.watch({source("plain")});
+        rig.round();
+        const Holding holding = *rig.pipeline("shop").transit.holding;
+        QCOMPARE(holding.tables.deletedWithoutKey, QStringList{"public.by_code"});
+        QCOMPARE(holding.unpublished.value().value("columns").narrowedTables, QStringList{"public.plain"});
+        sql("DROP PUBLICATION columns; DROP TABLE by_code, by_both, plain");
+    }
+
     void partitionsAndUnloggedTablesAreRead() {
         sql("CREATE TABLE sales (id int) PARTITION BY RANGE (id);"
             "CREATE TABLE sales_low PARTITION OF sales FOR VALUES FROM (0) TO (10);"

@@ -97,7 +97,8 @@ MaybeFault taskFailure(const ConnectorView& view) {
     if (trouble.quote.isEmpty())
         diagnosis.evidence += " No stack trace was read.";
     const QString name = connector.name.isEmpty() ? view.seen.id : connector.name;
-    if (trouble.kind == Trouble::Kind::PositionLost && trouble.quote.contains("no longer available on the server"))
+    if (trouble.kind == Trouble::Kind::PositionLost &&
+        trouble.quote.contains("no longer available on the server") && noticesLostPosition(trouble, connector))
         diagnosis.commands << newSnapshotCommand(view.connectUrl, name);
     else if (trouble.kind > Trouble::Kind::SlotLost)
         diagnosis.commands << restartCommand(view.connectUrl, name);

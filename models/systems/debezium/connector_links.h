@@ -2,6 +2,7 @@
 
 #include "models/systems/debezium/completion.h"
 #include "models/systems/debezium/connector_state.h"
+#include "models/systems/debezium/possible_gaps.h"
 
 /// A connector's part in its flow, and what its slot adds to its verdict.
 namespace hw::debezium {
@@ -33,6 +34,7 @@ struct FirstLook {
     Duration openAfter{};
     std::optional<Fault> fault;
     QList<Operation> operations;
+    PossibleGaps gaps;
 };
 
 /// `kafka` has only the identity and addresses of the cluster that Connect uses.

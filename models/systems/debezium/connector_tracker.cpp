@@ -192,6 +192,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
             assessment.summary.patience.reset();
         update.provisional = update.provisional || view.mayHoldRecordsBack();
         judgeConnector(view, assessment, m_courses[sighting.id].raised, update);
+        m_courses[sighting.id].gaps.follow(sighting, assessment.fault, now);
 
         Completion& completion = m_courses[sighting.id].completion;
         completion.follow(sighting, view.delivery, reading.began.value_or(now));
@@ -213,7 +214,8 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .offsetsUnread = sighting.offsetsFailed || !sighting.listed,
                                    .openAfter = view.rules.openAfter,
                                    .fault = assessment.fault,
-                                   .operations = view.snapshots.operations});
+                                   .operations = view.snapshots.operations,
+                                   .gaps = m_courses[sighting.id].gaps});
         update.pipelines << assessment.summary;
         if (assessment.hidden)
             hidden << sighting.id;

@@ -2,6 +2,7 @@
 
 #include "models/systems/debezium/completion.h"
 #include "models/systems/debezium/connector_rules.h"
+#include "models/systems/debezium/possible_gaps.h"
 #include "models/systems/debezium/snapshot_tracker.h"
 
 namespace hw::debezium {
@@ -22,6 +23,7 @@ private:
     struct Course {
         DeliveryCourse delivery;
         DroppedRecords dropped;
+        PossibleGaps gaps;
         RaisedFaults raised;
         /// Why it is not running, if it is not, and since when.
         QString halt;
@@ -31,7 +33,7 @@ private:
         std::optional<Instant> listsChanged;
 
         void fields(auto& field) {
-            field("dropped", dropped)("raised", raised)("halt", halt)("halted", haltedSince);
+            field("dropped", dropped)("raised", raised)("halt", halt)("halted", haltedSince)("gaps", gaps);
         }
     };
     struct Memory {

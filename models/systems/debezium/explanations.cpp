@@ -128,6 +128,9 @@ Explanation explain(const TableScan& table, const Operation& operation) {
     if (table.leftOut)
         return {table.name + " is left out",
                 "The snapshot lists this table but does not read it. That is normal for the signal table."};
+    if (table.narrowed && table.copied())
+        return {table.name + " was copied, perhaps in part", "Its signal had a filter, which leaves rows out, or a "
+                                                             "surrogate key, which does so unless it is unique."};
     switch (table.stage) {
     case TableScan::Stage::Scanned: return explainResult(table.name, table.status, operation.incremental());
     case TableScan::Stage::Waiting: return {table.name + " is waiting", "The snapshot has not reached it yet."};

@@ -10,7 +10,8 @@ namespace {
 /// A blocking snapshot, which a signal begins and which may leave tables out, looks just the same.
 bool looksLikeItsOwn(const Operation& operation) {
     return !operation.incremental() && operation.ids.isEmpty() && operation.state == Operation::State::Completed &&
-           std::ranges::any_of(operation.tables, &TableScan::copied);
+           std::ranges::any_of(operation.tables, &TableScan::copied) &&
+           std::ranges::none_of(operation.tables, &TableScan::narrowed);
 }
 
 /// The tables that it has a topic for, or that a snapshot has copied.
@@ -70,7 +71,8 @@ FreshCopy followFreshCopy(const FirstLook& look, const PipelineSummary& summary,
         copy.underWaySince = look.now;
     if (isStreaming(summary))
         copy.lastBegan = std::max(copy.lastBegan, std::exchange(copy.underWaySince, std::nullopt));
-    if (!connector.narrowsSnapshots && !connector.slot.isEmpty())
+    const bool hasUseForIt = !connector.slot.isEmpty() || look.gaps.lostPosition;
+    if (!connector.narrowsSnapshots && hasUseForIt)
         copy.lastBegan = std::max(copy.lastBegan, notifiedCopy(look, summary, copy.lastBegan));
     return copy;
 }

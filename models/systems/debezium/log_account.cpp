@@ -32,7 +32,8 @@ void LogAccount::add(const LogClue& clue, Instant now) {
         break;
     case LogClue::Kind::Ended: m_endedAt = time; break;
     case LogClue::Kind::Stopped: *this = {}; break;
-    case LogClue::Kind::Refused: break;
+    case LogClue::Kind::Refused:
+    case LogClue::Kind::Statement: break;
     }
 }
 

@@ -42,6 +42,15 @@ std::optional<LogClue::Kind> milestoneIn(const QByteArray& line) {
     return std::nullopt;
 }
 
+/// "shop.orders" or "orders". Empty if the statement has a form that is not known.
+QString tableChangedIn(const QString& line) {
+    static const QRegularExpression target(
+        R"(Received DML '\s*(?:insert|replace|update|delete)(?:\s+(?:low_priority|high_priority|delayed|quick|ignore|into|from)\b)*)"
+        R"(\s*([\w$.`]{1,140}))",
+        QRegularExpression::CaseInsensitiveOption);
+    return target.match(line).captured(1).remove('`');
+}
+
 } // namespace
 
 void ClueScanner::add(LogClue::Kind kind, const Trouble& trouble) {
@@ -104,6 +113,14 @@ void ClueScanner::addEntry(const QByteArray& whole) {
     m_connector = connectorNamedIn(text);
     if (m_connector.isEmpty())
         return;
+    // The rest of such a line is the user's own text, which can look like any other clue.
+    if (line.contains("Received DML '")) {
+        if (const QString table = tableChangedIn(text); !table.isEmpty()) {
+            add(LogClue::Kind::Statement);
+            m_found.last().first.table = table;
+        }
+        return;
+    }
     if (milestone) {
         static const QRegularExpression topic(R"(failed to send record to ([\w.-]+))");
         add(*milestone, {.topic = topic.match(text).captured(1)});

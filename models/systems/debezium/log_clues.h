@@ -12,6 +12,7 @@ struct LogClue {
         Delivered, ///< Connect committed offsets for acknowledged records.
         Streaming, ///< Debezium reached its database.
         Refused,   ///< Connect could not send a record, and either drops it or fails the task.
+        Statement, ///< The binlog had a change as a statement, which Debezium skips.
         Failed,
         Ended,   ///< Debezium Server has shut its engine down.
         Stopped, ///< Connect stopped the task or created it anew, so earlier lines no longer describe it.
@@ -24,6 +25,8 @@ struct LogClue {
     Trouble trouble;
     /// How long before the log's last write the line was written.
     Duration age{};
+    /// The one that a Statement changes. The statement itself holds the user's data, and is not kept.
+    QString table;
 };
 
 struct LogClues {

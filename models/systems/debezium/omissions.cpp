@@ -49,11 +49,7 @@ bool isSettled(const FirstLook& look, const QString& table, const Omission& omis
         return true;
     if (table == allTables)
         return copy.lastBegan > omission.until;
-    const auto makesUpForIt = [&](const Operation& operation) {
-        const auto copiesIt = [&table](const TableScan& scan) { return scan.copied() && scan.name == table; };
-        return operation.started > omission.until && std::ranges::any_of(operation.tables, copiesIt);
-    };
-    return !mayCapture(look.connector, table) || std::ranges::any_of(look.operations, makesUpForIt);
+    return !mayCapture(look.connector, table) || anyCopiedAllOf(look.operations, table, *omission.until);
 }
 
 Diagnosis missedWithItsSlot(const FirstLook& look, const QString& name) {
@@ -80,7 +76,7 @@ Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, con
             .summary = "Connector " + name + " has missed changes to " + tablesText(tables),
             .evidence = "Any change that was made while the publication " + look.connector.publication +
                         " did not give it a table is not in Kafka. Highwater has seen no snapshot copy that table "
-                        "since then. A "
+                        "since then, unless with a filter or a surrogate key, which can leave rows out. A "
                         "snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.",
             .nextStep = look.copiesAll ? "Wait for the snapshot that is under way."
                                        : "Take an incremental snapshot of each table, or a blocking one if there "

@@ -63,4 +63,13 @@ QJsonObject Operation::toJson() const {
             {"tables", list}};
 }
 
+bool anyCopiedAllOf(const QList<Operation>& operations, const QString& table, Instant after) {
+    const auto copiesIt = [&table](const TableScan& scan) {
+        return scan.copied() && !scan.narrowed && scan.name == table;
+    };
+    return std::ranges::any_of(operations, [&](const Operation& operation) {
+        return operation.started > after && std::ranges::any_of(operation.tables, copiesIt);
+    });
+}
+
 } // namespace hw::debezium

@@ -22,6 +22,8 @@ struct TableScan {
     QList<Notification> notifications;
     /// The snapshot lists it and never meant to read it, as with the signal table.
     bool leftOut = false;
+    /// Its signal had a filter or a surrogate key, with which a scan can succeed and leave rows out.
+    bool narrowed = false;
 
     bool copied() const { return stage == Stage::Scanned && (status == "SUCCEEDED" || status == "EMPTY"); }
     bool failed() const { return stage == Stage::Scanned && !status.isEmpty() && !copied(); }
@@ -31,7 +33,7 @@ struct TableScan {
     void fields(auto& field) {
         field("name", name)("stage", stage)("status", status)("rows", rows)("started", started)("ended", ended);
         field("done", fractionDone)("expected_end", expectedEnd)("notifications", notifications);
-        field("left_out", leftOut);
+        field("left_out", leftOut)("narrowed", narrowed);
     }
 };
 
@@ -100,5 +102,8 @@ struct Operation {
         field("partly_unreadable", partlyUnreadable);
     }
 };
+
+/// Whether a snapshot that began after that time has copied every row of the table.
+bool anyCopiedAllOf(const QList<Operation>& operations, const QString& table, Instant after);
 
 } // namespace hw::debezium

@@ -154,6 +154,18 @@ QStringList publicationSpots(const Capturer& capturer, const Holding& holding, c
         spots << subject + " sends only some rows of " + tablesText(filtered) +
                      ", and Highwater cannot tell whether the others are needed. If they are, remove the row "
                      "filter, and take a new snapshot.";
+    const QStringList narrowed = withinLists(unpublished.narrowedTables, connector.filters);
+    if (!narrowed.isEmpty())
+        spots << subject + " sends only some columns of " + tablesText(narrowed) +
+                     ", and Highwater cannot tell whether the others are needed. If they are, remove the column "
+                     "list, and take a new snapshot.";
+    const QStringList keyless = capturedAmong(holding.tables.deletedWithoutKey, capturer);
+    if (!keyless.isEmpty())
+        spots << QString(
+                     "The replica identity of %1 lacks the primary key, so a delete reaches Kafka under a wrong "
+                     "key, unless message.key.columns names that index's columns. REPLICA IDENTITY DEFAULT "
+                     "corrects that for later deletes.")
+                     .arg(tablesText(keyless));
 
     if (!unreceived.leftOutPartitions.isEmpty())
         spots << QString("It captures some partitions of a table but not %1, and Highwater cannot tell whether "

@@ -71,6 +71,11 @@ inline constexpr Rule slotMoved{.id = "connector.slot_moved",
                                 .timing = Condition::Timing::Held,
                                 .severity = Health::Warning,
                                 .chart = TroubleView::Connectors};
+inline constexpr Rule mayHaveSkipped{.id = "connector.may_have_skipped",
+                                     .title = "may have skipped changes",
+                                     .timing = Condition::Timing::Held,
+                                     .severity = Health::Warning,
+                                     .chart = TroubleView::Connectors};
 inline constexpr Rule tableNotCopied{.id = "connector.table_not_copied",
                                      .title = "table not copied",
                                      .timing = Condition::Timing::AtOnce,
@@ -98,8 +103,9 @@ inline constexpr Rule signalIgnored{.id = "connector.signal_ignored",
                                     .severity = Health::Warning,
                                     .chart = TroubleView::Signals};
 
-inline constexpr auto catalogue = std::to_array(
-    {taskFailed, stalled, fallingBehind, paused, notRunning, droppedRecords, tableNotCopied, snapshotAborted,
-     snapshotInterrupted, snapshotSilent, signalIgnored, tableNotPublished, missedChanges, slotMoved});
+inline constexpr auto catalogue =
+    std::to_array({taskFailed, stalled, fallingBehind, paused, notRunning, droppedRecords, tableNotCopied,
+                   snapshotAborted, snapshotInterrupted, snapshotSilent, signalIgnored, tableNotPublished,
+                   missedChanges, slotMoved, mayHaveSkipped});
 
 } // namespace hw::debezium::rule

@@ -24,7 +24,7 @@ QList<Shortfall> tablesNotCopied(const Operation& operation, qsizetype place, co
     QList<Shortfall> found;
     for (const TableScan& table : operation.tables) {
         const Instant since = table.ended.value_or(operation.latest);
-        if ((table.failed() || operation.lacksResultFor(table)) && !copies.copiedAfter(table.name, since, place))
+        if ((table.failed() || operation.lacksResultFor(table)) && !copies.madeUpFor(table, since, place))
             found << Shortfall{.status = table.status,
                                .tables = {table.name},
                                .incremental = operation.incremental(),
@@ -65,7 +65,7 @@ std::optional<Shortfall> earlyEnd(const Operation& operation, qsizetype place, c
                         .since = operation.latest};
     for (const TableScan& table : operation.tables) {
         const bool scanned = table.stage == TableScan::Stage::Scanned && !table.failed();
-        if (!scanned && !table.leftOut && !copies.copiedAfter(table.name, operation.first, place))
+        if (!scanned && !table.leftOut && !copies.madeUpFor(table, operation.first, place))
             shortfall.tables << table.name;
     }
     if (!operation.tables.isEmpty() && shortfall.tables.isEmpty())
@@ -124,15 +124,27 @@ Copies::Copies(const QList<Operation>& operations) {
             // A table that a snapshot leaves out, such as the signal table, needs no copy.
             if (!table.leftOut && (table.stage != TableScan::Stage::Scanned || table.failed()))
                 continue;
-            auto& latest = m_latest[table.name];
+            auto& latest = (table.narrowed ? m_latestNarrowed : m_latest)[table.name];
             latest = std::max(latest, std::pair(table.ended.value_or(operation.first), place));
         }
     }
 }
 
+bool Copies::isAfter(const Latest& copies, const QString& table, Instant time, qsizetype place) {
+    const auto latest = copies.constFind(table);
+    return latest != copies.cend() && *latest > std::pair(time, place);
+}
+
 bool Copies::copiedAfter(const QString& table, Instant time, qsizetype place) const {
-    const auto latest = m_latest.constFind(table);
-    return latest != m_latest.cend() && *latest > std::pair(time, place);
+    return isAfter(m_latest, table, time, place);
+}
+
+bool Copies::narrowedAfter(const QString& table, Instant time, qsizetype place) const {
+    return isAfter(m_latestNarrowed, table, time, place);
+}
+
+bool Copies::madeUpFor(const TableScan& scan, Instant time, qsizetype place) const {
+    return copiedAfter(scan.name, time, place) || (scan.narrowed && narrowedAfter(scan.name, time, place));
 }
 
 bool Copies::anyCopiedAfter(const QString& pattern, Instant time) const {
@@ -170,8 +182,12 @@ QList<Shortfall> shortfallsOf(const QList<Operation>& operations, const QList<Si
     }
     QList<Shortfall> standing;
     for (Shortfall& shortfall : all) {
-        if (stillStands(shortfall, operations, sentSignals, copies))
-            standing << shortfall;
+        if (!stillStands(shortfall, operations, sentSignals, copies))
+            continue;
+        shortfall.mayBeMadeUp = std::ranges::any_of(std::as_const(shortfall.tables), [&](const QString& table) {
+            return copies.narrowedAfter(table, shortfall.since);
+        });
+        standing << shortfall;
     }
     std::ranges::stable_sort(standing, {}, &Shortfall::since);
     return withoutRepeats(standing);

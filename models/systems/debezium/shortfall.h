@@ -22,6 +22,8 @@ struct Shortfall {
     bool retriedAtRestart = false;
     /// The snapshot is still open.
     bool open = false;
+    /// A later snapshot has scanned one of its tables, but with a filter or a surrogate key.
+    bool mayBeMadeUp = false;
     /// When the snapshot began, and when it fell short.
     Instant began;
     Instant since;
@@ -40,12 +42,22 @@ public:
     /// `operations` are one connector's, oldest first.
     explicit Copies(const QList<Operation>& operations);
 
+    /// Whether a later snapshot has made up for that scan. One that is narrowed makes up only for another such.
+    bool madeUpFor(const TableScan& scan, Instant time, qsizetype place) const;
+    /// A narrowed snapshot has scanned the table since then.
+    bool narrowedAfter(const QString& table, Instant time, qsizetype place = -1) const;
+
     /// Without times, the `place` of an operation among the others decides.
     bool copiedAfter(const QString& table, Instant time, qsizetype place = -1) const;
     bool anyCopiedAfter(const QString& pattern, Instant time) const;
 
 private:
-    QHash<QString, std::pair<Instant, qsizetype>> m_latest;
+    using Latest = QHash<QString, std::pair<Instant, qsizetype>>;
+
+    static bool isAfter(const Latest& copies, const QString& table, Instant time, qsizetype place);
+
+    Latest m_latest;
+    Latest m_latestNarrowed;
 };
 
 /// One connector's shortfalls, oldest first. `earlier` are those of the last poll, of which it keeps the ones whose

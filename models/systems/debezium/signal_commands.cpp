@@ -115,7 +115,7 @@ QList<Command> copyCommands(const QString& connector, const QStringList& pattern
     case CopyMethod::Blocking: return {blocking, incremental};
     case CopyMethod::WithoutKey: break;
     }
-    return {blocking, execute("Start an incremental snapshot with a surrogate key",
+    return {blocking, execute("Start an incremental snapshot with a surrogate key, which must be unique",
                               {{"type", "incremental"}, {"surrogate-key", keyVariable}})};
 }
 

@@ -143,7 +143,11 @@ SnapshotAdvice aboutShortfalls(const SnapshotView& view) {
     if (tables.size() == 1)
         commands << countCommand(view.name, tables.first(), view.topics);
     SnapshotAdvice advice = signalAdvice(view, first, "copy " + what + how, commands);
-    if (!newest.open)
+    if (newest.mayBeMadeUp)
+        advice.nextStep.prepend(
+            "A later snapshot had a filter or a surrogate key, so it may have left rows out. If it "
+            "copied all that are needed, dismiss this finding. Otherwise: ");
+    else if (!newest.open)
         advice.nextStep += " If the rows are not needed, dismiss this finding.";
     return advice;
 }

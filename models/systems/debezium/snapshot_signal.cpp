@@ -119,8 +119,9 @@ std::optional<Signal> Signal::parse(const QByteArray& key, const QByteArray& val
         signal.flaw =
             "its data is not an object, which can stop the connector reading signals until its task restarts";
     signal.blocking = data["type"].toString().compare("blocking", Qt::CaseInsensitive) == 0;
-    signal.narrowed = !data["additional-conditions"].isUndefined() || !data["additional-condition"].isUndefined() ||
-                      !data["surrogate-key"].isUndefined();
+    signal.narrowed = !data["additional-conditions"].toArray().isEmpty() ||
+                      !data["additional-condition"].toString().isEmpty() ||
+                      !data["surrogate-key"].toString().isEmpty();
     for (const auto& collection : data["data-collections"].toArray())
         signal.collections << collection.toString().left(1000);
     if (signal.flaw.isEmpty() && signal.type == "execute-snapshot" && signal.collections.isEmpty())
@@ -147,6 +148,22 @@ void Signal::tieTo(const QList<Operation>& operations, Instant knownFrom, Instan
         outcome = Outcome::NotActedOn;
     else
         outcome = Outcome::NothingToActOn;
+}
+
+void Signal::markTables(QList<Operation>& operations) const {
+    const auto answer = std::ranges::find(operations, operation, &Operation::key);
+    if (type != "execute-snapshot" || answer == operations.end())
+        return;
+    const auto differs = [this](const TableScan& table) { return table.narrowed != narrowed; };
+    if (std::ranges::none_of(std::as_const(answer->tables), differs))
+        return;
+    for (const QString& pattern : collections) {
+        const QRegularExpression name = collectionPattern(pattern);
+        for (TableScan& table : answer->tables) {
+            if (name.match(table.name).hasMatch())
+                table.narrowed = narrowed;
+        }
+    }
 }
 
 QString Signal::outcomeText() const {

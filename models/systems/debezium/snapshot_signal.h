@@ -33,6 +33,8 @@ struct Signal {
     /// Sets the outcome, given its connector's operations. `knownFrom` is the time from which notifications would
     /// have been read.
     void tieTo(const QList<Operation>& operations, Instant knownFrom, Instant now, Duration patience);
+    /// Sets `narrowed` on the tables that it asked its operation for. Call it for each signal, oldest first.
+    void markTables(QList<Operation>& operations) const;
     QString outcomeText() const;
 
     bool operator==(const Signal&) const = default;

@@ -128,6 +128,10 @@ void SnapshotTracker::takeIn(const Reading& reading, Instant now) {
         m_operations[operation.connector] << operation;
     if (reading.notificationsCurrent && !m_blind)
         tieSignals(now);
+    for (const Signal& signal : std::as_const(m_intake.sentSignals)) {
+        if (const auto operations = m_operations.find(signal.connector); operations != m_operations.end())
+            signal.markTables(*operations);
+    }
 
     QMap<QString, QList<Shortfall>> shortfalls;
     for (const QString& name : m_timeline.connectors())

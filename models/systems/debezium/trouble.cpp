@@ -23,7 +23,8 @@ const QList<TroubleSign>& troubleSigns() {
         sign(TroubleKind::PositionLost,
              "no longer available on the server|Could not find first log file name in binary log index|"
              "has purged binary logs|has already been removed|resume point may no longer be in the oplog|"
-             "None of (?:the )?log files contains? offset SCN|Could not find GTID state requested"),
+             "None of (?:the )?log files contains? offset SCN|Could not find GTID state requested|"
+             "could not find next log"),
         sign(TroubleKind::SlotLost,
              "(?:can no longer (?:get changes from|access)|cannot read from logical) replication slot|"
              "slot has (?:never previously reserved WAL, or (?:it )?has )?been invalidated"),
@@ -85,6 +86,11 @@ Trouble troubleInTrace(const QString& trace) {
     return best;
 }
 
+bool noticesLostPosition(const Trouble& trouble, const ConnectStatus& connector) {
+    return !connector.connectorClass.contains("MariaDb") && !trouble.quote.contains("Could not find GTID state") &&
+           !trouble.quote.contains("could not find next log");
+}
+
 Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool failed) {
     const QString database = named("the database", " at ", connector.database);
     const QString slot = named("the replication slot", " ", connector.slot);
@@ -101,15 +107,14 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
                      QString(connector.inEngine ? "restart Debezium Server." : "restart the task.");
     switch (trouble.kind) {
     case TroubleKind::PositionLost:
-        // Debezium takes MariaDB's position for a good one, and so never finds a snapshot needed.
-        if (trouble.quote.contains("Could not find GTID state"))
+        if (!noticesLostPosition(trouble, connector))
             return {
-                "log", "the database no longer has its log from the last delivered change",
+                lostLogCause, "the database no longer has its log from the last delivered change",
                 "To fill the gap, take a new snapshot: stop the connector, delete its offsets in Kafka Connect, "
                 "and resume it with snapshot.mode=initial. A restart does not help, and rows that were deleted "
                 "meanwhile stay in the topics."};
         if (connector.slot.isEmpty() && !trouble.quote.contains("Postgres"))
-            return {"log", "the database no longer has its log from the last delivered change",
+            return {lostLogCause, "the database no longer has its log from the last delivered change",
                     "To fill the gap, " + newSnapshot};
         return {"slot", slot + " no longer has the changes since the last delivery",
                 "To fill the gap, " + newSnapshot};

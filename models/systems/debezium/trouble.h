@@ -54,6 +54,13 @@ struct Advice {
     QString nextStep;
 };
 
+/// The cause of a connector whose database, which has no slots, no longer has its log.
+inline constexpr auto lostLogCause = "log";
+
+/// For PositionLost: whether `snapshot.mode=when_needed` makes Debezium take a new snapshot. It takes MariaDB's
+/// position for a good one, and so it does any position that a binlog has grown past since it was reset.
+bool noticesLostPosition(const Trouble& trouble, const ConnectStatus& connector);
+
 /// `failed` says that the task has given up, so that it must be restarted once the cause is removed.
 Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool failed);
 

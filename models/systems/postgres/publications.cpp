@@ -14,7 +14,8 @@ QStringList namesIn(const QJsonValue& list) {
 
 Unpublished unpublishedIn(const QJsonValue& publication) {
     Unpublished unpublished{.tables = namesIn(publication["lacking"]),
-                            .filteredTables = namesIn(publication["filtered"])};
+                            .filteredTables = namesIn(publication["filtered"]),
+                            .narrowedTables = namesIn(publication["narrowed"])};
     for (const QJsonValue pair : publication["sent_as"].toArray())
         unpublished.sentAs[pair[0].toString()] << pair[1].toString();
     for (const char* operation : {"inserts", "updates", "deletes"}) {
@@ -28,7 +29,7 @@ Unpublished unpublishedIn(const QJsonValue& publication) {
 
 QString publicationsStatement() {
     // A publication lists a partitioned table either as a whole or by its partitions, and the others are its `kin`.
-    // Row filters came with PostgreSQL 15, so their column is read from the whole row.
+    // Row filters and column lists came with PostgreSQL 15, so their columns are read from the whole row.
     return QString(R"(WITH named AS (
             SELECT c.oid, n.nspname, c.relname, n.nspname || '.' || c.relname AS name, c.relispartition,
                 c.relpersistence = 'u' AS unlogged, c.relkind = 'r' OR c.relhassubclass AS takes_rows
@@ -45,12 +46,23 @@ QString publicationsStatement() {
         'tables', (SELECT coalesce(json_agg(name), '[]') FROM (SELECT name FROM named LIMIT %1) known),
         'unlogged', (SELECT json_agg(name) FROM (
             SELECT name FROM named WHERE unlogged ORDER BY 1 LIMIT %1) unlogged),
+        'keyless', (SELECT json_agg(name) FROM (
+            SELECT c.name FROM pg_index chosen JOIN named c ON c.oid = chosen.indrelid
+            JOIN pg_index main ON main.indrelid = c.oid AND main.indisprimary
+            WHERE chosen.indisreplident AND NOT main.indkey[0:main.indnkeyatts - 1] <@ chosen.indkey[0:chosen.indnkeyatts - 1]
+            ORDER BY 1 LIMIT %1) keyless),
         'publications', (SELECT json_object_agg(p.pubname, json_build_object(
             'inserts', p.pubinsert, 'updates', p.pubupdate, 'deletes', p.pubdelete,
             'filtered', (SELECT json_agg(name) FROM (
                 SELECT t.schemaname || '.' || t.tablename AS name FROM pg_publication_tables t
                 WHERE NOT p.puballtables AND t.pubname = p.pubname AND to_jsonb(t) ->> 'rowfilter' IS NOT NULL
                 ORDER BY 1 LIMIT %1) filtered),
+            'narrowed', (SELECT json_agg(name) FROM (
+                SELECT c.name FROM pg_publication_rel r JOIN named c ON c.oid = r.prrelid
+                WHERE r.prpubid = p.oid AND jsonb_typeof(to_jsonb(r) -> 'prattrs') = 'array' AND EXISTS (
+                    SELECT FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+                    AND a.attgenerated = '' AND NOT to_jsonb(r) -> 'prattrs' @> to_jsonb(a.attnum))
+                ORDER BY 1 LIMIT %1) narrowed),
             'sent_as', (SELECT json_agg(json_build_array(name, carrier)) FROM (
                 SELECT name, carrier FROM carried WHERE pubname = p.pubname ORDER BY 1, 2 LIMIT %1) pairs),
             'lacking', CASE WHEN NOT p.puballtables THEN (SELECT json_agg(name) FROM (
@@ -63,7 +75,8 @@ QString publicationsStatement() {
 }
 
 Catalogue parsePublications(const QJsonValue& answer) {
-    Catalogue catalogue{.tables = {.unlogged = namesIn(answer["unlogged"])}};
+    Catalogue catalogue{
+        .tables = {.unlogged = namesIn(answer["unlogged"]), .deletedWithoutKey = namesIn(answer["keyless"])}};
     const QJsonObject byName = answer["publications"].toObject();
     for (const QString& name : byName.keys())
         catalogue.byPublication.insert(name, unpublishedIn(byName[name]));

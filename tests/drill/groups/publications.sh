@@ -42,6 +42,34 @@ drill_table_unpublished() {
     expect_snapshot_to_repair partial orders
 }
 
+# signal_by_kafka DATABASE DATA_JSON
+signal_by_kafka() {
+    echo "$1|"'{"id": "'"$RANDOM"'", "type": "execute-snapshot", "data": '"$2}" | kcat -b "$(address kafka)" -P -t signals -K '|'
+}
+
+has_scanned() {
+    grep -q 'Incremental Snapshot.*TABLE_SCAN_COMPLETED' "$dir/connect.log"
+}
+
+incident filtered-snapshot "After that, a snapshot with a filter copies one row of the table"
+drill_filtered_snapshot() {
+    make_topic signals --if-not-exists
+    capturing sifted public.orders '{"publication.autocreate.mode": "filtered", "signal.enabled.channels": "kafka",
+        "signal.kafka.topic": "signals", "signal.kafka.bootstrap.servers": "'"$(address kafka)"'", "signal.poll.interval.ms": "1000"}'
+    watch_sources '[{name: "pg", type: "postgres", url: "postgres://127.0.0.1:'"$(port postgres)"'/sifted", username: "lab"},
+        {name: "cdc", type: "debezium", connect_url: .connect, jolokia_url: .jolokia, kafka: {bootstrap: .kafka, signal_topic: "signals"}}]'
+    sql sifted "ALTER PUBLICATION dbz_publication DROP TABLE orders"
+    expect_unsent sifted orders 'ALTER PUBLICATION'
+    sql sifted "ALTER PUBLICATION dbz_publication ADD TABLE orders"
+    expect_missed sifted
+    signal_by_kafka sifted '{"data-collections": ["public.orders"], "additional-conditions": [{"data-collection": "public.orders", "filter": "id = 5"}]}'
+    eventually 60 has_scanned
+    staged
+    expect_finding --pipeline sifted --rule connector.missed_changes --for 20 --check skip -- delivered sifted
+    signal_by_kafka sifted '{"data-collections": ["public.orders"], "additional-conditions": []}'
+    expect_recovery delivered sifted
+}
+
 incident table-unlogged "A captured table is made UNLOGGED, and later logged again"
 drill_table_unlogged() {
     capturing unlogged public.orders

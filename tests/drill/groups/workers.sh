@@ -44,15 +44,6 @@ drill_mariadb_skipped() {
     expect_finding --pipeline skipping --rule connector.dropped_records --cause 'at least' -- delivered skipping refunds
 }
 
-has_stopped() {
-    rest "connectors/$1/status" | jq -e '.connector.state == "STOPPED" and .tasks == []'
-}
-
-stop_connector() {
-    eventually 60 rest "connectors/$1/stop" -X PUT
-    eventually 60 has_stopped "$1"
-}
-
 purge_binlogs() {
     mariadb_sql "PURGE BINARY LOGS BEFORE now() + INTERVAL 1 DAY"
     (($(mariadb_sql 'SHOW BINARY LOGS' | wc -l) == 1))

@@ -64,6 +64,28 @@ private slots:
         QCOMPARE(judge("s STARTED a,b; s DONE b SUCCEEDED; s COMPLETED"), "idle table_not_copied");
     }
 
+    void aSnapshotThatMayLeaveRowsOutMakesUpOnlyForAnotherSuch() {
+        const QString again = "; t STARTED a; t DONE a SUCCEEDED; t COMPLETED";
+        const auto with = [this](const QByteArray& id, const QByteArray& data,
+                                 const debezium::Reading& before = {}) {
+            return signalled("shop",
+                             "{'id': '" + id +
+                                 "', 'type': 'execute-snapshot', 'data': {'data-collections': ['a'], " + data +
+                                 "}}",
+                             id == "s" ? 0s : 4s, before);
+        };
+        const QByteArray filter = "'additional-conditions': [{'data-collection': 'a', 'filter': 'id = 5'}]";
+        for (const QByteArray& data : {filter, QByteArray("'surrogate-key': 'k'")}) {
+            const Update update = track(keyless + again, 1min, with("t", data));
+            QCOMPARE(rules(update), "table_not_copied");
+            HW_CONTAINS(findings(update)["table_not_copied"].nextStep, "may have left rows out");
+        }
+        QCOMPARE(judge(keyless + again, 1min, with("t", "'additional-conditions': [], 'surrogate-key': ''")),
+                 "idle");
+        QCOMPARE(judge("s STARTED a; s ABORTED a" + again, 1min, with("t", filter)), "idle snapshot_aborted");
+        QCOMPARE(judge("s STARTED a; s ABORTED a" + again, 1min, with("t", filter, with("s", filter))), "idle");
+    }
+
     void reportsASnapshotThatEndedEarlyOrWentSilent() {
         QCOMPARE(judge("s STARTED a; s ABORTED a"), "idle snapshot_aborted");
         QCOMPARE(judge("i STARTED; i GO a; i STARTED", 30min), "snapshotting snapshot_interrupted");

@@ -40,6 +40,17 @@ private slots:
         HW_CONTAINS(spots()[1], "only some rows of public.orders,");
     }
 
+    void aColumnListAndAnIdentityWithoutTheKeyAreBlindSpots() {
+        ShopFlow shop;
+        shop.postgres.narrowed = shop.postgres.keyless = {"public.orders", "public.uncaptured"};
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(shop.opened, QStringList());
+        const QString spots = shop.rig.pipeline("shop").blindSpots.join(' ');
+        HW_CONTAINS(spots, "only some columns of public.orders,");
+        HW_CONTAINS(spots, "replica identity of public.orders lacks");
+    }
+
     void publishingATableAgainDoesNotBringItsChangesBack() {
         ShopFlow shop;
         shop.rig.watch(shop.sources());

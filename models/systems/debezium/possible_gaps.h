@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/systems/debezium/connector_state.h"
+
+namespace hw::debezium {
+
+struct FirstLook;
+
+/// The signs that a connector with no slot has skipped changes. None is proof: a lost log may have been put back,
+/// and a statement may be about another database's table of the same name.
+struct PossibleGaps {
+    /// It failed for want of its database's log, or its offsets were deleted.
+    struct LostPosition {
+        Instant noticed;
+        bool offsetsDeleted = false;
+        bool hasRunSince = false;
+
+        void fields(auto& field) {
+            field("noticed", noticed)("offsets_deleted", offsetsDeleted)("has_run", hasRunSince);
+        }
+    };
+    /// Changes to one table that the binlog had as statements, with no long lull among them.
+    struct Statements {
+        Instant first;
+        Instant last;
+
+        void fields(auto& field) { field("first", first)("last", last); }
+    };
+
+    std::optional<LostPosition> lostPosition;
+    bool hasOffsets = false;
+    /// By the table's name as the statement gives it, which may lack its database.
+    QMap<QString, Statements> statements;
+
+    void follow(const Sighting& sighting, const std::optional<Fault>& fault, Instant now);
+
+    void fields(auto& field) {
+        field("lost_position", lostPosition)("has_offsets", hasOffsets)("statements", statements);
+    }
+
+private:
+    void followPosition(const Sighting& sighting, const std::optional<Fault>& fault, Instant now);
+    void noteStatement(const QString& table, Instant time);
+};
+
+/// Its omissions must be judged first, since that follows its snapshots.
+void judgePossibleGaps(const FirstLook& look, const PipelineSummary& summary, Update& update);
+
+} // namespace hw::debezium
