@@ -64,7 +64,7 @@ drill_offsets_deleted() {
     expect_doubt bare 'offsets were found to be deleted'
 }
 
-control offsets-deleted-copied "The same, with a snapshot.mode that copies them"
+control offsets-deleted-copied "A connector's offsets are deleted, and its snapshot.mode copies the rows"
 drill_offsets_deleted_copied() {
     logging_connector copied
     start_afresh copied
