@@ -44,8 +44,7 @@ UnreadPart unreadGroups(const QString& cause, const ClusterReading& reading) {
                        .arg(part.pipelines.join(", "));
     part.cause = "the cluster lists " + addresses.join(", ") + " as up, but no answer comes from there";
     part.hides = "The partitions and consumer groups there cannot be checked.";
-    part.nextStep = "Check that the broker is running, and that this machine can reach it. If it is down and stays "
-                    "listed, the controllers have lost their quorum: start them too.";
+    part.nextStep = stepForSilentBroker;
     return part;
 }
 

@@ -114,6 +114,7 @@ void describeSilence(PipelineSummary& summary) {
     summary.state = "unknown";
     summary.health = Health::Unknown;
     summary.note = "The cluster lists it, but it does not answer.";
+    summary.nextStep = stepForSilentBroker;
     summary.evidence.clear();
 }
 

@@ -7,6 +7,10 @@
 /// What a cluster's metadata shows of its brokers and topics.
 namespace hw::kafka {
 
+inline constexpr auto stepForSilentBroker =
+    "Check that the broker is running, and that this machine can reach it. If it is down and stays listed, the "
+    "controllers have lost their quorum: start them too.";
+
 /// Adds its conditions to the brokers that the Update has from their own metrics, where those are named by their
 /// ids. Any other broker becomes a pipeline if it is in trouble, or if `listAll`.
 void judgeLayout(const ClusterReading& reading, bool listAll, Update& update);
