@@ -19,6 +19,11 @@ bool speaksBefore(const Finding& a, const Finding& b) {
     return std::pair(a.diagnosis.severity, !a.follows) > std::pair(b.diagnosis.severity, !b.follows);
 }
 
+/// What follows from a fault takes a while to end with it. A second server that is down does not end that way.
+bool isOutageUnderWay(const Finding& finding) {
+    return finding.diagnosis.role == Role::Outage && !finding.clearing && !finding.outOfSight;
+}
+
 } // namespace
 
 void Announcer::observe(const Verdict& verdict, Instant now, const Silenced& silenced) {
@@ -302,18 +307,24 @@ void Announcer::uncover(Instant now, Delivery delivery) {
     const auto isCovered = [](const Topic& topic) { return topic.firing && topic.covered; };
     if (std::ranges::none_of(std::as_const(m_topics), isCovered))
         return;
-    QHash<QString, Health> told = toldOfIncidents();
+    QList<Topic*> covered;
     for (Topic& topic : m_topics) {
-        if (!isCovered(topic))
-            continue;
-        const Finding& finding = topic.finding;
-        if (topic.silenced || told.value(finding.incident, Health::Ok) >= finding.diagnosis.severity) {
-            topic.lastCovered = now;
-        } else if (std::chrono::abs(now - topic.lastCovered) >= uncoveredFor) {
-            topic.covered = false;
+        if (isCovered(topic))
+            covered << &topic;
+    }
+    if (delivery == Delivery::OneByOne)
+        std::ranges::stable_sort(covered, speaksBefore, &Topic::finding);
+
+    QHash<QString, Health> told = toldOfIncidents();
+    for (Topic* topic : std::as_const(covered)) {
+        const Finding& finding = topic->finding;
+        if (topic->silenced || told.value(finding.incident, Health::Ok) >= finding.diagnosis.severity) {
+            topic->lastCovered = now;
+        } else if (isOutageUnderWay(finding) || std::chrono::abs(now - topic->lastCovered) >= uncoveredFor) {
+            topic->covered = false;
             if (delivery == Delivery::OneByOne)
-                topic.addTo(told);
-            add(topic,
+                topic->addTo(told);
+            add(*topic,
                 {.finding = finding, .before = finding.diagnosis.severity, .causeBefore = finding.settledCause},
                 now);
         }

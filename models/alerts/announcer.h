@@ -15,7 +15,8 @@ namespace hw {
 /// - A finding is announced when it opens and when it ends, and in between if it turns critical or changes its
 /// cause.
 /// - A finding that joins an incident which people have heard of is covered by that alert, unless it is worse or
-///   loses data. If it outlasts that cover by `uncoveredFor`, it is announced after all.
+///   loses data. If it outlasts that cover by `uncoveredFor`, it is announced after all. A server that is
+///   still down is announced at once.
 /// - A silenced finding waits for its silence to end.
 /// - Findings of one rule and pipeline that keep coming back are announced once, as flapping. From then on they
 ///   count as one finding, which ends when the rule has stayed clear for `calmAfter`.

@@ -105,6 +105,17 @@ struct FreshCopy {
     void fields(auto& field) { field("under_way_since", underWaySince)("last_began", lastBegan); }
 };
 
+/// The signs of one kind that a stage has skipped changes, by their times.
+struct GapSigns {
+    /// The latest that a finding has told of.
+    Instant told;
+    /// Up to this one they are dismissed, or made up for by a copy.
+    Instant settled;
+
+    bool operator==(const GapSigns&) const = default;
+    void fields(auto& field) { field("told", told)("settled", settled); }
+};
+
 /// A pipeline's part in a flow: what it is linked by, and how far the data has got through it.
 struct Transit {
     /// How much it holds the data up, from least to most.
@@ -140,6 +151,8 @@ struct Transit {
     /// A slot has its reader's.
     FreshCopy freshCopy;
     std::optional<SlotTrail> slotTrail;
+    GapSigns lostPositions;
+    GapSigns skippedStatements;
     /// The group that it reads through was there, and has not been since.
     bool lostItsGroup = false;
 
@@ -167,7 +180,8 @@ struct Transit {
         field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
         field("blames_input", blamesInput)("basis", basis)("omissions", omissions)("has_holder", hasHolder);
         field("fresh_copy", freshCopy)("may_have_skipped", mayHaveSkipped)("slot_trail", slotTrail);
-        field("lost_its_group", lostItsGroup);
+        field("lost_its_group", lostItsGroup)("lost_positions", lostPositions)("skipped_statements",
+                                                                               skippedStatements);
     }
 };
 

@@ -41,6 +41,8 @@ struct ClusterLayout {
         std::optional<int> leader;
         QList<int> replicas;
         qsizetype inSync = 0;
+
+        bool lacksReplica() const { return inSync < replicas.size(); }
     };
 
     QString id;

@@ -237,7 +237,7 @@ void sharpenConnector(const FirstLook& look, PipelineSummary& summary, const Nei
         summary.transit.passedUpTo = std::max(summary.transit.passedUpTo, neighbours.last->transit.passedUpTo);
     judgeOmissions(look, neighbours, summary, update);
     judgeSlotJump(look, neighbours, summary, update);
-    judgePossibleGaps(look, summary, update);
+    judgePossibleGaps(look, neighbours, summary, update);
     adviseWithoutSlot(look, neighbours, summary, update);
 }
 

@@ -14,14 +14,19 @@ bool looksLikeItsOwn(const Operation& operation) {
            std::ranges::none_of(operation.tables, &TableScan::narrowed);
 }
 
-/// The tables that it has a topic for, or that a snapshot has copied.
-QSet<QString> knownTables(const FirstLook& look, const QString& prefix) {
+QSet<QString> tablesWithTopics(const FirstLook& look, const QString& prefix) {
     QSet<QString> tables;
     for (const QString& topic : look.topics) {
         const QString table = topic.mid(prefix.size() + 1);
         if (topic.startsWith(prefix + '.') && table.contains('.') && topic != look.connector.notificationTopic)
             tables << table;
     }
+    return tables;
+}
+
+/// The tables that it has a topic for, or that a snapshot has copied.
+QSet<QString> knownTables(const FirstLook& look, const QString& prefix) {
+    QSet<QString> tables = tablesWithTopics(look, prefix);
     for (const Operation& operation : look.operations) {
         for (const TableScan& scan : operation.tables) {
             if (scan.copied())
@@ -60,6 +65,22 @@ std::optional<Instant> notifiedCopy(const FirstLook& look, const PipelineSummary
 
 bool isStreaming(const PipelineSummary& summary) {
     return !summary.transit.firstCopy && (summary.state == "streaming" || summary.state == "quiet");
+}
+
+std::optional<QStringList> tablesNotCopiedSince(const FirstLook& look, const QString& prefix, Instant time) {
+    if (tablesWithTopics(look, prefix).isEmpty() || look.connector.narrowsSnapshots)
+        return std::nullopt;
+    QSet<QString> tables = knownTables(look, prefix);
+    for (const Operation& operation : look.operations) {
+        for (const TableScan& scan : operation.tables) {
+            if (operation.started > time && (scan.leftOut || (scan.copied() && !scan.narrowed)))
+                tables.remove(scan.name);
+        }
+    }
+    QStringList left = tables.values();
+    left.removeIf([&look](const QString& table) { return !mayCapture(look.connector, table); });
+    left.sort();
+    return left;
 }
 
 FreshCopy followFreshCopy(const FirstLook& look, const PipelineSummary& summary, FreshCopy copy) {

@@ -1,6 +1,7 @@
 #include "models/systems/debezium/possible_gaps.h"
 
 #include "models/systems/debezium/connector_links.h"
+#include "models/systems/debezium/fresh_copy.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
 #include "models/text/wording.h"
@@ -24,17 +25,29 @@ Diagnosis mayHaveSkipped(const QString& summary, const QString& evidence, const 
             .mayLoseData = true};
 }
 
-std::optional<Diagnosis> afterLostPosition(const FirstLook& look, const PipelineSummary& summary) {
+/// It changes with each dismissal, so that none covers a later sign.
+QString causeOf(const QString& kind, const GapSigns& signs) {
+    return signs.settled == Instant() ? kind : kind + " after " + rfc3339(signs.settled);
+}
+
+std::optional<Diagnosis> afterLostPosition(const FirstLook& look, PipelineSummary& summary) {
+    GapSigns& signs = summary.transit.lostPositions;
     const std::optional<PossibleGaps::LostPosition>& lost = look.gaps.lostPosition;
-    if (!lost || !lost->hasRunSince || summary.transit.freshCopy.lastBegan > lost->noticed)
+    if (!lost || !lost->hasRunSince || lost->noticed <= signs.settled)
         return std::nullopt;
+    signs.told = lost->noticed;
+    const std::optional<QStringList> notCopied = tablesNotCopiedSince(look, summary.id, lost->noticed);
+    if (summary.transit.freshCopy.lastBegan > lost->noticed || (notCopied && notCopied->isEmpty())) {
+        signs.settled = signs.told;
+        return std::nullopt;
+    }
     const QString what = lost->offsetsDeleted ? "its offsets were found to be deleted"
                                               : "it had failed because the database no longer had its log";
-    return mayHaveSkipped(
-        "Connector " + summary.name + " may have missed changes because it lost its position",
-        QString("At %1 UTC %2. It has run since then, and Highwater has seen no snapshot of every table.")
-            .arg(datedText(lost->noticed, Zone::Utc, look.now), what),
-        "Signal the connector to take a snapshot of every table.", "position " + rfc3339(lost->noticed));
+    return mayHaveSkipped("Connector " + summary.name + " may have missed changes because it lost its position",
+                          QString("At %1 UTC %2. It has run since then, and Highwater has seen no snapshot of %3.")
+                              .arg(datedText(lost->noticed, Zone::Utc, look.now), what,
+                                   notCopied ? tablesText(*notCopied) : "every table"),
+                          "Signal the connector to take a snapshot of every table.", causeOf("position", signs));
 }
 
 /// The tables, as "database.table", that the connector has a topic for and that the name may stand for.
@@ -49,19 +62,24 @@ QStringList capturedUnder(const QString& name, const FirstLook& look, const QStr
     return tables;
 }
 
-std::optional<Diagnosis> afterStatements(const FirstLook& look, const PipelineSummary& summary) {
+std::optional<Diagnosis> afterStatements(const FirstLook& look, PipelineSummary& summary) {
+    GapSigns& signs = summary.transit.skippedStatements;
     QStringList tables;
-    Instant newestBout;
+    bool anyCopied = false;
     for (auto each = look.gaps.statements.begin(); each != look.gaps.statements.end(); ++each) {
-        if (summary.transit.freshCopy.lastBegan > each->last)
+        if (each->lastNew <= signs.settled)
             continue;
         for (const QString& table : capturedUnder(each.key(), look, summary.id)) {
-            if (anyCopiedAllOf(look.operations, table, each->last))
-                continue;
-            tables << table;
-            newestBout = std::max(newestBout, each->first);
+            signs.told = std::max(signs.told, each->lastNew);
+            if (summary.transit.freshCopy.lastBegan > each->last ||
+                anyCopiedAllOf(look.operations, table, each->last))
+                anyCopied = true;
+            else
+                tables << table;
         }
     }
+    if (tables.isEmpty() && anyCopied)
+        signs.settled = signs.told;
     if (tables.isEmpty())
         return std::nullopt;
     tables.removeDuplicates();
@@ -71,7 +89,7 @@ std::optional<Diagnosis> afterStatements(const FirstLook& look, const PipelineSu
         "as a statement and not as rows, and Debezium skips those.",
         "Set binlog_format to ROW for the server and for every session. Then signal the connector "
         "to take a snapshot of each table.",
-        "statements " + rfc3339(newestBout));
+        causeOf("statements", signs));
 }
 
 } // namespace
@@ -95,11 +113,12 @@ void PossibleGaps::followPosition(const Sighting& sighting, const std::optional<
 }
 
 void PossibleGaps::noteStatement(const QString& table, Instant time) {
-    constexpr Duration lull = 10min;
+    // The log is read from its start each time that Highwater starts, and its times are exact to a few seconds.
+    constexpr Duration sameLineWithin = 5s;
     constexpr qsizetype mostTables = 200;
     Statements& known = statements[table];
-    if (time - known.last > lull)
-        known.first = time;
+    if (time - known.lastNew > sameLineWithin)
+        known.lastNew = time;
     known.last = std::max(known.last, time);
     if (statements.size() > mostTables)
         statements.erase(std::ranges::min_element(std::as_const(statements), {}, &Statements::last));
@@ -115,13 +134,30 @@ void PossibleGaps::follow(const Sighting& sighting, const std::optional<Fault>& 
     }
 }
 
-void judgePossibleGaps(const FirstLook& look, const PipelineSummary& summary, Update& update) {
+void judgePossibleGaps(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary,
+                       Update& update) {
+    Transit& transit = summary.transit;
+    if (neighbours.last) {
+        transit.lostPositions = neighbours.last->transit.lostPositions;
+        transit.skippedStatements = neighbours.last->transit.skippedStatements;
+    }
+    const bool isDismissed = neighbours.dismissed.contains(rule::mayHaveSkipped.idText());
+    if (isDismissed) {
+        // A lost position is told of first, so until that is settled nobody has seen the statements.
+        const bool wasPosition = transit.lostPositions.told > transit.lostPositions.settled;
+        GapSigns& accepted = wasPosition ? transit.lostPositions : transit.skippedStatements;
+        accepted.settled = accepted.told;
+    }
     std::optional<Diagnosis> diagnosis = afterLostPosition(look, summary);
     if (!diagnosis)
         diagnosis = afterStatements(look, summary);
     // A snapshot that is under way may be the repair.
-    if (diagnosis && (look.copiesAll || summary.transit.firstCopy))
+    if (diagnosis && (look.copiesAll || transit.firstCopy)) {
+        // A dismissal lasts until the rule is judged, and must not go on to accept what has come since.
+        if (isDismissed)
+            update.judge(rule::mayHaveSkipped, summary.id, std::nullopt);
         return;
+    }
     // It must run again before it can read a signal.
     if (diagnosis && look.fault && look.fault->due && look.fault->kind != Fault::Kind::FallingBehind) {
         diagnosis->nextStep = look.fault->diagnosis.nextStep;

@@ -19,12 +19,13 @@ struct PossibleGaps {
             field("noticed", noticed)("offsets_deleted", offsetsDeleted)("has_run", hasRunSince);
         }
     };
-    /// Changes to one table that the binlog had as statements, with no long lull among them.
+    /// Changes to one table that the binlog had as statements.
     struct Statements {
-        Instant first;
         Instant last;
+        /// The last that was surely new, and not an earlier line read again.
+        Instant lastNew;
 
-        void fields(auto& field) { field("first", first)("last", last); }
+        void fields(auto& field) { field("last", last)("last_new", lastNew); }
     };
 
     std::optional<LostPosition> lostPosition;
@@ -44,6 +45,7 @@ private:
 };
 
 /// Its omissions must be judged first, since that follows its snapshots.
-void judgePossibleGaps(const FirstLook& look, const PipelineSummary& summary, Update& update);
+void judgePossibleGaps(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary,
+                       Update& update);
 
 } // namespace hw::debezium

@@ -28,6 +28,17 @@ bool namesTable(const Signal& signal, const Operation& operation, const auto& fi
     return false;
 }
 
+QList<QRegularExpression> patternsOf(const QStringList& collections) {
+    QList<QRegularExpression> patterns;
+    std::ranges::transform(collections, std::back_inserter(patterns), collectionPattern);
+    return patterns;
+}
+
+bool anyMatches(const QList<QRegularExpression>& patterns, const QString& table) {
+    return std::ranges::any_of(patterns,
+                               [&](const QRegularExpression& each) { return each.match(table).hasMatch(); });
+}
+
 bool answers(const Operation& operation, const Signal& signal, Instant deadline) {
     const Instant from = signal.time - clockAllowance;
     if (operation.connector != signal.connector || operation.latest < from)
@@ -119,9 +130,13 @@ std::optional<Signal> Signal::parse(const QByteArray& key, const QByteArray& val
         signal.flaw =
             "its data is not an object, which can stop the connector reading signals until its task restarts";
     signal.blocking = data["type"].toString().compare("blocking", Qt::CaseInsensitive) == 0;
-    signal.narrowed = !data["additional-conditions"].toArray().isEmpty() ||
-                      !data["additional-condition"].toString().isEmpty() ||
-                      !data["surrogate-key"].toString().isEmpty();
+    signal.narrowed =
+        !data["additional-condition"].toString().isEmpty() || !data["surrogate-key"].toString().isEmpty();
+    if (!signal.narrowed) {
+        for (const auto& condition : data["additional-conditions"].toArray())
+            signal.narrowedCollections << condition.toObject()["data-collection"].toString(".*").left(1000);
+        signal.narrowed = !signal.narrowedCollections.isEmpty();
+    }
     for (const auto& collection : data["data-collections"].toArray())
         signal.collections << collection.toString().left(1000);
     if (signal.flaw.isEmpty() && signal.type == "execute-snapshot" && signal.collections.isEmpty())
@@ -154,15 +169,13 @@ void Signal::markTables(QList<Operation>& operations) const {
     const auto answer = std::ranges::find(operations, operation, &Operation::key);
     if (type != "execute-snapshot" || answer == operations.end())
         return;
-    const auto differs = [this](const TableScan& table) { return table.narrowed != narrowed; };
-    if (std::ranges::none_of(std::as_const(answer->tables), differs))
+    if (!narrowed && std::ranges::none_of(std::as_const(answer->tables), &TableScan::narrowed))
         return;
-    for (const QString& pattern : collections) {
-        const QRegularExpression name = collectionPattern(pattern);
-        for (TableScan& table : answer->tables) {
-            if (name.match(table.name).hasMatch())
-                table.narrowed = narrowed;
-        }
+    const QList<QRegularExpression> asked = patternsOf(collections);
+    const QList<QRegularExpression> filtered = patternsOf(narrowedCollections);
+    for (TableScan& table : answer->tables) {
+        if (anyMatches(asked, table.name))
+            table.narrowed = narrowed && (filtered.isEmpty() || anyMatches(filtered, table.name));
     }
 }
 

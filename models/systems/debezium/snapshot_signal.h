@@ -24,6 +24,8 @@ struct Signal {
     QString operation;
     /// It has conditions or a surrogate key, which are not kept, so a plain signal is not the same.
     bool narrowed = false;
+    /// The patterns of the tables that its conditions are for. Empty if it narrows every table or none.
+    QStringList narrowedCollections;
     /// Its flaw has stopped the connector from reading any further signal.
     bool needsTaskRestart = false;
 
@@ -41,7 +43,7 @@ struct Signal {
     void fields(auto& field) {
         field("connector", connector)("id", id)("type", type)("blocking", blocking)("collections", collections);
         field("time", time)("flaw", flaw)("outcome", outcome)("operation", operation)("narrowed", narrowed);
-        field("needs_task_restart", needsTaskRestart);
+        field("needs_task_restart", needsTaskRestart)("narrowed_collections", narrowedCollections);
     }
 };
 

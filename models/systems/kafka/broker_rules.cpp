@@ -43,6 +43,29 @@ QString refusalText(std::optional<qint64> underMinInSync) {
            " below min.insync.replicas.";
 }
 
+/// Kafka does not count a replica that a reassignment is filling as missing, though writes may need it.
+bool refusesWithNoReplicaMissing(const Broker& broker) {
+    return broker.count(Gauge::underMinInSync) > 0 && broker.count(Gauge::underReplicated) <= 0;
+}
+
+Diagnosis underReplication(const QString& subject, const Broker& broker, qint64 count) {
+    const std::optional<qint64> refusing = broker.count(Gauge::underMinInSync);
+    Diagnosis diagnosis{.severity = refusing > 0 ? Health::Critical : rule::underReplicated.severity};
+    if (refusesWithNoReplicaMissing(broker)) {
+        diagnosis.summary = subject + " leads " + counted(count, "partition") + " below min.insync.replicas";
+        diagnosis.evidence = "It refuses writes with acks=all to those, but reports no replica as missing.";
+        diagnosis.nextStep =
+            "If a reassignment is adding replicas, raise its throttle or cancel it. Otherwise look "
+            "for a topic that has fewer replicas than its min.insync.replicas.";
+    } else {
+        diagnosis.summary = subject + " leads " + counted(count, "under-replicated partition");
+        diagnosis.evidence =
+            "The leader reports this, but the cause is usually on a follower." + refusalText(refusing);
+        diagnosis.nextStep = "Look for a broker that is down or has a dead fetcher.";
+    }
+    return diagnosis;
+}
+
 } // namespace
 
 bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, QHash<QString, Instant>& aboveSince,
@@ -56,7 +79,7 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
             return;
         if (*value <= limit) {
             update.judge(rule, name, std::nullopt, since);
-            aboveSince.remove(gauge);
+            aboveSince.remove(rule.idText());
             return;
         }
         Diagnosis diagnosis = diagnose(qRound64(*value));
@@ -64,8 +87,8 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
         update.judge(rule, name, diagnosis, since);
 
         // A blip does not make a broker degraded, any more than it opens a finding.
-        const Instant from = aboveSince.value(gauge, update.time);
-        aboveSince.insert(gauge, from);
+        const Instant from = aboveSince.value(rule.idText(), update.time);
+        aboveSince.insert(rule.idText(), from);
         if (rule.timing != Condition::Timing::Held || rules.oneOff || update.time - from >= rules.openAfter)
             troubled = true;
     };
@@ -105,14 +128,9 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
                                      "error. It fetches them again only when their leader changes.",
                          .nextStep = "Find the error in server.log; then move the leaders or restart the broker."};
     });
-    above(rule::underReplicated, Gauge::underReplicated, 0, [&](qint64 count) {
-        const std::optional<qint64> refusing = broker.count(Gauge::underMinInSync);
-        return Diagnosis{.severity = refusing > 0 ? Health::Critical : rule::underReplicated.severity,
-                         .summary = subject + " leads " + counted(count, "under-replicated partition"),
-                         .evidence = "The leader reports this, but the cause is usually on a follower." +
-                                     refusalText(refusing),
-                         .nextStep = "Look for a broker that is down or has a dead fetcher."};
-    });
+    const char* lacking = refusesWithNoReplicaMissing(broker) ? Gauge::underMinInSync : Gauge::underReplicated;
+    above(rule::underReplicated, lacking, 0,
+          [&](qint64 count) { return underReplication(subject, broker, count); });
     above(rule::offlinePartitions, Gauge::offlinePartitions, 0, [&](qint64 count) {
         return Diagnosis{.summary = subject + ", as controller, reports " + counted(count, "offline partition"),
                          .evidence = "These partitions have no leader, so clients cannot read or write them.",

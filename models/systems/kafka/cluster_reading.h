@@ -46,18 +46,11 @@ struct ClusterReading {
     Offsets starts;
     QHash<QString, Retention> retention;
 
-    /// For each partition that is copying to a new replica, how many replicas it had before.
-    QHash<PartitionId, qsizetype> replicasBefore;
     /// Read only of topics that have a replica out of sync.
     QHash<QString, qsizetype> minInSync;
     /// Those that the cluster lists, and that do not answer.
     QList<int> silentBrokers;
 
-    /// As Kafka counts it, which is without a replica that a reassignment is still filling.
-    bool isUnderReplicated(const PartitionId& id, const ClusterLayout::Partition& partition) const {
-        return partition.leader && partition.inSync < partition.replicas.size() &&
-               partition.inSync < replicasBefore.value(id, partition.replicas.size());
-    }
     /// Whether a partition's last offset may be a transaction's marker, which no consumer is given.
     bool mayHaveMarkers() const {
         // A login that is shown one of Kafka's own topics is taken to be shown the other.

@@ -62,7 +62,8 @@ void ClusterTracker::track(const Result<ClusterReading>& reading, bool hasMetric
     update.addresses = reading->layout.brokers.values();
     update.listsAll = update.listsAll && reading->listsAll;
     update.provisional = reading->awaitsPipelines;
-    judgeLayout(*reading, !hasMetrics, update);
+    m_reassignments.follow(reading->layout, update.time);
+    judgeLayout(*reading, m_reassignments, !hasMetrics, update);
     for (UnreadPart& part : update.unread) {
         const auto broker = std::ranges::find(update.pipelines, part.pipelines.value(0), &PipelineSummary::id);
         if (broker != update.pipelines.end() && broker->state == "down")
@@ -78,7 +79,7 @@ void ClusterTracker::track(const Result<ClusterReading>& reading, bool hasMetric
     trackGroups(*reading, rules, update);
     noteDepartures(*reading, mayLeave, update);
 
-    QHash<QString, TopicState> topics = topicStates(*reading, m_logs);
+    QHash<QString, TopicState> topics = topicStates(*reading, m_reassignments, m_logs);
     for (const GroupCourse& course : std::as_const(m_courses)) {
         for (const QString& topic : course.topics) {
             if (const auto state = topics.find(topic); state != topics.end())

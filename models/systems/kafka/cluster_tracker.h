@@ -3,6 +3,7 @@
 #include "models/core/topic_state.h"
 #include "models/systems/kafka/deleted_offsets.h"
 #include "models/systems/kafka/group.h"
+#include "models/systems/kafka/reassignments.h"
 
 namespace hw::kafka {
 
@@ -13,7 +14,9 @@ public:
     /// `hasMetrics` says that the Update has the brokers' own metrics already.
     void track(const Result<ClusterReading>& reading, bool hasMetrics, const Rules& rules, Update& update);
 
-    void fields(auto& field) { field("groups", m_courses)("may_leave", m_mayLeave)("deleted", m_deleted); }
+    void fields(auto& field) {
+        field("groups", m_courses)("may_leave", m_mayLeave)("deleted", m_deleted)("reassignments", m_reassignments);
+    }
 
 private:
     void trackGroups(const ClusterReading& reading, const Rules& rules, Update& update);
@@ -26,6 +29,7 @@ private:
     QStringList m_mayLeave;
     QHash<QString, Group> m_groups;
     DeletedOffsets m_deleted;
+    Reassignments m_reassignments;
     RecordSender<Group> m_groupSender;
     RecordSender<TopicState> m_topicSender;
 };

@@ -36,24 +36,38 @@ struct BrokerLoad {
     /// whether that is unknown for any.
     PartitionTally refusing;
     bool mayRefuse = false;
+    /// A partition that refuses writes is copying to a new replica.
+    bool refusesWhileMoving = false;
 };
 
+/// As Kafka counts it, which is without a replica that a reassignment is still filling. But a new replica can
+/// raise the number that a write needs, and then it counts.
+bool isUnderReplicated(const PartitionId& id, const ClusterLayout::Partition& partition,
+                       const ClusterReading& reading, const Reassignments& reassignments) {
+    if (!partition.leader || !partition.lacksReplica())
+        return false;
+    return partition.inSync < reassignments.replicasBefore(id).value_or(partition.replicas.size()) ||
+           partition.inSync < reading.minInSync.value(id.topic);
+}
+
 void countUnderReplicated(const ClusterReading& reading, const QString& topic,
-                          const ClusterLayout::Partition& partition, QMap<int, BrokerLoad>& loads) {
+                          const ClusterLayout::Partition& partition, bool isMoving, QMap<int, BrokerLoad>& loads) {
     for (const int replica : partition.replicas) {
         const bool leads = replica == partition.leader;
         if (!leads && reading.layout.brokers.contains(replica))
             continue;
         BrokerLoad& load = loads[replica];
         load.underReplicated += leads ? 1 : 0;
-        if (!reading.minInSync.contains(topic))
+        if (!reading.minInSync.contains(topic)) {
             load.mayRefuse = true;
-        else if (partition.inSync < reading.minInSync[topic])
+        } else if (partition.inSync < reading.minInSync[topic]) {
             load.refusing.add(topic);
+            load.refusesWhileMoving = load.refusesWhileMoving || isMoving;
+        }
     }
 }
 
-QMap<int, BrokerLoad> loadsIn(const ClusterReading& reading) {
+QMap<int, BrokerLoad> loadsIn(const ClusterReading& reading, const Reassignments& reassignments) {
     const ClusterLayout& layout = reading.layout;
     QMap<int, BrokerLoad> loads;
     for (const int id : layout.brokers.keys())
@@ -61,8 +75,10 @@ QMap<int, BrokerLoad> loadsIn(const ClusterReading& reading) {
     for (auto topic = layout.topics.begin(); topic != layout.topics.end(); ++topic) {
         for (int number = 0; number < topic->size(); ++number) {
             const ClusterLayout::Partition& partition = topic->at(number);
-            if (reading.isUnderReplicated({topic.key(), number}, partition))
-                countUnderReplicated(reading, topic.key(), partition, loads);
+            const PartitionId id{topic.key(), number};
+            if (isUnderReplicated(id, partition, reading, reassignments))
+                countUnderReplicated(reading, id.topic, partition, reassignments.replicasBefore(id).has_value(),
+                                     loads);
             for (const int replica : partition.replicas) {
                 BrokerLoad& load = loads[replica];
                 ++load.replicas;
@@ -102,12 +118,21 @@ Diagnosis brokerDown(const QString& name, const BrokerLoad& load) {
     return diagnosis;
 }
 
+QString stepForUnderReplication(const BrokerLoad& load) {
+    if (load.refusesWhileMoving)
+        return "A reassignment is adding replicas, and writes are refused until enough of them are in sync. Check "
+               "that their brokers are up, and raise its throttle or cancel it.";
+    if (load.refusing.count > 0)
+        return "Look for a broker that is down or has a dead fetcher, or for a slow reassignment.";
+    return "Look for a broker that is down or has a dead fetcher. A reassignment that began before Highwater "
+           "watched looks the same, and ends by itself.";
+}
+
 Diagnosis underReplication(const QString& name, const BrokerLoad& load) {
     return {.severity = load.refusing.count > 0 ? Health::Critical : rule::underReplicated.severity,
             .summary = "Broker " + name + " leads " + counted(load.underReplicated, "under-replicated partition"),
             .evidence = "The cluster's metadata shows replicas that are not in sync." + refusalText(load),
-            .nextStep = "Look for a broker that is down or has a dead fetcher. A reassignment that began before "
-                        "Highwater watched looks the same, and ends by itself."};
+            .nextStep = stepForUnderReplication(load)};
 }
 
 void describeSilence(PipelineSummary& summary) {
@@ -139,9 +164,9 @@ PipelineSummary summaryFromLayout(const QString& name, const BrokerLoad& load) {
 
 } // namespace
 
-void judgeLayout(const ClusterReading& reading, bool listAll, Update& update) {
+void judgeLayout(const ClusterReading& reading, const Reassignments& reassignments, bool listAll, Update& update) {
     const ClusterLayout& layout = reading.layout;
-    const QMap<int, BrokerLoad> loads = loadsIn(reading);
+    const QMap<int, BrokerLoad> loads = loadsIn(reading, reassignments);
     const bool anyDown = loads.size() > layout.brokers.size();
     const bool controllerSpeaks = hasCondition(update, rule::offlinePartitions, {});
     const bool leadersSpeak = hasCondition(update, rule::underReplicated, {});
@@ -154,7 +179,9 @@ void judgeLayout(const ClusterReading& reading, bool listAll, Update& update) {
         const QString name = QString::number(load.key());
         const bool down = !layout.brokers.contains(load.key());
         const bool offline = load->offline.count > 0 && !anyDown && !controllerSpeaks;
-        const bool underReplicated = load->underReplicated > 0 && !leadersSpeak;
+        // The metadata names the topics that refuse writes, and an exporter may not even count them.
+        const bool metadataSpeaks = !leadersSpeak || (!down && load->refusing.count > 0);
+        const bool underReplicated = load->underReplicated > 0 && metadataSpeaks;
         auto summary = std::ranges::find(update.pipelines, name, &PipelineSummary::id);
         if (summary == update.pipelines.end()) {
             if (!listAll && !down && !offline && !underReplicated) {
@@ -188,13 +215,17 @@ void judgeLayout(const ClusterReading& reading, bool listAll, Update& update) {
                 .nextStep = "Check that broker's disks and its server.log."};
             update.judge(rule::offlinePartitions, name, offline ? std::optional(diagnosis) : std::nullopt);
         }
-        if (!leadersSpeak)
-            update.judge(rule::underReplicated, name,
-                         underReplicated ? std::optional(underReplication(name, *load)) : std::nullopt);
+        if (!metadataSpeaks)
+            continue;
+        update.conditions.removeIf(
+            [&](const Condition& each) { return each.rule == rule::underReplicated.id && each.pipeline == name; });
+        update.judge(rule::underReplicated, name,
+                     underReplicated ? std::optional(underReplication(name, *load)) : std::nullopt);
     }
 }
 
-QHash<QString, TopicState> topicStates(const ClusterReading& reading, const PartitionLogs& logs) {
+QHash<QString, TopicState> topicStates(const ClusterReading& reading, const Reassignments& reassignments,
+                                       const PartitionLogs& logs) {
     QHash<QString, TopicState> states;
     for (auto topic = reading.layout.topics.begin(); topic != reading.layout.topics.end(); ++topic) {
         TopicState state{.partitions = topic->size(),
@@ -203,7 +234,8 @@ QHash<QString, TopicState> topicStates(const ClusterReading& reading, const Part
         for (int number = 0; number < topic->size(); ++number) {
             const ClusterLayout::Partition& partition = topic->at(number);
             state.offline += partition.leader ? 0 : 1;
-            state.underReplicated += reading.isUnderReplicated({topic.key(), number}, partition) ? 1 : 0;
+            state.underReplicated +=
+                isUnderReplicated({topic.key(), number}, partition, reading, reassignments) ? 1 : 0;
             if (const auto log = logs.constFind({topic.key(), number}); log != logs.cend() && log->current)
                 state.rate = state.rate.value_or(0) + log->rate;
         }

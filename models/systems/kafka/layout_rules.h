@@ -3,6 +3,7 @@
 #include "models/core/topic_state.h"
 #include "models/core/update.h"
 #include "models/systems/kafka/partition_log.h"
+#include "models/systems/kafka/reassignments.h"
 
 /// What a cluster's metadata shows of its brokers and topics.
 namespace hw::kafka {
@@ -13,9 +14,10 @@ inline constexpr auto stepForSilentBroker =
 
 /// Adds its conditions to the brokers that the Update has from their own metrics, where those are named by their
 /// ids. Any other broker becomes a pipeline if it is in trouble, or if `listAll`.
-void judgeLayout(const ClusterReading& reading, bool listAll, Update& update);
+void judgeLayout(const ClusterReading& reading, const Reassignments& reassignments, bool listAll, Update& update);
 
 /// By name. Kafka's own topics are left out unless they are in trouble.
-QHash<QString, TopicState> topicStates(const ClusterReading& reading, const PartitionLogs& logs);
+QHash<QString, TopicState> topicStates(const ClusterReading& reading, const Reassignments& reassignments,
+                                       const PartitionLogs& logs);
 
 } // namespace hw::kafka

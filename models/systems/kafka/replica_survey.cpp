@@ -1,23 +1,13 @@
 #include "models/systems/kafka/replica_survey.h"
 
 namespace hw::kafka {
-namespace {
-
-bool lacksReplica(const ClusterLayout::Partition& partition) {
-    return partition.inSync < partition.replicas.size();
-}
-
-} // namespace
 
 void ReplicaSurvey::take(ClusterClient& client, Instant now, ClusterReading& reading) {
     constexpr Duration askEvery = 15s;
-    findReassignments(reading.layout);
-    reading.replicasBefore = m_replicasBefore;
-
     QStringList lacking;
     const auto& topics = reading.layout.topics;
     for (auto topic = topics.begin(); topic != topics.end(); ++topic) {
-        if (std::ranges::any_of(*topic, lacksReplica))
+        if (std::ranges::any_of(*topic, &ClusterLayout::Partition::lacksReplica))
             lacking << topic.key();
     }
     if (!lacking.isEmpty() && std::chrono::abs(now - m_minInSyncAt) >= askEvery) {
@@ -26,25 +16,6 @@ void ReplicaSurvey::take(ClusterClient& client, Instant now, ClusterReading& rea
         m_minInSync.removeIf([&](const auto& each) { return !topics.contains(each.key()); });
     }
     reading.minInSync = m_minInSync;
-}
-
-/// Metadata lists a new replica like any other, so only the poll before shows that it is new.
-void ReplicaSurvey::findReassignments(const ClusterLayout& layout) {
-    const auto known = std::exchange(m_replicasBefore, {});
-    for (auto topic = layout.topics.begin(); topic != layout.topics.end(); ++topic) {
-        for (int number = 0; number < topic->size(); ++number) {
-            const ClusterLayout::Partition& partition = topic->at(number);
-            if (!lacksReplica(partition))
-                continue;
-            const PartitionId id{topic.key(), number};
-            const ClusterLayout::Partition* last = m_lastLayout.find(id);
-            if (!last)
-                continue;
-            if (const qsizetype before = known.value(id, last->replicas.size()); before < partition.replicas.size())
-                m_replicasBefore.insert(id, before);
-        }
-    }
-    m_lastLayout = layout;
 }
 
 QList<int> findSilentBrokers(ClusterClient& client, const ClusterLayout& layout) {

@@ -1,9 +1,11 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2016
 # Two brokers, of which the first is the controller, and what becomes of partitions that lack a replica.
 
 # shellcheck source=tests/drill/consumers.sh
 source "$drills/consumers.sh"
 
+by_metrics='{name: "kafka", type: "kafka", brokers: [{name: "1", jolokia_url: .["kafka-jolokia"]},
+    {name: "2", jolokia_url: .["kafka-2-jolokia"]}]}'
 time_to_restart='{"open_after": "60s", "clear_after": "30s"}'
 
 prepare() {
@@ -55,8 +57,7 @@ drill_under_min_isr() {
 incident under-min-isr-metrics "The same, on a cluster that is watched by its metrics alone"
 drill_under_min_isr_metrics() {
     topic_on payments 1:2 --config min.insync.replicas=2
-    watch_sources '[{name: "kafka", type: "kafka", brokers: [{name: "1", jolokia_url: .["kafka-jolokia"]},
-        {name: "2", jolokia_url: .["kafka-2-jolokia"]}]}]'
+    watch_sources "[$by_metrics]"
     below_min_isr broker.under_replicated
 }
 
@@ -90,18 +91,49 @@ is_moving() {
     kcat -b "$(address kafka)" -L -t moving | grep -E 'replicas: [0-9],[0-9], isrs: 1$'
 }
 
+# fill_moving [OPTION...] makes a topic on the first broker that takes over a minute to copy under the throttle.
+fill_moving() {
+    topic_on moving 1 "$@"
+    head -c 3000000 /dev/urandom | base64 -w 1000 | kcat -b "$(address kafka)" -P -t moving
+}
+
+# reassign REPLICAS_JSON OPTION...
+reassign() {
+    jq -n --argjson replicas "$1" '{version: 1, partitions: [{topic: "moving", partition: 0, $replicas}]}' >"$out/plan.json"
+    kafka_tool org.apache.kafka.tools.reassign.ReassignPartitionsCommand --bootstrap-server "$(address kafka)" \
+        --reassignment-json-file "$out/plan.json" "${@:2}"
+}
+
 control reassignment "A partition is being copied to another broker, under a throttle"
 drill_reassignment() {
-    topic_on moving 1
-    head -c 3000000 /dev/urandom | base64 -w 1000 | kcat -b "$(address kafka)" -P -t moving
+    fill_moving
     watch_sources "[$kafka_source]"
-    echo '{"version": 1, "partitions": [{"topic": "moving", "partition": 0, "replicas": [2]}]}' >"$out/plan.json"
-    kafka_tool org.apache.kafka.tools.reassign.ReassignPartitionsCommand --bootstrap-server "$(address kafka)" \
-        --execute --reassignment-json-file "$out/plan.json" --throttle 40000
+    reassign '[2]' --execute --throttle 40000
     sleep 15
     is_moving || flunk "could not be staged: the move is over already"
     eventually 180 eval '! is_moving'
     expect_calm --for 5 --state healthy -- takes_writes moving
+}
+
+# adding_replica SOURCE
+adding_replica() {
+    fill_moving --config min.insync.replicas=2
+    watch_sources "[$1]"
+    reassign '[1, 2]' --execute --throttle 10000
+    staged
+    expect_finding --rule broker.under_replicated --severity critical --says 'throttle or cancel' -- takes_writes moving
+    reassign '[1, 2]' --execute --additional --throttle 10000000
+    expect_recovery takes_writes moving
+}
+
+incident replica-added "A partition is given a second replica, which writes need before it is filled"
+drill_replica_added() {
+    adding_replica "$kafka_source"
+}
+
+incident replica-added-metrics "The same, on a cluster that is watched by its metrics alone"
+drill_replica_added_metrics() {
+    adding_replica "$by_metrics"
 }
 
 incident controller-killed "The only controller is killed, and the other broker goes on listing it"

@@ -153,6 +153,29 @@ private slots:
         QVERIFY(paged().contains("Critical: symptom stopped (main)"));
     }
 
+    void aSecondServerThatIsStillDownPagesAsTheFirstComesBack() {
+        for (const bool isComingBack : {false, true}) {
+            Switchboard board("{'channels': [{'type': 'pagerduty', 'key': 'R0UT1NGK3Y', 'url': '@/pd'}]}");
+            for (const char* name : {"first", "second", "minor"}) {
+                Finding& finding = board.open(name, QString(name) == "minor" ? Health::Warning : Health::Critical);
+                finding.incident = "i";
+                finding.diagnosis.role = Role::Outage;
+            }
+            board.run(9s);
+            QCOMPARE(board.take("/pd").size(), 1);
+
+            board.verdict.findings[0].ended = board.clock.now();
+            board.verdict.findings[1].clearing = board.verdict.findings[2].clearing = isComingBack;
+            board.run(9s);
+            QStringList paged;
+            for (const QJsonValue& event : board.take("/pd")) {
+                if (event["event_action"] == "trigger")
+                    paged << event["payload"]["summary"].toString();
+            }
+            QCOMPARE(paged, isComingBack ? QStringList() : QStringList{"Critical: second stopped (main)"});
+        }
+    }
+
     void twoHubsThatDateAFindingDifferentlyShareItsKey() {
         const QString alerts = "{'channels': [{'type': 'pagerduty', 'key': 'R0UT1NGK3Y', 'url': '@/pd'}]}";
         Switchboard one(alerts);

@@ -11,7 +11,7 @@ class PossibleGapsTest : public ConnectSuite {
                               {"snapshot.mode", mode}};
         site.connect.answer = [&site](const FakeServer::Request& request) {
             return request.path().endsWith("/topics")
-                       ? FakeServer::json(object("{'pg': {'topics': ['shop.sales.orders']}}"))
+                       ? FakeServer::json(object("{'pg': {'topics': ['shop.sales.orders', 'shop.sales.returns']}}"))
                        : site.connect.healthy(request);
         };
     }
@@ -26,6 +26,31 @@ class PossibleGapsTest : public ConnectSuite {
         for (const Finding& finding : site.rig.board().openFindings())
             site.rig.annotate(
                 {.type = Annotation::Type::Dismissal, .time = site.rig.clock.now(), .finding = finding.key()});
+    }
+    void logStatement(const QString& file, const QByteArray& statement) const {
+        log(file, "WARN [pg|task-0] Received DML '" + statement +
+                      "' for processing, binlog probably contains events generated with statement or mixed based "
+                      "replication format");
+    }
+    void logIncrementalSnapshot(Site& site, const QString& file, const QByteArray& table) const {
+        const QByteArray time = QByteArray::number(unixMs(site.rig.clock.now()));
+        const auto notify = [&](const QByteArray& type, const QByteArray& data) {
+            log(file, "INFO [Notification Service]  {id='" + time +
+                          "', aggregateType='Incremental Snapshot', type='" + type + "', additionalData={" + data +
+                          "connector_name=shop}, timestamp=" + time + '}');
+        };
+        notify("STARTED", "data_collections=" + table + ", ");
+        notify("TABLE_SCAN_COMPLETED",
+               "data_collections=" + table + ", scanned_collection=" + table + ", status=SUCCEEDED, ");
+        notify("COMPLETED", "");
+    }
+    void losePosition(Site& site, const QString& file) const {
+        runOnMariaDb(site, "no_data");
+        site.watch(withLog(file));
+        site.play(1min, site.busy());
+        startAfresh(site);
+        site.play(3min, site.busy());
+        QCOMPARE(site.verdict(), "streaming may_have_skipped");
     }
 
 private slots:
@@ -97,6 +122,40 @@ private slots:
         QVERIFY(site.rig.pipeline("shop").transit.completeUpTo);
     }
 
+    void incrementalSnapshotsOfEveryTableMakeUpForALostPosition() {
+        Site site;
+        losePosition(site, "copies.log");
+        logIncrementalSnapshot(site, "copies.log", "sales.orders");
+        site.play(3min, site.busy());
+        HW_CONTAINS(site.rig.finding("shop", "may_have_skipped").evidence, "no snapshot of sales.returns.");
+        logIncrementalSnapshot(site, "copies.log", "sales.returns");
+        site.play(3min, site.busy());
+        QCOMPARE(site.verdict(), "streaming");
+    }
+
+    void aDismissalCoversOnlyWhatTheFindingToldOf() {
+        Site site;
+        losePosition(site, "both.log");
+        logStatement("both.log", "delete from orders");
+        site.play(1min, site.busy());
+        dismissAll(site);
+        site.play(2min, site.busy());
+        HW_CONTAINS(site.rig.finding("shop", "may_have_skipped").summary, "changes to sales.orders");
+
+        dismissAll(site);
+        site.play(2min, site.busy());
+        QCOMPARE(site.opened, QStringList());
+        const auto goOnWithStatements = [&] {
+            site.busy()();
+            logStatement("both.log", "delete from returns");
+        };
+        for (int round = 0; round < 2; ++round) {
+            site.play(2min, goOnWithStatements);
+            HW_CONTAINS(site.rig.finding("shop", "may_have_skipped").summary, "changes to sales.returns");
+            dismissAll(site);
+        }
+    }
+
     void aStatementCountsOnlyIfItChangesACapturedTable_data() {
         QTest::addColumn<QByteArray>("statement");
         QTest::addColumn<bool>("counts");
@@ -117,19 +176,14 @@ private slots:
         runOnMariaDb(site, "initial");
         site.watch(withLog("statements.log"));
         site.play(1min, site.busy());
-        const auto logStatement = [&] {
-            log("statements.log", "WARN [pg|task-0] Received DML '" + statement +
-                                      "' for processing, binlog probably "
-                                      "contains events generated with statement or mixed based replication format");
-        };
-        logStatement();
+        logStatement("statements.log", statement);
         site.play(2min, site.busy());
         QCOMPARE(site.verdict(), counts ? "streaming may_have_skipped" : "streaming");
 
         dismissAll(site);
-        site.play(15min, site.busy());
+        site.play(1min, site.busy());
         QCOMPARE(site.opened, QStringList());
-        logStatement();
+        logStatement("statements.log", statement);
         site.play(2min, site.busy());
         QCOMPARE(site.opened.isEmpty(), !counts);
     }

@@ -86,6 +86,20 @@ private slots:
         QCOMPARE(judge("s STARTED a; s ABORTED a" + again, 1min, with("t", filter, with("s", filter))), "idle");
     }
 
+    void aFilterNarrowsOnlyTheTableThatItIsFor() {
+        const QString steps = keyless + "; t STARTED a,b; t DONE a,b SUCCEEDED; t DONE b SUCCEEDED; t COMPLETED";
+        const auto filtering = [this](const QByteArray& table) {
+            return signalled("shop",
+                             "{'id': 't', 'type': 'execute-snapshot', 'data': {'data-collections': ['a', 'b'], "
+                             "'additional-conditions': [{'data-collection': '" +
+                                 table + "', 'filter': 'id = 5'}]}}",
+                             4s);
+        };
+        QCOMPARE(judge(steps, 1min, filtering("b")), "idle");
+        QCOMPARE(judge(steps, 1min, filtering("a")), "idle table_not_copied");
+        QCOMPARE(judge(steps, 1min, filtering(".*")), "idle table_not_copied");
+    }
+
     void reportsASnapshotThatEndedEarlyOrWentSilent() {
         QCOMPARE(judge("s STARTED a; s ABORTED a"), "idle snapshot_aborted");
         QCOMPARE(judge("i STARTED; i GO a; i STARTED", 30min), "snapshotting snapshot_interrupted");

@@ -100,6 +100,19 @@ private slots:
         QCOMPARE(bench.rig.finding("1", "under_replicated").severity, Health::Critical);
     }
 
+    void refusedWritesAreAFindingThoughNoReplicaIsMissing() {
+        Bench bench;
+        const QByteArray refusing = fine + ";server_replicamanager_underreplicatedpartitions 0" +
+                                    ";server_replicamanager_underminisrpartitioncount ";
+        bench.poll(refusing + '1');
+        bench.poll(refusing + '1', 1min);
+        QCOMPARE(bench.rig.finding("1", "under_replicated").severity, Health::Critical);
+        HW_CONTAINS(bench.rig.finding("1", "under_replicated").nextStep, "reassignment");
+        for (int poll = 0; poll < 3; ++poll)
+            bench.poll(refusing + '0', 1min);
+        QCOMPARE(bench.rig.rules("1"), "");
+    }
+
     void aBrokerThatFailsEveryFifthRequestStillGetsItsFinding() {
         Bench bench;
         for (int poll = 1; poll <= 15; ++poll) {

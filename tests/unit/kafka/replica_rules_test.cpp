@@ -87,6 +87,48 @@ private slots:
         QCOMPARE(site.opened, QStringList{"broker.under_replicated"});
     }
 
+    void aNewReplicaIsMissedIfWritesNeedIt() {
+        GroupSite site;
+        site.kafka.minInSync = 2;
+        replicate(site, {1}, 1);
+        site.settle();
+        QCOMPARE(site.opened, QStringList());
+        replicate(site, {1, 2}, 1);
+        site.play(1min);
+        QCOMPARE(site.rig.finding("1", "under_replicated").severity, Health::Critical);
+        HW_CONTAINS(site.rig.finding("1", "under_replicated").nextStep, "raise its throttle or cancel it");
+    }
+
+    void aReassignmentIsRememberedAcrossAShortGapOnly() {
+        for (const Duration gap : {Duration(1min), Duration(1h)}) {
+            GroupSite site;
+            replicate(site, {1}, 1);
+            site.settle();
+            replicate(site, {1, 2}, 1);
+            site.play(1min);
+            site.watch("{'stalled_after': '121s'}");
+            site.rig.round(gap);
+            site.play(2min);
+            QCOMPARE(site.opened.contains("broker.under_replicated"), gap == 1h);
+        }
+    }
+
+    void theMetadataShowsRefusedWritesThatTheMetricsLeaveOut() {
+        GroupSite site;
+        FakeServer broker;
+        broker.answer = [](const FakeServer::Request&) {
+            return FakeServer::Reply{.body = "kafka_server_replicamanager_underreplicatedpartitions 2\n"};
+        };
+        QJsonObject source = site.kafkaSource();
+        source["brokers"] = QJsonArray{QJsonObject{{"name", "1"}, {"metrics_url", broker.url()}}};
+        site.kafka.minInSync = 2;
+        replicate(site, {1, 2}, 1);
+        site.rig.watch({source});
+        site.play(1min);
+        QCOMPARE(site.rig.finding("1", "under_replicated").severity, Health::Critical);
+        HW_CONTAINS(site.rig.finding("1", "under_replicated").evidence, "below min.insync.replicas, in t.");
+    }
+
     void aBrokerThatIsListedAndDoesNotAnswerIsNotHealthy() {
         GroupSite site;
         site.kafka.groups.clear();
