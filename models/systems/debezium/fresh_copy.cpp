@@ -73,7 +73,7 @@ std::optional<QStringList> tablesNotCopiedSince(const FirstLook& look, const QSt
     QSet<QString> tables = knownTables(look, prefix);
     for (const Operation& operation : look.operations) {
         for (const TableScan& scan : operation.tables) {
-            if (operation.started > time && (scan.leftOut || (scan.copied() && !scan.narrowed)))
+            if (operation.started > time && scan.copied() && !scan.narrowed)
                 tables.remove(scan.name);
         }
     }

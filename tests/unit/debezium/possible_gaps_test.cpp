@@ -49,6 +49,13 @@ class PossibleGapsTest : public ConnectSuite {
         site.watch(withLog(file));
         site.play(1min, site.busy());
         startAfresh(site);
+        // Under no_data it reports a snapshot that lists its tables and reads none.
+        for (const QByteArray type : {"STARTED", "DATA_COLLECTIONS_RESOLVED", "COMPLETED"})
+            log(file, "INFO [Notification Service]  {id='" + type + "', aggregateType='Initial Snapshot', type='" +
+                          type +
+                          "', additionalData={connector_name=shop, data_collections=sales.orders,sales.returns}, "
+                          "timestamp=" +
+                          QByteArray::number(unixMs(site.rig.clock.now())) + '}');
         site.play(3min, site.busy());
         QCOMPARE(site.verdict(), "streaming may_have_skipped");
     }
