@@ -51,8 +51,10 @@ struct Diagnosis {
     /// A finding is announced again when this changes, so it holds no figure that changes from poll to poll.
     QString cause;
     /// It is about something that is over and that a person may accept, such as dropped records. A dismissed
-    /// finding comes back only with another cause, or after it has cleared.
+    /// finding comes back only with another cause, with more losses, or after it has cleared.
     bool dismissible = false;
+    /// How many records it tells of, if it counts what was lost.
+    qint64 losses = 0;
     /// If it is left Aside, the rule's role counts.
     Role role = Role::Aside;
     /// For a Symptom: the server's "host:port", unless it is the source's own.
@@ -69,6 +71,7 @@ struct Diagnosis {
         field("severity", severity)("summary", summary)("evidence", evidence)("next_step", nextStep);
         field("commands", commands)("cause", cause)("dismissible", dismissible)("role", role);
         field("server", server)("loses_data", losesData)("details", details)("may_lose_data", mayLoseData);
+        field("losses", losses);
     }
 };
 

@@ -51,9 +51,17 @@ struct SourceStatus {
         QString pipeline;
         QString rule;
         QString cause;
+        /// How many were accepted. A file may lack the count, and then the next poll's stands in.
+        qint64 losses = 0;
 
+        bool covers(const Condition& condition) const {
+            const Diagnosis& diagnosis = *condition.diagnosis;
+            return condition.truth == Condition::Truth::True && condition.pipeline == pipeline &&
+                   condition.rule == rule && diagnosis.dismissible && diagnosis.cause == cause &&
+                   (losses == 0 || diagnosis.losses <= losses);
+        }
         bool operator==(const Dismissed&) const = default;
-        void fields(auto& field) { field("pipeline", pipeline)("rule", rule)("cause", cause); }
+        void fields(auto& field) { field("pipeline", pipeline)("rule", rule)("cause", cause)("losses", losses); }
     };
 
     QString source;

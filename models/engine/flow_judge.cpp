@@ -25,8 +25,8 @@ struct Troubles {
                 blamingInput << pipeline;
         };
         for (const Condition& condition : update.conditions) {
-            if (condition.truth == Condition::Truth::True &&
-                !source.status.dismissed.contains({condition.pipeline, condition.rule, condition.diagnosis->cause}))
+            const auto covers = [&condition](const auto& dismissed) { return dismissed.covers(condition); };
+            if (condition.truth == Condition::Truth::True && std::ranges::none_of(source.status.dismissed, covers))
                 take(condition.pipeline, *condition.diagnosis);
         }
         for (const Finding& finding : source.open)

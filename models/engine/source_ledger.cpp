@@ -173,23 +173,22 @@ void SourceLedger::judgeGone(Update& update) const {
 }
 
 void SourceLedger::applyDismissals(Update& update) {
-    m_status.dismissed.removeIf([&](const SourceStatus::Dismissed& dismissed) {
+    for (SourceStatus::Dismissed dismissed : std::exchange(m_status.dismissed, {})) {
         if (!dismissed.pipeline.isEmpty() && !m_pipelines.contains(dismissed.pipeline))
-            return true;
+            continue;
         const auto condition = std::ranges::find_if(update.conditions, [&](const Condition& each) {
             return each.pipeline == dismissed.pipeline && each.rule == dismissed.rule;
         });
-        if (condition == update.conditions.end() || condition->truth == Condition::Truth::Unknown)
-            return false;
-        const bool stillAccepted = condition->truth == Condition::Truth::True &&
-                                   condition->diagnosis->dismissible &&
-                                   condition->diagnosis->cause == dismissed.cause;
-        if (stillAccepted)
+        if (condition == update.conditions.end() || condition->truth == Condition::Truth::Unknown) {
+            m_status.dismissed << dismissed;
+        } else if (dismissed.covers(*condition)) {
+            dismissed.losses = condition->diagnosis->losses;
+            m_status.dismissed << dismissed;
             update.conditions.erase(condition);
-        else
+        } else {
             condition->since.reset(); // It is a new finding, and must not take the dismissed one's identity.
-        return !stillAccepted;
-    });
+        }
+    }
 }
 
 void SourceLedger::advanceSystemsRules(const Update& update, const Rules& rules) {
@@ -380,7 +379,8 @@ bool SourceLedger::dismiss(const QString& findingKey, Instant now) {
             continue;
         standing.end(Dismissed, now);
         if (finding.rule != shared_rules::gone.id)
-            m_status.dismissed << SourceStatus::Dismissed{finding.pipeline, finding.rule, finding.diagnosis.cause};
+            m_status.dismissed << SourceStatus::Dismissed{finding.pipeline, finding.rule, finding.diagnosis.cause,
+                                                          finding.diagnosis.losses};
         else if (const PipelineSummary* pipeline = m_pipelines.find(finding.pipeline);
                  pipeline && isGone(*pipeline))
             m_pipelines.remove({finding.pipeline});

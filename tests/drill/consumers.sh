@@ -23,7 +23,7 @@ consume_into_file() {
     consume "$@" >>"$out/$1.read"
 }
 
-# start_consumer GROUP TOPIC leaves what it reads in GROUP.read.
+# start_consumer GROUP TOPIC [OPTION...] leaves what it reads in GROUP.read.
 start_consumer() {
     touch "$out/$1.read"
     launch "consumer-$1" consume_into_file "$@"

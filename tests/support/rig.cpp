@@ -22,6 +22,11 @@ void Rig::annotate(const Annotation& annotation) {
     catchUp();
 }
 
+void Rig::dismissAll() {
+    for (const Finding& finding : board().openFindings())
+        annotate({.type = Annotation::Type::Dismissal, .time = clock.now(), .finding = finding.key()});
+}
+
 void Rig::request(const QString& source, const Request& request) {
     feed().request(source, request);
     catchUp();

@@ -20,6 +20,7 @@ public:
     /// Each of these returns when the engine has done it, and the Board shows that.
     void tick() { assembly.waitFor(service().tick()); }
     void annotate(const Annotation& annotation);
+    void dismissAll();
     void request(const QString& source, const Request& request);
     void catchUp() { assembly.waitFor(service().engineThread().caughtUp()); }
     /// Shows that time, or the present.

@@ -18,6 +18,12 @@ Fault faultSince(const ConnectorView& view, Fault::Kind kind, Diagnosis diagnosi
             .due = view.rules.oneOff || view.now - since >= limit};
 }
 
+Fault failureOf(const ConnectorView& view, const Trouble& trouble, const Diagnosis& diagnosis) {
+    Fault fault = faultSince(view, Fault::Kind::Failed, diagnosis, view.now, 0ms);
+    fault.lostPosition = trouble.losesPosition();
+    return fault;
+}
+
 QString logMention(const Trouble& trouble) {
     return trouble.quote.isEmpty() ? QString() : QString(" The worker's log shows an error.");
 }
@@ -49,7 +55,7 @@ MaybeFault engineFailure(const ConnectorView& view) {
         diagnosis.summary += " because " + advice.reason;
         diagnosis.nextStep = advice.nextStep;
     }
-    return faultSince(view, Fault::Kind::Failed, diagnosis, view.now, 0ms);
+    return failureOf(view, trouble, diagnosis);
 }
 
 MaybeFault engineEnded(const ConnectorView& view) {
@@ -102,7 +108,7 @@ MaybeFault taskFailure(const ConnectorView& view) {
         diagnosis.commands << newSnapshotCommand(view.connectUrl, name);
     else if (trouble.kind > Trouble::Kind::SlotLost)
         diagnosis.commands << restartCommand(view.connectUrl, name);
-    return faultSince(view, Fault::Kind::Failed, diagnosis, view.now, 0ms);
+    return failureOf(view, trouble, diagnosis);
 }
 
 MaybeFault pausedOrStopped(const ConnectorView& view) {
@@ -198,7 +204,8 @@ Fault stallOf(const ConnectorView& view, const Trouble& trouble, const QString& 
             .diagnosis = diagnosis,
             .since = since,
             .limit = limit,
-            .due = lasted >= limit || dueInCheck};
+            .due = lasted >= limit || dueInCheck,
+            .lostPosition = trouble.losesPosition()};
 }
 
 MaybeFault cutOff(const ConnectorView& view) {
@@ -393,7 +400,8 @@ std::optional<Diagnosis> droppedRecords(const ConnectorView& view) {
         .nextStep = "Find the errors in the worker's log and remove their cause, then " + repair +
                     " and dismiss this finding.",
         .cause = dropped.bouts == 1 ? "dropped records" : QString("dropped records, bout %1").arg(dropped.bouts),
-        .dismissible = true};
+        .dismissible = true,
+        .losses = dropped.count.value_or(0)};
 }
 
 } // namespace hw::debezium

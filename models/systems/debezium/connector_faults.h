@@ -14,6 +14,8 @@ struct Fault {
     /// How long it may last before it is a finding, and whether it has.
     Duration limit{};
     bool due = false;
+    /// Its database cannot give it the changes since its last delivery.
+    bool lostPosition = false;
 };
 
 /// The first of the kinds that holds.

@@ -81,7 +81,7 @@ std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSum
         diagnosis.nextStep = "Read the worker's log. If it shows no error, the connection hangs: restart the task.";
         if (look.connector.inEngine)
             diagnosis.nextStep = "Check that Debezium Server is running, and read its log.";
-    } else if (look.empty && lasted(holding.unsentSince) >= look.stallLimit) {
+    } else if (look.awaitsChanges && lasted(holding.unsentSince) >= look.stallLimit) {
         diagnosis.summary = subject + "PostgreSQL sends it nothing";
         diagnosis.evidence = "It is connected and has nothing queued, but for " +
                              roughly(lasted(holding.unsentSince)) +
@@ -161,6 +161,8 @@ void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighb
         leaveUnjudged(rule::tableNotPublished);
 
     takeSlotsProof(look, slot, summary);
+    if (holding.receiptIsSeen)
+        summary.blindSpots.removeAll(engineIdleOrHungSpot);
     const bool explainsStall = look.fault && look.fault->kind == Fault::Kind::Stalled && slot.state == "lost";
     const std::optional<Diagnosis> cutOff =
         look.runs || explainsStall ? cutOffFromSlot(look, summary, slot) : std::nullopt;

@@ -21,6 +21,8 @@ struct FirstLook {
     /// It has no fault, and is not hidden by a part that cannot be read.
     bool runs = false;
     bool empty = false;
+    /// It is connected, and has room for more changes. Debezium Server shows that much, though never `empty`.
+    bool awaitsChanges = false;
     /// Whether it is taking its first snapshot is known.
     bool phaseKnown = false;
     /// A snapshot stands in for its streaming.

@@ -78,18 +78,26 @@ bool jmxShowsAll(const Sighting& seen) {
     return seen.jmx == Coverage::Covered && seen.hasTaskCounts() && !(seen.prefixUnknown && seen.listed);
 }
 
+bool mayDropUnnoticed(const ConnectorView& view) {
+    return view.seen.connector.dropsRecords && (!view.dropped.count || view.seen.jmx == Coverage::Elsewhere);
+}
+
 QStringList blindSpotsOf(const ConnectorView& view) {
     const Sighting& seen = view.seen;
     QStringList spots;
     if (seen.connector.isSink()) {
         spots << unwatchedGroupSpot(seen.connector.group);
-        if (seen.connector.dropsRecords && !view.dropped.count)
+        if (mayDropUnnoticed(view))
             spots << dropsUnnoticed + howToSeeItsWorker(view);
         return spots;
     }
-    if (seen.connector.inEngine && seen.metrics)
-        return {"Debezium Server does not report what its sink has taken, so a sink that hangs shows only once "
-                "more changes wait behind it. A heartbeat.interval.ms keeps them coming."};
+    if (seen.connector.inEngine && seen.metrics) {
+        spots << "Debezium Server does not report what its sink has taken, so a sink that hangs shows only once "
+                 "more changes wait behind it. A heartbeat.interval.ms keeps them coming.";
+        if (!seen.connector.slot.isEmpty())
+            spots << engineIdleOrHungSpot;
+        return spots;
+    }
     if (seen.connector.inEngine && seen.jmx == Coverage::NotConfigured)
         return {"Only Debezium Server's log is read, so a process that was killed or a sink that hangs is not "
                 "seen. Give the source its metrics_url."};
@@ -120,7 +128,7 @@ QStringList blindSpotsOf(const ConnectorView& view) {
             << "Whether it delivers is not checked. Give the source its connect_url and its worker's jolokia_url.";
     else
         spots << "Whether Kafka takes its records is not checked. " + howToSeeItsWorker(view);
-    if (seen.connector.dropsRecords && !view.dropped.count)
+    if (mayDropUnnoticed(view))
         spots << dropsUnnoticed + howToSeeItsWorker(view);
     return spots;
 }
@@ -245,7 +253,8 @@ bool setDelivering(const ConnectorView& view, PipelineSummary& summary) {
 void addSnapshotState(const ConnectorView& view, Assessment& assessment) {
     PipelineSummary& summary = assessment.summary;
     const auto& metrics = view.seen.metrics;
-    const Operation* running = view.snapshots.find(Operation::State::Running);
+    const bool mayHaveEnded = view.seen.jmx == Coverage::Elsewhere && !view.snapshots.notificationsCurrent;
+    const Operation* running = mayHaveEnded ? nullptr : view.snapshots.find(Operation::State::Running);
     const bool copiesByJmx = metrics && metrics->snapshotRunning;
     const bool inPlaceOfStreaming =
         (running && !running->incremental()) || (copiesByJmx && !metrics->connected.value_or(false));

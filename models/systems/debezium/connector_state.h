@@ -22,6 +22,8 @@ inline constexpr auto idleOrHungSpot =
     "heartbeat.interval.ms, and a heartbeat.action.query that writes to a published table.";
 inline constexpr auto idleOrHungForNowSpot =
     "Idle tables and a hung connection to PostgreSQL look alike for some minutes. Check with --for 6m.";
+inline constexpr auto engineIdleOrHungSpot = "Idle tables and a hung connection to PostgreSQL look alike. Add that "
+                                             "server as a source, with a login that has pg_monitor.";
 QString unwatchedGroupSpot(const QString& group);
 
 Assessment assess(const ConnectorView& view);

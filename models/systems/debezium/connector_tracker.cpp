@@ -62,6 +62,17 @@ bool lacksNotifications(const Sighting& sighting, const Reading& reading) {
            reading.unreadWorkers.isEmpty();
 }
 
+/// JMX is the one channel for its notifications, and it runs on a worker that is not listed.
+bool notifiesOutOfSight(const Sighting& sighting, const Reading& reading) {
+    return !reading.readsTopicOrLog && sighting.jmx == Sighting::Jmx::Elsewhere && !sighting.metrics;
+}
+
+bool awaitsChanges(const ConnectorView& view) {
+    const auto& metrics = view.seen.metrics;
+    const bool isConnectedEngine = view.seen.connector.inEngine && metrics && metrics->connected.value_or(false);
+    return view.delivery.empty || (isConnectedEngine && !metrics->snapshotRunning && view.delivery.waiting == 0);
+}
+
 QString notificationsSpot(const Reading& reading) {
     if (reading.jmxIsExported)
         return "Its snapshots are not checked, because the JMX exporter carries no notifications. Give the source "
@@ -184,6 +195,8 @@ Update Tracker::track(const Reading& reading, Instant now) {
         ConnectorView view = viewOf(sighting, reading, now);
         if (!sighting.connector.isSink())
             view.snapshots = m_snapshots.viewOf(sighting.id, record, reading, prefixes, now);
+        if (notifiesOutOfSight(sighting, reading))
+            view.snapshots.notificationsCurrent = false;
         Assessment assessment = assess(view);
         if (lacksNotifications(sighting, reading))
             assessment.summary.blindSpots << notificationsSpot(reading);
@@ -207,6 +220,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .stallLimit = view.stallLimit(),
                                    .runs = !assessment.fault && !assessment.hidden && sighting.shouldRun(),
                                    .empty = view.delivery.empty,
+                                   .awaitsChanges = awaitsChanges(view),
                                    .phaseKnown = sighting.offsets || sighting.metrics,
                                    .copiesAll = assessment.inPlaceOfStreaming,
                                    .hasNoOffsets = sighting.offsets && sighting.offsets->position.isEmpty(),

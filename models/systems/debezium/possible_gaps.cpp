@@ -30,9 +30,16 @@ QString causeOf(const QString& kind, const GapSigns& signs) {
     return signs.settled == Instant() ? kind : kind + " after " + rfc3339(signs.settled);
 }
 
+/// Through `missed_changes` or `slot_moved`.
+bool slotTellsOfAGap(const Transit& transit) {
+    return transit.omissions.contains(allTables) || (transit.slotTrail && transit.slotTrail->jump);
+}
+
 std::optional<Diagnosis> afterLostPosition(const FirstLook& look, PipelineSummary& summary) {
     GapSigns& signs = summary.transit.lostPositions;
     const std::optional<PossibleGaps::LostPosition>& lost = look.gaps.lostPosition;
+    if (lost && slotTellsOfAGap(summary.transit))
+        signs.settled = signs.told = lost->noticed;
     if (!lost || !lost->hasRunSince || lost->noticed <= signs.settled)
         return std::nullopt;
     signs.told = lost->noticed;
@@ -41,8 +48,9 @@ std::optional<Diagnosis> afterLostPosition(const FirstLook& look, PipelineSummar
         signs.settled = signs.told;
         return std::nullopt;
     }
-    const QString what = lost->offsetsDeleted ? "its offsets were found to be deleted"
-                                              : "it had failed because the database no longer had its log";
+    const QString what = lost->offsetsDeleted
+                             ? "its offsets were found to be deleted"
+                             : "it had stopped because the database no longer had the changes that it needed";
     return mayHaveSkipped("Connector " + summary.name + " may have missed changes because it lost its position",
                           QString("At %1 UTC %2. It has run since then, and Highwater has seen no snapshot of %3.")
                               .arg(datedText(lost->noticed, Zone::Utc, look.now), what,
@@ -96,15 +104,17 @@ std::optional<Diagnosis> afterStatements(const FirstLook& look, PipelineSummary&
 
 void PossibleGaps::followPosition(const Sighting& sighting, const std::optional<Fault>& fault, Instant now) {
     const ConnectStatus& connector = sighting.connector;
-    const bool lacksLog = fault && fault->kind == Fault::Kind::Failed && fault->diagnosis.cause == lostLogCause;
+    const bool lacksLog = fault && fault->lostPosition;
     if (lacksLog && (!lostPosition || lostPosition->hasRunSince))
         lostPosition = {.noticed = now};
-    if (sighting.offsets) {
+    // A slot keeps the position too.
+    if (sighting.offsets && connector.slot.isEmpty()) {
         const bool hadOffsets = std::exchange(hasOffsets, !sighting.offsets->position.isEmpty());
         if (hadOffsets && !hasOffsets)
             lostPosition = {.noticed = now, .offsetsDeleted = true};
     }
-    if (!lostPosition || lostPosition->hasRunSince || !connector.tasksRun() || lacksLog)
+    const bool runs = connector.inEngine ? !fault : connector.tasksRun();
+    if (!lostPosition || lostPosition->hasRunSince || !runs || lacksLog)
         return;
     if (lostPosition->offsetsDeleted && connector.copiesAtFirstStart && !connector.narrowsSnapshots)
         lostPosition.reset();
@@ -125,7 +135,7 @@ void PossibleGaps::noteStatement(const QString& table, Instant time) {
 }
 
 void PossibleGaps::follow(const Sighting& sighting, const std::optional<Fault>& fault, Instant now) {
-    if (sighting.connector.isSink() || !sighting.connector.slot.isEmpty())
+    if (sighting.connector.isSink())
         return;
     followPosition(sighting, fault, now);
     for (const LogClue& clue : sighting.clues) {

@@ -6,10 +6,10 @@ namespace hw::debezium {
 
 struct FirstLook;
 
-/// The signs that a connector with no slot has skipped changes. None is proof: a lost log may have been put back,
+/// A connector's own signs that it has skipped changes. None is proof: a lost log may have been put back,
 /// and a statement may be about another database's table of the same name.
 struct PossibleGaps {
-    /// It failed for want of its database's log, or its offsets were deleted.
+    /// It stopped for want of its database's log or its slot, or it has no slot and its offsets were deleted.
     struct LostPosition {
         Instant noticed;
         bool offsetsDeleted = false;
@@ -44,7 +44,8 @@ private:
     void noteStatement(const QString& table, Instant time);
 };
 
-/// Its omissions must be judged first, since that follows its snapshots.
+/// Its omissions and its slot's jumps must be judged first, since they follow its snapshots and may tell of the
+/// same gap.
 void judgePossibleGaps(const FirstLook& look, const Neighbours& neighbours, PipelineSummary& summary,
                        Update& update);
 

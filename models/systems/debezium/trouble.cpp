@@ -109,12 +109,12 @@ Advice adviseOn(const Trouble& trouble, const ConnectStatus& connector, bool fai
     case TroubleKind::PositionLost:
         if (!noticesLostPosition(trouble, connector))
             return {
-                lostLogCause, "the database no longer has its log from the last delivered change",
+                "log", "the database no longer has its log from the last delivered change",
                 "To fill the gap, take a new snapshot: stop the connector, delete its offsets in Kafka Connect, "
                 "and resume it with snapshot.mode=initial. A restart does not help, and rows that were deleted "
                 "meanwhile stay in the topics."};
         if (connector.slot.isEmpty() && !trouble.quote.contains("Postgres"))
-            return {lostLogCause, "the database no longer has its log from the last delivered change",
+            return {"log", "the database no longer has its log from the last delivered change",
                     "To fill the gap, " + newSnapshot};
         return {"slot", slot + " no longer has the changes since the last delivery",
                 "To fill the gap, " + newSnapshot};

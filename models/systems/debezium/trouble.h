@@ -30,6 +30,7 @@ struct Trouble {
     QString topic;
 
     bool atDatabase() const { return kind <= Kind::Database; }
+    bool losesPosition() const { return kind == Kind::PositionLost || kind == Kind::SlotLost; }
     /// Which side of the connector it blames for being out of service.
     Role role() const {
         if (kind == Kind::Kafka || kind == Kind::TopicUnwritable)
@@ -53,9 +54,6 @@ struct Advice {
     QString reason;
     QString nextStep;
 };
-
-/// The cause of a connector whose database, which has no slots, no longer has its log.
-inline constexpr auto lostLogCause = "log";
 
 /// For PositionLost: whether `snapshot.mode=when_needed` makes Debezium take a new snapshot. It takes MariaDB's
 /// position for a good one, and so it does any position that a binlog has grown past since it was reset.

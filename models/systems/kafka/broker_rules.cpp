@@ -48,6 +48,16 @@ bool refusesWithNoReplicaMissing(const Broker& broker) {
     return broker.count(Gauge::underMinInSync) > 0 && broker.count(Gauge::underReplicated) <= 0;
 }
 
+/// The gauge that decides on under-replication. Refused writes that only their own gauge showed are not seen to end
+/// when that gauge goes missing.
+const char* replicationGauge(const Broker& broker, QHash<QString, Instant>& aboveSince, Instant now) {
+    if (refusesWithNoReplicaMissing(broker))
+        aboveSince.insert(Gauge::underMinInSync, aboveSince.value(Gauge::underMinInSync, now));
+    else if (broker.figure(Gauge::underMinInSync) || broker.count(Gauge::underReplicated) > 0)
+        aboveSince.remove(Gauge::underMinInSync);
+    return aboveSince.contains(Gauge::underMinInSync) ? Gauge::underMinInSync : Gauge::underReplicated;
+}
+
 Diagnosis underReplication(const QString& subject, const Broker& broker, qint64 count) {
     const std::optional<qint64> refusing = broker.count(Gauge::underMinInSync);
     Diagnosis diagnosis{.severity = refusing > 0 ? Health::Critical : rule::underReplicated.severity};
@@ -128,8 +138,7 @@ bool judgeBroker(const QString& name, const Broker& broker, const Rules& rules, 
                                      "error. It fetches them again only when their leader changes.",
                          .nextStep = "Find the error in server.log; then move the leaders or restart the broker."};
     });
-    const char* lacking = refusesWithNoReplicaMissing(broker) ? Gauge::underMinInSync : Gauge::underReplicated;
-    above(rule::underReplicated, lacking, 0,
+    above(rule::underReplicated, replicationGauge(broker, aboveSince, update.time), 0,
           [&](qint64 count) { return underReplication(subject, broker, count); });
     above(rule::offlinePartitions, Gauge::offlinePartitions, 0, [&](qint64 count) {
         return Diagnosis{.summary = subject + ", as controller, reports " + counted(count, "offline partition"),

@@ -21,7 +21,7 @@ QString stepForUnread(const Failure& failure) {
     case Failure::Kind::Forbidden: return "Correct the login for the broker's metrics in the source's settings.";
     case Failure::Kind::NotFound: return "Check the broker's metrics address, and that the broker still exists.";
     case Failure::Kind::Unreachable: return "Check that the broker is running, and that its metrics port is open.";
-    default: return "Check the metrics agent in the broker.";
+    default: return "Check that the broker is still in use, and then its metrics agent.";
     }
 }
 
@@ -61,6 +61,7 @@ QStringList blindSpotsOf(const BrokerReading& reading, const Broker& broker) {
     };
     static constexpr std::array needed{
         Needed{Reported::underReplicated, "under-replicated partitions", "UnderReplicatedPartitions", false},
+        Needed{Reported::underMinInSync, "refused writes", "UnderMinIsrPartitionCount", false},
         Needed{Reported::failedPartitions, "partitions that a fetcher dropped", "FailedPartitionsCount", false},
         Needed{Reported::offlineLogDirectories, "failed disks", "OfflineLogDirectoryCount", false},
         Needed{Reported::secondsSinceClean, "a hung cleaner", "time-since-last-run-ms", true},

@@ -106,6 +106,7 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     }
     place.standsSince = seat->standsSince = std::min(now, seat->standsSince);
     place.everMoved = seat->everMoved;
+    place.isNew = !place.committed && !seat->everMoved && id.number >= m_firstPartitions.value(id.topic);
     if (place.committed > log.end) {
         if (log.current)
             pastTheEnd = id;

@@ -23,6 +23,8 @@ struct Place {
     bool atMarker = false;
     /// It has no commit, and the partition holds messages that it may or may not be meant to read.
     bool unplaced = false;
+    /// The partition was added while Highwater watched, and it has no commit there yet.
+    bool isNew = false;
     /// When retention may delete its next message, and what is known of that.
     std::optional<Instant> expires;
     bool expiresBySize = false;

@@ -60,6 +60,10 @@ GroupTrouble groupStalled(const GroupView& view) {
         diagnosis.nextStep =
             "No member subscribes to " + first.topic +
             ". Start the consumer that should read it, or delete the group's offsets on that topic.";
+    else if (members != 0 && std::ranges::all_of(view.stuck, &Place::isNew))
+        diagnosis.nextStep = "It has never committed on " + partitionText(first) +
+                             ", which was added lately. Check that a consumer is assigned that partition. One with "
+                             "auto.offset.reset=latest skips the messages that wait there.";
     else if (members != 0 && view.course.mayHaveMarkers)
         diagnosis.nextStep += abortedTransactionHint(*view.stuck.first());
     return diagnosis;
@@ -119,7 +123,8 @@ GroupTrouble groupLostMessages(const GroupView& view) {
             "Send the lost data again from its origin, for example with a new snapshot. Then dismiss this finding.",
         .cause =
             course.lossBouts == 1 ? "deleted unread" : QString("deleted unread, bout %1").arg(course.lossBouts),
-        .dismissible = true};
+        .dismissible = true,
+        .losses = course.lost};
 }
 
 } // namespace

@@ -8,6 +8,9 @@ namespace {
 
 using GroupState = GroupView::State;
 
+/// A consumer learns of a new partition at its next metadata refresh, by default within 5 min, and then commits.
+constexpr Duration findsNewPartition = 6min;
+
 void setGroupInDoubt(PipelineSummary& summary, const QString& note, const QString& nextStep) {
     summary.state = "unknown";
     summary.health = Health::Unknown;
@@ -19,6 +22,19 @@ void setGroupInDoubt(PipelineSummary& summary, const QString& note, const QStrin
 const Place* firstUnplaced(const GroupView& view) {
     const auto place = std::ranges::find_if(view.course.places, &Place::unplaced);
     return place == view.course.places.end() ? nullptr : &*place;
+}
+
+void describeDoubt(const GroupView& view, const QString& waiting, PipelineSummary& summary) {
+    if (view.unfound)
+        setGroupInDoubt(summary, partitionText(view.unfound->id) + " is new, and it has not begun to read it",
+                        "Wait. Consumers find a new partition within their metadata.max.age.ms, by default 5 min.");
+    else
+        setGroupInDoubt(summary,
+                        "it has " + waiting + ", and has not been seen to move yet" +
+                            (view.course.lastMoved ? " on " + partitionText(view.unmoved->id) : QString()),
+                        "Check that its consumers are running.");
+    const Duration wait = view.unfound ? findsNewPartition : view.limit;
+    summary.patience = view.rules.oneOff ? std::nullopt : std::optional(wait + view.rules.openAfter);
 }
 
 void describeGroup(const GroupView& view, PipelineSummary& summary) {
@@ -36,13 +52,7 @@ void describeGroup(const GroupView& view, PipelineSummary& summary) {
         summary.blindSpots << "It commits no offsets to Kafka, so how far it has read cannot be seen. Have its "
                               "consumers commit.";
         break;
-    case GroupState::InDoubt:
-        setGroupInDoubt(summary,
-                        "it has " + waiting + ", and has not been seen to move yet" +
-                            (view.course.lastMoved ? " on " + partitionText(view.unmoved->id) : QString()),
-                        "Check that its consumers are running.");
-        summary.patience = view.rules.oneOff ? std::nullopt : std::optional(view.limit + view.rules.openAfter);
-        break;
+    case GroupState::InDoubt: describeDoubt(view, waiting, summary); break;
     case GroupState::CaughtUp:
         shown("caught_up", firstUnplaced(view) ? "It is at the end of each partition on which it has an offset."
                                                : "It has committed all that its topics hold.");
@@ -188,6 +198,11 @@ GroupView::GroupView(const GroupReading& reading, const GroupCourse& followed, c
     expiring = findExpiring();
 }
 
+bool GroupView::mayNotBeFoundYet(const Place& place) const {
+    return place.isNew && group.listed.members != 0 &&
+           now - place.standsSince < rules.stalledAfter.value_or(findsNewPartition);
+}
+
 GroupState GroupView::findState() {
     if (group.commits->isEmpty())
         return State::NoOffsets;
@@ -203,6 +218,10 @@ GroupState GroupView::findState() {
     for (const Place& place : course.places) {
         if (!place.waitingSince || now - *place.waitingSince < limit)
             continue;
+        if (mayNotBeFoundYet(place)) {
+            unfound = &place;
+            continue;
+        }
         if (now - place.standsSince >= (deserted ? proof : limit))
             stuck << &place;
         if (!place.everMoved)
@@ -213,7 +232,7 @@ GroupState GroupView::findState() {
     const bool drains = moves && course.lagTrend.timeToZero(10s).has_value();
     if (!stuck.isEmpty() && !drains)
         return State::Stalled;
-    if (!course.lastMoved)
+    if (!course.lastMoved || unfound)
         return State::InDoubt;
     // Its other partitions say nothing of this one, which may have been stuck since before Highwater started.
     if (unmoved && !drains)

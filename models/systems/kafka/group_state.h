@@ -35,6 +35,8 @@ struct GroupView {
     QList<const Place*> stuck;
     /// One on which old messages wait, and on which it has not been seen to move.
     const Place* unmoved = nullptr;
+    /// A new one on which messages wait, and which its consumers may not have found yet.
+    const Place* unfound = nullptr;
     State state = State::NoOffsets;
     /// The partition on which retention first deletes what is unread, if the group is heading for that.
     const Place* expiring = nullptr;
@@ -42,6 +44,7 @@ struct GroupView {
     QString subject() const { return "Consumer group " + group.listed.id; }
 
 private:
+    bool mayNotBeFoundYet(const Place& place) const;
     State findState();
     const Place* findExpiring() const;
 };

@@ -152,6 +152,10 @@ bool hasCondition(const Update& update, const Rule& rule, const QString& pipelin
 PipelineSummary summaryFromLayout(const QString& name, const BrokerLoad& load) {
     PipelineSummary summary{.id = name, .name = name, .state = "healthy", .health = Health::Ok};
     summary.note = summary.evidence = "The cluster lists it as up.";
+    if (load.refusing.count > 0 || load.offline.count > 0) {
+        summary.state = "degraded";
+        summary.note = "The cluster lists it as up, but some of its partitions take no writes.";
+    }
     summary.blindSpots
         << "A broker's threads and disks cannot be seen from outside. If you run the brokers, add their "
            "metrics under brokers.";

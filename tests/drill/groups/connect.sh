@@ -94,6 +94,25 @@ drill_dropped_records() {
     expect_finding --pipeline tolerant --rule connector.dropped_records --cause '\b3 records' -- delivered tolerant
 }
 
+incident dropped-before-restart "A row of 2 MB is dropped, and the task restarts before the next poll"
+drill_dropped_before_restart() {
+    local recorder
+    postgres_connector hasty '{"errors.tolerance": "all"}'
+    keep_writing hasty
+    watch_connect
+    recorder=$(<"$dir/recorder.pid")
+    afterwards kill -CONT "$recorder"
+    kill -STOP "$recorder"
+    sql hasty "INSERT INTO orders (item) SELECT repeat('x', 2000000)"
+    eventually 30 grep -q "failed to send record to $(topic_of hasty)" "$dir/connect.log"
+    # Once a later offset is committed, the record is not read again.
+    sleep 4
+    rest connectors/hasty-source/tasks/0/restart -X POST
+    kill -CONT "$recorder"
+    staged
+    expect_finding --pipeline hasty --rule connector.dropped_records --cause '\b1 record' -- delivered hasty
+}
+
 incident sink-failed "A sink loses its disk"
 drill_sink_failed() {
     postgres_connector drained

@@ -31,6 +31,18 @@ drill_group_dead() {
     expect_recovery has_read_all "$name" "$name"
 }
 
+control partition-added "A topic gets a partition, which its consumer finds only after three minutes"
+drill_partition_added() {
+    produce "$name" 10
+    start_consumer "$name" "$name" -X topic.metadata.refresh.interval.ms=180000
+    eventually 60 has_committed "$name"
+    keep_doing writes 0.5 produce "$name" 5
+    short_thresholds='{}' watch_group "$name"
+    kafka_tool org.apache.kafka.tools.TopicCommand --bootstrap-server "$(address kafka)" --alter --topic "$name" --partitions 2
+    produce "$name" 5 -p 1
+    expect_calm --for 180 --pipeline "$name" -- has_read_all "$name" "$name"
+}
+
 incident group-deleted "A stalled group is deleted, and comes back at the end of its topic"
 drill_group_deleted() {
     reading_group

@@ -1,6 +1,9 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Debezium's engine as Debezium Server runs it: no Kafka Connect, and only its exporter and its log to go by.
 
+# shellcheck source=tests/drill/flows.sh
+source "$drills/flows.sh"
+
 prepare() {
     engine_fetch
     lab start postgres
@@ -85,6 +88,62 @@ drill_engine_idle_sink_hangs() {
     touch "$dir/sink-lonely/hang"
     insert lonely 1
     expect_finding --rule connector.stalled --pipeline lonely --cause sink -- reached_sink lonely
+}
+
+# watch_with_slot DATABASE watches the engine's database too.
+watch_with_slot() {
+    stop_server recorder TERM
+    rm "$out"/recording.highwater*
+    watch_sources '[{name: "server", type: "debezium", metrics_url: .["engine-metrics"], log_file: "'"$dir"'/engine.log"},
+        {name: "pg", type: "postgres", url: "postgres://127.0.0.1:'"$(port postgres)/$1"'", username: "lab"}]'
+}
+
+incident engine-walsender-hung "The engine's walsender is frozen"
+drill_engine_walsender_hung() {
+    local sender
+    engine_on iced plain
+    watch_with_slot iced
+    keep_writing iced
+    sender=$(postgres_sql "SELECT active_pid FROM pg_replication_slots WHERE slot_name = 'iced'")
+    afterwards kill -CONT "$sender"
+    kill -STOP "$sender"
+    staged
+    expect_finding --pipeline iced --rule connector.stalled --says walsender -- reached_sink iced
+    kill -CONT "$sender"
+    expect_recovery reached_sink iced
+}
+
+control engine-others-busy "The engine's table is idle, while another database of its server is busy"
+drill_engine_others_busy() {
+    engine_on bystander plain
+    watch_with_slot bystander
+    postgres_sql "CREATE TABLE elsewhere (id int)"
+    keep_doing elsewhere 0.5 postgres_sql "INSERT INTO elsewhere VALUES (1)"
+    expect_calm --for 40 --pipeline bystander -- reached_sink bystander
+}
+
+has_let_go() {
+    ! slot_has_client "$1"
+}
+
+incident engine-position-lost "The engine's slot is dropped, and it is started again with no offsets and no snapshot"
+drill_engine_position_lost() {
+    engine_on leaping plain
+    insert leaping 5
+    sleep 3
+    stop_server engine TERM
+    eventually 30 has_let_go leaping
+    insert leaping 5
+    sql leaping "SELECT pg_drop_replication_slot('leaping')"
+    sql leaping "SELECT pg_create_logical_replication_slot('leaping', 'pgoutput')"
+    engine_start leaping plain
+    await_report 90 "the engine has failed, but" 'any(.findings[]; .rule == "connector.task_failed")'
+    stop_server engine KILL
+    rm "$dir/leaping.offsets"
+    engine_start leaping plain snapshot.mode=no_data
+    staged
+    await_report 90 "the engine runs, but" 'all(.findings[]; .ended or .rule == "connector.may_have_skipped")'
+    expect_finding --pipeline leaping --rule connector.may_have_skipped --check skip -- reached_sink leaping
 }
 
 incident engine-stopped "The engine is stopped cleanly"

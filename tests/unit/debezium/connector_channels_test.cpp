@@ -109,6 +109,30 @@ private slots:
         QCOMPARE(site.verdict("to-s3"), "stalled stalled");
     }
 
+    void aSnapshotThatMovesToAWorkerThatIsNotListedIsNotCalledSilent_data() {
+        QTest::addColumn<QString>("worker");
+        QTest::addColumn<QString>("verdict");
+        QTest::newRow("stays") << "one" << "snapshotting snapshot_silent";
+        QTest::newRow("moves") << "two" << "streaming";
+    }
+    void aSnapshotThatMovesToAWorkerThatIsNotListedIsNotCalledSilent() {
+        QFETCH(QString, worker);
+        QFETCH(QString, verdict);
+        Site site;
+        QJsonObject started = object("{'id': 's', 'aggregateType': 'Incremental Snapshot', 'type': 'STARTED', "
+                                     "'additionalData': {'connector_name': 'shop', 'data_collections': 'a.b'}}");
+        started["timestamp"] = qint64{unixMs(site.rig.clock.now())};
+        site.connect.otherBeans["debezium.postgres:type=management,context=notifications,server=other"] =
+            QJsonObject{{"Notifications", QJsonArray{started}}};
+        site.connect.connectors["another"].prefix = "another";
+        site.watch();
+        site.play(1min, site.busy());
+        QCOMPARE(site.verdict(), "snapshotting");
+        site.shop().worker = worker;
+        site.play(12min, site.busy());
+        QCOMPARE(site.verdict(), verdict);
+    }
+
     void aDeletedConnectorIsGoneThoughItsNotificationsStay() {
         Site site;
         site.watch(withLog("deleted.log"));

@@ -256,67 +256,6 @@ private slots:
         QCOMPARE(site.verdict(), "stalled stalled");
     }
 
-    void droppedRecordsOutliveARestartOfTheTaskAndAnEditOfTheSource() {
-        Site site;
-        site.shop().config = object("{'errors.tolerance': 'all'}");
-        site.watch();
-        site.play(20s, site.busy());
-        site.shop().failures = 3;
-        site.shop().lastFailureMs = unixMs(site.rig.clock.now());
-        site.play(20s, site.busy());
-        const Diagnosis first = site.rig.finding("shop", "dropped_records");
-        HW_CONTAINS(first.summary, "dropped 3 records");
-        QVERIFY(first.dismissible);
-
-        site.shop().failures = site.shop().written = 0;
-        site.watch("'connect_url': '%1', 'jolokia_url': '%1/one', 'timeout': '20s'");
-        site.play(11min, site.busy());
-        QCOMPARE(site.verdict(), "streaming dropped_records");
-        site.shop().failures = 1;
-        site.shop().lastFailureMs = unixMs(site.rig.clock.now());
-        site.play(10s, site.busy());
-        QCOMPARE(site.rig.pipeline("shop").values["dropped_records"], 4);
-        QVERIFY(site.rig.finding("shop", "dropped_records").cause != first.cause);
-    }
-
-    void anEventThatDebeziumSkipsIsADropUnlessItsModeIsToFail() {
-        for (const QString mode : {"warn", "fail"}) {
-            Site site;
-            site.shop().config = {{"inconsistent.schema.handling.mode", mode}};
-            site.watch();
-            site.play(20s, site.busy());
-            site.shop().erroneous = 2;
-            site.play(20s, site.busy());
-            QCOMPARE(site.rig.finding("shop", "dropped_records").summary,
-                     mode == "warn" ? "Connector shop has dropped at least 2 records" : "");
-        }
-    }
-
-    void aSinkDropsWhatItSkipsUnlessItKeepsDeadLetters() {
-        for (const QString queue : {"", "dead-letters"}) {
-            Site site;
-            Site::Connector& sink = site.connect.connectors["out"];
-            sink.sink = true;
-            sink.config = {{"errors.tolerance", "all"}, {"errors.deadletterqueue.topic.name", queue}};
-            site.watch();
-            site.play(20s, site.busy());
-            sink.failures = 4;
-            sink.lastFailureMs = unixMs(site.rig.clock.now());
-            site.play(20s, site.busy());
-            QCOMPARE(site.verdict("out"), queue.isEmpty() ? "running dropped_records" : "running");
-            QCOMPARE(site.rig.pipeline("out").values.value("dropped_records"), queue.isEmpty() ? 4 : 0);
-        }
-    }
-
-    void aFailureThatIsNotToleratedDropsNothing() {
-        Site site;
-        site.shop().failures = 1;
-        site.shop().taskState = "FAILED";
-        site.watch();
-        site.play(10s);
-        QCOMPARE(site.verdict(), "failed task_failed");
-    }
-
     void aCheckTellsAStallFromIdleTablesInTwoPolls() {
         Site idle;
         QCOMPARE(checked(idle, [] {}), "quiet");

@@ -2,7 +2,7 @@
 
 namespace hw::test {
 
-/// What a connector with no slot may have skipped.
+/// What a connector may have skipped, by its own signs.
 class PossibleGapsTest : public ConnectSuite {
     Q_OBJECT
 
@@ -21,11 +21,6 @@ class PossibleGapsTest : public ConnectSuite {
         site.shop().offset = {};
         site.play(20s);
         site.shop().state = site.shop().taskState = "RUNNING";
-    }
-    static void dismissAll(Site& site) {
-        for (const Finding& finding : site.rig.board().openFindings())
-            site.rig.annotate(
-                {.type = Annotation::Type::Dismissal, .time = site.rig.clock.now(), .finding = finding.key()});
     }
     void logStatement(const QString& file, const QByteArray& statement) const {
         log(file, "WARN [pg|task-0] Received DML '" + statement +
@@ -90,6 +85,29 @@ private slots:
         QVERIFY(site.rig.pipeline("shop").transit.completeUpTo);
     }
 
+    void aSlotThatIsNotWatchedIsLostByTheConnectorsWord_data() {
+        QTest::addColumn<QString>("error");
+        QTest::addColumn<QString>("verdict");
+        QTest::newRow("lost") << "can no longer get changes from replication slot" << "streaming may_have_skipped";
+        QTest::newRow("passed") << "PostgresOffsetContext, but this is no longer available on the server"
+                                << "streaming may_have_skipped";
+        QTest::newRow("only in use") << "replication slot debezium is active" << "streaming";
+    }
+    void aSlotThatIsNotWatchedIsLostByTheConnectorsWord() {
+        QFETCH(QString, error);
+        QFETCH(QString, verdict);
+        Site site;
+        site.shop().config = {{"snapshot.mode", "no_data"}};
+        site.watch();
+        site.play(1min, site.busy());
+        site.shop().taskState = "FAILED";
+        site.shop().trace = "io.debezium.DebeziumException: " + error;
+        site.play(2min);
+        startAfresh(site);
+        site.play(3min, site.busy());
+        QCOMPARE(site.verdict(), verdict);
+    }
+
     void anyOtherFailureLeavesNoDoubt() {
         Site site;
         runOnMariaDb(site, "no_data");
@@ -123,7 +141,7 @@ private slots:
         site.play(3min, site.busy());
         QCOMPARE(site.verdict(), verdict);
 
-        dismissAll(site);
+        site.rig.dismissAll();
         site.play(5min, site.busy());
         QCOMPARE(site.opened, QStringList());
         QVERIFY(site.rig.pipeline("shop").transit.completeUpTo);
@@ -145,11 +163,11 @@ private slots:
         losePosition(site, "both.log");
         logStatement("both.log", "delete from orders");
         site.play(1min, site.busy());
-        dismissAll(site);
+        site.rig.dismissAll();
         site.play(2min, site.busy());
         HW_CONTAINS(site.rig.finding("shop", "may_have_skipped").summary, "changes to sales.orders");
 
-        dismissAll(site);
+        site.rig.dismissAll();
         site.play(2min, site.busy());
         QCOMPARE(site.opened, QStringList());
         const auto goOnWithStatements = [&] {
@@ -159,7 +177,7 @@ private slots:
         for (int round = 0; round < 2; ++round) {
             site.play(2min, goOnWithStatements);
             HW_CONTAINS(site.rig.finding("shop", "may_have_skipped").summary, "changes to sales.returns");
-            dismissAll(site);
+            site.rig.dismissAll();
         }
     }
 
@@ -187,7 +205,7 @@ private slots:
         site.play(2min, site.busy());
         QCOMPARE(site.verdict(), counts ? "streaming may_have_skipped" : "streaming");
 
-        dismissAll(site);
+        site.rig.dismissAll();
         site.play(1min, site.busy());
         QCOMPARE(site.opened, QStringList());
         logStatement("statements.log", statement);

@@ -81,6 +81,7 @@ private slots:
         HW_CONTAINS(bench.rig.pipeline("1").blindSpots.join(' '), "Offline partitions cannot be seen");
         bench.poll(fine +
                    ";server_replicamanager_underreplicatedpartitions 0;"
+                   "server_replicamanager_underminisrpartitioncount 0;"
                    "server_replicafetchermanager_failedpartitionscount 0;"
                    "log_logmanager_offlinelogdirectorycount 0;log_logcleanermanager_time_since_last_run_ms 9;"
                    "log_logcleanermanager_uncleanable_partitions_count 0;"
@@ -108,6 +109,10 @@ private slots:
         bench.poll(refusing + '1', 1min);
         QCOMPARE(bench.rig.finding("1", "under_replicated").severity, Health::Critical);
         HW_CONTAINS(bench.rig.finding("1", "under_replicated").nextStep, "reassignment");
+        for (int poll = 0; poll < 3; ++poll)
+            bench.poll(fine + ";server_replicamanager_underreplicatedpartitions 0", 1min);
+        QCOMPARE(bench.rig.rules("1"), "under_replicated");
+        HW_CONTAINS(bench.rig.pipeline("1").blindSpots.join(' '), "UnderMinIsrPartitionCount");
         for (int poll = 0; poll < 3; ++poll)
             bench.poll(refusing + '0', 1min);
         QCOMPARE(bench.rig.rules("1"), "");

@@ -96,10 +96,24 @@ private slots:
         site.settle();
         const Instant written = site.now();
         site.kafka.write({"t", 2}, 50, written);
-        site.play(4min, site.busy());
+        site.play(7min, site.busy());
         QCOMPARE(site.rig.finding("g", "stalled").summary, "Consumer group g is stalled on partition 2 of t");
+        HW_CONTAINS(site.rig.finding("g", "stalled").nextStep, "which was added lately");
         QCOMPARE(site.value("lag_messages"), 50);
         QVERIFY(site.deadline("g") <= written + 20min && site.deadline("g") > written + 19min);
+    }
+
+    void consumersGetTheTimeToFindAnAddedPartition() {
+        Site site;
+        site.settle();
+        site.kafka.write({"t", 2}, 50, site.now());
+        site.play(5min + 20s, site.busy());
+        QCOMPARE(site.opened, QStringList());
+        HW_CONTAINS(site.rig.pipeline("g").note, "partition 2 of t is new");
+        site.kafka.readAll("g", {"t", 2});
+        site.play(2min, site.busy());
+        QCOMPARE(site.opened, QStringList());
+        QCOMPARE(site.verdict("g"), "caught_up");
     }
 
     void olderMessagesOnAPartitionWithNoOffsetAreABlindSpotAndNewOnesAreLag() {
@@ -188,6 +202,10 @@ private slots:
         QVERIFY(std::ranges::max(deadlines) <= site.now());
         QVERIFY(deadlines.at(60) > site.now() - 1min);
         QCOMPARE(site.rig.finding("g", "lost_messages").summary, "Consumer group g has lost 20 messages");
+
+        site.rig.dismissAll();
+        site.play(1min, site.unread());
+        QVERIFY(site.rig.rules("g").contains("lost_messages"));
 
         site.group().members = 1;
         site.play(3min, site.busy());
