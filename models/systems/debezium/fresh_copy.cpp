@@ -71,12 +71,17 @@ std::optional<QStringList> tablesNotCopiedSince(const FirstLook& look, const QSt
     if (tablesWithTopics(look, prefix).isEmpty() || look.connector.narrowsSnapshots)
         return std::nullopt;
     QSet<QString> tables = knownTables(look, prefix);
+    QSet<QString> copied;
     for (const Operation& operation : look.operations) {
         for (const TableScan& scan : operation.tables) {
+            // A table whose only changes were missed has no topic, but a snapshot of no rows still lists it.
+            if (scan.leftOut && operation.latest > time)
+                tables << scan.name;
             if (operation.started > time && scan.copied() && !scan.narrowed)
-                tables.remove(scan.name);
+                copied << scan.name;
         }
     }
+    tables -= copied;
     QStringList left = tables.values();
     left.removeIf([&look](const QString& table) { return !mayCapture(look.connector, table); });
     left.sort();

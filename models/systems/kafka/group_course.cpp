@@ -88,14 +88,17 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
         place.retention = *retention;
     const qint64 start = log.start.value_or(0);
 
+    const bool wasAdded = id.number >= m_firstPartitions.value(id.topic);
     auto seat = m_seats.find(id);
     if (seat == m_seats.end()) {
-        const qint64 firstEnd = id.number >= m_firstPartitions.value(id.topic) ? start : log.end;
+        const qint64 firstEnd = wasAdded ? start : log.end;
         seat = m_seats.insert(id, {.committed = place.committed,
                                    .firstEnd = firstEnd,
                                    .wasEmpty = start == firstEnd,
                                    .standsSince = now});
     } else if (seat->committed != place.committed) {
+        if (wasAdded && !seat->committed && !seat->everMoved && now - seat->waitingSince.value_or(now) >= 10s)
+            lateStart = {id, now};
         m_advanced += std::max<qint64>(0, place.committed.value_or(0) - seat->committed.value_or(seat->firstEnd));
         *seat = {.committed = place.committed,
                  .firstEnd = log.end,
@@ -106,7 +109,7 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     }
     place.standsSince = seat->standsSince = std::min(now, seat->standsSince);
     place.everMoved = seat->everMoved;
-    place.isNew = !place.committed && !seat->everMoved && id.number >= m_firstPartitions.value(id.topic);
+    place.isNew = !place.committed && !seat->everMoved && wasAdded;
     if (place.committed > log.end) {
         if (log.current)
             pastTheEnd = id;

@@ -44,6 +44,8 @@ public:
     /// A partition that has a leader gave no end; or its end lies before the group's commit.
     std::optional<PartitionId> unread;
     std::optional<PartitionId> pastTheEnd;
+    /// The last added partition on which messages had waited for its first commit, and when that came.
+    std::optional<std::pair<PartitionId, Instant>> lateStart;
     /// The cluster has transactions, so what it has not committed may be an aborted one.
     bool mayHaveMarkers = false;
     /// Messages that it commits in a second.

@@ -27,7 +27,8 @@ const Place* firstUnplaced(const GroupView& view) {
 void describeDoubt(const GroupView& view, const QString& waiting, PipelineSummary& summary) {
     if (view.unfound)
         setGroupInDoubt(summary, partitionText(view.unfound->id) + " is new, and it has not begun to read it",
-                        "Wait. Consumers find a new partition within their metadata.max.age.ms, by default 5 min.");
+                        "Consumers find a new partition within their metadata.max.age.ms, by default 5 min. Check "
+                        "their auto.offset.reset: with latest, they skip the messages that wait there.");
     else
         setGroupInDoubt(summary,
                         "it has " + waiting + ", and has not been seen to move yet" +
@@ -102,6 +103,9 @@ QStringList blindSpotsOf(const GroupView& view) {
         spots << "It has no offset on " + partitionText(place->id) +
                      ", so Highwater cannot tell whether it has read the messages there. Have its consumers commit "
                      "on every partition.";
+    if (const auto& late = view.course.lateStart; late && view.now - late->second < 24h)
+        spots << "Messages were waiting on the new " + partitionText(late->first) +
+                     " when it began to read there. Check its auto.offset.reset: with latest, it has skipped them.";
     if (anyPlace([](const Place& place) { return !place.retention && place.end > 0; }))
         spots << "Highwater cannot tell when retention will delete unread messages. Grant the source's Kafka user "
                  "DescribeConfigs on the topics.";

@@ -48,7 +48,8 @@ class PossibleGapsTest : public ConnectSuite {
         for (const QByteArray type : {"STARTED", "DATA_COLLECTIONS_RESOLVED", "COMPLETED"})
             log(file, "INFO [Notification Service]  {id='" + type + "', aggregateType='Initial Snapshot', type='" +
                           type +
-                          "', additionalData={connector_name=shop, data_collections=sales.orders,sales.returns}, "
+                          "', additionalData={connector_name=shop, "
+                          "data_collections=sales.orders,sales.returns,sales.stock}, "
                           "timestamp=" +
                           QByteArray::number(unixMs(site.rig.clock.now())) + '}');
         site.play(3min, site.busy());
@@ -152,8 +153,11 @@ private slots:
         losePosition(site, "copies.log");
         logIncrementalSnapshot(site, "copies.log", "sales.orders");
         site.play(3min, site.busy());
-        HW_CONTAINS(site.rig.finding("shop", "may_have_skipped").evidence, "no snapshot of sales.returns.");
         logIncrementalSnapshot(site, "copies.log", "sales.returns");
+        site.play(3min, site.busy());
+        // It has no topic for this one.
+        HW_CONTAINS(site.rig.finding("shop", "may_have_skipped").evidence, "no snapshot of sales.stock.");
+        logIncrementalSnapshot(site, "copies.log", "sales.stock");
         site.play(3min, site.busy());
         QCOMPARE(site.verdict(), "streaming");
     }

@@ -114,6 +114,16 @@ private slots:
         site.play(2min, site.busy());
         QCOMPARE(site.opened, QStringList());
         QCOMPARE(site.verdict("g"), "caught_up");
+        HW_CONTAINS(site.rig.pipeline("g").blindSpots.join(' '), "with latest, it has skipped them");
+    }
+
+    void anAddedPartitionThatIsReadAtOnceLeavesNoDoubt() {
+        Site site;
+        site.settle();
+        site.kafka.write({"t", 2}, 50, site.now());
+        site.kafka.readAll("g", {"t", 2});
+        site.play(2min, site.busy());
+        QCOMPARE(site.rig.pipeline("g").blindSpots, QStringList());
     }
 
     void olderMessagesOnAPartitionWithNoOffsetAreABlindSpotAndNewOnesAreLag() {
