@@ -15,6 +15,7 @@ void OpenWorkspace::open(const Workspace& workspace) {
     const bool isAnother = m_state != State::Open || workspace.path() != m_path;
     m_state = State::Open;
     follow(workspace.path());
+    m_watch->startOver();
     adopt(workspace, isAnother);
 }
 

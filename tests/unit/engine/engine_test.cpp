@@ -88,6 +88,16 @@ private slots:
         QVERIFY(station->trace("1", "dead_fetchers").last().afterGap);
     }
 
+    void anEditIsNotUndoneByAnEarlierReadingOfTheFile() {
+        const FakeCouch couch;
+        Station station(write("overtaken.json", workspaceOf({couchAt(couch)}, {{"name", "before"}})));
+        // Meanwhile the file is read, and the result waits for this thread.
+        QTest::qSleep(1500);
+        QVERIFY(station.workspace.edit([](QJsonObject& json) { json["name"] = "after"; }));
+        QCoreApplication::sendPostedEvents();
+        QCOMPARE(station.workspace.workspace().name(), "after");
+    }
+
     void aDismissalEndsAFindingForGoodAndTheReportSaysWhoseItWas() {
         FakeCouch couch;
         couch.crashing << "beta";
