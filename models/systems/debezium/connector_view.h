@@ -30,11 +30,12 @@ struct ConnectorView {
     Duration stallLimit() const { return rules.stalledAfter.value_or(2min); }
     /// How long what may be harmless may last: silence, lag, and a rebalance.
     Duration doubtLimit() const { return rules.stalledAfter.value_or(5min); }
-    /// For a one-off check, which cannot wait for Connect's next commit. About the same number of records has
-    /// stayed in the worker, which in a burst it does not, and what it last committed is old.
+    /// For a one-off check, which cannot wait for Connect's next commit. The records in the worker have stayed, or
+    /// have piled up slowly, and what it last committed is old. In a burst they leap and fall.
     bool mayHoldRecordsBack() const {
-        return rules.oneOff && delivery.uncommittedSince && delivery.growthWhileUncommitted <= 10 &&
-               seen.hasTaskCounts() && seen.metrics && seen.metrics->queueUsed < 10 && seen.offsets &&
+        const bool isNoBurst = delivery.growthWhileUncommitted <= 500 && delivery.fallWhileUncommitted <= 10;
+        return rules.oneOff && delivery.uncommittedSince && isNoBurst && seen.hasTaskCounts() && seen.metrics &&
+               seen.metrics->queueUsed < 10 && seen.offsets &&
                now - seen.offsets->changeTime.value_or(now) > stallLimit();
     }
     bool connectUnread() const { return !connectRead && !connectUrl.isEmpty(); }

@@ -188,7 +188,10 @@ void DeliveryCourse::followCommits(const Sighting& sighting, bool changed, bool 
         m_waitingWhenUncommitted = m_delivery.waiting;
     }
     qint64& growth = m_delivery.growthWhileUncommitted;
-    growth = m_delivery.uncommittedSince ? std::max(growth, m_delivery.waiting - m_waitingWhenUncommitted) : 0;
+    qint64& fall = m_delivery.fallWhileUncommitted;
+    const qint64 above = m_delivery.waiting - m_waitingWhenUncommitted;
+    growth = m_delivery.uncommittedSince ? std::max(growth, above) : 0;
+    fall = m_delivery.uncommittedSince ? std::max(fall, growth - above) : 0;
 }
 
 void DeliveryCourse::followConnection(const Sighting& sighting, bool committed, Instant now) {

@@ -25,8 +25,9 @@ struct Delivery {
     std::optional<Instant> stuckSince;
     /// Since when changes have been waiting for the committed offset to move.
     std::optional<Instant> uncommittedSince;
-    /// The most by which the records that wait have grown since then.
+    /// The most by which the records that wait have grown since then, and have fallen from their peak.
     qint64 growthWhileUncommitted = 0;
+    qint64 fallWhileUncommitted = 0;
     /// Since when its committed offset has been the same, while it was connected.
     std::optional<Instant> offsetStandsSince;
     /// Since when it has had no lasting connection to its database, or no task on its worker.

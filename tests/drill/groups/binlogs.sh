@@ -86,5 +86,5 @@ drill_binlog_reset() {
         --never 'restart the failed|when_needed' -- delivered rewound
     rest 'connectors/rewound-source/restart?includeTasks=true&onlyFailed=true' -X POST
     staged
-    expect_doubt rewound 'no longer had its log'
+    expect_doubt rewound 'no longer had the changes'
 }

@@ -295,6 +295,9 @@ private slots:
             return site.verdict();
         };
         QCOMPARE(after(10min, {13, 13, 14, 13, 13}), "unknown unknown");
+        QCOMPARE(after(10min, {13, 27, 40, 38, 66}), "unknown unknown");
+        QCOMPARE(after(10min, {13, 27, 90, 30, 66}), "streaming");
+        QCOMPARE(after(10min, {13, 900, 2048, 4096, 6000}), "streaming");
         QCOMPARE(after(10min, {13, 13, 14, 9, 13}), "streaming");
         QCOMPARE(after(10min, {13, 900, 2048, 700, 14}), "streaming");
         QCOMPARE(after(30s, {13, 13, 14, 13, 13}), "streaming");
