@@ -29,6 +29,10 @@ bool containsAny(const QByteArray& line, std::initializer_list<const char*> part
 }
 
 std::optional<LogClue::Kind> milestoneIn(const QByteArray& line) {
+    // With errors.log.enable. A record that could not be sent has a line of its own as well.
+    if (line.contains("Error encountered in task "))
+        return line.contains("Executing stage 'KAFKA_PRODUCE'") ? std::nullopt
+                                                                : std::optional(LogClue::Kind::Refused);
     if (line.contains("Committing offsets for ") && !line.contains("Committing offsets for 0 "))
         return LogClue::Kind::Delivered;
     if (containsAny(line, {"Starting streaming", "Processing messages", "Snapshot step 1"}))

@@ -11,7 +11,7 @@ struct LogClue {
         Trouble,
         Delivered, ///< Connect committed offsets for acknowledged records.
         Streaming, ///< Debezium reached its database.
-        Refused,   ///< Connect could not send a record, and either drops it or fails the task.
+        Refused,   ///< Connect could not convert or send a record, and drops it or fails the task.
         Statement, ///< The binlog had a change as a statement, which Debezium skips.
         Failed,
         Ended,   ///< Debezium Server has shut its engine down.

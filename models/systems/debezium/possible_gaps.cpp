@@ -35,10 +35,13 @@ bool slotTellsOfAGap(const Transit& transit) {
     return transit.omissions.contains(allTables) || (transit.slotTrail && transit.slotTrail->jump);
 }
 
-std::optional<Diagnosis> afterLostPosition(const FirstLook& look, PipelineSummary& summary) {
+std::optional<Diagnosis> afterLostPosition(const FirstLook& look, const Neighbours& neighbours,
+                                           PipelineSummary& summary) {
     GapSigns& signs = summary.transit.lostPositions;
     const std::optional<PossibleGaps::LostPosition>& lost = look.gaps.lostPosition;
-    if (lost && slotTellsOfAGap(summary.transit))
+    // A slot keeps the position too, and one that is watched shows whether it has moved.
+    const bool isLeftToItsSlot = lost && !lost->wasRefused && (neighbours.holder || neighbours.holderIsGone);
+    if (lost && (isLeftToItsSlot || slotTellsOfAGap(summary.transit)))
         signs.settled = signs.told = lost->noticed;
     if (!lost || !lost->hasRunSince || lost->noticed <= signs.settled)
         return std::nullopt;
@@ -51,11 +54,14 @@ std::optional<Diagnosis> afterLostPosition(const FirstLook& look, PipelineSummar
     const QString what = lost->offsetsDeleted
                              ? "its offsets were found to be deleted"
                              : "it had stopped because the database no longer had the changes that it needed";
+    QString evidence = QString("At %1 UTC %2. It has run since then, and Highwater has seen no snapshot of %3.")
+                           .arg(datedText(lost->noticed, Zone::Utc, look.now), what,
+                                notCopied ? tablesText(*notCopied) : "every table");
+    if (!lost->wasRefused && !look.connector.slot.isEmpty())
+        evidence += " Nothing is missing if its slot, which is not watched, was left as it was.";
     return mayHaveSkipped("Connector " + summary.name + " may have missed changes because it lost its position",
-                          QString("At %1 UTC %2. It has run since then, and Highwater has seen no snapshot of %3.")
-                              .arg(datedText(lost->noticed, Zone::Utc, look.now), what,
-                                   notCopied ? tablesText(*notCopied) : "every table"),
-                          "Signal the connector to take a snapshot of every table.", causeOf("position", signs));
+                          evidence, "Signal the connector to take a snapshot of every table.",
+                          causeOf("position", signs));
 }
 
 /// The tables, as "database.table", that the connector has a topic for and that the name may stand for.
@@ -106,12 +112,12 @@ void PossibleGaps::followPosition(const Sighting& sighting, const std::optional<
     const ConnectStatus& connector = sighting.connector;
     const bool lacksLog = fault && fault->lostPosition;
     if (lacksLog && (!lostPosition || lostPosition->hasRunSince))
-        lostPosition = {.noticed = now};
-    // A slot keeps the position too.
-    if (sighting.offsets && connector.slot.isEmpty()) {
+        lostPosition = {.noticed = now, .wasRefused = true};
+    if (sighting.offsets) {
         const bool hadOffsets = std::exchange(hasOffsets, !sighting.offsets->position.isEmpty());
         if (hadOffsets && !hasOffsets)
-            lostPosition = {.noticed = now, .offsetsDeleted = true};
+            lostPosition = {
+                .noticed = now, .offsetsDeleted = true, .wasRefused = lostPosition && lostPosition->wasRefused};
     }
     const bool runs = connector.inEngine ? !fault : connector.tasksRun();
     if (!lostPosition || lostPosition->hasRunSince || !runs || lacksLog)
@@ -158,7 +164,7 @@ void judgePossibleGaps(const FirstLook& look, const Neighbours& neighbours, Pipe
         GapSigns& accepted = wasPosition ? transit.lostPositions : transit.skippedStatements;
         accepted.settled = accepted.told;
     }
-    std::optional<Diagnosis> diagnosis = afterLostPosition(look, summary);
+    std::optional<Diagnosis> diagnosis = afterLostPosition(look, neighbours, summary);
     if (!diagnosis)
         diagnosis = afterStatements(look, summary);
     // A snapshot that is under way may be the repair.

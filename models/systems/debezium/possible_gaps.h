@@ -9,14 +9,17 @@ struct FirstLook;
 /// A connector's own signs that it has skipped changes. None is proof: a lost log may have been put back,
 /// and a statement may be about another database's table of the same name.
 struct PossibleGaps {
-    /// It stopped for want of its database's log or its slot, or it has no slot and its offsets were deleted.
+    /// It stopped for want of its database's log or its slot, or its offsets were deleted.
     struct LostPosition {
         Instant noticed;
         bool offsetsDeleted = false;
         bool hasRunSince = false;
+        /// Its database has said that the position is lost, even if the offsets were deleted afterwards.
+        bool wasRefused = false;
 
         void fields(auto& field) {
             field("noticed", noticed)("offsets_deleted", offsetsDeleted)("has_run", hasRunSince);
+            field("refused", wasRefused);
         }
     };
     /// Changes to one table that the binlog had as statements.

@@ -3,6 +3,10 @@
 namespace hw::kafka {
 namespace {
 
+QString storedKey(const PartitionId& id) {
+    return id.topic + '/' + QString::number(id.number);
+}
+
 void setExpiry(Place& place, const Stamp* stamp, const PartitionLog& log, Instant now) {
     if (!place.retention || place.lag == 0)
         return;
@@ -67,7 +71,7 @@ void GroupCourse::chooseTopics(const GroupReading& group, const ClusterReading& 
 
 void GroupCourse::countLoss(const PartitionId& id, qint64 committed, qint64 start, Instant now) {
     constexpr Duration lull = 1h;
-    qint64& countedUpTo = m_lostUpTo[id.topic + '/' + QString::number(id.number)];
+    qint64& countedUpTo = m_lostUpTo[storedKey(id)];
     const qint64 more = start - std::max(committed, countedUpTo);
     if (more <= 0)
         return;
@@ -79,6 +83,38 @@ void GroupCourse::countLoss(const PartitionId& id, qint64 committed, qint64 star
     countedUpTo = start;
 }
 
+GroupCourse::Seat GroupCourse::firstSeat(const Place& place, qint64 start, Instant now) const {
+    const auto known = m_neverRead.constFind(storedKey(place.id));
+    if (known != m_neverRead.cend() && !place.committed && known->from <= place.end)
+        return {.firstEnd = known->from,
+                .wasEmpty = true,
+                .wasAdded = known->wasAdded,
+                .standsSince = now,
+                .waitingSince = known->since};
+    const bool wasAdded = place.id.number >= m_firstPartitions.value(place.id.topic);
+    const qint64 firstEnd = wasAdded ? start : place.end;
+    return {.committed = place.committed,
+            .firstEnd = firstEnd,
+            .wasEmpty = start == firstEnd,
+            .wasAdded = wasAdded,
+            .standsSince = now};
+}
+
+void GroupCourse::noteNeverRead() {
+    m_neverRead.removeIf([this](const auto& each) { return !topics.contains(each.key().section('/', 0, 0)); });
+    for (const Place& place : std::as_const(places)) {
+        if (place.committed && m_neverRead.isEmpty())
+            continue;
+        const auto seat = m_seats.constFind(place.id);
+        if (seat == m_seats.cend())
+            continue;
+        if (seat->wasEmpty && !place.committed && place.waitingSince)
+            m_neverRead.insert(storedKey(place.id), {seat->firstEnd, *place.waitingSince, seat->wasAdded});
+        else
+            m_neverRead.remove(storedKey(place.id));
+    }
+}
+
 Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, const ClusterReading& cluster,
                            PartitionLog& log, Instant now) {
     Place place{.id = id, .end = log.end};
@@ -88,16 +124,11 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
         place.retention = *retention;
     const qint64 start = log.start.value_or(0);
 
-    const bool wasAdded = id.number >= m_firstPartitions.value(id.topic);
     auto seat = m_seats.find(id);
     if (seat == m_seats.end()) {
-        const qint64 firstEnd = wasAdded ? start : log.end;
-        seat = m_seats.insert(id, {.committed = place.committed,
-                                   .firstEnd = firstEnd,
-                                   .wasEmpty = start == firstEnd,
-                                   .standsSince = now});
+        seat = m_seats.insert(id, firstSeat(place, start, now));
     } else if (seat->committed != place.committed) {
-        if (wasAdded && !seat->committed && !seat->everMoved && now - seat->waitingSince.value_or(now) >= 10s)
+        if (seat->wasAdded && !seat->committed && now - seat->waitingSince.value_or(now) >= 10s)
             lateStart = {id, now};
         m_advanced += std::max<qint64>(0, place.committed.value_or(0) - seat->committed.value_or(seat->firstEnd));
         *seat = {.committed = place.committed,
@@ -109,7 +140,7 @@ Place GroupCourse::placeOn(const PartitionId& id, const GroupReading& group, con
     }
     place.standsSince = seat->standsSince = std::min(now, seat->standsSince);
     place.everMoved = seat->everMoved;
-    place.isNew = !place.committed && !seat->everMoved && wasAdded;
+    place.isNew = !place.committed && seat->wasAdded;
     if (place.committed > log.end) {
         if (log.current)
             pastTheEnd = id;
@@ -218,6 +249,7 @@ void GroupCourse::follow(const GroupReading& group, const ClusterReading& cluste
     if (m_seats.size() > places.size() + group.commits->size())
         m_seats.removeIf([this](const auto& seat) { return !topics.contains(seat.key().topic); });
 
+    noteNeverRead();
     followRuns(group, std::exchange(m_waitingSince, waitingSince()), now);
     m_advancedTrend.add(now, static_cast<double>(m_advanced), rateWindow);
     rate = m_advancedTrend.rate();

@@ -70,6 +70,7 @@ public:
     void fields(auto& field) {
         field("had_members", hadMembers)("rests_for", restsFor)("lost", lost)("last_loss", lastLoss);
         field("loss_bouts", lossBouts)("loss_topic", lossTopic)("lost_up_to", m_lostUpTo)("topics_in_use", m_inUse);
+        field("never_read", m_neverRead);
     }
 
 private:
@@ -79,6 +80,7 @@ private:
         /// was added later counts as empty.
         qint64 firstEnd = 0;
         bool wasEmpty = false;
+        bool wasAdded = false;
         /// It has been seen with nothing left, so that one offset more is no marker.
         bool reachedEnd = false;
         Instant standsSince;
@@ -86,6 +88,14 @@ private:
         /// These two stay while the commit does.
         std::optional<Instant> passedUpTo;
         std::optional<Instant> waitingSince;
+    };
+    /// Messages that wait on a partition with no commit. Only one who saw it empty knows that they are lag.
+    struct NeverRead {
+        qint64 from = 0;
+        Instant since;
+        bool wasAdded = false;
+
+        void fields(auto& field) { field("from", from)("since", since)("added", wasAdded); }
     };
     /// A stretch in which it commits, after one in which it had no members and did not.
     struct Run {
@@ -96,6 +106,8 @@ private:
     void chooseTopics(const GroupReading& group, const ClusterReading& cluster);
     Place placeOn(const PartitionId& id, const GroupReading& group, const ClusterReading& cluster,
                   PartitionLog& log, Instant now);
+    Seat firstSeat(const Place& place, qint64 start, Instant now) const;
+    void noteNeverRead();
     void countLoss(const PartitionId& id, qint64 committed, qint64 start, Instant now);
     void followRuns(const GroupReading& group, std::optional<Instant> wasWaitingSince, Instant now);
 
@@ -106,6 +118,8 @@ private:
     QStringList m_inUse;
     /// By "topic/partition", the start up to which losses have been counted.
     QMap<QString, qint64> m_lostUpTo;
+    /// By "topic/partition".
+    QMap<QString, NeverRead> m_neverRead;
     /// As it was at the last poll.
     std::optional<Instant> m_waitingSince;
     qint64 m_advanced = 0;

@@ -113,6 +113,19 @@ private slots:
         QCOMPARE(dropped(site), 1);
     }
 
+    void theLogShowsWhatATransformDropsAndCountsAnUnsentRecordOnce() {
+        Site site;
+        tolerate(site);
+        site.watch(withLog("stages.log"));
+        site.play(20s, site.busy());
+        logDrop("stages.log");
+        for (const QByteArray stage : {"KAFKA_PRODUCE", "TRANSFORMATION", "VALUE_CONVERTER"})
+            log("stages.log", "ERROR [pg|task-0] Error encountered in task pg-0. Executing stage '" + stage +
+                                  "' with class 'any'.");
+        site.play(20s, site.busy());
+        QCOMPARE(dropped(site), 3);
+    }
+
     void aDropThatBothChannelsShowCountsOnce() {
         Site site;
         tolerate(site);

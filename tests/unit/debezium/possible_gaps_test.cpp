@@ -104,9 +104,17 @@ private slots:
         site.shop().taskState = "FAILED";
         site.shop().trace = "io.debezium.DebeziumException: " + error;
         site.play(2min);
-        startAfresh(site);
+        site.shop().taskState = "RUNNING";
         site.play(3min, site.busy());
         QCOMPARE(site.verdict(), verdict);
+
+        startAfresh(site);
+        site.play(3min, site.busy());
+        QCOMPARE(site.verdict(), "streaming may_have_skipped");
+        site.shop().config = {{"snapshot.mode", "initial"}};
+        startAfresh(site);
+        site.play(3min, site.busy());
+        QCOMPARE(site.verdict(), "streaming");
     }
 
     void anyOtherFailureLeavesNoDoubt() {

@@ -103,6 +103,20 @@ private slots:
         QVERIFY(site.deadline("g") <= written + 20min && site.deadline("g") > written + 19min);
     }
 
+    void aStallOnAPartitionWithNoOffsetOutlivesAnEditOfTheSource() {
+        Site site;
+        site.settle();
+        site.kafka.write({"t", 2}, 50, site.now());
+        site.play(7min, site.busy());
+        const Instant since = site.rig.board().openFindings().value(0).since;
+        site.watch("{'paused_after': '1h'}");
+        site.play(8min, site.busy());
+        QCOMPARE(site.verdict("g"), "stalled stalled");
+        QCOMPARE(site.rig.board().findings().rowCount(), 1);
+        QCOMPARE(site.rig.board().openFindings().value(0).since, since);
+        QCOMPARE(site.value("lag_messages"), 50);
+    }
+
     void consumersGetTheTimeToFindAnAddedPartition() {
         Site site;
         site.settle();
