@@ -92,10 +92,10 @@ private slots:
         for (const QString& source : sources) {
             QCOMPARE(shown(source, "2"), "healthy 1 0 2 0 1");
             QCOMPARE(shown(source, "1"), "healthy 0 0 1 0 1");
-            // Every figure that the page charts is there on a real broker.
+            // Every figure that the page charts or a rule judges is there on a real broker.
             QCOMPARE(
                 rig.board().models<kafka::KafkaModels>("kafka").brokers.find(source, "1")->detail->figures.size(),
-                14);
+                15);
             const PipelineSummary summary = *rig.board().pipelines().find(source, "1")->summary;
             QCOMPARE(summary.health, Health::Ok);
             QCOMPARE(summary.blindSpots, QStringList());
