@@ -62,6 +62,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-subobject-linkage)
   # Qt asks for -fPIC, under which g++ inlines no function that is defined outside its class.
   add_compile_options(-fno-semantic-interposition)
+  # g++ would spend an eighth of its time on collecting its garbage. With this it first does so at 2 GB.
+  add_compile_options(--param=ggc-min-heapsize=1048576)
 endif()
 
 include(packaging/libraries.cmake)
