@@ -50,7 +50,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND HIGHWATER_QT_CHARTS)
   file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp bench/*.h)
   add_executable(bench EXCLUDE_FROM_ALL ${sources} support/certificate.cpp support/flood_server.cpp)
   add_executable(empty_chart EXCLUDE_FROM_ALL bench/peer/empty_chart.cpp)
-  target_link_libraries(bench PRIVATE hw_platform_heap hw_app)
+  target_link_libraries(bench PRIVATE hw_platform_heap hw_platform_libpq hw_app)
   target_link_libraries(empty_chart PRIVATE Qt6::Charts)
   target_compile_definitions(bench PRIVATE
     HIGHWATER_PROGRAM="$<TARGET_FILE:highwater>" HIGHWATER_EMPTY_CHART="$<TARGET_FILE:empty_chart>")
