@@ -45,6 +45,8 @@ struct DatabaseTables {
     /// Their replica identity is an index that lacks a column of the primary key, so a delete comes without its
     /// key.
     QStringList deletedWithoutKey;
+    /// They look like detached partitions, and have not been seen to take a write.
+    QStringList detachedAndUnwritten;
     /// All of them, unless there are too many.
     std::optional<QSet<QString>> inLowerCase;
 

@@ -62,6 +62,9 @@ private:
         QJsonArray sentAs;
         for (const QStringList& pair : server.sentAs)
             sentAs.append(QJsonArray::fromStringList(pair));
+        QJsonArray detached;
+        for (const FakePostgres::Detached& table : server.detached)
+            detached.append(QJsonArray{detached.size() + 1, table.name, table.writes});
         const QJsonObject publication{{"lacking", QJsonArray::fromStringList(server.unpublished)},
                                       {"filtered", QJsonArray::fromStringList(server.filtered)},
                                       {"narrowed", QJsonArray::fromStringList(server.narrowed)},
@@ -69,6 +72,8 @@ private:
                                       {"deletes", server.publishesDeletes}};
         return {{"tables", QJsonArray::fromStringList(server.tables)},
                 {"unlogged", QJsonArray::fromStringList(server.unlogged)},
+                {"detached", detached},
+                {"newest_oid", detached.size() + server.attached},
                 {"keyless", QJsonArray::fromStringList(server.keyless)},
                 {"publications", QJsonObject{{"dbz_publication", publication}}}};
     }

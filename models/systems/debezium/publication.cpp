@@ -50,6 +50,19 @@ QStringList capturedAmong(QStringList tables, const Capturer& capturer) {
     return withinLists(tables, capturer.connector.filters);
 }
 
+/// One that table.include.list names is wanted, whatever it looks like.
+void setDetachedAside(const Capturer& capturer, const DatabaseTables& tables, Unreceived& unreceived) {
+    if (unreceived.unlisted.isEmpty() || tables.detachedAndUnwritten.isEmpty())
+        return;
+    const QStringList named = namedOutright(capturer.connector);
+    const QSet<QString> unwritten(tables.detachedAndUnwritten.begin(), tables.detachedAndUnwritten.end());
+    const QStringList unlisted = std::exchange(unreceived.unlisted, {});
+    for (const QString& table : unlisted) {
+        const bool isSetAside = unwritten.contains(table) && !named.contains(table.toLower());
+        (isSetAside ? unreceived.detached : unreceived.unlisted) << table;
+    }
+}
+
 void addRenamed(const Unpublished& unpublished, const Capturer& capturer, Unreceived& unreceived) {
     const QStringList captured = capturedAmong(unpublished.sentAs.keys(), capturer);
     QStringList allNames;
@@ -83,6 +96,7 @@ Unreceived unreceivedBy(const Capturer& capturer, const Holding& holding) {
                           .unlogged = withinLists(holding.tables.unlogged, capturer.connector.filters)};
     const QStringList named = unreceived.unlogged.isEmpty() ? QStringList() : namedOutright(capturer.connector);
     unreceived.unlogged.removeIf([&](const QString& table) { return !named.contains(table.toLower()); });
+    setDetachedAside(capturer, holding.tables, unreceived);
     addRenamed(unpublished, capturer, unreceived);
     return unreceived;
 }
@@ -129,7 +143,7 @@ std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unrec
     }
     steps << "Then take an incremental snapshot of each table.";
     if (!unreceived.unlisted.isEmpty())
-        steps << "If nothing writes to it, as with a detached partition, dismiss this finding instead.";
+        steps << "If its changes are not needed, dismiss this finding instead.";
     return Diagnosis{.severity = rule::tableNotPublished.severity,
                      .summary =
                          QString("Connector %1 gets %2 changes to %3")
@@ -167,6 +181,10 @@ QStringList publicationSpots(const Capturer& capturer, const Holding& holding, c
                      "corrects that for later deletes.")
                      .arg(tablesText(keyless));
 
+    if (!unreceived.detached.isEmpty())
+        spots << QString("%1 leaves out what looks like a detached partition: %2. Highwater has seen no write "
+                         "there, and will open a finding at the first. Earlier writes are not known.")
+                     .arg(subject, tablesText(unreceived.detached));
     if (!unreceived.leftOutPartitions.isEmpty())
         spots << QString("It captures some partitions of a table but not %1, and Highwater cannot tell whether "
                          "those are needed. If they are, capture them too, and take a snapshot of them.")

@@ -29,6 +29,8 @@ struct Unreceived {
     bool getsSome = false;
     /// With no table.include.list, whoever leaves out only some partitions may well mean to. They are no finding.
     QStringList leftOutPartitions;
+    /// Its publication lacks these too, but they have had no change to miss. They are no finding.
+    QStringList detached;
 
     QStringList all() const { return unlisted + unlogged + renamed; }
 };

@@ -31,7 +31,7 @@ QString publicationsStatement() {
     // A publication lists a partitioned table either as a whole or by its partitions, and the others are its `kin`.
     // Row filters and column lists came with PostgreSQL 15, so their columns are read from the whole row.
     return QString(R"(WITH named AS (
-            SELECT c.oid, n.nspname, c.relname, n.nspname || '.' || c.relname AS name, c.relispartition,
+            SELECT c.oid, n.nspname, c.relname, n.nspname || '.' || c.relname AS name, c.relispartition, c.relkind,
                 c.relpersistence = 'u' AS unlogged, c.relkind = 'r' OR c.relhassubclass AS takes_rows
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE c.relkind IN ('r', 'p') AND c.relpersistence <> 't' AND c.oid >= 16384),
@@ -41,7 +41,12 @@ QString publicationsStatement() {
         listed AS (SELECT t.pubname, c.oid, c.name FROM pg_publication_tables t
             JOIN named c ON c.nspname = t.schemaname AND c.relname = t.tablename),
         carried AS (SELECT l.pubname, c.oid, c.name, l.name AS carrier FROM listed l
-            JOIN kin ON kin.one = l.oid JOIN named c ON c.oid = kin.other)
+            JOIN kin ON kin.one = l.oid JOIN named c ON c.oid = kin.other),
+        shaped AS MATERIALIZED (SELECT c.oid, c.nspname, c.relname, c.name, c.relkind, array(
+                SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+                ORDER BY 1) AS columns
+            FROM named c WHERE (c.relkind = 'p' OR NOT c.relispartition)
+            AND c.nspname IN (SELECT nspname FROM named WHERE relkind = 'p'))
         SELECT json_build_object(
         'tables', (SELECT coalesce(json_agg(name), '[]') FROM (SELECT name FROM named LIMIT %1) known),
         'unlogged', (SELECT json_agg(name) FROM (
@@ -51,6 +56,13 @@ QString publicationsStatement() {
             JOIN pg_index main ON main.indrelid = c.oid AND main.indisprimary
             WHERE chosen.indisreplident AND NOT main.indkey[0:main.indnkeyatts - 1] <@ chosen.indkey[0:chosen.indnkeyatts - 1]
             ORDER BY 1 LIMIT %1) keyless),
+        'newest_oid', (SELECT max(oid::int8) FROM named),
+        'detached', (SELECT json_agg(json_build_array(oid::int8, name, pg_stat_get_tuples_inserted(oid)
+                + pg_stat_get_tuples_updated(oid) + pg_stat_get_tuples_deleted(oid))) FROM (
+            SELECT DISTINCT c.oid, c.name FROM shaped c JOIN shaped whole USING (nspname, columns)
+            WHERE c.relkind = 'r' AND whole.relkind = 'p' AND starts_with(c.relname, whole.relname || '_')
+            AND current_setting('track_counts')::bool AND NOT pg_is_in_recovery()
+            ORDER BY 2 LIMIT %1) detached),
         'publications', (SELECT json_object_agg(p.pubname, json_build_object(
             'inserts', p.pubinsert, 'updates', p.pubupdate, 'deletes', p.pubdelete,
             'filtered', (SELECT json_agg(name) FROM (
@@ -80,6 +92,10 @@ Catalogue parsePublications(const QJsonValue& answer) {
     const QJsonObject byName = answer["publications"].toObject();
     for (const QString& name : byName.keys())
         catalogue.byPublication.insert(name, unpublishedIn(byName[name]));
+    catalogue.newestOid = answer["newest_oid"].toInteger();
+    for (const QJsonValue row : answer["detached"].toArray())
+        catalogue.detached << Catalogue::Detached{
+            .oid = row[0].toInteger(), .name = row[1].toString(), .writes = row[2].toInteger()};
     const QStringList tables = namesIn(answer["tables"]);
     if (answer["tables"].isArray() && tables.size() < mostTables) {
         QSet<QString>& all = catalogue.tables.inLowerCase.emplace();

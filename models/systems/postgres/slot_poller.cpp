@@ -49,6 +49,9 @@ QCoro::Task<> Poller::readPublications(Reading* reading) {
             if (m_publications.contains(database) && catalogue && last.catalogue &&
                 catalogue->byPublication != last.catalogue->byPublication)
                 m_publicationsChanged.insert(database, asked);
+            // A one-off check needs two counts, to see a write to a detached table.
+            if (!m_publications.contains(database) && catalogue && !catalogue->detached.isEmpty())
+                m_publicationsChanged.insert(database, asked);
             m_publications.insert(database, {catalogue, asked});
         }
     }

@@ -102,6 +102,7 @@ Transit transitOf(const SlotView& view) {
         read != view.reading.publications.cend() && read->catalogue) {
         holding.unpublished = read->catalogue->byPublication;
         holding.tables = read->catalogue->tables;
+        holding.tables.detachedAndUnwritten = view.detached.unwritten(slot.database, *read->catalogue);
         holding.publicationsReadAt = read->readAt;
     }
     transit.holding = Shared<Holding>(std::make_shared<const Holding>(holding));

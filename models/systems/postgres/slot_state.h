@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/update.h"
+#include "models/systems/postgres/detached_tables.h"
 #include "models/systems/postgres/slot_course.h"
 
 namespace hw::postgres {
@@ -17,6 +18,7 @@ struct SlotView {
     const SlotCourse& course;
     const Reading& reading;
     const WalPace& pace;
+    const DetachedTables& detached;
     Rules rules;
     Instant now;
     /// Another source shows that its client has stopped, although that is still connected.

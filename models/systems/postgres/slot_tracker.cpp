@@ -16,7 +16,9 @@ Update Tracker::track(const Reading& reading, Instant now) {
         m_heads.add(*reading.headTime, reading.head);
     m_pace.add(now, reading.head);
 
-    const Memory before = std::exchange(m_memory, {.polled = now, .dropped = m_memory.dropped});
+    const Memory before =
+        std::exchange(m_memory, {.polled = now, .dropped = m_memory.dropped, .detached = m_memory.detached});
+    m_memory.detached.follow(reading);
     qint64 slowest = reading.head;
     std::map<QString, UnreadSlot> ifUnread;
     for (const SlotReading& slot : reading.slotList) {
@@ -28,6 +30,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
                             .course = course,
                             .reading = reading,
                             .pace = m_pace,
+                            .detached = m_memory.detached,
                             .rules = m_rules.of(slot.name),
                             .now = now};
         update.pipelines << summarise(view);

@@ -25,10 +25,11 @@ private:
         QStringList dispensable;
         QStringList lost;
         DroppedSlots dropped;
+        DetachedTables detached;
 
         void fields(auto& field) {
-            field("polled", polled)("courses", courses)("dispensable", dispensable)("lost", lost)("dropped",
-                                                                                                  dropped);
+            field("polled", polled)("courses", courses)("dispensable", dispensable)("lost", lost);
+            field("dropped", dropped)("detached", detached);
         }
     };
 

@@ -111,6 +111,34 @@ drill_table_partitioned_whole() {
     expect_calm --pipeline whole -- delivered whole
 }
 
+# with_old_partition DATABASE publishes orders by its partitions, of which one is full and no longer written to.
+with_old_partition() {
+    capturing "$1" 'public.orders(_rest|_2020)?' '{"publication.autocreate.mode": "filtered"}'
+    partition_orders "$1"
+    sql "$1" "CREATE TABLE orders_2020 PARTITION OF orders FOR VALUES FROM (-100) TO (0);
+        ALTER PUBLICATION dbz_publication SET TABLE orders"
+}
+
+control partition-detached "An old partition is detached, which takes it out of the publication"
+drill_partition_detached() {
+    with_old_partition shed
+    sql shed "INSERT INTO orders_2020 (id) VALUES (-1)"
+    watch_flow shed
+    sql shed "ALTER TABLE orders DETACH PARTITION orders_2020"
+    keep_doing shed 1 insert shed 5 orders_rest
+    expect_calm --pipeline shed -- delivered shed orders_rest
+    reported 'any(.pipelines[].blind_spots[]?; test("detached partition: public.orders_2020"))' >/dev/null ||
+        flunk "the detached partition is not named as a blind spot"
+}
+
+incident detached-written "A detached partition is still written to"
+drill_detached_written() {
+    with_old_partition astray
+    watch_flow astray
+    sql astray "ALTER TABLE orders DETACH PARTITION orders_2020"
+    expect_unsent astray orders_2020 'ALTER PUBLICATION'
+}
+
 control table-added "A table is added to the list, and Debezium publishes it as it restarts"
 drill_table_added() {
     capturing added public.orders '{"publication.autocreate.mode": "filtered"}'

@@ -1,6 +1,14 @@
+#include "models/systems/postgres/detached_tables.h"
 #include "tests/unit/flows/shop_flow.h"
 
 namespace hw::test {
+
+struct SavedTables {
+    static constexpr int version = 1;
+    postgres::DetachedTables detached;
+
+    void fields(auto& field) { field("detached", detached); }
+};
 
 /// Whether PostgreSQL sends a connector the tables that it captures.
 class PublicationTest : public Suite {
@@ -8,6 +16,12 @@ class PublicationTest : public Suite {
 
     static void capture(ShopFlow& shop, const QString& tables) {
         shop.connector().config["table.include.list"] = tables;
+    }
+
+    static void detach(ShopFlow& shop, const QString& table, qint64 writes) {
+        shop.postgres.unpublished << table;
+        shop.postgres.detached << FakePostgres::Detached{.name = table, .writes = writes};
+        shop.postgres.attached = 0;
     }
 
 private slots:
@@ -22,6 +36,63 @@ private slots:
         QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, "public.orders");
         QVERIFY(!shop.flow().completeUpTo);
         HW_CONTAINS(shop.rig.pipeline("g").transit.caveat, "missing earlier in the flow, at shop on cdc");
+    }
+
+    void aDetachedPartitionIsABlindSpotUntilItIsWrittenTo() {
+        ShopFlow shop;
+        capture(shop, "public.orders.*");
+        shop.postgres.attached = 1;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        detach(shop, "public.orders_2020", 5000);
+        shop.run(5min);
+        QCOMPARE(shop.opened, QStringList());
+        HW_CONTAINS(shop.rig.pipeline("shop").blindSpots.join(' '), "detached partition: public.orders_2020.");
+
+        qint64& writes = shop.postgres.detached[0].writes;
+        writes = 0;
+        shop.run(5min);
+        QCOMPARE(shop.opened, QStringList());
+        writes = 1;
+        shop.run(5min);
+        QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, "public.orders_2020");
+        writes = 0;
+        shop.run(5min, [&] { QCOMPARE(shop.rig.rules("shop"), "table_not_published"); });
+    }
+
+    void aDetachedPartitionThatTheListNamesIsAFinding() {
+        ShopFlow shop;
+        capture(shop, "public.orders,public.orders_2020");
+        detach(shop, "public.orders_2020", 0);
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, "public.orders_2020");
+    }
+
+    void aNewTableThatIsLoadedBeforeItIsAttachedIsAFinding() {
+        ShopFlow shop;
+        capture(shop, "public.orders.*");
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        detach(shop, "public.orders_2030", 5000);
+        shop.run(5min);
+        QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, "public.orders_2030");
+    }
+
+    void writesToADetachedTableAreKnownAcrossARestart() {
+        QByteArray saved = codec::encode(SavedTables());
+        Instant now = fromUnixMs(1'790'000'000'000);
+        const auto unwrittenAfterRestart = [&](const QList<postgres::Catalogue::Detached>& tables) {
+            const postgres::Catalogue catalogue{.detached = tables, .newestOid = tables.last().oid};
+            now += 24h;
+            SavedTables memory = codec::decode<SavedTables>(saved).value();
+            memory.detached.follow({.publications = {{"shop", {catalogue, now}}}});
+            saved = codec::encode(memory);
+            return memory.detached.unwritten("shop", catalogue).join(' ');
+        };
+        QCOMPARE(unwrittenAfterRestart({{1, "a", 10}, {2, "b", 10}}), "a b");
+        QCOMPARE(unwrittenAfterRestart({{1, "a", 11}, {2, "b", 10}, {3, "c", 10}}), "b c");
+        QCOMPARE(unwrittenAfterRestart({{1, "renamed", 11}, {2, "b", 10}, {3, "c", 10}}), "b c");
     }
 
     void aPublicationThatSendsOnlySomeChangesIsABlindSpot() {
