@@ -226,7 +226,7 @@ private slots:
     void partitionsThatOnlyAnExcludeListLeavesOutAreABlindSpotUnlessAllAre() {
         ShopFlow shop;
         shop.postgres.sentAs = {{"public.orders", "public.orders_new"}, {"public.orders", "archive.orders_old"}};
-        shop.connect.answer = [&shop, others = shop.connect.answer](const FakeServer::Request& request) {
+        shop.connect.answer = [others = shop.connect.answer](const FakeServer::Request& request) {
             if (request.path().endsWith("/topics"))
                 return FakeServer::json(object("{'pg': {'topics': ['shop.public.orders']}}"));
             return others(request);
