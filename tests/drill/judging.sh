@@ -115,7 +115,8 @@ expect_calm() {
 # note_verdict PIPELINE [RULE]
 note_verdict() {
     reported --arg id "$1" --arg rule "${2:-}" '[.pipelines[] | select($id == "" or .id == $id)] as $rows
-        | [if $id == "" then .health else $rows[0].health // .health end, ($rows | map("`\(.state)`") | unique[]),
+        | ($rows | map(.health) | max_by({ok: 0, unknown: 1, warning: 2, critical: 3}[.])) as $worst
+        | [if $id == "" then .health else $worst // .health end, ($rows | map("`\(.state)`") | unique[]),
            ($rule | select(. != "") | "`\(.)`")] | join(", ")' >"$out/verdict"
 }
 
