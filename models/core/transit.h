@@ -155,6 +155,7 @@ struct Transit {
     std::optional<SlotTrail> slotTrail;
     GapSigns lostPositions;
     GapSigns skippedStatements;
+    GapSigns relistedTables;
     /// The group that it reads through was there, and has not been since.
     bool lostItsGroup = false;
 
@@ -182,8 +183,8 @@ struct Transit {
         field("detail", detail)("complete", completeUpTo)("after_loss", afterLoss)("hold", hold);
         field("blames_input", blamesInput)("basis", basis)("omissions", omissions)("has_holder", hasHolder);
         field("fresh_copy", freshCopy)("may_have_skipped", mayHaveSkipped)("slot_trail", slotTrail);
-        field("lost_its_group", lostItsGroup)("lost_positions", lostPositions)("skipped_statements",
-                                                                               skippedStatements);
+        field("lost_its_group", lostItsGroup)("lost_positions", lostPositions);
+        field("skipped_statements", skippedStatements)("relisted_tables", relistedTables);
     }
 };
 

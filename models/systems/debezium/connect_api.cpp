@@ -66,12 +66,17 @@ void addDebeziumSettings(const QJsonObject& config, ConnectStatus& connector) {
         connector.database += ':' + QString::number(*port);
     if (connector.connectorClass.contains("Postgres"))
         connector.slot = excerpt(config["slot.name"].toString("debezium"));
-    if (config["plugin.name"] == "pgoutput") {
+    if (config["plugin.name"] == "pgoutput")
         connector.publication = excerpt(config["publication.name"].toString("dbz_publication"));
+    // The other databases give a table a name of three parts, of which the lists have two.
+    const bool readsBinlog =
+        connector.connectorClass.contains("MySql") || connector.connectorClass.contains("MariaDb");
+    if (readsBinlog || connector.connectorClass.contains("Postgres")) {
+        const QString container = readsBinlog ? "database" : "schema";
         connector.filters = {.tables = config["table.include.list"].toString(),
                              .notTables = config["table.exclude.list"].toString(),
-                             .schemas = config["schema.include.list"].toString(),
-                             .notSchemas = config["schema.exclude.list"].toString()};
+                             .schemas = config[container + ".include.list"].toString(),
+                             .notSchemas = config[container + ".exclude.list"].toString()};
     }
     const QString snapshotMode = config["snapshot.mode"].toString("initial").trimmed().toLower();
     connector.snapshotOnly = snapshotMode == "initial_only";

@@ -57,8 +57,10 @@ struct ConnectStatus {
     bool keepsDeadLetters = false;
     /// The topics that a sink lists.
     QStringList sinkTopics;
-    /// For PostgreSQL with pgoutput: its publication, and its lists of what it captures and what it leaves out.
+    /// For PostgreSQL with pgoutput.
     QString publication;
+    /// For PostgreSQL, MySQL and MariaDB: its lists of what it captures and what it leaves out. A database of the
+    /// last two counts as a schema.
     struct Filters {
         QString tables;
         QString notTables;

@@ -205,11 +205,11 @@ Update Tracker::track(const Reading& reading, Instant now) {
             assessment.summary.patience.reset();
         update.provisional = update.provisional || view.mayHoldRecordsBack();
         judgeConnector(view, assessment, m_courses[sighting.id].raised, update);
-        m_courses[sighting.id].gaps.follow(sighting, assessment.fault, now);
+        const QStringList topics = reading.connectTopics.byConnector.value(sighting.connector.name);
+        m_courses[sighting.id].gaps.follow(sighting, assessment.fault, topics, now);
 
         Completion& completion = m_courses[sighting.id].completion;
         completion.follow(sighting, view.delivery, reading.began.value_or(now));
-        const QStringList topics = reading.connectTopics.byConnector.value(sighting.connector.name);
         assessment.summary.transit = transitOf(view, assessment, completion, topics, kafka);
         looks.insert(sighting.id, {.connector = sighting.connector,
                                    .connectUrl = view.connectUrl,

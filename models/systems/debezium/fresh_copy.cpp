@@ -1,6 +1,6 @@
 #include "models/systems/debezium/fresh_copy.h"
 
-#include "models/systems/debezium/publication.h"
+#include "models/systems/debezium/table_filters.h"
 
 #include <QSet>
 
@@ -14,19 +14,9 @@ bool looksLikeItsOwn(const Operation& operation) {
            std::ranges::none_of(operation.tables, &TableScan::narrowed);
 }
 
-QSet<QString> tablesWithTopics(const FirstLook& look, const QString& prefix) {
-    QSet<QString> tables;
-    for (const QString& topic : look.topics) {
-        const QString table = topic.mid(prefix.size() + 1);
-        if (topic.startsWith(prefix + '.') && table.contains('.') && topic != look.connector.notificationTopic)
-            tables << table;
-    }
-    return tables;
-}
-
 /// The tables that it has a topic for, or that a snapshot has copied.
 QSet<QString> knownTables(const FirstLook& look, const QString& prefix) {
-    QSet<QString> tables = tablesWithTopics(look, prefix);
+    QSet<QString> tables = tablesWithTopics(look.connector, prefix, look.topics);
     for (const Operation& operation : look.operations) {
         for (const TableScan& scan : operation.tables) {
             if (scan.copied())
@@ -68,7 +58,7 @@ bool isStreaming(const PipelineSummary& summary) {
 }
 
 std::optional<QStringList> tablesNotCopiedSince(const FirstLook& look, const QString& prefix, Instant time) {
-    if (tablesWithTopics(look, prefix).isEmpty() || look.connector.narrowsSnapshots)
+    if (tablesWithTopics(look.connector, prefix, look.topics).isEmpty() || look.connector.narrowsSnapshots)
         return std::nullopt;
     QSet<QString> tables = knownTables(look, prefix);
     QSet<QString> copied;

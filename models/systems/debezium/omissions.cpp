@@ -3,6 +3,7 @@
 #include "models/systems/debezium/fresh_copy.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
+#include "models/systems/debezium/table_filters.h"
 
 #include <QSet>
 

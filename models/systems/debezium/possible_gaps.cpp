@@ -4,6 +4,7 @@
 #include "models/systems/debezium/fresh_copy.h"
 #include "models/systems/debezium/publication.h"
 #include "models/systems/debezium/rule_catalogue.h"
+#include "models/systems/debezium/table_filters.h"
 #include "models/text/wording.h"
 
 namespace hw::debezium {
@@ -76,27 +77,45 @@ QStringList capturedUnder(const QString& name, const FirstLook& look, const QStr
     return tables;
 }
 
-std::optional<Diagnosis> afterStatements(const FirstLook& look, PipelineSummary& summary) {
-    GapSigns& signs = summary.transit.skippedStatements;
+/// A sign that one table may have a gap. A snapshot must have begun after `last` to fill it.
+struct TableSign {
+    QString table;
+    Instant noticed;
+    Instant last;
+};
+
+/// The tables whose signs are neither dismissed nor made up for by a snapshot.
+QStringList tablesInDoubt(const QList<TableSign>& tableSigns, const FirstLook& look, const FreshCopy& copy,
+                          GapSigns& signs) {
     QStringList tables;
     bool anyCopied = false;
-    for (auto each = look.gaps.statements.begin(); each != look.gaps.statements.end(); ++each) {
-        if (each->lastNew <= signs.settled)
+    for (const TableSign& sign : tableSigns) {
+        if (sign.noticed <= signs.settled)
             continue;
-        for (const QString& table : capturedUnder(each.key(), look, summary.id)) {
-            signs.told = std::max(signs.told, each->lastNew);
-            if (summary.transit.freshCopy.lastBegan > each->last ||
-                anyCopiedAllOf(look.operations, table, each->last))
-                anyCopied = true;
-            else
-                tables << table;
-        }
+        signs.told = std::max(signs.told, sign.noticed);
+        if (copy.lastBegan > sign.last || anyCopiedAllOf(look.operations, sign.table, sign.last))
+            anyCopied = true;
+        else
+            tables << sign.table;
     }
     if (tables.isEmpty() && anyCopied)
         signs.settled = signs.told;
+    tables.removeDuplicates();
+    return tables;
+}
+
+std::optional<Diagnosis> afterStatements(const FirstLook& look, PipelineSummary& summary) {
+    GapSigns& signs = summary.transit.skippedStatements;
+    QList<TableSign> tableSigns;
+    for (auto each = look.gaps.statements.begin(); each != look.gaps.statements.end(); ++each) {
+        if (each->lastNew <= signs.settled)
+            continue;
+        for (const QString& table : capturedUnder(each.key(), look, summary.id))
+            tableSigns << TableSign{.table = table, .noticed = each->lastNew, .last = each->last};
+    }
+    const QStringList tables = tablesInDoubt(tableSigns, look, summary.transit.freshCopy, signs);
     if (tables.isEmpty())
         return std::nullopt;
-    tables.removeDuplicates();
     return mayHaveSkipped(
         "Connector " + summary.name + " may have missed changes to " + tablesText(tables),
         "The worker's log says “Received DML” for a table of that name. The binlog had the change "
@@ -104,6 +123,35 @@ std::optional<Diagnosis> afterStatements(const FirstLook& look, PipelineSummary&
         "Set binlog_format to ROW for the server and for every session. Then signal the connector "
         "to take a snapshot of each table.",
         causeOf("statements", signs));
+}
+
+std::optional<Diagnosis> afterRelisting(const FirstLook& look, PipelineSummary& summary) {
+    GapSigns& signs = summary.transit.relistedTables;
+    const QMap<QString, Instant>& putBack = look.gaps.relisted.putBack();
+    QList<TableSign> tableSigns;
+    for (auto each = putBack.begin(); each != putBack.end(); ++each) {
+        if (*each > signs.settled && mayCapture(look.connector, each.key()))
+            tableSigns << TableSign{.table = each.key(), .noticed = *each, .last = *each};
+    }
+    const QStringList tables = tablesInDoubt(tableSigns, look, summary.transit.freshCopy, signs);
+    if (tables.isEmpty())
+        return std::nullopt;
+    return mayHaveSkipped(
+        "Connector " + summary.name + " may have missed changes to " + tablesText(tables),
+        QString("Its include or exclude lists left out %1 while it ran, until %2 UTC. Debezium does not send what "
+                "changed meanwhile, and takes no snapshot of a table that is put back.")
+            .arg(tablesText(tables), datedText(signs.told, Zone::Utc, look.now)),
+        "Signal the connector to take a snapshot of each table.", causeOf("lists", signs));
+}
+
+/// One kind of sign is told of at a time, in this order, so a dismissal accepts the first that is not settled.
+void acceptWhatWasTold(Transit& transit) {
+    for (GapSigns* signs : {&transit.lostPositions, &transit.skippedStatements, &transit.relistedTables}) {
+        if (signs->told > signs->settled) {
+            signs->settled = signs->told;
+            return;
+        }
+    }
 }
 
 } // namespace
@@ -140,10 +188,12 @@ void PossibleGaps::noteStatement(const QString& table, Instant time) {
         statements.erase(std::ranges::min_element(std::as_const(statements), {}, &Statements::last));
 }
 
-void PossibleGaps::follow(const Sighting& sighting, const std::optional<Fault>& fault, Instant now) {
+void PossibleGaps::follow(const Sighting& sighting, const std::optional<Fault>& fault, const QStringList& topics,
+                          Instant now) {
     if (sighting.connector.isSink())
         return;
     followPosition(sighting, fault, now);
+    relisted.follow(sighting, topics, now);
     for (const LogClue& clue : sighting.clues) {
         if (clue.kind == LogClue::Kind::Statement && clue.age < 24h)
             noteStatement(clue.table, now - clue.age);
@@ -156,17 +206,16 @@ void judgePossibleGaps(const FirstLook& look, const Neighbours& neighbours, Pipe
     if (neighbours.last) {
         transit.lostPositions = neighbours.last->transit.lostPositions;
         transit.skippedStatements = neighbours.last->transit.skippedStatements;
+        transit.relistedTables = neighbours.last->transit.relistedTables;
     }
     const bool isDismissed = neighbours.dismissed.contains(rule::mayHaveSkipped.idText());
-    if (isDismissed) {
-        // A lost position is told of first, so until that is settled nobody has seen the statements.
-        const bool wasPosition = transit.lostPositions.told > transit.lostPositions.settled;
-        GapSigns& accepted = wasPosition ? transit.lostPositions : transit.skippedStatements;
-        accepted.settled = accepted.told;
-    }
+    if (isDismissed)
+        acceptWhatWasTold(transit);
     std::optional<Diagnosis> diagnosis = afterLostPosition(look, neighbours, summary);
     if (!diagnosis)
         diagnosis = afterStatements(look, summary);
+    if (!diagnosis)
+        diagnosis = afterRelisting(look, summary);
     // A snapshot that is under way may be the repair.
     if (diagnosis && (look.copiesAll || transit.firstCopy)) {
         // A dismissal lasts until the rule is judged, and must not go on to accept what has come since.

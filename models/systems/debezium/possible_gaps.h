@@ -1,13 +1,14 @@
 #pragma once
 
 #include "models/systems/debezium/connector_state.h"
+#include "models/systems/debezium/relisted_tables.h"
 
 namespace hw::debezium {
 
 struct FirstLook;
 
 /// A connector's own signs that it has skipped changes. None is proof: a lost log may have been put back,
-/// and a statement may be about another database's table of the same name.
+/// a statement may be about another database's table of the same name, and a table may not have changed.
 struct PossibleGaps {
     /// It stopped for want of its database's log or its slot, or its offsets were deleted.
     struct LostPosition {
@@ -35,11 +36,14 @@ struct PossibleGaps {
     bool hasOffsets = false;
     /// By the table's name as the statement gives it, which may lack its database.
     QMap<QString, Statements> statements;
+    RelistedTables relisted;
 
-    void follow(const Sighting& sighting, const std::optional<Fault>& fault, Instant now);
+    void follow(const Sighting& sighting, const std::optional<Fault>& fault, const QStringList& topics,
+                Instant now);
 
     void fields(auto& field) {
         field("lost_position", lostPosition)("has_offsets", hasOffsets)("statements", statements);
+        field("relisted", relisted);
     }
 
 private:

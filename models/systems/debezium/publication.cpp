@@ -1,36 +1,13 @@
 #include "models/systems/debezium/publication.h"
 
 #include "models/systems/debezium/rule_catalogue.h"
+#include "models/systems/debezium/table_filters.h"
 #include "models/text/wording.h"
 
 #include <QRegularExpression>
 
 namespace hw::debezium {
 namespace {
-
-/// Debezium's lists hold regular expressions, each for a whole name in any letter case.
-QRegularExpression patternOfList(const QString& list) {
-    static const QRegularExpression comma(R"(\s*(?<!\\),\s*)");
-    const QString either = list.trimmed().split(comma, Qt::SkipEmptyParts).join(")|(?:");
-    return QRegularExpression(QRegularExpression::anchoredPattern("(?:" + either + ')'),
-                              QRegularExpression::CaseInsensitiveOption);
-}
-
-QStringList withinLists(QStringList tables, const ConnectStatus::Filters& filters) {
-    if (tables.isEmpty())
-        return tables;
-    const bool byList = !filters.tables.isEmpty();
-    const QRegularExpression named = patternOfList(byList ? filters.tables : filters.notTables);
-    const QRegularExpression schemas =
-        patternOfList(filters.schemas.isEmpty() ? filters.notSchemas : filters.schemas);
-    if (!named.isValid() || !schemas.isValid())
-        return {};
-    tables.removeIf([&](const QString& table) {
-        return table.contains(named) != byList ||
-               table.section('.', 0, 0).contains(schemas) == filters.schemas.isEmpty();
-    });
-    return tables;
-}
 
 /// The entries of table.include.list that are a table's name and not a pattern, in lower case.
 QStringList namedOutright(const ConnectStatus& connector) {
@@ -99,10 +76,6 @@ Unreceived unreceivedBy(const Capturer& capturer, const Holding& holding) {
     setDetachedAside(capturer, holding.tables, unreceived);
     addRenamed(unpublished, capturer, unreceived);
     return unreceived;
-}
-
-bool mayCapture(const ConnectStatus& connector, const QString& table) {
-    return !withinLists({table}, connector.filters).isEmpty();
 }
 
 QString tablesText(const QStringList& tables) {

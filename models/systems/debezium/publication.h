@@ -41,8 +41,6 @@ Unreceived unreceivedBy(const Capturer& capturer, const Holding& holding);
 QStringList publicationSpots(const Capturer& capturer, const Holding& holding, const Unreceived& unreceived);
 std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unreceived& unreceived);
 
-/// Whether the connector's lists let the table through.
-bool mayCapture(const ConnectStatus& connector, const QString& table);
 /// "public.a, public.b and 7 more tables"
 QString tablesText(const QStringList& tables);
 

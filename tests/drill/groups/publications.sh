@@ -139,6 +139,34 @@ drill_detached_written() {
     expect_unsent astray orders_2020 'ALTER PUBLICATION'
 }
 
+# set_list DATABASE TABLES returns when the task streams with that list.
+set_list() {
+    local starts
+    starts=$(grep -c "$1-source.*Processing messages" "$dir/connect.log")
+    rest "connectors/$1-source/config" -X PATCH --data '{"table.include.list": "'"$2"'"}'
+    eventually 60 has_started_more_than "$1" "$starts"
+}
+
+has_started_more_than() {
+    (($(grep -c "$1-source.*Processing messages" "$dir/connect.log") > $2))
+}
+
+incident table-relisted "A table is taken off the list, written to, and put back"
+drill_table_relisted() {
+    capturing relisted public.orders,public.returns
+    watch_flow relisted
+    set_list relisted public.returns
+    insert relisted 5
+    insert relisted 5 returns
+    eventually 60 delivered relisted returns
+    sleep 3
+    set_list relisted public.orders,public.returns
+    staged
+    expect_finding --pipeline relisted --rule connector.may_have_skipped --says 'public.orders' --check skip -- delivered relisted
+    jq -nc '{id: "repair", type: "execute-snapshot", data: {"data-collections": ["public.orders"]}}' >"$out/signals"
+    expect_recovery delivered relisted
+}
+
 control table-added "A table is added to the list, and Debezium publishes it as it restarts"
 drill_table_added() {
     capturing added public.orders '{"publication.autocreate.mode": "filtered"}'

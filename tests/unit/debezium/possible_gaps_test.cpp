@@ -55,8 +55,79 @@ class PossibleGapsTest : public ConnectSuite {
         site.play(3min, site.busy());
         QCOMPARE(site.verdict(), "streaming may_have_skipped");
     }
+    static void listFor(Site& site, const QString& tables, Duration duration) {
+        site.shop().config["table.include.list"] = tables;
+        site.play(duration, site.busy());
+    }
 
 private slots:
+    void aTableThatWasOffTheListIsInDoubtUntilItIsCopied() {
+        Site site;
+        runOnMariaDb(site, "initial");
+        site.watch(withLog("relisted.log"));
+        listFor(site, "sales.orders,sales.returns", 1min);
+        listFor(site, "sales.orders", 5min);
+        QCOMPARE(site.opened, QStringList());
+        listFor(site, "sales.*", 2min);
+        QCOMPARE(site.verdict(), "streaming may_have_skipped");
+        QCOMPARE(site.rig.finding("shop", "may_have_skipped").summary,
+                 "Connector shop may have missed changes to sales.returns");
+
+        logIncrementalSnapshot(site, "relisted.log", "sales.orders");
+        site.play(2min, site.busy());
+        QCOMPARE(site.verdict(), "streaming may_have_skipped");
+        logIncrementalSnapshot(site, "relisted.log", "sales.returns");
+        site.play(2min, site.busy());
+        QCOMPARE(site.verdict(), "streaming");
+    }
+
+    void aDismissalDoesNotCoverTheNextTimeThatATableIsOffTheList() {
+        Site site;
+        runOnMariaDb(site, "initial");
+        site.watch();
+        listFor(site, "sales.*", 1min);
+        for (int round = 0; round < 2; ++round) {
+            listFor(site, "sales.orders", 2min);
+            listFor(site, "sales.*", 2min);
+            QCOMPARE(site.verdict(), "streaming may_have_skipped");
+            site.rig.dismissAll();
+            site.play(2min, site.busy());
+            QCOMPARE(site.opened, QStringList());
+        }
+    }
+
+    void aListWithAPlaceholderMayHaveAnyTable() {
+        Site site;
+        losePosition(site, "placeholder.log");
+        listFor(site, "${env:TABLES}", 1min);
+        logIncrementalSnapshot(site, "placeholder.log", "sales.orders");
+        site.play(2min, site.busy());
+        QCOMPARE(site.verdict(), "streaming may_have_skipped");
+    }
+
+    void anEditThatLosesNothingIsNoFinding_data() {
+        QTest::addColumn<QString>("meanwhile");
+        QTest::addColumn<QString>("state");
+        QTest::newRow("written another way") << "SALES\\.(orders|returns|stock)" << "RUNNING";
+        QTest::newRow("a table with no topic") << "sales.orders,sales.returns" << "RUNNING";
+        QTest::newRow("a placeholder") << "${env:TABLES}" << "RUNNING";
+        QTest::newRow("a pattern that only Java reads") << "sales.\\p{javaLowerCase}+" << "RUNNING";
+        QTest::newRow("undone while paused") << "sales.orders" << "PAUSED";
+    }
+    void anEditThatLosesNothingIsNoFinding() {
+        QFETCH(QString, meanwhile);
+        QFETCH(QString, state);
+        Site site;
+        runOnMariaDb(site, "initial");
+        site.watch();
+        listFor(site, "sales.*", 1min);
+        site.shop().state = site.shop().taskState = state;
+        listFor(site, meanwhile, 2min);
+        site.shop().state = site.shop().taskState = "RUNNING";
+        listFor(site, "sales.*", 3min);
+        QCOMPARE(site.verdict(), "streaming");
+    }
+
     void aRestartDoesNotMakeUpForALostLog_data() {
         QTest::addColumn<QString>("error");
         QTest::newRow("reset") << "could not find next log; the first event '.' at 0";
