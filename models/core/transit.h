@@ -74,6 +74,8 @@ struct Holding {
     std::optional<QMap<QString, Unpublished>> unpublished;
     DatabaseTables tables;
     Instant publicationsReadAt;
+    /// Their database's turn to be read has not come yet.
+    bool publicationsAreAwaited = false;
 
     bool operator==(const Holding&) const = default;
 };

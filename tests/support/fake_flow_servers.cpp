@@ -60,20 +60,27 @@ private:
 
     static QJsonObject catalogue(const FakePostgres& server) {
         QJsonArray sentAs;
-        for (const QStringList& pair : server.sentAs)
+        QStringList tables = server.tables;
+        for (const QStringList& pair : server.sentAs) {
             sentAs.append(QJsonArray::fromStringList(pair));
+            tables << pair;
+        }
         QJsonArray detached;
         for (const FakePostgres::Detached& table : server.detached)
             detached.append(QJsonArray{detached.size() + 1, table.name, table.writes});
+        QJsonArray partitions;
+        for (const qint64 writes : server.attached)
+            partitions.append(QJsonArray{detached.size() + partitions.size() + 1, writes});
         const QJsonObject publication{{"lacking", QJsonArray::fromStringList(server.unpublished)},
                                       {"filtered", QJsonArray::fromStringList(server.filtered)},
                                       {"narrowed", QJsonArray::fromStringList(server.narrowed)},
                                       {"sent_as", sentAs},
                                       {"deletes", server.publishesDeletes}};
-        return {{"tables", QJsonArray::fromStringList(server.tables)},
+        return {{"tables", QJsonArray::fromStringList(tables)},
                 {"unlogged", QJsonArray::fromStringList(server.unlogged)},
                 {"detached", detached},
-                {"newest_oid", detached.size() + server.attached},
+                {"partitions", partitions},
+                {"newest_oid", detached.size() + partitions.size()},
                 {"keyless", QJsonArray::fromStringList(server.keyless)},
                 {"publications", QJsonObject{{"dbz_publication", publication}}}};
     }
@@ -83,6 +90,8 @@ private:
         const FakePostgres& server = seen.postgres;
         if (!server.up)
             return fail({Failure::Kind::Unreachable, "connection refused"});
+        if (!database.isEmpty() && server.hidesPublications)
+            return fail({Failure::Kind::Forbidden, "permission denied for database"});
         if (!database.isEmpty())
             return catalogue(server);
         QJsonArray rows;

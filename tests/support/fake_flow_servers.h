@@ -36,13 +36,15 @@ struct FakePostgres {
     QList<QStringList> sentAs;
     QStringList tables{"public.orders"};
     QStringList unlogged;
-    /// The tables that look like detached partitions, and how many younger ones are still attached.
+    /// The tables that look like detached partitions, and the writes to each younger one that is still attached.
     struct Detached {
         QString name;
         qint64 writes = 0;
     };
     QList<Detached> detached;
-    qint64 attached = 0;
+    QList<qint64> attached;
+    /// The database takes no connection.
+    bool hidesPublications = false;
     /// How much of the WAL's end is only in memory.
     qint64 unflushed = 0;
 

@@ -47,6 +47,18 @@ QCoro::Task<Result<ChangesPage>> readChanges(Database database, JobOptions optio
     co_return page;
 }
 
+QCoro::Task<std::optional<bool>> filterReadsUser(Database source, JobOptions options) {
+    // The built-in filters have no design document's name before their own.
+    if (!options.filter.contains('/'))
+        co_return false;
+    const QString path = source.path("/_design/" + escaped(options.filter.section('/', 0, 0)));
+    const auto reply = co_await source.server->probe(path);
+    const auto design = jsonOf(reply);
+    if (!design)
+        co_return std::nullopt;
+    co_return (*design)["filters"][options.filter.section('/', 1)].toString().contains("userCtx");
+}
+
 QCoro::Task<Result<qint64>> FilteredBacklog::count(Database source, JobOptions options, Sequence position,
                                                    const Clock* clock) {
     constexpr int mostCounted = 500;

@@ -16,6 +16,9 @@ struct ChangesPage {
 /// Reads the changes after `since` as a job with these options would: through its filter, of whatever kind.
 QCoro::Task<Result<ChangesPage>> readChanges(Database database, JobOptions options, Sequence since, int limit);
 
+/// Whether the job's filter function looks at who asks. Nothing if that cannot be read now.
+QCoro::Task<std::optional<bool>> filterReadsUser(Database source, JobOptions options);
+
 /// Counts the changes that wait for one filtered job. Its through sequence passes rejected changes only when the
 /// source falls quiet, so under steady writes that do not match, a healthy job stands still for ever.
 class FilteredBacklog {

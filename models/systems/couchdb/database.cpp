@@ -39,6 +39,12 @@ std::optional<CheckpointEnd> obstacleIn(const Result<HttpReply>& reply, const Da
 
 } // namespace
 
+bool DatabaseInfo::wasRecreatedSince(const QString& earlierCreatedAt) const {
+    // Before 3.3 every database says "0", so an upgrade changes the value without recreating anything.
+    const auto tells = [](const QString& time) { return !time.isEmpty() && time != "0"; };
+    return tells(earlierCreatedAt) && tells(createdAt) && earlierCreatedAt != createdAt;
+}
+
 QString Database::path(const QString& rest) const {
     return '/' + escaped(name) + rest;
 }

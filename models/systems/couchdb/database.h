@@ -16,6 +16,8 @@ struct DatabaseInfo {
     /// Documents, deleted ones included. Only a purge or a restore lowers it.
     std::optional<qint64> everWritten;
 
+    bool wasRecreatedSince(const QString& earlierCreatedAt) const;
+
     bool operator==(const DatabaseInfo&) const = default;
     void fields(auto& field) {
         field("head", head)("documents", documents)("created", createdAt)("replicas", hasReplicas);

@@ -110,6 +110,11 @@ void addTask(Job& job, const QJsonObject& task) {
 
 } // namespace
 
+bool JobOptions::mayRejectDeletes() const {
+    return !selector.isEmpty() && selector.keys() != QStringList{"_id"} &&
+           !compactJson(selector).contains(R"("_deleted")");
+}
+
 JobOptions JobOptions::parse(const QJsonObject& document) {
     rememberSecrets(document);
     const auto urlOf = [](const QJsonValue& end) { return plainUrl(end.isObject() ? end["url"] : end); };

@@ -29,6 +29,8 @@ struct JobOptions {
 
     static JobOptions parse(const QJsonObject& document);
     bool filtered() const { return !selector.isEmpty() || documentIds || !filter.isEmpty(); }
+    /// A plain delete leaves only a document's id, so a selector on any other field does not let it through.
+    bool mayRejectDeletes() const;
 };
 
 /// One replication as the scheduler reports it.
@@ -69,8 +71,11 @@ struct Job {
 
     bool usesCheckpoints = true;
     bool filtered = false;
-    /// False if its document cannot be read, or it has none.
+    bool mayRejectDeletes = false;
+    /// False if its document cannot be read, if it has none, or if `filterReadsUser`.
     bool optionsKnown = true;
+    /// Its filter function gives Highwater's login another answer than the job's.
+    bool filterReadsUser = false;
     QString node;
 
     bool transient() const { return documentId.isEmpty(); }

@@ -201,6 +201,7 @@ QCoro::Task<Result<JobList>> JobLister::read() {
         job.optionsKnown = known.has_value();
         job.usesCheckpoints = !known || known->usesCheckpoints;
         job.filtered = known && known->filtered();
+        job.mayRejectDeletes = known && known->mayRejectDeletes();
     }
     co_return list;
 }

@@ -3,6 +3,7 @@
 #include "models/systems/couchdb/job_transit.h"
 #include "models/systems/couchdb/loss_watch.h"
 #include "models/systems/couchdb/progress.h"
+#include "models/systems/couchdb/remains.h"
 #include "models/systems/couchdb/replication.h"
 
 namespace hw::couchdb {
@@ -32,6 +33,7 @@ struct JobMemory {
     QString filterProblem;
     bool sourceInReach = true;
     bool targetInReach = true;
+    bool sourceHasDeletes = false;
     /// It is in the list that the ledger was last given.
     bool shown = false;
     Instant shownSince;
@@ -44,6 +46,7 @@ struct JobMemory {
     std::optional<IdChange> idChange;
     Progress progress;
     LossWatch lossWatch;
+    Remains remains;
     CheckpointLog log;
     JobTransit transit;
     /// What it reads and writes. They are kept so that each poll need not work them out again.
@@ -64,7 +67,7 @@ struct JobMemory {
         field("filter_problem", filterProblem)("target_in_reach", targetInReach);
         field("shown", shown)("shown_since", shownSince)("may_leave", mayLeave)("transient", transient);
         field("write_failures", writeFailures)("excused_failures", excusedWriteFailures)("id_change", idChange);
-        field("progress", progress)("loss", lossWatch)("log", log)("transit", transit);
+        field("progress", progress)("loss", lossWatch)("log", log)("transit", transit)("remains", remains);
     }
 };
 

@@ -326,6 +326,20 @@ Found idChanged(const JobView& view) {
                    .cause = "edit"};
 }
 
+Found sourceRecreated(const JobView& view) {
+    const std::optional<Instant> since = view.memory.remains.since();
+    if (!since)
+        return std::nullopt;
+    return Trouble{.predicate = "has a recreated source, and its target keeps the old documents",
+                   .evidence = "A replication deletes nothing that the new source lacks. Where the new source uses "
+                               "an id again, the target can go on serving the old revision, or its deletion.",
+                   .advice = Advice{"Choose Verify, which counts the target's conflicts. If the target must match "
+                                    "the source and nothing else writes to it, replicate into a new database. "
+                                    "Otherwise dismiss this finding."},
+                   .cause = "recreated by " + rfc3339(*since),
+                   .dismissible = true};
+}
+
 Found drift(const JobView& view, const CheckpointPair& pair, const RestartPoint& point) {
     using enum RestartPoint::Verdict;
     if (const auto& overrun = view.memory.lossWatch.overrun())
@@ -386,6 +400,7 @@ QList<Judgement> judgementsOf(const JobView& view) {
                          drift(view, memory.log.versions.last(), *point)};
     if (view.running() || view.job.ended())
         all << Judgement{rule::checkpointFrozen, frozen(view)};
+    all << Judgement{rule::sourceRecreated, sourceRecreated(view)};
     all << Judgement{rule::idChanged, idChanged(view)} << Judgement{rule::rewound, rewound(view)};
     if (scheduled && (backlogKnown || !view.running())) {
         all << Judgement{rule::rescanning, rescanning(view)};

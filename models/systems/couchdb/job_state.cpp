@@ -69,7 +69,10 @@ std::optional<Standing> whileStanding(const JobView& view) {
     }
     return cannotTell("changes are waiting, and the job's filter is not known: either the filter rejects them, or "
                       "the job is stalled",
-                      "Run the job from a _replicator document, where Highwater can read its filter.",
+                      view.job.filterReadsUser
+                          ? "Check that the job's newest documents are at the target. For Highwater to check that, "
+                            "give the filter the user in query_params, not through userCtx."
+                          : "Run the job from a _replicator document, where Highwater can read its filter.",
                       afterTheRules(view));
 }
 
@@ -162,7 +165,8 @@ QStringList blindSpotsOf(const JobView& view) {
             .arg(side, label, hidden);
     };
     QStringList spots;
-    if (memory.ends.sourceLabel.isEmpty())
+    // The scheduler gives no addresses for a job that it cannot start.
+    if (memory.ends.sourceLabel.isEmpty() || view.job.sourceUrl.isEmpty())
         return spots;
     if (!memory.sourceInReach && !view.job.ended())
         spots << outside("source", memory.ends.sourceLabel, "a stalled job can look idle");
@@ -171,6 +175,15 @@ QStringList blindSpotsOf(const JobView& view) {
     if (view.job.transient())
         spots << "A transient job's filter cannot be read, so its backlog and Verify also count documents that the "
                  "filter leaves out. Run the job from a _replicator document.";
+    if (view.job.filterReadsUser)
+        spots
+            << "Its filter reads userCtx, so Highwater cannot tell which changes the job should copy. Its backlog "
+               "and Verify count them all.";
+    if (view.job.mayRejectDeletes && memory.sourceHasDeletes)
+        spots << "Its selector does not mention _deleted, so a delete that leaves the document no fields is not "
+                 "copied. If deletes are needed, let the selector match _deleted too.";
+    if (!view.job.usesCheckpoints && view.rules.oneOff && view.running())
+        spots << "It writes no checkpoints, so one check cannot see whether its target was restored or recreated.";
     return spots;
 }
 

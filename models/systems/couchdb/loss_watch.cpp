@@ -11,12 +11,6 @@ bool fallsShort(const DatabaseInfo& found, const std::optional<qint64>& expected
     return *found.head.number < *expected - tolerance;
 }
 
-/// Before 3.3 every database says "0", so an upgrade changes the value without recreating anything.
-bool wasRecreated(const DatabaseInfo& before, const DatabaseInfo& now) {
-    const auto tells = [](const QString& time) { return !time.isEmpty() && time != "0"; };
-    return tells(before.createdAt) && tells(now.createdAt) && before.createdAt != now.createdAt;
-}
-
 bool isRecreation(const Loss& sign) {
     return sign.cause == Loss::Cause::SourceRecreated || sign.cause == Loss::Cause::TargetRecreated;
 }
@@ -119,7 +113,7 @@ std::optional<Loss> LossWatch::inChange(const Sighting& before, const std::optio
     if (!before.info || !now)
         return std::nullopt;
     Loss loss{Verified, probe.pair.readAt, before.info->head.number.value_or(0), now->head.number.value_or(0)};
-    if (wasRecreated(*before.info, *now)) {
+    if (now->wasRecreatedSince(before.info->createdAt)) {
         loss.cause = atSource ? SourceRecreated : TargetRecreated;
         return before.run.isEmpty() ? std::nullopt : std::optional(loss);
     }

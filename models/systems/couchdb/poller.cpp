@@ -105,6 +105,8 @@ QCoro::Task<> Poller::countPending(Job job, Sequence position, Probe* probe) {
         probe->headOfItsCopies = co_await readHeadAfter(source, position, 2 * mostListed);
     if (!job.filtered || probe->pending.value_or(0) == 0)
         co_return;
+    if (m_known[job.key].filterReadsUser == true)
+        co_return;
     const JobOptions options = m_lister.options(job).value_or(JobOptions{});
     FilteredBacklog backlog = m_known[job.key].backlog;
     const auto matching = co_await backlog.count(source, options, position, &m_clock);
@@ -124,6 +126,11 @@ QCoro::Task<Probe> Poller::probe(Job job, JobList list) {
     const DatabaseReading atTarget = co_await readDatabase(target);
     probe.source = atSource.info;
     probe.target = atTarget.info;
+    if (job.filtered && atSource.info && !m_known[job.key].filterReadsUser) {
+        const JobOptions options = m_lister.options(job).value_or(JobOptions{});
+        const std::optional<bool> readsUser = co_await filterReadsUser(source, options);
+        m_known[job.key].filterReadsUser = readsUser;
+    }
     // A running job is counted first, so that its backlog is as close in time to its through sequence as can be.
     if (job.through && atSource.info && job.phase == Job::Phase::Running)
         co_await countPending(job, *job.through, &probe);
@@ -172,6 +179,8 @@ QCoro::Task<> Poller::verify(QList<Job> jobs, QDeadlineTimer until) {
         const CheckpointPair pair = m_known[job.key].pair;
         const Sequence position = positionOf(job, pair).value_or(Sequence{});
         std::optional<JobOptions> options = m_lister.options(job);
+        if (m_known[job.key].filterReadsUser == true)
+            options.reset();
         // Nothing records where "now" first was, but all that follows the oldest session's end was to be copied.
         const auto& sessions = pair.source.checkpoint.history;
         if (options && options->sinceSeq && options->sinceSeq->isNow() && !sessions.isEmpty())
@@ -203,6 +212,15 @@ void Poller::noteSweep(Reading& reading, Instant started) {
         std::ranges::count_if(std::as_const(m_known), [](const Known& known) { return !known.probed; });
 }
 
+void Poller::disownFiltersThatReadTheUser(QList<Job>& jobs) const {
+    for (qsizetype at = 0; at < jobs.size(); ++at) {
+        if (!jobs.at(at).filtered || m_known.value(jobs.at(at).key).filterReadsUser != true)
+            continue;
+        jobs[at].filterReadsUser = true;
+        jobs[at].optionsKnown = jobs[at].filtered = false;
+    }
+}
+
 QCoro::Task<Result<Reading>> Poller::read() {
     const Instant started = m_clock.now();
     QElapsedTimer listing;
@@ -230,6 +248,7 @@ QCoro::Task<Result<Reading>> Poller::read() {
         if (!id.isEmpty() && id != known.checkpointId) {
             known.checkpointId = id;
             known.backlog = {};
+            known.filterReadsUser.reset();
         }
         const Database source = databaseAt(job.sourceUrl);
         const Database target = databaseAt(job.targetUrl);
@@ -260,6 +279,7 @@ QCoro::Task<Result<Reading>> Poller::read() {
         reading.verifications.insert(key, verifier.progress());
     std::erase_if(m_verifiers, [](const auto& entry) { return !entry.second.running(); });
     noteSweep(reading, started);
+    disownFiltersThatReadTheUser(reading.list.jobs);
     co_return reading;
 }
 

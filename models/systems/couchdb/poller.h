@@ -29,12 +29,15 @@ private:
         QString checkpointId;
         bool swept = false;
         FilteredBacklog backlog;
+        /// Read once for each replication id, which changes with the filter's code.
+        std::optional<bool> filterReadsUser;
     };
 
     QList<const Job*> inProbeOrder(const QList<Job>& jobs) const;
     QCoro::Task<Probe> probe(Job job, JobList list);
     QCoro::Task<> countPending(Job job, Sequence position, Probe* probe);
     QCoro::Task<> verify(QList<Job> jobs, QDeadlineTimer until);
+    void disownFiltersThatReadTheUser(QList<Job>& jobs) const;
     void noteSweep(Reading& reading, Instant started);
 
     Reach m_reach;

@@ -71,9 +71,14 @@ inline constexpr Rule noTask{.id = "replication.no_task",
                              .timing = Condition::Timing::AtOnce,
                              .severity = Health::Warning,
                              .role = Role::Stop};
+/// Held, since the target is often recreated straight afterwards.
+inline constexpr Rule sourceRecreated{.id = "replication.source_recreated",
+                                      .title = "source recreated",
+                                      .timing = Condition::Timing::Held,
+                                      .severity = Health::Warning};
 
 inline constexpr auto catalogue =
     std::to_array({missingData, crashing, failed, stalled, starved, fallingBehind, rewound, rescanning,
-                   checkpointDrift, checkpointFrozen, writeFailures, idChanged, noTask});
+                   checkpointDrift, checkpointFrozen, writeFailures, idChanged, noTask, sourceRecreated});
 
 } // namespace hw::couchdb::rule

@@ -39,7 +39,10 @@ void takeProbe(const Job& job, const Probe& probe, const Rules& rules, JobMemory
         memory.log.orphans = *probe.orphans;
     if (!probe.pair.id.isEmpty() && probe.pair.settled)
         memory.log.add(probe.pair);
+    if (probe.source)
+        memory.sourceHasDeletes = probe.source->everWritten > probe.source->documents;
     memory.lossWatch.observe(job, probe, rules.oneOff);
+    memory.remains.observe(probe);
 }
 
 void takeVerification(const Verification& verification, Instant now, JobMemory& memory) {
@@ -129,6 +132,7 @@ void Tracker::followIdentity(const Job& job, const Ends& ends, JobMemory& memory
     if (!job.sourceUrl.isEmpty()) {
         if (ends.sourceUrl != memory.ends.sourceUrl || ends.targetUrl != memory.ends.targetUrl) {
             memory.lossWatch.forgetDatabases();
+            memory.remains = {};
             memory.transit = {};
             memory.reads.clear();
         }

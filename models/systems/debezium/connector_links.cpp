@@ -141,6 +141,12 @@ bool judgePublication(const FirstLook& look, const Holding& holding, PipelineSum
         return false;
     update.judge(rule::tableNotPublished, summary.id, unpublishedTables(capturer, unreceived));
     noteUnpublished(look, tables, holding.publicationsReadAt, omissions);
+    // No snapshot can copy a table that has been dropped.
+    if (const auto& existing = holding.tables.inLowerCase) {
+        omissions.removeIf([&existing](const auto& each) {
+            return each.key() != allTables && !each.value().goesOn && !existing->contains(each.key().toLower());
+        });
+    }
     return true;
 }
 
@@ -159,6 +165,11 @@ void sharpenBySlot(const FirstLook& look, PipelineSummary& summary, const Neighb
     const Holding& holding = *slot.transit.holding;
     if (!holding.unpublished || !judgePublication(look, holding, summary, update))
         leaveUnjudged(rule::tableNotPublished);
+    if (!holding.unpublished && !look.connector.publication.isEmpty()) {
+        summary.blindSpots << "Its publication " + look.connector.publication +
+                                  " has not been read, so a table that it leaves out is not noticed.";
+        update.provisional = update.provisional || holding.publicationsAreAwaited;
+    }
 
     takeSlotsProof(look, slot, summary);
     if (holding.receiptIsSeen)

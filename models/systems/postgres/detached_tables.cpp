@@ -3,14 +3,21 @@
 namespace hw::postgres {
 
 DetachedTables::Database DetachedTables::after(const Database& before, const Catalogue& catalogue, Instant readAt) {
-    // A table that is younger than this has not been a partition: it is being loaded, so as to be attached.
-    constexpr Duration shortestLifeOfAPartition = 15min;
-    const bool wasJustRead = std::chrono::abs(readAt - before.readAt) < shortestLifeOfAPartition;
-    Database database{.readAt = readAt, .newestOid = catalogue.newestOid};
+    // A table that is younger than this is being loaded, so as to be attached. A partition that took a write this
+    // lately may have taken it after it was detached.
+    constexpr Duration lately = 15min;
+    const bool wasJustRead = std::chrono::abs(readAt - before.readAt) < lately;
+    Database database{
+        .readAt = readAt, .newestOid = catalogue.newestOid, .partitionWrites = catalogue.partitionWrites};
     for (const Catalogue::Detached& each : catalogue.detached) {
         const QString oid = QString::number(each.oid);
-        const bool isNew = wasJustRead && each.oid > before.newestOid;
-        const Table last = before.tables.value(oid, {.writes = isNew ? 0 : each.writes});
+        Table last{.writes = each.writes};
+        if (before.tables.contains(oid))
+            last = before.tables[oid];
+        else if (wasJustRead && each.oid > before.newestOid)
+            last.writes = 0;
+        else if (wasJustRead)
+            last.writes = before.partitionWrites.value(each.oid, each.writes);
         // A lower count only means that the statistics were reset.
         database.tables.insert(oid,
                                {.writes = each.writes, .wasWritten = last.wasWritten || each.writes > last.writes});

@@ -26,6 +26,8 @@ private:
         qint64 newestOid = 0;
         /// By OID, which a rename keeps.
         QMap<QString, Table> tables;
+        /// It is not stored, since it soon says nothing of when a write came.
+        QHash<qint64, qint64> partitionWrites;
 
         void fields(auto& field) { field("read_at", readAt)("newest_oid", newestOid)("tables", tables); }
     };

@@ -42,11 +42,10 @@ QString publicationsStatement() {
             JOIN named c ON c.nspname = t.schemaname AND c.relname = t.tablename),
         carried AS (SELECT l.pubname, c.oid, c.name, l.name AS carrier FROM listed l
             JOIN kin ON kin.one = l.oid JOIN named c ON c.oid = kin.other),
-        shaped AS MATERIALIZED (SELECT c.oid, c.nspname, c.relname, c.name, c.relkind, array(
-                SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
-                ORDER BY 1) AS columns
-            FROM named c WHERE (c.relkind = 'p' OR NOT c.relispartition)
-            AND c.nspname IN (SELECT nspname FROM named WHERE relkind = 'p'))
+        counted AS (SELECT oid::int8, nspname, relname, name, relispartition, pg_stat_get_tuples_inserted(oid)
+                + pg_stat_get_tuples_updated(oid) + pg_stat_get_tuples_deleted(oid) AS writes
+            FROM named WHERE relkind = 'r' AND current_setting('track_counts')::bool AND NOT pg_is_in_recovery()),
+        wholes AS MATERIALIZED (SELECT nspname, relname || '_' AS stem FROM named WHERE relkind = 'p')
         SELECT json_build_object(
         'tables', (SELECT coalesce(json_agg(name), '[]') FROM (SELECT name FROM named LIMIT %1) known),
         'unlogged', (SELECT json_agg(name) FROM (
@@ -57,11 +56,12 @@ QString publicationsStatement() {
             WHERE chosen.indisreplident AND NOT main.indkey[0:main.indnkeyatts - 1] <@ chosen.indkey[0:chosen.indnkeyatts - 1]
             ORDER BY 1 LIMIT %1) keyless),
         'newest_oid', (SELECT max(oid::int8) FROM named),
-        'detached', (SELECT json_agg(json_build_array(oid::int8, name, pg_stat_get_tuples_inserted(oid)
-                + pg_stat_get_tuples_updated(oid) + pg_stat_get_tuples_deleted(oid))) FROM (
-            SELECT DISTINCT c.oid, c.name FROM shaped c JOIN shaped whole USING (nspname, columns)
-            WHERE c.relkind = 'r' AND whole.relkind = 'p' AND starts_with(c.relname, whole.relname || '_')
-            AND current_setting('track_counts')::bool AND NOT pg_is_in_recovery()
+        'partitions', (SELECT json_agg(json_build_array(oid, writes)) FROM (
+            SELECT oid, writes FROM counted WHERE relispartition LIMIT %1) partitions),
+        'detached', (SELECT json_agg(json_build_array(oid, name, writes)) FROM (
+            SELECT oid, name, writes FROM counted c WHERE NOT relispartition AND EXISTS (
+                SELECT FROM wholes w WHERE w.nspname = c.nspname AND starts_with(c.relname, w.stem)
+                AND substr(c.relname, length(w.stem)) ~ '[0-9]')
             ORDER BY 2 LIMIT %1) detached),
         'publications', (SELECT json_object_agg(p.pubname, json_build_object(
             'inserts', p.pubinsert, 'updates', p.pubupdate, 'deletes', p.pubdelete,
@@ -93,6 +93,8 @@ Catalogue parsePublications(const QJsonValue& answer) {
     for (const QString& name : byName.keys())
         catalogue.byPublication.insert(name, unpublishedIn(byName[name]));
     catalogue.newestOid = answer["newest_oid"].toInteger();
+    for (const QJsonValue row : answer["partitions"].toArray())
+        catalogue.partitionWrites.insert(row[0].toInteger(), row[1].toInteger());
     for (const QJsonValue row : answer["detached"].toArray())
         catalogue.detached << Catalogue::Detached{
             .oid = row[0].toInteger(), .name = row[1].toString(), .writes = row[2].toInteger()};

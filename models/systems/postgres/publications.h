@@ -8,21 +8,20 @@
 namespace hw::postgres {
 
 struct Catalogue {
-    /// A table that has the columns of a partitioned one, and a name that begins with that one's. PostgreSQL keeps
-    /// no other sign that a table was once a partition.
+    /// A table whose name is a partitioned table's, then "_", then something with a digit. PostgreSQL keeps no
+    /// other sign that a table was once a partition.
     struct Detached {
         qint64 oid = 0;
         QString name;
         /// The rows that were inserted, updated or deleted in it.
         qint64 writes = 0;
-
-        bool operator==(const Detached&) const = default;
     };
 
     QMap<QString, Unpublished> byPublication;
     DatabaseTables tables;
-    /// Empty on a server that does not count writes, as a standby does not.
+    /// These two are empty on a server that does not count writes, as a standby does not. The second is by OID.
     QList<Detached> detached;
+    QHash<qint64, qint64> partitionWrites;
     qint64 newestOid = 0;
 };
 

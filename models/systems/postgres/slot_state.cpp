@@ -98,6 +98,7 @@ Transit transitOf(const SlotView& view) {
                     .inactiveSince = course.inactiveSince,
                     .unsentSince = course.unsentSince,
                     .clockAhead = view.reading.clockAhead};
+    holding.publicationsAreAwaited = !view.reading.publications.contains(slot.database);
     if (const auto read = view.reading.publications.constFind(slot.database);
         read != view.reading.publications.cend() && read->catalogue) {
         holding.unpublished = read->catalogue->byPublication;
@@ -167,9 +168,10 @@ PipelineSummary summarise(const SlotView& view) {
         summary.blindSpots << needsMonitor;
     const auto publications = view.reading.publications.value(slot.database).catalogue;
     if (!publications)
-        summary.blindSpots << QString("The publications of the database %1 cannot be read (%2). Let the source's "
-                                      "role connect to that database.")
-                                  .arg(slot.database, publications.error().message);
+        summary.blindSpots
+            << QString("The publications of the database %1 cannot be read (%2). Let the source's "
+                       "role connect to that database, or raise the source's timeout if it was too slow.")
+                   .arg(slot.database, publications.error().message);
 
     const auto textOrNull = [](const QString& text) { return text.isEmpty() ? QJsonValue() : QJsonValue(text); };
     summary.values = {{"active", slot.active},

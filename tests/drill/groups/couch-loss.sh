@@ -25,6 +25,46 @@ drill_couch_target_recreated() {
     eventually 30 has_no_loss
 }
 
+incident couch-source-reloaded "A source is recreated and loaded again, so that an old revision wins at the target"
+drill_couch_source_reloaded() {
+    settled_job
+    local revision
+    revision=$(couch "$from" "$name/price" -X PUT --data '{"price": 1}' | jq -r .rev)
+    couch "$from" "$name/price?rev=$revision" -X PUT --data '{"price": 2}'
+    eventually 60 is_checkpointed
+    watch_couches
+    couch "$from" "$name" -X DELETE
+    couch "$from" "$name" -X PUT
+    couch "$from" "$name/price" -X PUT --data '{"price": 3}'
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.source_recreated --check skip -- prices_agree
+}
+
+prices_agree() {
+    local at_source at_target
+    at_source=$(couch "$from" "$name/price" | jq .price) || return 2
+    at_target=$(couch "$to" "$name/price" | jq .price) || return 2
+    echo "the source has the price $at_source, and the target $at_target"
+    ((at_source == at_target))
+}
+
+incident couch-user-filter "A target is recreated under a job whose filter goes by the job's own user"
+drill_couch_user_filter() {
+    make_databases
+    couch "$from" _users -X PUT || true
+    couch "$from" _users/org.couchdb.user:wanted -X PUT --data '{"name": "wanted", "password": "'"$password"'", "roles": [], "type": "user"}'
+    couch "$from" "$name/_security" -X PUT --data '{"members": {"names": ["wanted"]}}'
+    couch "$from" "$name/_design/only" -X PUT --data '{"filters": {"own": "function(doc, request) { return doc.kind == request.userCtx.name; }"}}'
+    write_documents 10
+    start_job "$(job_options "$name" '{"filter": "only/own"}' | jq '.source.auth.basic.username = "wanted"')"
+    eventually 60 is_checkpointed
+    watch_couches
+    couch "$to" "$name" -X DELETE
+    couch "$to" "$name" -X PUT
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --never 'No repair is needed' --for 4 -- all_copied
+}
+
 has_no_loss() {
     look && reported 'all(.findings[]; .rule != "replication.missing_data")'
 }

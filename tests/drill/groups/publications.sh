@@ -119,12 +119,17 @@ with_old_partition() {
         ALTER PUBLICATION dbz_publication SET TABLE orders"
 }
 
-control partition-detached "An old partition is detached, which takes it out of the publication"
+has_counted_write() {
+    [[ $(sql "$1" "SELECT pg_stat_get_tuples_inserted('orders_2020'::regclass)") == 1 ]]
+}
+
+control partition-detached "An old partition is detached, which takes it out of the publication, and its table gets a new column"
 drill_partition_detached() {
     with_old_partition shed
     sql shed "INSERT INTO orders_2020 (id) VALUES (-1)"
+    eventually 30 has_counted_write shed
     watch_flow shed
-    sql shed "ALTER TABLE orders DETACH PARTITION orders_2020"
+    sql shed "ALTER TABLE orders DETACH PARTITION orders_2020; ALTER TABLE orders ADD COLUMN note text"
     keep_doing shed 1 insert shed 5 orders_rest
     expect_calm --pipeline shed -- delivered shed orders_rest
     reported 'any(.pipelines[].blind_spots[]?; test("detached partition: public.orders_2020"))' >/dev/null ||

@@ -23,6 +23,9 @@ class ReplicationRulesTest : public Suite {
         bool checkpoints = true;
         bool writes = true;
         QString id = "id";
+        QString sourceCreated = "1";
+        QString targetCreated = "1";
+        qint64 atTarget = 20;
         std::optional<couchdb::SinceSeq> since;
         QString state;
         QString summary;
@@ -60,10 +63,11 @@ class ReplicationRulesTest : public Suite {
                                               .hasTask = true,
                                               .taskThrough = at(through),
                                               .checkpointInterval = 30s};
-            reading.probes["j"] = {couchdb::DatabaseInfo{at(head)},
-                                   couchdb::DatabaseInfo{at(1)},
-                                   head - through,
-                                   {id, now, end(checkpointed), end(checkpointed - targetLag), since, true}};
+            reading.probes["j"] = {
+                couchdb::DatabaseInfo{.head = at(head), .createdAt = sourceCreated},
+                couchdb::DatabaseInfo{.head = at(1), .createdAt = targetCreated, .everWritten = atTarget},
+                head - through,
+                {id, now, end(checkpointed), end(checkpointed - targetLag), since, true}};
             if (tracker.toConfirm().contains("j"))
                 reading.verifications["j"] = {
                     .stage = couchdb::Verification::Stage::Finished, .started = now, .missing = missing};
@@ -88,6 +92,43 @@ private slots:
         QCOMPARE(story.state, "caught_up");
         story.play(2min, 1, 9000);
         QVERIFY(!story.everFound);
+    }
+
+    void aRecreatedSourceIsAWarningUntilTheTargetIsRecreatedToo() {
+        Story story{.missing = 0};
+        story.play(1min, 0, 0);
+        story.sourceCreated = "2";
+        story.play(1h, 0, 0);
+        QCOMPARE(story.rules, "source_recreated");
+        story.targetCreated = "2";
+        story.play(2min, 0, 0);
+        QCOMPARE(story.rules, "");
+    }
+
+    void aRecreatedSourceThatLeavesNothingBehindIsNoFinding() {
+        Story both{.missing = 0};
+        both.play(1min, 0, 0);
+        both.sourceCreated = "2";
+        both.play(10s, 0, 0);
+        both.targetCreated = "2";
+        both.play(5min, 0, 0);
+        QVERIFY(!both.everFound);
+
+        Story empty{.missing = 0, .atTarget = 0};
+        empty.play(1min, 0, 0);
+        empty.sourceCreated = "2";
+        empty.play(5min, 0, 0);
+        QVERIFY(!empty.everFound);
+    }
+
+    void aSelectorMayRejectDeletesUnlessItMentionsThemOrOnlyTheId() {
+        const auto mayReject = [](const char* document) {
+            return couchdb::JobOptions::parse(object(document)).mayRejectDeletes();
+        };
+        QVERIFY(mayReject("{'selector': {'type': 'x'}}"));
+        QVERIFY(!mayReject("{'selector': {'$or': [{'type': 'x'}, {'_deleted': true}]}}"));
+        QVERIFY(!mayReject("{'selector': {'_id': {'$regex': '^x'}}}"));
+        QVERIFY(!mayReject("{'doc_ids': ['x']}"));
     }
 
     void stalledIsToldFromIdleByTheBacklog() {

@@ -21,7 +21,8 @@ class PublicationTest : public Suite {
     static void detach(ShopFlow& shop, const QString& table, qint64 writes) {
         shop.postgres.unpublished << table;
         shop.postgres.detached << FakePostgres::Detached{.name = table, .writes = writes};
-        shop.postgres.attached = 0;
+        shop.postgres.attached.clear();
+        shop.postgres.tables << table;
     }
 
 private slots:
@@ -41,7 +42,7 @@ private slots:
     void aDetachedPartitionIsABlindSpotUntilItIsWrittenTo() {
         ShopFlow shop;
         capture(shop, "public.orders.*");
-        shop.postgres.attached = 1;
+        shop.postgres.attached = {5000};
         shop.rig.watch(shop.sources());
         shop.run(1min);
         detach(shop, "public.orders_2020", 5000);
@@ -58,6 +59,35 @@ private slots:
         QCOMPARE(shop.rig.finding("shop", "table_not_published").cause, "public.orders_2020");
         writes = 0;
         shop.run(5min, [&] { QCOMPARE(shop.rig.rules("shop"), "table_not_published"); });
+    }
+
+    void aWriteStraightAfterADetachIsAFindingUntilTheTableIsDropped() {
+        ShopFlow shop;
+        capture(shop, "public.orders.*");
+        shop.postgres.attached = {5000};
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        detach(shop, "public.orders_2020", 5100);
+        shop.run(5min);
+        QCOMPARE(shop.rig.rules("shop"), "table_not_published");
+        shop.postgres.unpublished.clear();
+        shop.postgres.detached.clear();
+        shop.postgres.tables.removeLast();
+        shop.run(5min);
+        QCOMPARE(shop.opened.filter("missed_changes"), QStringList());
+        QCOMPARE(shop.rig.rules("shop"), "");
+    }
+
+    void aPublicationThatHasNotBeenReadIsABlindSpot() {
+        ShopFlow shop;
+        const auto spots = [&shop] { return shop.rig.pipeline("shop").blindSpots.filter("has not been read"); };
+        shop.postgres.hidesPublications = true;
+        shop.rig.watch(shop.sources());
+        shop.run(1min);
+        QCOMPARE(spots().size(), 1);
+        shop.postgres.hidesPublications = false;
+        shop.run(3min);
+        QCOMPARE(spots(), QStringList());
     }
 
     void aDetachedPartitionThatTheListNamesIsAFinding() {
