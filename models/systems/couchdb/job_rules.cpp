@@ -394,13 +394,15 @@ QList<Judgement> judgementsOf(const JobView& view) {
     if (scheduled)
         all << Judgement{rule::noTask, taskless(view)};
 
+    // A drift's advice may be that no repair is needed. Only that for a job which skips changes comes first.
+    if (!memory.lossWatch.overrun())
+        all << Judgement{rule::sourceRecreated, sourceRecreated(view)};
     const auto point = memory.log.versions.isEmpty() ? std::nullopt : memory.log.versions.last().restart();
     if (point && !memory.lossWatch.inDoubt())
         all << Judgement{rule::checkpointDrift.heldIf(memory.progress.clustered),
                          drift(view, memory.log.versions.last(), *point)};
     if (view.running() || view.job.ended())
         all << Judgement{rule::checkpointFrozen, frozen(view)};
-    all << Judgement{rule::sourceRecreated, sourceRecreated(view)};
     all << Judgement{rule::idChanged, idChanged(view)} << Judgement{rule::rewound, rewound(view)};
     if (scheduled && (backlogKnown || !view.running())) {
         all << Judgement{rule::rescanning, rescanning(view)};

@@ -140,13 +140,14 @@ bool judgePublication(const FirstLook& look, const Holding& holding, PipelineSum
     if (mayBeStale && std::ranges::any_of(tables, isNews))
         return false;
     update.judge(rule::tableNotPublished, summary.id, unpublishedTables(capturer, unreceived));
-    noteUnpublished(look, tables, holding.publicationsReadAt, omissions);
-    // No snapshot can copy a table that has been dropped.
+    // No snapshot can copy a table that has been dropped. One that goes after it was published again may only have
+    // been renamed, with its gap.
     if (const auto& existing = holding.tables.inLowerCase) {
         omissions.removeIf([&existing](const auto& each) {
-            return each.key() != allTables && !each.value().goesOn && !existing->contains(each.key().toLower());
+            return each.key() != allTables && each.value().goesOn && !existing->contains(each.key().toLower());
         });
     }
+    noteUnpublished(look, tables, holding.publicationsReadAt, omissions);
     return true;
 }
 

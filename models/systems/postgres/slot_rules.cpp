@@ -71,10 +71,10 @@ Found inactive(const SlotView& view) {
     Diagnosis diagnosis{.severity = rule::inactive.severity,
                         .summary = "Slot " + view.slot.name + " has no client",
                         .evidence = heldText(view),
-                        .nextStep = "Start the client that reads this slot, or read its log if it should be "
-                                    "running. A client that is taking its first "
-                                    "snapshot connects when the snapshot ends. If its client has moved to another "
-                                    "slot for good, drop this one.",
+                        .nextStep =
+                            "Start the client that reads this slot, or read its log if it should be "
+                            "running. A client that is taking its first snapshot connects when the snapshot ends. "
+                            "If its client has moved to another slot for good, drop this one.",
                         .cause = "no client"};
     if (idle >= 1min)
         diagnosis.summary = QString("Slot %1 has had no client for %2%3")

@@ -78,6 +78,18 @@ private slots:
         QCOMPARE(shop.rig.rules("shop"), "");
     }
 
+    void renamingATableDoesNotBringItsChangesBack() {
+        ShopFlow shop;
+        shop.postgres.unpublished << "public.orders";
+        shop.rig.watch(shop.sources());
+        shop.run(5min);
+        shop.postgres.unpublished.clear();
+        shop.run(5min);
+        shop.postgres.tables = QStringList{"public.purchases"};
+        shop.run(5min);
+        QCOMPARE(shop.rig.rules("shop"), "missed_changes");
+    }
+
     void aPublicationThatHasNotBeenReadIsABlindSpot() {
         ShopFlow shop;
         const auto spots = [&shop] { return shop.rig.pipeline("shop").blindSpots.filter("has not been read"); };
