@@ -177,9 +177,10 @@ void DeliveryCourse::followCommits(const Sighting& sighting, bool changed, bool 
         m_delivery.offsetStandsSince = committed ? now : startedBy(m_delivery.offsetStandsSince, now);
 
     // One partition that takes nothing holds the offset back, while records for the others go on. The count in
-    // flight then never falls below what it was.
-    const bool drained =
-        sighting.hasTaskCounts() && (m_delivery.waiting == 0 || m_delivery.waiting < m_waitingWhenUncommitted);
+    // flight then never falls below what it was, but for the few that were only passing through.
+    const qint64 passing = std::min<qint64>(10, m_waitingWhenUncommitted / 3);
+    const bool drained = sighting.hasTaskCounts() &&
+                         (m_delivery.waiting == 0 || m_delivery.waiting < m_waitingWhenUncommitted - passing);
     if (committed || drained || !sighting.offsets || !isConnected(sighting) || isSnapshotting(sighting)) {
         m_delivery.uncommittedSince.reset();
         m_waitingWhenUncommitted = 0;

@@ -296,9 +296,12 @@ private slots:
         };
         QCOMPARE(after(10min, {13, 13, 14, 13, 13}), "unknown unknown");
         QCOMPARE(after(10min, {13, 27, 40, 38, 66}), "unknown unknown");
+        // One record of the first count was only passing through.
+        QCOMPARE(after(10min, {12, 12, 12, 11}), "unknown unknown");
+        QCOMPARE(after(10min, {12, 12, 12, 5}), "streaming");
         QCOMPARE(after(10min, {13, 27, 90, 30, 66}), "streaming");
         QCOMPARE(after(10min, {13, 900, 2048, 4096, 6000}), "streaming");
-        QCOMPARE(after(10min, {13, 13, 14, 9, 13}), "streaming");
+        QCOMPARE(after(10min, {13, 13, 14, 8, 13}), "streaming");
         QCOMPARE(after(10min, {13, 900, 2048, 700, 14}), "streaming");
         QCOMPARE(after(30s, {13, 13, 14, 13, 13}), "streaming");
     }
