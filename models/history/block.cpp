@@ -69,6 +69,9 @@ void Block::remove(SqliteFile& database, qint64 id) {
 
 void Block::write(SqliteFile& database) const {
     constexpr auto insertChunk = "INSERT INTO chunks VALUES (?, ?)";
+    // One by one, so that the digest's log of changed rows need not hold all of them at once.
+    for (quint32 index = 0; index < times.size() && !coarse; ++index)
+        database.queue("DELETE FROM rounds WHERE id = ?", {rowId(id, index)});
     remove(database, id);
     if (times.empty())
         return;

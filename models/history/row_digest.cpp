@@ -100,8 +100,10 @@ bool clearLog(SqliteFile& database) {
 } // namespace
 
 QStringList logStatements() {
-    // Without recursive triggers, a row that REPLACE deletes would not be logged.
-    QStringList statements{"PRAGMA temp_store = MEMORY", "PRAGMA recursive_triggers = ON",
+    // Without recursive triggers, a row that REPLACE deletes would not be logged. Without the vacuum, the log would
+    // keep the memory of the largest transaction that there has been.
+    QStringList statements{"PRAGMA temp_store = MEMORY", "PRAGMA temp.auto_vacuum = FULL",
+                           "PRAGMA recursive_triggers = ON",
                            "CREATE TEMP TABLE changed_rows (a, b, c, d, e, f, place, added)"};
     for (size_t place = 0; place < allTables.size(); ++place) {
         const Table& table = allTables.at(place);

@@ -240,12 +240,24 @@ Result<void> SqliteFile::transact(const std::function<bool()>& work) {
     return fail(failure);
 }
 
+bool SqliteFile::runQueue() {
+    // Each changed row is held in memory until the digests have taken it in.
+    constexpr qsizetype statementsPerDigest = 64;
+    for (qsizetype done = 1; done <= m_queue.size(); ++done) {
+        const auto& [sql, values] = m_queue.at(done - 1);
+        if (!execute(sql, values))
+            return false;
+        const bool isDue = done % statementsPerDigest == 0 || done == m_queue.size();
+        if (isDue && !m_path.isEmpty() && !digest::update(*this))
+            return false;
+    }
+    return true;
+}
+
 Result<void> SqliteFile::commit() {
     if (!writable() || (m_queue.isEmpty() && !m_damaged))
         return {};
-    const auto runs = [this](const auto& statement) { return execute(statement.first, statement.second); };
-    auto committed =
-        transact([&] { return std::ranges::all_of(m_queue, runs) && (m_path.isEmpty() || digest::update(*this)); });
+    auto committed = transact([this] { return runQueue(); });
     if (!committed)
         return committed;
     dropQueue();

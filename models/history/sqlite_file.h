@@ -85,6 +85,7 @@ private:
     bool connect();
     bool runOnce(const QStringList& statements);
     Result<void> transact(const std::function<bool()>& work);
+    bool runQueue();
     QSqlQuery* run(const char* sql, const QVariantList& values = {});
     void noteFailure(const QSqlError& error);
 

@@ -292,6 +292,24 @@ private slots:
         QCOMPARE(history.database().damaged(), !damage.isEmpty());
     }
 
+    void sealingABlockKeepsItsDigestsAndNoCopyOfItsPolls() {
+        HistoryFile history(SqliteFile::open(path("sealed.highwater"), SqliteFile::Access::Write).value());
+        for (qint64 poll = 0; poll < 500; ++poll) {
+            Update update{.time = start + poll * 5s};
+            for (qint64 series = 0; series < 200; ++series)
+                update.samples << Sample{"p", QString::number(series), poll * poll * series};
+            history.series().append("s", update);
+        }
+        SqliteFile& database = history.database();
+        QVERIFY(database.commit());
+        history.series().sealAll();
+        QCOMPARE(database.value("SELECT count(*) FROM rounds").toInt(), 0);
+        QCOMPARE(database.value("SELECT count(*) FROM chunks").toInt(), 201);
+        QVERIFY(database.value("PRAGMA temp.page_count").toInt() < 10);
+        database.check(digest::Tables::All);
+        QVERIFY(digest::isKept(database) && !database.damaged());
+    }
+
     void whatVersionZeroPointOneAppendsIsNotTakenForDamage() {
         const QString file = fileWithPastFindings(3);
         const auto changeBehindItsBack = [&file](const char* sql) {
