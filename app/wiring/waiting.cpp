@@ -17,8 +17,12 @@ bool runUntil(const QFuture<void>& future, QDeadlineTimer limit) {
     QFutureWatcher<void> watcher;
     QObject::connect(&watcher, &QFutureWatcherBase::finished, &loop, &QEventLoop::quit);
     watcher.setFuture(future);
+    // QTimer::singleShot would leave its timer behind until the limit, and thousands of those slow the event loop.
+    QTimer atLimit;
+    atLimit.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&atLimit, &QTimer::timeout, &loop, &QEventLoop::quit);
     if (!limit.isForever())
-        QTimer::singleShot(Duration(limit.remainingTime()), Qt::PreciseTimer, &loop, &QEventLoop::quit);
+        atLimit.start(Duration(limit.remainingTime()));
     loop.exec();
     return future.isFinished();
 }
