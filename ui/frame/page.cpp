@@ -58,6 +58,14 @@ void Page::needContent() {
         m_stack->addWidget(makeContent());
 }
 
+bool Page::prepare() {
+    if (m_stack->count() > 1 || !hasContent())
+        return false;
+    needContent();
+    m_stack->widget(1)->ensurePolished();
+    return true;
+}
+
 void Page::setSearch(const QString& text) {
     needContent();
     searchContent(text);

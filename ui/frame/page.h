@@ -12,7 +12,7 @@ namespace hw::ui {
 
 /// A page of one system, or with no source type of all. It shows its content when there are pipelines to show, and
 /// otherwise says whether that is because there is no source, no answer yet, no answer at all, or simply nothing
-/// running. A hidden page does no work, and its content is not built until it is first wanted.
+/// running. A hidden page does no work, and its content is not built until it has something to show.
 class Page : public QWidget {
     Q_OBJECT
 
@@ -36,6 +36,8 @@ public:
     /// Whether it is the page of its system to show that rule on. The rule may be empty.
     virtual bool shows(const QString& /*rule*/) const { return true; }
 
+    /// Builds its content ahead of time. False if it is built already, or there is nothing to show.
+    bool prepare();
     void setSearch(const QString& text);
     /// Selects the pipeline, with the charts that best show the rule if one is given.
     void reveal(const QString& source, const QString& pipeline, const QString& rule);

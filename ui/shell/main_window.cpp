@@ -22,6 +22,7 @@
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
+#include <QTimer>
 
 namespace hw::ui {
 
@@ -75,6 +76,7 @@ MainWindow::MainWindow(const ViewContext& context, OpenWorkspace& workspace, Tri
     connect(m_sidebar, &Sidebar::findWanted, this, &MainWindow::find);
     connect(m_topBar, &TopBar::otherRangeWanted, this, [this] { (new TimeRangeDialog(m_context, this))->open(); });
     answerNavigator();
+    preparePagesWhenIdle();
     connect(m_sidebar, &Sidebar::addSourceWanted, this, &MainWindow::addSourceByAddress);
     connect(m_sidebar, &Sidebar::editSourceWanted, this, &MainWindow::editSource);
     connect(m_sidebar, &Sidebar::removeSourceWanted, this, &MainWindow::removeSource);
@@ -126,6 +128,20 @@ void MainWindow::answerNavigator() {
         dialog->open();
     });
     connect(navigator, &Navigator::largeChartWanted, this, &MainWindow::toggleLargeChart);
+}
+
+void MainWindow::preparePagesWhenIdle() {
+    auto* pause = new QTimer(this);
+    pause->setSingleShot(true);
+    pause->setInterval(500ms);
+    connect(&m_context.board, &Board::changed, pause, [this, pause] {
+        if (isVisible() && !isMinimized() && !pause->isActive())
+            pause->start();
+    });
+    connect(pause, &QTimer::timeout, this, [this, pause] {
+        if (std::ranges::any_of(m_pages, &Page::prepare))
+            pause->start();
+    });
 }
 
 void MainWindow::toggleLargeChart(QWidget* chart) {

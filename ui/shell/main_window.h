@@ -51,6 +51,8 @@ private:
     void reveal(const QString& source, const QString& pipeline, const QString& rule);
     void find();
     void answerNavigator();
+    /// Builds one page at a time, so that opening it for the first time takes no longer than later.
+    void preparePagesWhenIdle();
     /// Fills the page with that chart, or if one fills it, goes back.
     void toggleLargeChart(QWidget* chart);
     /// False if no chart was filling the page.

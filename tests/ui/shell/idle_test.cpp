@@ -130,6 +130,22 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(visible<ui::TimeChart>(desk.window())->picture().data().range.length(), 15min,
                                   30'000);
     }
+
+    void aPageIsBuiltBeforeItIsOpenedUnlessTheWindowIsHidden() {
+        app::Desk fresh;
+        QVERIFY(fresh.openDemo(path("fresh.json")));
+        const QWidget& page = *fresh.window().findChild<ui::Page*>("brokers");
+        const auto isBuiltAfterAPoll = [&] {
+            fresh.assembly().waitFor(fresh.assembly().service().pollRound());
+            app::runFor(600ms);
+            return page.findChild<ui::DataTable*>() != nullptr;
+        };
+        for (int poll = 0; poll < 10; ++poll)
+            QVERIFY(!isBuiltAfterAPoll());
+        fresh.window().show();
+        QTRY_VERIFY_WITH_TIMEOUT(isBuiltAfterAPoll(), 60'000);
+        QVERIFY(!page.isVisible());
+    }
 };
 
 HW_SUITE(IdleTest)
