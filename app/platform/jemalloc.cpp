@@ -9,4 +9,4 @@ const char* malloc_conf =
     // Each thread keeps freed blocks of every size, and most threads then sleep. So each keeps few of the larger.
     "tcache_nslots_small_min:2,lg_tcache_nslots_mul:-1,"
     // For each clip in a 4K window Qt asks for 35 kB of zeros. Above this size they cost a system call and faults.
-    "tcache_max:81920,tcache_nslots_large:2";
+    "tcache_max:40960,tcache_nslots_large:2";

@@ -28,7 +28,7 @@ QJsonObject playWall(const QJsonObject& request) {
     const QString folder = request["folder"].toString();
     const Instant start = Clock().now();
     const Instant end = start + 7 * 24h;
-    app::Desk desk;
+    app::Desk desk({}, {}, app::Desk::First::Wall);
     desk.assembly().clock().hold(start);
     desk.assembly().workspace().open(Workspace::load(request["workspace"].toString()).value());
     desk.showWall();

@@ -58,7 +58,7 @@ QString styleSheetFor(const Theme::Colours& colours) {
 
 } // namespace
 
-Theme::Theme() {
+Theme::Theme(bool stylesWidgets) : m_stylesWidgets(stylesWidgets) {
     if (qApp->styleSheet().isEmpty())
         QApplication::setStyle(QStyleFactory::create("Fusion"));
     QApplication::setFont(font(Face::Body));
@@ -68,11 +68,17 @@ void Theme::apply(bool dark) {
     m_dark = dark;
     m_colours = coloursFor(dark);
     QApplication::setPalette(paletteFor(m_colours));
-    qApp->setStyleSheet(styleSheetFor(m_colours));
+    if (m_stylesWidgets)
+        qApp->setStyleSheet(styleSheetFor(m_colours));
     // Windows and macOS give these a font of their own, and again whenever the style changes.
     for (const char* kind : {"QMenuBar", "QMenu", "QAbstractItemView", "QListView", "QMessageBox", "QTipLabel"})
         QApplication::setFont(font(Face::Body), kind);
     emit changed();
+}
+
+void Theme::styleWidgets() {
+    if (!std::exchange(m_stylesWidgets, true))
+        apply(m_dark);
 }
 
 QColor Theme::colour(Health health) const {

@@ -47,10 +47,13 @@ public:
     static constexpr int rowHeight = 32;
 
     /// Gives the application what is the same in both themes, which costs least before there are widgets.
-    Theme();
+    /// The style sheet takes megabytes even for hidden widgets, so the wall starts without `stylesWidgets`.
+    explicit Theme(bool stylesWidgets = true);
 
     /// Styles the whole application.
     void apply(bool dark);
+    /// Adds the style sheet, if it was left out. It is never taken away, since Qt would keep pointers to widgets.
+    void styleWidgets();
     bool dark() const { return m_dark; }
 
     const Colours& colours() const { return m_colours; }
@@ -73,6 +76,7 @@ signals:
 private:
     Colours m_colours;
     bool m_dark = true;
+    bool m_stylesWidgets;
     /// Each is made when it is first wanted.
     mutable std::map<Face, Lettering> m_letterings;
 };

@@ -106,7 +106,7 @@ void warnOfOwnAlerts(Desk& desk) {
 int runOneWindow(const Options& options, std::optional<Options>& next) {
     const bool interactive = options.screenshot.isEmpty();
     QSettings settings(windowSettingsPath(), QSettings::IniFormat);
-    Desk desk(options.file, options.hub);
+    Desk desk(options.file, options.hub, options.wall ? Desk::First::Wall : Desk::First::Window);
     if (interactive)
         desk.window().restore(settings);
     if (!options.file.isEmpty())

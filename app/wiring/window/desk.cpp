@@ -9,8 +9,8 @@
 
 namespace hw::app {
 
-Desk::Desk(const QString& incidentFile, const std::optional<HubAccess>& hub)
-    : m_assembly({.incidentFile = incidentFile, .hub = hub}) {
+Desk::Desk(const QString& incidentFile, const std::optional<HubAccess>& hub, First first)
+    : m_assembly({.incidentFile = incidentFile, .hub = hub}), m_theme(first == First::Window) {
     m_window = std::make_unique<ui::MainWindow>(m_context, m_assembly.workspace(), m_assembly.service(),
                                                 makePages(m_context));
     // Under a style sheet, every widget would have been styled again each time that it was given a parent.
@@ -33,6 +33,7 @@ Desk::~Desk() {
 }
 
 void Desk::showWindow() {
+    m_theme.styleWidgets();
     // A window manager places a window that was hidden as it would a new one.
     m_window->restoreGeometry(std::exchange(m_placeBeforeWall, {}));
     m_window->setWindowState(m_window->windowState() & ~Qt::WindowMinimized);

@@ -10,8 +10,11 @@ namespace hw::app {
 /// The window, the wall and the tray, on an Assembly. Members are in the order that they depend on each other.
 class Desk {
 public:
-    /// With an incident file or a hub, it can show only that.
-    explicit Desk(const QString& incidentFile = {}, const std::optional<HubAccess>& hub = {});
+    enum class First : std::uint8_t { Window, Wall };
+
+    /// With an incident file or a hub, it can show only that. `first` is what will be shown first.
+    explicit Desk(const QString& incidentFile = {}, const std::optional<HubAccess>& hub = {},
+                  First first = First::Window);
     ~Desk();
     Q_DISABLE_COPY_MOVE(Desk)
 

@@ -64,6 +64,19 @@ class WallTest : public Suite {
 private slots:
     void cleanup() { desk.reset(); }
 
+    /// This comes first, since an application keeps its style sheet.
+    void theWindowIsStyledWhenItTakesOverFromTheWall() {
+        desk = std::make_unique<app::Desk>(QString(), std::nullopt, app::Desk::First::Wall);
+        desk->theme().apply(false);
+        desk->showWall();
+        QCOMPARE(qApp->styleSheet(), "");
+        QTest::keyClick(&desk->wall(), Qt::Key_Escape);
+        QVERIFY(desk->window().isVisible());
+        const QImage sidebar = desk->window().findChild<QWidget*>("sidebar")->grab().toImage();
+        QVERIFY(!desk->theme().dark());
+        QCOMPARE(sidebar.pixelColor(1, 1), desk->theme().colours().sidebar);
+    }
+
     void withNoBlindSpotAllIsWell() {
         FakeCouch couch;
         open(QJsonArray() << QJsonObject{{"name", "couch"}, {"type", "couchdb"}, {"url", couch.url()}});
