@@ -4,17 +4,29 @@
 # header. Most of the time that is left goes to the optimiser, so only the code that runs for every sample, row or
 # pixel gets all of it.
 
+set(HIGHWATER_COLD_OPTIMISATION "" CACHE STRING "A flag such as -Os, for the libraries that are not HOT")
+
 # highwater_headers(NAME USES targets... HEADERS headers...) precompiles those headers for libraries to share.
+# A compiler refuses what was precompiled at another level of optimisation, so HOT libraries may need a copy.
 function(highwater_headers name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HEADERS")
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
-  add_library(${name} STATIC ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-  set_target_properties(${name} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
-  target_link_libraries(${name} PUBLIC ${arg_USES})
-  target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
+  foreach(target ${name} ${name}_hot)
+    add_library(${target} STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    set_target_properties(${target} PROPERTIES AUTOMOC OFF UNITY_BUILD OFF)
+    target_link_libraries(${target} PUBLIC ${arg_USES})
+    target_precompile_headers(${target} PRIVATE ${arg_HEADERS})
+  endforeach()
+  target_compile_options(${name} PRIVATE ${HIGHWATER_COLD_OPTIMISATION})
 endfunction()
 
+# highwater_use_headers(TARGET HEADERS [HOT])
 function(highwater_use_headers target headers)
+  if(NOT HOT IN_LIST ARGN)
+    target_compile_options(${target} PRIVATE ${HIGHWATER_COLD_OPTIMISATION})
+  elseif(HIGHWATER_COLD_OPTIMISATION)
+    set(headers ${headers}_hot)
+  endif()
   target_link_libraries(${target} PUBLIC ${headers})
   if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM ${headers})
@@ -50,9 +62,9 @@ function(highwater_library name)
   list(FILTER sources INCLUDE REGEX "\\.h$")
   highwater_moc(${name} ${sources})
   target_link_libraries(${name} PUBLIC ${arg_USES})
-  highwater_use_headers(${name} ${arg_HEADERS})
-  # From version 13, GCC refuses a precompiled header that was made at another level of optimisation.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13 AND NOT arg_HOT)
-    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Og>)
+  if(arg_HOT)
+    highwater_use_headers(${name} ${arg_HEADERS} HOT)
+  else()
+    highwater_use_headers(${name} ${arg_HEADERS})
   endif()
 endfunction()
