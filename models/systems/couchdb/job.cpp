@@ -43,6 +43,7 @@ void takeCounters(Job& job, const QJsonValue& figures) {
     };
     take(job.reportedPending, "changes_pending");
     take(job.checked, "revisions_checked");
+    take(job.missing, "missing_revisions_found");
     take(job.written, "docs_written");
     take(job.writeFailures, "doc_write_failures");
 }

@@ -61,6 +61,8 @@ struct Job {
     /// The server's own count: absent for a job's first 30 s, then up to 30 s old.
     std::optional<qint64> reportedPending;
     std::optional<qint64> checked;
+    /// Of the revisions that it has checked, those that the target lacked.
+    std::optional<qint64> missing;
     std::optional<qint64> written;
     std::optional<qint64> writeFailures;
 

@@ -160,8 +160,13 @@ Found stalled(const JobView& view) {
     if (fault) {
         trouble.evidence += sentence(QString("Highwater cannot read the %1: %2").arg(fault->side(), fault->cause));
         trouble.advice.first = QString("Check the %1 and the network.").arg(fault->side());
+    } else if (progress.batch.written() > 0) {
+        trouble.evidence += QString("It has written %1 since its last finished batch, so one of its workers may "
+                                    "hang, or be sending a large attachment.")
+                                .arg(counted(progress.batch.written(), "document"));
     } else {
-        trouble.evidence += "Usually the target has stopped answering, or a connection is hung.";
+        trouble.evidence += "Usually the target has stopped answering, or a connection is hung. A very large "
+                            "attachment looks the same until it has arrived.";
     }
     return trouble;
 }

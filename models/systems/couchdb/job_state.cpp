@@ -57,9 +57,13 @@ std::optional<Standing> whileStanding(const JobView& view) {
     if (!view.backlogMayBeRejected()) {
         const QString stillness =
             progress.lastMoved ? "moved for " + roughly(standing->length()) : "been seen to move";
-        return cannotTell(counted(progress.pending.value_or(0), "change") + " waiting, and the job has not " +
-                              stillness,
-                          "Check the target and the network.", afterTheRules(view));
+        const bool mayBeSlow = view.rules.oneOff && progress.batch.mayBeSlow();
+        return cannotTell(
+            counted(progress.pending.value_or(0), "change") + " waiting, and the job has not " + stillness,
+            mayBeSlow
+                ? "Its target is gaining documents, so a batch may only be slow. Run check again with --for 3m."
+                : "Check the target and the network.",
+            afterTheRules(view));
     }
     if (!view.memory.filterProblem.isEmpty()) {
         return cannotTell("changes are waiting, and the source cannot say whether they pass the job's filter: " +
@@ -106,6 +110,9 @@ Standing whileRunning(const JobView& view) {
                           ? "The source lists no change after its through sequence that passes its filter."
                           : "The source lists no change after its through sequence.");
     }
+    if (progress.batch.isSlow() && !view.backlogMayBeRejected())
+        return proven("catching_up", "It is working through a slow batch, as with large attachments.",
+                      "It writes documents faster than new ones come.");
     if (const auto standing = whileStanding(view))
         return *standing;
     if (progress.rescanning())
@@ -273,7 +280,7 @@ bool JobView::stalled() const {
         return false;
 
     Duration limit = waitLimit();
-    if (rules.oneOff && !progress.lastMoved)
+    if (rules.oneOff && !progress.lastMoved && !progress.batch.mayBeSlow())
         limit = std::min<Duration>(limit, 3s);
     if (job.filtered || !job.optionsKnown)
         limit = std::max(limit, passesRejected);

@@ -22,8 +22,9 @@ void Progress::followRun(const Job& job, const Probe* probe, Instant now, QList<
     if (!job.run.isEmpty() && job.run != run) {
         run = job.run;
         expectedStart = std::max(expectedStart, std::exchange(durable, std::nullopt));
-        for (Trend* trend : {&pendingTrend, &throughTrend, &checkedTrend, &writtenTrend})
+        for (Trend* trend : {&pendingTrend, &throughTrend, &checkedTrend, &missingTrend, &writtenTrend})
             trend->clear();
+        batch = {};
         waitingSince = uncheckpointedSince = std::nullopt;
     }
 
@@ -80,6 +81,19 @@ void Progress::followBacklog(std::optional<qint64> backlog, Instant now) {
         pendingTrend.add(now, static_cast<double>(*backlog), backlogWindow);
 }
 
+void Progress::followBatch(const Job& job, const Probe* probe, Instant now) {
+    if (job.phase != Job::Phase::Running || !waitingSince || !pending || !job.written) {
+        batch = {};
+        return;
+    }
+    if (probe && probe->target && probe->target->everWritten)
+        batch.followTarget(*probe->target->everWritten);
+    if (!batch.follow(*job.written, *pending, now))
+        return;
+    waitingSince = stillWaitingAt;
+    stalledSince.reset();
+}
+
 void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, Instant now, QList<Event>& events) {
     // When the clock is set back, how long the job has stood must not go back with it.
     if (const Duration back = stillWaitingAt.value_or(now) - now; back > 0ms) {
@@ -100,8 +114,10 @@ void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, I
     movedAtLastPoll = moved && distance(*job.through, *through).value_or(0) == 0;
     if (movedAtLastPoll)
         lastMoved = now;
-    if (moved || !running)
+    if (moved || !running) {
         waitingSince.reset();
+        batch = {};
+    }
     if (checkpointed != job.checkpointed)
         uncheckpointedSince.reset();
     through = job.through;
@@ -114,6 +130,8 @@ void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, I
         followBacklog(running ? job.reportedPending : std::nullopt, now);
     else if (probe)
         followBacklog(probe->pending, probe->pair.readAt);
+    if (probe || !sourceInReach)
+        followBatch(job, probe, now);
     holdSince(starvedSince, job.phase == Job::Phase::Waiting && pending != 0, now);
     if (movedAtLastPoll || pending == 0 || job.phase == Job::Phase::Completed)
         stalledSince.reset();
@@ -123,6 +141,7 @@ void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, I
     };
     follow(throughTrend, numberOf(through));
     follow(checkedTrend, job.checked);
+    follow(missingTrend, job.missing);
     follow(writtenTrend, job.written);
 }
 
@@ -136,7 +155,8 @@ bool Progress::behind() const {
 bool Progress::rescanning() const {
     // A two-way pair also checks without writing, but it is not behind.
     const double checked = checkedTrend.change();
-    return checked >= 50 && writtenTrend.change() <= checked / 10 && (behind() || (rewind && pending > 0));
+    const double lacked = std::max(missingTrend.change(), writtenTrend.change());
+    return checked >= 50 && lacked <= checked / 10 && (behind() || (rewind && pending > 0));
 }
 
 } // namespace hw::couchdb

@@ -2,6 +2,7 @@
 
 #include "models/core/trend.h"
 #include "models/core/update.h"
+#include "models/systems/couchdb/open_batch.h"
 #include "models/systems/couchdb/reading.h"
 
 namespace hw::couchdb {
@@ -25,7 +26,9 @@ struct Progress {
     std::optional<qint64> pending;
     std::optional<Instant> lastMoved;
     bool movedAtLastPoll = false;
-    /// The first and latest times that work was seen waiting with `through` where it is now.
+    /// It is not stored, and so starts afresh with Highwater.
+    OpenBatch batch;
+    /// The first and latest times that work was seen waiting with `through` where it is now, and with no gain.
     std::optional<TimeRange> standing() const;
     std::optional<Instant> waitingSince;
     std::optional<Instant> stillWaitingAt;
@@ -53,13 +56,14 @@ struct Progress {
     Trend pendingTrend;
     Trend throughTrend;
     Trend checkedTrend;
+    Trend missingTrend;
     Trend writtenTrend;
 
     /// `probe` is null if the job's databases were not read at this poll; `sourceInReach` says if they ever can be.
     void observe(const Job& job, const Probe* probe, bool sourceInReach, Instant now, QList<Event>& events);
     /// The backlog is more than what is in flight at the job's present speed.
     bool behind() const;
-    /// It is checking many changes and writing few.
+    /// It is checking many changes, and the target has most of them.
     bool rescanning() const;
 
     void fields(auto& field) {
@@ -70,13 +74,14 @@ struct Progress {
         field("through_trend", throughTrend)("checked_trend", checkedTrend)("written_trend", writtenTrend);
         field("starved", starvedSince)("stalled", stalledSince);
         field("head", head)("head_since", headSince)("still_head", stillHeadAt)("clustered", clustered);
-        field("since_seq", sinceSeq);
+        field("since_seq", sinceSeq)("missing_trend", missingTrend);
     }
 
 private:
     void followRun(const Job& job, const Probe* probe, Instant now, QList<Event>& events);
     void followProbe(const Probe& probe);
     void followBacklog(std::optional<qint64> backlog, Instant now);
+    void followBatch(const Job& job, const Probe* probe, Instant now);
 };
 
 } // namespace hw::couchdb

@@ -77,6 +77,14 @@ class CouchVerdictsTest : public Suite {
             targetLacksOne = true;
             play(20s);
         }
+        /// The job's counters, with its through sequence where it was.
+        void count(int checked, int missing, int written) {
+            QJsonObject info = object("{'through_seq': '10-a', 'checkpointed_source_seq': '10-a'}");
+            info["revisions_checked"] = checked;
+            info["missing_revisions_found"] = missing;
+            info["docs_written"] = written;
+            couch.entries["alpha"] = {{"info", info}};
+        }
         void writeToSource() { changes["616c706861"]["update_seq"] = 10 + ++waiting; }
     };
 
@@ -96,6 +104,45 @@ private slots:
         scene.matching = 1;
         scene.play(3min, [&] { scene.writeToSource(); });
         QCOMPARE(scene.rig.rules(alpha), "stalled");
+    }
+
+    void aSlowBatchIsNoStallWhileItsDocumentsAreWritten() {
+        Scene scene;
+        scene.count(0, 0, 0);
+        scene.play(20s);
+        scene.waiting = 600;
+        scene.writeToSource();
+        // The server brings its count up to date about once a minute.
+        int polls = 0;
+        scene.play(8min, [&] { scene.count(600, 600, ++polls / 6 * 60); });
+        QVERIFY(!scene.everFound);
+        QCOMPARE(scene.rig.pipeline(alpha).state, "catching_up");
+
+        scene.play(130s);
+        QCOMPARE(scene.rig.rules(alpha), "stalled");
+        HW_CONTAINS(scene.rig.finding(alpha, "stalled").evidence, "written 480 documents");
+    }
+
+    void aHungWorkerIsAStallThoughTheOthersWrite_data() {
+        QTest::addColumn<bool>("newDocuments");
+        QTest::newRow("new documents") << true;
+        QTest::newRow("the same document again") << false;
+    }
+    void aHungWorkerIsAStallThoughTheOthersWrite() {
+        QFETCH(const bool, newDocuments);
+        Scene scene;
+        scene.count(0, 0, 0);
+        scene.play(20s);
+        scene.waiting = 2;
+        int written = 0;
+        scene.play(3min, [&] {
+            if (newDocuments)
+                scene.writeToSource();
+            ++written;
+            scene.count(written, written, written);
+        });
+        QCOMPARE(scene.rig.rules(alpha), "stalled");
+        HW_CONTAINS(scene.rig.finding(alpha, "stalled").evidence, "one of its workers may hang");
     }
 
     void aTransientJobIsStalledOnlyIfItStandsWhileItsSourceIsQuiet() {
