@@ -34,8 +34,11 @@ void SlotCourse::follow(const SlotReading& slot, const Marks& heads, qint64 send
             !waiting || !unconfirmedSince || *unconfirmedSince > now)
             unconfirmedSince = waiting;
     } else {
-        if (m_confirmed && slot.confirmed > m_confirmed)
+        if (m_confirmed && slot.confirmed > m_confirmed) {
+            constexpr Duration longestStep = 30s;
+            confirmedPastRestartFor += std::clamp(now - lastConfirmed.value_or(now), 0ms, longestStep);
             lastConfirmed = now;
+        }
         confirmedUpTo = passedWithMargin(heads, slot.confirmed);
         unconfirmedSince = waitingAfter(slot.confirmed);
     }
@@ -62,6 +65,8 @@ void SlotCourse::follow(const SlotReading& slot, const Marks& heads, qint64 send
         inactiveSince = std::min(now, slot.inactiveSince.value_or(inactiveSince.value_or(now)));
     followIdleness(slot, now);
     restartStandsSince = slot.restart == m_restart ? std::min(now, restartStandsSince) : now;
+    if (slot.restart != m_restart)
+        confirmedPastRestartFor = 0ms;
     everActive = everActive || slot.active;
     m_confirmed = slot.confirmed;
     m_restart = slot.restart;

@@ -29,6 +29,8 @@ public:
     std::optional<Instant> connected;
     /// Since when it has kept the same oldest WAL, and when its client last confirmed more.
     Instant restartStandsSince;
+    /// For how much of that time its client has been confirming. It is not stored.
+    Duration confirmedPastRestartFor{};
     std::optional<Instant> lastConfirmed;
     bool everActive = false;
     /// What was confirmed when it last had no client, or else when it was first seen.

@@ -54,12 +54,15 @@ Found expiring(const SlotView& view) {
         fastest > 2 * view.pace.usual().value_or(0)
             ? " The countdown assumes the fastest recent rate, " + inBytes(fastest * 60) + " a minute."
             : QString();
-    return Diagnosis{.severity = presses ? rule::expiring.severity : Health::Warning,
-                     .summary = "Slot " + view.slot.name + ' ' + when,
-                     .evidence =
-                         risk + ", and after that every table needs a new snapshot. " + heldText(view) + assumed,
-                     .nextStep = "If the disk has room, raise max_slot_wal_keep_size, which needs no restart. Then "
-                                 "get the slot's client to confirm its changes."};
+    const QString cure = view.state() == SlotView::State::KeepingUp
+                             ? "look in pg_stat_activity for a transaction that has been open for a long time, "
+                               "since the slot's client keeps up."
+                             : "get the slot's client to confirm its changes.";
+    return Diagnosis{
+        .severity = presses ? rule::expiring.severity : Health::Warning,
+        .summary = "Slot " + view.slot.name + ' ' + when,
+        .evidence = risk + ", and after that every table needs a new snapshot. " + heldText(view) + assumed,
+        .nextStep = "If the disk has room, raise max_slot_wal_keep_size, which needs no restart. Then " + cure};
 }
 
 Found inactive(const SlotView& view) {

@@ -141,9 +141,16 @@ bool SlotView::hoards() const {
     if (slot.isLost())
         return false;
     // A long transaction makes a slot keep its WAL even while the client confirms.
-    const bool heldBack = since(course.restartStandsSince) >= std::max<Duration>(stallLimit(), 10min);
-    const bool nearLimit = slot.safeBytes && reading.limitBytes && *slot.safeBytes < *reading.limitBytes / 4;
-    return state() != State::KeepingUp || nearLimit || (heldBack && since(course.unconfirmedSince) > 0ms);
+    const auto hasLessThan = [this](qint64 part) {
+        return slot.safeBytes && reading.limitBytes && *slot.safeBytes < *reading.limitBytes / part;
+    };
+    const Duration usual = hasLessThan(2) ? 90s : 10min;
+    const Duration longest = std::max(stallLimit(), usual);
+    // With nothing written the restart point stands too, so either WAL must wait or the client must be passing it.
+    const bool heldBack = (since(course.restartStandsSince) >= longest && since(course.unconfirmedSince) > 0ms) ||
+                          (course.confirmedPastRestartFor >= longest && since(course.lastConfirmed) < stallLimit());
+    const bool nearLimit = hasLessThan(4);
+    return state() != State::KeepingUp || nearLimit || heldBack;
 }
 
 std::optional<Instant> SlotView::expiresAt(std::optional<double> bytesPerSecond) const {

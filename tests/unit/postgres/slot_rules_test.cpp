@@ -63,6 +63,37 @@ private slots:
         HW_CONTAINS(site.rig.finding("shop", "lost").commands.value(0).text, "wal_status = 'lost'");
     }
 
+    void aSlotThatATransactionHoldsBackHasACountdownFromHalfItsLimit() {
+        for (const qint64 limit : {300 * megabyte, 3000 * megabyte}) {
+            Site site(limit);
+            const auto restart = site.slot().restart;
+            site.play(180s, [&] {
+                site.postgres.catchUp("shop");
+                site.slot().restart = restart;
+                site.slot().sent = site.postgres.head += 12 * megabyte;
+            });
+            const bool isTight = limit < 1000 * megabyte;
+            QCOMPARE(site.deadline("shop").has_value(), isTight);
+            if (isTight)
+                HW_CONTAINS(site.rig.finding("shop", "expiring").nextStep, "pg_stat_activity");
+            else
+                QCOMPARE(site.opened, QStringList());
+        }
+    }
+
+    void aBurstAfterAnIdleHourIsNoTransaction() {
+        Site site(300 * megabyte);
+        const auto restart = site.slot().restart;
+        site.play(1h, [] {});
+        site.play(40s, [&] {
+            site.postgres.head += 40 * megabyte;
+            site.postgres.catchUp("shop");
+            site.slot().restart = restart;
+        });
+        QCOMPARE(site.verdict("shop"), "keeping_up");
+        QVERIFY(!site.deadline("shop"));
+    }
+
     void aBurstThatIsOverShortensTheCountdownButIsNotCritical() {
         Site site(100 * megabyte);
         site.play(10min, site.busy());
