@@ -70,11 +70,15 @@ QString spanText(Instant from, std::optional<Instant> to, Instant end) {
 QString delayText(const Impact::Delay& delay, const Story& story) {
     const TimeRange range{delay.from, delay.to.value_or(story.range.to)};
     std::optional<double> most;
-    Instant lastKnown;
+    Instant lastKnown = std::max(range.from, story.range.from);
+    Duration longestUnknown{};
     for (const Point& point : story.traces.value(delay.series())) {
         if (!range.contains(point.time) || !std::isfinite(point.value))
             continue;
         most = std::max(most.value_or(0), point.value);
+        // Data that is further behind than the gap is long was at its worst after the gap.
+        if (const Duration gap = point.time - lastKnown; point.value < toSeconds(gap))
+            longestUnknown = std::max(longestUnknown, gap);
         lastKnown = point.time;
     }
     const QString held = story.nameOf(delay.source, delay.pipeline) + " was held up " +
@@ -88,6 +92,10 @@ QString delayText(const Impact::Delay& delay, const Story& story) {
     if (range.to - lastKnown > betweenPoints)
         return QString("%1 Its data was at least %2 behind. After %3, how far behind it got is not known.")
             .arg(held, roughly(behind), datedText(lastKnown, Zone::Utc, delay.from));
+    if (longestUnknown > betweenPoints)
+        return QString(
+                   "%1 Its data was at least %2 behind. For %3 of that time, how far behind it got is not known.")
+            .arg(held, roughly(behind), roughly(longestUnknown));
     return held + " Its data was up to " + roughly(behind) + " behind.";
 }
 

@@ -95,7 +95,7 @@ private slots:
         HW_CONTAINS(factsNow(), "the data may still be missing");
     }
 
-    void aDelayThatWasMeasuredOnlyAtFirstIsGivenAsTheLeast() {
+    void aDelayThatWasMeasuredOnlyInPartIsGivenAsTheLeast() {
         Story story;
         FindingRow stop;
         stop.diagnosis = {.summary = "It is stopped", .role = Role::Stop};
@@ -107,6 +107,8 @@ private slots:
         HW_CONTAINS(asMarkdown(story), "at least 20 s behind. After ");
         behind << Point{stop.since + 295s, 295};
         HW_CONTAINS(asMarkdown(story), "Its data was up to 4 min");
+        behind = {Point{stop.since + 295s, 1}};
+        HW_CONTAINS(asMarkdown(story), "at least 1 s behind. For 4 min");
     }
 
     void aSpreadsheetRunsNoCellAndRoundsNoId() {
