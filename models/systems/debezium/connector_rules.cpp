@@ -57,6 +57,12 @@ void judgeFault(Fault::Kind kind, const ConnectorView& view, const Assessment& a
     if (fault && fault->kind == kind) {
         if (!fault->due && !raised.contains(rule.id))
             return;
+        // A stopped connector that is resumed has no task for a moment, which must not make its finding worse.
+        if (const Diagnosis earlier = raised.value(rule.id).diagnosis;
+            !fault->due && fault->diagnosis.severity > earlier.severity) {
+            update.judge(rule, view.seen.id, earlier);
+            return;
+        }
         raised.insert(rule.id, {fault->diagnosis, raised.value(rule.id, {.first = view.now}).first, view.now});
         update.judge(rule, view.seen.id, fault->diagnosis, fault->since);
     } else if (seenClear(kind, view, assessment)) {

@@ -35,6 +35,21 @@ private slots:
         }
     }
 
+    void aStoppedConnectorThatIsResumedIsCriticalOnlyIfNoTaskComes() {
+        Site site;
+        site.watch();
+        site.shop().state = "STOPPED";
+        site.shop().taskState.clear();
+        site.play(14min);
+        QCOMPARE(site.rig.finding("shop", "not_running").severity, Health::Warning);
+        site.shop().state = "RUNNING";
+        site.play(20s);
+        QCOMPARE(site.rig.finding("shop", "not_running").severity, Health::Warning);
+        site.play(5min);
+        QCOMPARE(site.rig.finding("shop", "not_running").severity, Health::Critical);
+        QCOMPARE(site.rig.finding("shop", "not_running").cause, "no task");
+    }
+
     void aCommandChangesSomethingOnlyWhileItsTroubleIsThere() {
         HW_NEEDS_POSIX("sh");
         const QString name = "it's $HOME";
