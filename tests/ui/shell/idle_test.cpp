@@ -65,7 +65,9 @@ private slots:
         desk.window().resize(1600, 1000);
         desk.window().show();
         QVERIFY(QTest::qWaitForWindowExposed(&desk.window()));
-        for (const char* page : {"overview", "replications", "snapshots", "brokers", "findings", "changefeeds"}) {
+        // A page that was left out would be built, with its charts, in the middle of a test.
+        for (const char* page : {"overview", "flows", "replications", "slots", "connectors", "snapshots", "brokers",
+                                 "findings", "changefeeds"}) {
             QVERIFY(desk.window().showPage(page));
             desk.settledPicture();
         }
