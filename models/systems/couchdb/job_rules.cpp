@@ -161,7 +161,7 @@ Found stalled(const JobView& view) {
         trouble.evidence += sentence(QString("Highwater cannot read the %1: %2").arg(fault->side(), fault->cause));
         trouble.advice.first = QString("Check the %1 and the network.").arg(fault->side());
     } else if (progress.batch.written() > 0) {
-        trouble.evidence += QString("It has written %1 since its last finished batch, so one of its workers may "
+        trouble.evidence += QString("It has written %1 meanwhile, so one of its workers may "
                                     "hang, or be sending a large attachment.")
                                 .arg(counted(progress.batch.written(), "document"));
     } else {
