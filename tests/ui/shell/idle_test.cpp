@@ -120,6 +120,8 @@ private slots:
     }
 
     void aMinimisedWindowDrawsNothingAndCatchesUp() {
+        // A chart that is being drawn already would be finished.
+        desk.settledPicture();
         desk.window().showMinimized();
         // Qt itself stops painting a window that is not exposed, which the offscreen platform never says.
         stir();
