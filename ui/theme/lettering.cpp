@@ -44,7 +44,7 @@ void Lettering::paint(QPainter& painter, const QRect& rect, const QString& text)
     if (!line || line->width > rect.width()) {
         QFont font = m_font;
         if (line)
-            font.setStyleStrategy(QFont::PreferNoShaping);
+            font.setStyleStrategy(QFont::StyleStrategy(font.styleStrategy() | QFont::PreferNoShaping));
         painter.setFont(font);
         painter.drawText(rect, Qt::AlignVCenter | Qt::TextSingleLine,
                          painter.fontMetrics().elidedText(text, Qt::ElideRight, rect.width()));

@@ -108,6 +108,11 @@ QFont Theme::font(Face face, int pixels) {
                          : QStringList{"Inter", "Segoe UI", ".AppleSystemUIFont", "Noto Sans", "DejaVu Sans"});
     font.setStyleHint(face == Face::Mono ? QFont::Monospace : QFont::SansSerif);
     font.setHintingPreference(QFont::PreferVerticalHinting);
+#ifdef Q_OS_LINUX
+    // Qt blends grey edges several times as fast as coloured ones, which also suit no screen that stands on its
+    // side.
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+#endif
     const QList<int> usual{13, 13, 11, 12, 14, 20};
     font.setPixelSize(pixels > 0 ? pixels : usual.value(static_cast<int>(face)));
     font.setWeight(face == Face::Strong || face == Face::Heading || face == Face::Title ? QFont::DemiBold
