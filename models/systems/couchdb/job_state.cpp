@@ -80,6 +80,21 @@ std::optional<Standing> whileStanding(const JobView& view) {
                       afterTheRules(view));
 }
 
+/// It has stood for longer than a job that keeps up does, but not for long enough to be stalled.
+std::optional<Standing> whilePausing(const JobView& view) {
+    constexpr Duration longestUsualPause = 20s;
+    const Progress& progress = view.memory.progress;
+    const auto standing = progress.standing();
+    if (!standing || standing->length() < longestUsualPause || !view.memory.sourceInReach ||
+        view.backlogMayBeRejected())
+        return std::nullopt;
+    return proven("running",
+                  QString("It has not moved for %1, with %2 waiting. It counts as stalled after %3.")
+                      .arg(roughly(standing->length()), counted(progress.pending.value_or(0), "change"),
+                           spelled(view.waitLimit())),
+                  "Its through sequence last moved within stalled_after.");
+}
+
 Standing whileRunning(const JobView& view) {
     const JobMemory& memory = view.memory;
     const Progress& progress = memory.progress;
@@ -124,6 +139,8 @@ Standing whileRunning(const JobView& view) {
                 .nextStep = "Check the target's load and the network.",
                 .patience = 2min + afterTheRules(view)};
     }
+    if (const auto pause = whilePausing(view))
+        return *pause;
     if (progress.behind())
         return proven("catching_up", "It is working through a backlog.", moves);
     return proven("keeping_up", "Changes are copied about as fast as they are made.", moves);

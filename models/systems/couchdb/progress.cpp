@@ -114,6 +114,9 @@ void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, I
     movedAtLastPoll = moved && distance(*job.through, *through).value_or(0) == 0;
     if (movedAtLastPoll)
         lastMoved = now;
+    // A job that has just come out of a stall has had no chance to write a checkpoint.
+    if (moved && standing() && standing()->length() >= job.checkpointInterval.value_or(30s))
+        uncheckpointedSince.reset();
     if (moved || !running) {
         waitingSince.reset();
         batch = {};

@@ -158,6 +158,31 @@ private slots:
         QCOMPARE(story.rules, "checkpoint_frozen");
     }
 
+    void theTimeOfAStallDoesNotCountAgainstTheCheckpoint() {
+        Story story;
+        story.play(1min, 10, 100);
+        story.checkpoints = false;
+        story.play(10s, 10, 100);
+        story.play(5min, 1, 0);
+        QCOMPARE(story.rules, "stalled");
+        story.play(85s, 10, 100);
+        QCOMPARE(story.rules, "");
+        story.play(20s, 10, 100);
+        QCOMPARE(story.rules, "checkpoint_frozen");
+    }
+
+    void aJobThatStandsIsNotSaidToKeepUp() {
+        Story story;
+        story.play(1min, 10, 100);
+        story.play(15s, 1, 0);
+        QCOMPARE(story.state, "keeping_up");
+        story.play(1min, 1, 0);
+        QCOMPARE(story.state, "running");
+        story.play(10s, 10, 100);
+        QCOMPARE(story.state, "keeping_up");
+        QVERIFY(!story.everFound);
+    }
+
     void checkingWithoutWritingIsARescanOnlyWhenBehind() {
         Story story;
         story.writes = false;
