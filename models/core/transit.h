@@ -38,6 +38,19 @@ struct Unpublished {
     bool operator==(const Unpublished&) const = default;
 };
 
+/// A table that had rows in it when it was attached as a partition.
+struct Attachment {
+    QString table;
+    /// Its name, and the publications that lacked it, when it was last seen before that.
+    QString formerName;
+    QStringList lackedBy;
+    /// It was attached between these two times.
+    Instant notBefore;
+    Instant noticed;
+
+    bool operator==(const Attachment&) const = default;
+};
+
 /// The tables of a PostgreSQL database.
 struct DatabaseTables {
     /// No publication sends these.
@@ -47,6 +60,7 @@ struct DatabaseTables {
     QStringList deletedWithoutKey;
     /// They look like detached partitions, and have not been seen to take a write.
     QStringList detachedAndUnwritten;
+    QList<Attachment> attachments;
     /// All of them, unless there are too many.
     std::optional<QSet<QString>> inLowerCase;
 
@@ -158,6 +172,10 @@ struct Transit {
     GapSigns lostPositions;
     GapSigns skippedStatements;
     GapSigns relistedTables;
+    GapSigns attachedRows;
+    /// The tables that have got rows by ATTACH PARTITION, and the last attachment that has been looked at.
+    Omissions rowsAttachedTo;
+    Instant attachmentsNotedUpTo;
     /// The group that it reads through was there, and has not been since.
     bool lostItsGroup = false;
 
@@ -187,6 +205,8 @@ struct Transit {
         field("fresh_copy", freshCopy)("may_have_skipped", mayHaveSkipped)("slot_trail", slotTrail);
         field("lost_its_group", lostItsGroup)("lost_positions", lostPositions);
         field("skipped_statements", skippedStatements)("relisted_tables", relistedTables);
+        field("attached_rows", attachedRows)("rows_attached_to", rowsAttachedTo);
+        field("attachments_noted", attachmentsNotedUpTo);
     }
 };
 

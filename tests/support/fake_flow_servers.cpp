@@ -71,6 +71,12 @@ private:
         QJsonArray partitions;
         for (const qint64 writes : server.attached)
             partitions.append(QJsonArray{detached.size() + partitions.size() + 1, writes});
+        QJsonArray filled;
+        for (const FakePostgres::Filled& table : server.filled) {
+            const qint64 rootOid =
+                table.root.isEmpty() ? 0 : 1 + static_cast<qint64>(qHash(table.root) % 1'000'000);
+            filled.append(QJsonArray{filled.size() + 1, table.name, table.writes, rootOid, table.root});
+        }
         const QJsonObject publication{{"lacking", QJsonArray::fromStringList(server.unpublished)},
                                       {"filtered", QJsonArray::fromStringList(server.filtered)},
                                       {"narrowed", QJsonArray::fromStringList(server.narrowed)},
@@ -80,6 +86,7 @@ private:
                 {"unlogged", QJsonArray::fromStringList(server.unlogged)},
                 {"detached", detached},
                 {"partitions", partitions},
+                {"filled", filled},
                 {"newest_oid", detached.size() + partitions.size()},
                 {"keyless", QJsonArray::fromStringList(server.keyless)},
                 {"publications", QJsonObject{{"dbz_publication", publication}}}};

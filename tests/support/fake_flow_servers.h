@@ -43,6 +43,13 @@ struct FakePostgres {
     };
     QList<Detached> detached;
     QList<qint64> attached;
+    /// The tables that have rows. A partition has the name of its partitioned table as its root.
+    struct Filled {
+        QString name;
+        qint64 writes = 0;
+        QString root;
+    };
+    QList<Filled> filled;
     /// The database takes no connection.
     bool hidesPublications = false;
     /// How much of the WAL's end is only in memory.

@@ -1,5 +1,6 @@
 #include "models/systems/debezium/possible_gaps.h"
 
+#include "models/systems/debezium/attached_rows.h"
 #include "models/systems/debezium/connector_links.h"
 #include "models/systems/debezium/fresh_copy.h"
 #include "models/systems/debezium/publication.h"
@@ -144,9 +145,29 @@ std::optional<Diagnosis> afterRelisting(const FirstLook& look, PipelineSummary& 
         "Signal the connector to take a snapshot of each table.", causeOf("lists", signs));
 }
 
+std::optional<Diagnosis> afterAttaching(const FirstLook& look, PipelineSummary& summary) {
+    GapSigns& signs = summary.transit.attachedRows;
+    const Omissions& gaps = summary.transit.rowsAttachedTo;
+    QList<TableSign> tableSigns;
+    for (auto each = gaps.begin(); each != gaps.end(); ++each)
+        tableSigns << TableSign{
+            .table = each.key(), .noticed = each->noticed, .last = each->until.value_or(each->noticed)};
+    const QStringList tables = tablesInDoubt(tableSigns, look, summary.transit.freshCopy, signs);
+    if (tables.isEmpty())
+        return std::nullopt;
+    return mayHaveSkipped(
+        "Connector " + summary.name + " may have missed rows of " + tablesText(tables),
+        QString("By %1 UTC a table that had rows in it was attached as a partition. PostgreSQL sends only later "
+                "changes, and never those rows. Nothing is missing if the table was only put back, with no write "
+                "while it was detached.")
+            .arg(datedText(signs.told, Zone::Utc, look.now)),
+        "Signal the connector to take a snapshot of " + tablesText(tables) + '.', causeOf("attached", signs));
+}
+
 /// One kind of sign is told of at a time, in this order, so a dismissal accepts the first that is not settled.
 void acceptWhatWasTold(Transit& transit) {
-    for (GapSigns* signs : {&transit.lostPositions, &transit.skippedStatements, &transit.relistedTables}) {
+    for (GapSigns* signs :
+         {&transit.lostPositions, &transit.skippedStatements, &transit.relistedTables, &transit.attachedRows}) {
         if (signs->told > signs->settled) {
             signs->settled = signs->told;
             return;
@@ -207,7 +228,9 @@ void judgePossibleGaps(const FirstLook& look, const Neighbours& neighbours, Pipe
         transit.lostPositions = neighbours.last->transit.lostPositions;
         transit.skippedStatements = neighbours.last->transit.skippedStatements;
         transit.relistedTables = neighbours.last->transit.relistedTables;
+        transit.attachedRows = neighbours.last->transit.attachedRows;
     }
+    noteAttachedRows(look, neighbours, transit);
     const bool isDismissed = neighbours.dismissed.contains(rule::mayHaveSkipped.idText());
     if (isDismissed)
         acceptWhatWasTold(transit);
@@ -216,6 +239,8 @@ void judgePossibleGaps(const FirstLook& look, const Neighbours& neighbours, Pipe
         diagnosis = afterStatements(look, summary);
     if (!diagnosis)
         diagnosis = afterRelisting(look, summary);
+    if (!diagnosis)
+        diagnosis = afterAttaching(look, summary);
     // A snapshot that is under way may be the repair.
     if (diagnosis && (look.copiesAll || transit.firstCopy)) {
         // A dismissal lasts until the rule is judged, and must not go on to accept what has come since.

@@ -58,6 +58,11 @@ QString publicationsStatement() {
         'newest_oid', (SELECT max(oid::int8) FROM named),
         'partitions', (SELECT json_agg(json_build_array(oid, writes)) FROM (
             SELECT oid, writes FROM counted WHERE relispartition LIMIT %1) partitions),
+        'filled', (SELECT json_agg(json_build_array(oid, name, writes, root_oid, root_name)) FROM (
+            SELECT c.oid, c.name, c.writes, root.oid::int8 AS root_oid, root.name AS root_name
+            FROM counted c LEFT JOIN named root ON root.oid = pg_partition_root(c.oid::oid)
+            WHERE EXISTS (SELECT FROM wholes) AND pg_stat_get_live_tuples(c.oid::oid) > 0
+            ORDER BY c.oid DESC LIMIT %1) filled),
         'detached', (SELECT json_agg(json_build_array(oid, name, writes)) FROM (
             SELECT oid, name, writes FROM counted c WHERE NOT relispartition AND EXISTS (
                 SELECT FROM wholes w WHERE w.nspname = c.nspname AND starts_with(c.relname, w.stem)
@@ -95,6 +100,12 @@ Catalogue parsePublications(const QJsonValue& answer) {
     catalogue.newestOid = answer["newest_oid"].toInteger();
     for (const QJsonValue row : answer["partitions"].toArray())
         catalogue.partitionWrites.insert(row[0].toInteger(), row[1].toInteger());
+    for (const QJsonValue row : answer["filled"].toArray())
+        catalogue.filled << Catalogue::Filled{.oid = row[0].toInteger(),
+                                              .name = row[1].toString(),
+                                              .writes = row[2].toInteger(),
+                                              .rootOid = row[3].toInteger(),
+                                              .rootName = row[4].toString()};
     for (const QJsonValue row : answer["detached"].toArray())
         catalogue.detached << Catalogue::Detached{
             .oid = row[0].toInteger(), .name = row[1].toString(), .writes = row[2].toInteger()};

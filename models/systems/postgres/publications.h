@@ -17,9 +17,20 @@ struct Catalogue {
         qint64 writes = 0;
     };
 
+    /// A table that has rows, in a database that has a partitioned table.
+    struct Filled {
+        qint64 oid = 0;
+        QString name;
+        qint64 writes = 0;
+        /// The topmost table of which it is a partition, if it is one.
+        qint64 rootOid = 0;
+        QString rootName;
+    };
+
     QMap<QString, Unpublished> byPublication;
     DatabaseTables tables;
-    /// These two are empty on a server that does not count writes, as a standby does not. The second is by OID.
+    /// These three are empty on a server that does not count writes, as a standby does not. The last is by OID.
+    QList<Filled> filled;
     QList<Detached> detached;
     QHash<qint64, qint64> partitionWrites;
     qint64 newestOid = 0;

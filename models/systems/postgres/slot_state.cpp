@@ -104,6 +104,7 @@ Transit transitOf(const SlotView& view) {
         holding.unpublished = read->catalogue->byPublication;
         holding.tables = read->catalogue->tables;
         holding.tables.detachedAndUnwritten = view.detached.unwritten(slot.database, *read->catalogue);
+        holding.tables.attachments = view.attached.in(slot.database);
         holding.publicationsReadAt = read->readAt;
     }
     transit.holding = Shared<Holding>(std::make_shared<const Holding>(holding));

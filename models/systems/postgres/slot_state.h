@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/core/update.h"
+#include "models/systems/postgres/attached_tables.h"
 #include "models/systems/postgres/detached_tables.h"
 #include "models/systems/postgres/slot_course.h"
 
@@ -19,6 +20,7 @@ struct SlotView {
     const Reading& reading;
     const WalPace& pace;
     const DetachedTables& detached;
+    const AttachedTables& attached;
     Rules rules;
     Instant now;
     /// Another source shows that its client has stopped, although that is still connected.

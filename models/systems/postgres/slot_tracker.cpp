@@ -19,6 +19,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
     const Memory before =
         std::exchange(m_memory, {.polled = now, .dropped = m_memory.dropped, .detached = m_memory.detached});
     m_memory.detached.follow(reading);
+    m_attached.follow(reading);
     qint64 slowest = reading.head;
     std::map<QString, UnreadSlot> ifUnread;
     for (const SlotReading& slot : reading.slotList) {
@@ -31,6 +32,7 @@ Update Tracker::track(const Reading& reading, Instant now) {
                             .reading = reading,
                             .pace = m_pace,
                             .detached = m_memory.detached,
+                            .attached = m_attached,
                             .rules = m_rules.of(slot.name),
                             .now = now};
         update.pipelines << summarise(view);

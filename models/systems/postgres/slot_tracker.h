@@ -39,6 +39,7 @@ private:
     Memory m_memory;
     Marks m_heads;
     WalPace m_pace;
+    AttachedTables m_attached;
 };
 
 } // namespace hw::postgres

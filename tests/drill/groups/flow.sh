@@ -292,6 +292,31 @@ limit_slots() {
     postgres_sql 'SELECT pg_reload_conf()'
 }
 
+# keeps_little SLOT is the truth about a slot whose client keeps up.
+keeps_little() {
+    local megabytes
+    megabytes=$(postgres_sql "SELECT ((pg_current_wal_lsn() - restart_lsn) / 2^20)::int FROM pg_replication_slots WHERE slot_name = '$1'") || return 2
+    echo "the slot keeps $megabytes MB"
+    ((megabytes < 60))
+}
+
+incident slot-held "An open transaction holds back a slot whose connector keeps up"
+drill_slot_held() {
+    postgres_connector held
+    afterwards limit_slots DEFAULT
+    limit_slots 256
+    keep_doing filler 0.4 fill_wal
+    keep_writing held
+    watch_flow held
+    launch holder sql held "SET application_name = holder; BEGIN; INSERT INTO returns (item) VALUES ('open'); SELECT pg_sleep(400)"
+    afterwards stop_server holder TERM
+    staged
+    expect_finding --pipeline held --rule slot.expiring --says pg_stat_activity --within 200 --for 0 --check skip -- keeps_little held
+    limit_slots 1024
+    postgres_sql "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'holder'"
+    expect_recovery keeps_little held
+}
+
 incident slot-countdown "A stopped connector's slot runs into max_slot_wal_keep_size"
 drill_slot_countdown() {
     local lost

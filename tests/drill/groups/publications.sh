@@ -144,6 +144,38 @@ drill_detached_written() {
     expect_unsent astray orders_2020 'ALTER PUBLICATION'
 }
 
+# watch_partitions DATABASE captures orders as a whole, with one full partition, beside a table that has been loaded.
+watch_partitions() {
+    capturing "$1" public.orders
+    publish_via_root "$1"
+    partition_orders "$1"
+    sql "$1" "CREATE TABLE orders_2020 PARTITION OF orders FOR VALUES FROM (1000) TO (1100);
+        CREATE TABLE loaded (LIKE orders INCLUDING ALL); INSERT INTO loaded (id) VALUES (1101), (1102)"
+    sql "$1" "INSERT INTO orders (id) VALUES (1001)"
+    eventually 30 has_counted_write "$1"
+    watch_flow "$1"
+}
+
+incident partition-attached "A table is loaded, and then attached as a partition"
+drill_partition_attached() {
+    watch_partitions joined
+    sql joined "ALTER TABLE orders ATTACH PARTITION loaded FOR VALUES FROM (1100) TO (1200)"
+    staged
+    expect_finding --pipeline joined --rule connector.may_have_skipped --says 'snapshot of public.orders\.' --check skip -- delivered joined
+    jq -nc '{id: "repair", type: "execute-snapshot", data: {"data-collections": ["public.orders"]}}' >"$out/signals"
+    expect_recovery delivered joined
+}
+
+control partition-put-back "A full partition is detached and put back, and an empty table is attached and then written to"
+drill_partition_put_back() {
+    watch_partitions returned
+    sql returned "ALTER TABLE orders DETACH PARTITION orders_2020; CREATE TABLE empty (LIKE orders INCLUDING ALL)"
+    sleep 15
+    sql returned "ALTER TABLE orders ATTACH PARTITION orders_2020 FOR VALUES FROM (1000) TO (1100);
+        ALTER TABLE orders ATTACH PARTITION empty FOR VALUES FROM (1200) TO (1300); INSERT INTO orders (id) VALUES (1002), (1201)"
+    expect_calm --pipeline returned -- delivered returned
+}
+
 # set_list DATABASE TABLES returns when the task streams with that list.
 set_list() {
     local starts
