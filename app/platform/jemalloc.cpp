@@ -2,8 +2,9 @@
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 const char* malloc_conf =
-    // Few arenas, which soon give back what is no longer used, keep the process close to what it needs.
-    "narenas:2,dirty_decay_ms:200,"
+    // Few arenas keep the process close to what it needs. They give back what is free, but only once a poll's
+    // later stages have had the chance to use it again.
+    "narenas:2,dirty_decay_ms:1500,"
     // Giving it back takes milliseconds, which the window's thread must not spend.
     "background_thread:true,max_background_threads:1,"
     // Each thread keeps freed blocks of every size, and most threads then sleep. So each keeps few of the larger.

@@ -121,6 +121,8 @@ void StateLog::write(Writer& writer, Instant time, const QList<Record>& records)
     bool isWhole = true;
     do {
         QByteArray frame;
+        // Room that is not used costs nothing, but a frame that grows is copied to fresh pages several times.
+        frame.reserve(std::min<qsizetype>(2 * fullFrame, 1024 * (records.end() - record)));
         for (; record != records.end() && frame.size() < fullFrame; ++record)
             addToFrame(frame, *record);
         m_database.queue("INSERT INTO frames VALUES (?, ?, ?)", {format::rowId(writer.segment, writer.frames++),

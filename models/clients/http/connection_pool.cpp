@@ -43,6 +43,7 @@ QNetworkProxy proxyAt(const QUrl& url) {
 
 std::atomic<long> requestsInFlight = 0;
 std::atomic<long> descriptorsKeptOpen = 0;
+std::atomic<long> managersInProcess = 0;
 
 } // namespace
 
@@ -68,7 +69,10 @@ struct ConnectionPool::Manager {
     explicit Manager(std::optional<QUrl> through) : proxy(std::move(through)) {
         if (proxy)
             network.setProxy(proxyAt(*proxy));
+        ++managersInProcess;
     }
+    ~Manager() { --managersInProcess; }
+    Q_DISABLE_COPY_MOVE(Manager)
 
     const std::optional<QUrl> proxy;
     QNetworkAccessManager network;
@@ -126,8 +130,8 @@ std::unique_ptr<ConnectionPool::Turn> ConnectionPool::takeTurn(const HttpRequest
     // A second manager keeps requests that hang from holding up other sources behind the same proxy.
     constexpr int mostManagersForOneServer = 2;
     // A manager's thread asks the system about all of its sockets each time that one has news.
-    constexpr size_t manyRoutes = 200;
-    constexpr size_t mostManagersForManyRoutes = 4;
+    constexpr size_t manyRoutes = 60;
+    constexpr long mostManagersForManyRoutes = 14;
     if (requestsInFlight >= halfOfSpareDescriptors())
         return nullptr;
     dropIdleRoutes();
@@ -151,7 +155,7 @@ std::unique_ptr<ConnectionPool::Turn> ConnectionPool::takeTurn(const HttpRequest
     }
     if (busyRoutes >= mostManagersForOneServer)
         return nullptr;
-    if (!unused || (unused->routes.size() >= manyRoutes && m_managers.size() < mostManagersForManyRoutes))
+    if (!unused || (unused->routes.size() >= manyRoutes && managersInProcess < mostManagersForManyRoutes))
         unused = m_managers.emplace_back(std::make_unique<Manager>(request.route.proxy)).get();
     return std::make_unique<Turn>(*unused, unused->routes.try_emplace(origin, tls).first->second);
 }
