@@ -44,8 +44,6 @@ struct Attachment {
     /// Its name, and the publications that lacked it, when it was last seen before that.
     QString formerName;
     QStringList lackedBy;
-    /// It was attached between these two times.
-    Instant notBefore;
     Instant noticed;
 
     bool operator==(const Attachment&) const = default;

@@ -52,11 +52,14 @@ std::optional<Standing> whileStanding(const JobView& view) {
     // A one-off check cannot wait for the limit, and must not say that a job which stands is keeping up.
     const bool isBrief = view.rules.oneOff && view.memory.sourceInReach;
     const Duration excused = isBrief ? std::min<Duration>(view.waitLimit(), 5s) : view.waitLimit();
-    if (!standing || (progress.lastMoved && standing->length() < excused))
+    // A retry begins a new wait, but is no sign that the job gets anywhere.
+    const bool hasCrashedSince = progress.lastMoved && view.memory.lastCrash > progress.lastMoved;
+    if (!standing || (progress.lastMoved && !hasCrashedSince && standing->length() < excused))
         return std::nullopt;
     if (!view.backlogMayBeRejected()) {
-        const QString stillness =
-            progress.lastMoved ? "moved for " + roughly(standing->length()) : "been seen to move";
+        QString stillness = progress.lastMoved ? "moved for " + roughly(standing->length()) : "been seen to move";
+        if (hasCrashedSince)
+            stillness = "moved since it crashed";
         const bool mayBeSlow = view.rules.oneOff && progress.batch.mayBeSlow();
         return cannotTell(
             counted(progress.pending.value_or(0), "change") + " waiting, and the job has not " + stillness,

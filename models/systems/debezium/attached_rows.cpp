@@ -35,8 +35,6 @@ void noteAttachedRows(const FirstLook& look, const Neighbours& neighbours, Trans
     if (!holding.unpublished || !holding.unpublished->contains(look.connector.publication))
         return;
 
-    // While the server could not be read, a snapshot may have begun and ended before the table was attached.
-    constexpr Duration longestDoubt = 2min;
     for (const Attachment& attachment : holding.tables.attachments) {
         if (attachment.noticed <= last.attachmentsNotedUpTo)
             continue;
@@ -45,9 +43,7 @@ void noteAttachedRows(const FirstLook& look, const Neighbours& neighbours, Trans
                                                holding.unpublished->value(look.connector.publication));
         // `missed_changes` tells of a table that has an omission.
         if (name && !transit.omissions.contains(*name))
-            transit.rowsAttachedTo.insert(
-                *name, {.noticed = attachment.noticed,
-                        .until = std::max(attachment.notBefore, attachment.noticed - longestDoubt)});
+            transit.rowsAttachedTo.insert(*name, {.noticed = attachment.noticed, .until = attachment.noticed});
     }
 }
 

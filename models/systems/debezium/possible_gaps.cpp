@@ -159,9 +159,11 @@ std::optional<Diagnosis> afterAttaching(const FirstLook& look, PipelineSummary& 
         "Connector " + summary.name + " may have missed rows of " + tablesText(tables),
         QString("By %1 UTC a table that had rows in it was attached as a partition. PostgreSQL sends only later "
                 "changes, and never those rows. Nothing is missing if the table was only put back, with no write "
-                "while it was detached.")
+                "while it was detached, or if a snapshot began after it was attached.")
             .arg(datedText(signs.told, Zone::Utc, look.now)),
-        "Signal the connector to take a snapshot of " + tablesText(tables) + '.', causeOf("attached", signs));
+        "Signal the connector to take a snapshot of " + tablesText(tables) +
+            ". If that ends with UNKNOWN_SCHEMA, take a blocking one.",
+        causeOf("attached", signs));
 }
 
 /// One kind of sign is told of at a time, in this order, so a dismissal accepts the first that is not settled.

@@ -112,7 +112,7 @@ std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unrec
                         .arg(publication, tablesText(unreceived.renamed), tablesText(unreceived.droppedNames));
         steps << "Have the connector capture the names that are sent, each of which gets its own topic. Or change "
                  "the publication's publish_via_partition_root, which affects all its partitioned tables and all "
-                 "its clients.";
+                 "its clients. If the publication lacks the partitioned table itself, adding that may be enough.";
     }
     steps << "Then take an incremental snapshot of each table.";
     if (!unreceived.unlisted.isEmpty())

@@ -37,7 +37,6 @@ AttachedTables::Database AttachedTables::after(const Database& before, const Cat
                                                .formerName = table.last.name,
                                                .lackedBy =
                                                    publicationsLacking(table.last.name, before.publications),
-                                               .notBefore = before.readAt,
                                                .noticed = readAt};
         database.tables.insert(now.oid, after(table, now));
     }

@@ -30,20 +30,24 @@ Unpublished unpublishedIn(const QJsonValue& publication) {
 QString publicationsStatement() {
     // A publication lists a partitioned table either as a whole or by its partitions, and the others are its `kin`.
     // Row filters and column lists came with PostgreSQL 15, so their columns are read from the whole row.
+    // A crash or a reset zeroes the counts of rows and writes, and leaves `reltuples`.
     return QString(R"(WITH named AS (
             SELECT c.oid, n.nspname, c.relname, n.nspname || '.' || c.relname AS name, c.relispartition, c.relkind,
-                c.relpersistence = 'u' AS unlogged, c.relkind = 'r' OR c.relhassubclass AS takes_rows
+                c.relpersistence = 'u' AS unlogged, c.reltuples
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             WHERE c.relkind IN ('r', 'p') AND c.relpersistence <> 't' AND c.oid >= 16384),
         lineage AS (SELECT c.oid AS part, a.relid::oid AS whole FROM named c, pg_partition_ancestors(c.oid) a
             WHERE c.relispartition AND a.relid <> c.oid),
+        takers AS (SELECT oid FROM named WHERE relkind = 'r'
+            UNION SELECT whole FROM lineage JOIN named c ON c.oid = part WHERE c.relkind = 'r'),
         kin AS (SELECT part AS one, whole AS other FROM lineage UNION ALL SELECT whole, part FROM lineage),
         listed AS (SELECT t.pubname, c.oid, c.name FROM pg_publication_tables t
             JOIN named c ON c.nspname = t.schemaname AND c.relname = t.tablename),
         carried AS (SELECT l.pubname, c.oid, c.name, l.name AS carrier FROM listed l
             JOIN kin ON kin.one = l.oid JOIN named c ON c.oid = kin.other),
-        counted AS (SELECT oid::int8, nspname, relname, name, relispartition, pg_stat_get_tuples_inserted(oid)
-                + pg_stat_get_tuples_updated(oid) + pg_stat_get_tuples_deleted(oid) AS writes
+        counted AS (SELECT oid::int8, nspname, relname, name, relispartition, reltuples,
+                pg_stat_get_tuples_inserted(oid) + pg_stat_get_tuples_updated(oid)
+                + pg_stat_get_tuples_deleted(oid) AS writes
             FROM named WHERE relkind = 'r' AND current_setting('track_counts')::bool AND NOT pg_is_in_recovery()),
         wholes AS MATERIALIZED (SELECT nspname, relname || '_' AS stem FROM named WHERE relkind = 'p')
         SELECT json_build_object(
@@ -61,7 +65,8 @@ QString publicationsStatement() {
         'filled', (SELECT json_agg(json_build_array(oid, name, writes, root_oid, root_name)) FROM (
             SELECT c.oid, c.name, c.writes, root.oid::int8 AS root_oid, root.name AS root_name
             FROM counted c LEFT JOIN named root ON root.oid = pg_partition_root(c.oid::oid)
-            WHERE EXISTS (SELECT FROM wholes) AND pg_stat_get_live_tuples(c.oid::oid) > 0
+            WHERE EXISTS (SELECT FROM wholes)
+                AND (pg_stat_get_live_tuples(c.oid::oid) > 0 OR c.writes = 0 AND c.reltuples > 0)
             ORDER BY c.oid DESC LIMIT %1) filled),
         'detached', (SELECT json_agg(json_build_array(oid, name, writes)) FROM (
             SELECT oid, name, writes FROM counted c WHERE NOT relispartition AND EXISTS (
@@ -83,8 +88,8 @@ QString publicationsStatement() {
             'sent_as', (SELECT json_agg(json_build_array(name, carrier)) FROM (
                 SELECT name, carrier FROM carried WHERE pubname = p.pubname ORDER BY 1, 2 LIMIT %1) pairs),
             'lacking', CASE WHEN NOT p.puballtables THEN (SELECT json_agg(name) FROM (
-                SELECT name FROM named WHERE takes_rows AND NOT unlogged AND oid IN (
-                    SELECT oid FROM named EXCEPT SELECT oid FROM listed WHERE pubname = p.pubname
+                SELECT name FROM named WHERE NOT unlogged AND oid IN (
+                    SELECT oid FROM takers EXCEPT SELECT oid FROM listed WHERE pubname = p.pubname
                     EXCEPT SELECT oid FROM carried WHERE pubname = p.pubname)
                 ORDER BY relispartition, 1 LIMIT %1) lacking) END))
             FROM pg_publication p)))")

@@ -166,6 +166,30 @@ drill_partition_attached() {
     expect_recovery delivered joined
 }
 
+incident attached-after-snapshot "The statistics are reset, a snapshot is taken, and only then is a loaded table attached"
+drill_attached_after_snapshot() {
+    watch_partitions late
+    sql late "ANALYZE loaded"
+    sql late "SELECT pg_stat_reset()"
+    sleep 12
+    jq -nc '{id: "early", type: "execute-snapshot", data: {"data-collections": ["public.orders"]}}' >"$out/signals"
+    eventually 60 grep -q "late.*Incremental Snapshot.*TABLE_SCAN_COMPLETED" "$dir/connect.log"
+    sql late "ALTER TABLE orders ATTACH PARTITION loaded FOR VALUES FROM (1100) TO (1200)"
+    staged
+    expect_finding --pipeline late --rule connector.may_have_skipped --check skip -- delivered late
+}
+
+control last-partition-dropped "A published table loses its last partition, and later gets a new one"
+drill_last_partition_dropped() {
+    with_old_partition bare
+    watch_flow bare
+    sql bare "DROP TABLE orders_2020, orders_rest"
+    sleep 25
+    sql bare "CREATE TABLE orders_rest PARTITION OF orders DEFAULT"
+    insert bare 5
+    expect_calm --pipeline bare -- delivered bare orders_rest
+}
+
 control partition-put-back "A full partition is detached and put back, and an empty table is attached and then written to"
 drill_partition_put_back() {
     watch_partitions returned

@@ -27,6 +27,7 @@ class ReplicationRulesTest : public Suite {
         QString targetCreated = "1";
         qint64 atTarget = 20;
         std::optional<couchdb::SinceSeq> since;
+        QList<couchdb::Job::Crash> crashes;
         QString state;
         QString summary;
         QString rules;
@@ -63,6 +64,7 @@ class ReplicationRulesTest : public Suite {
                                               .hasTask = true,
                                               .taskThrough = at(through),
                                               .checkpointInterval = 30s};
+            reading.list.jobs[0].crashes = crashes;
             reading.probes["j"] = {
                 couchdb::DatabaseInfo{.head = at(head), .createdAt = sourceCreated},
                 couchdb::DatabaseInfo{.head = at(1), .createdAt = targetCreated, .everWritten = atTarget},
@@ -169,6 +171,16 @@ private slots:
         QCOMPARE(story.rules, "");
         story.play(20s, 10, 100);
         QCOMPARE(story.rules, "checkpoint_frozen");
+    }
+
+    void aRetryAfterACrashIsNotOkUntilTheJobMoves() {
+        Story story;
+        story.play(1min, 10, 100);
+        story.crashes << couchdb::Job::Crash{.time = story.now + 1s, .reason = "timeout"};
+        story.play(10s, 1, 0);
+        QCOMPARE(story.state, "unknown");
+        story.play(10s, 10, 100);
+        QCOMPARE(story.state, "keeping_up");
     }
 
     void aJobThatStandsIsNotSaidToKeepUp() {
