@@ -173,6 +173,9 @@ struct Update {
     QList<PastRound> past;
     /// See `addUnread`.
     QList<UnreadPart> unread;
+    /// Parts that cannot be read, but whose pipelines all have findings that say so. These open no finding for the
+    /// source, and keep one open that already names them.
+    QList<UnreadPart> unreadAndExplained;
     /// Pipelines that have just left the list because they completed or were cancelled on purpose. Any other that
     /// leaves it, and was not `finished`, is reported as gone.
     QStringList ended;

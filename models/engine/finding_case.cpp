@@ -9,11 +9,21 @@ FindingCase::FindingCase(const QString& source, const Condition& condition, Inst
               .since = std::min(now, condition.since.value_or(now)),
               .timing = condition.timing},
       m_lastPoll(now),
+      m_firstTrue(now),
       m_lastTrue(now),
       m_causeSince(now) {}
 
 FindingCase::FindingCase(Finding open, Instant now)
-    : finding(std::move(open)), m_opened(true), m_lastPoll(now), m_lastTrue(now), m_causeSince(now) {}
+    : finding(std::move(open)),
+      m_opened(true),
+      m_lastPoll(now),
+      m_firstTrue(finding.since),
+      m_lastTrue(now),
+      m_causeSince(now) {}
+
+bool FindingCase::beganAsItEnded(const FindingCase& other) const {
+    return m_firstTrue > other.m_lastTrue && other.m_clearSince >= m_firstTrue;
+}
 
 void FindingCase::advance(const Condition& condition, Instant now, bool afterGap, const Waits& waits) {
     // One sighting long ago says nothing about when trouble that is seen later began.

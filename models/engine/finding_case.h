@@ -34,6 +34,8 @@ public:
     bool holds() const { return m_lastTruth == Condition::Truth::True && !m_over; }
     /// The rule was false at the last poll.
     bool isDisproved() const { return m_lastTruth == Condition::Truth::False; }
+    /// This rule was first true when the other was first false, with no poll between at which both were false.
+    bool beganAsItEnded(const FindingCase& other) const;
 
     Finding finding;
 
@@ -52,6 +54,7 @@ private:
     bool m_byMajority = false;
     Condition::Truth m_lastTruth = Condition::Truth::Unknown;
     Instant m_lastPoll;
+    Instant m_firstTrue;
     Instant m_lastTrue;
     Duration m_heldFor = 0ms;
     Duration m_clearFor = 0ms;

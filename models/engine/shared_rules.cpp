@@ -7,6 +7,8 @@ namespace {
 
 constexpr auto checkTheServer = "Check that the server is up, and that this machine can reach its address.";
 
+constexpr auto betweenParts = ", ";
+
 struct Blame {
     QString cause;
     QString nextStep;
@@ -75,7 +77,7 @@ Diagnosis diagnoseParts(const QList<UnreadPart>& parts, Health severity) {
             .summary = summary,
             .evidence = joined(evidence),
             .nextStep = first.nextStep.isEmpty() ? QString(checkTheServer) : first.nextStep,
-            .cause = ids.join(", ")};
+            .cause = ids.join(betweenParts)};
 }
 
 Diagnosis diagnoseUnreachable(const SourceStatus& status, qsizetype pipelines, const Update& update) {
@@ -124,6 +126,10 @@ void judgeSource(const SourceStatus& status, qsizetype pipelines, Update& update
         update.judge(partlyReadable, {}, std::nullopt);
     else
         update.judge(partlyReadable, {}, diagnosePartlyReadable(status, update));
+}
+
+bool namesPart(const Diagnosis& diagnosis, const UnreadPart& part) {
+    return (betweenParts + diagnosis.cause + betweenParts).contains(betweenParts + part.id + betweenParts);
 }
 
 Diagnosis diagnoseGone(const PipelineSummary& pipeline, const SourceStatus& status) {

@@ -12,6 +12,8 @@ constexpr Duration goneShownFor = 24h;
 
 /// A source that cannot be read, or only in part, is one finding however many pipelines that hides.
 void judgeSource(const SourceStatus& status, qsizetype pipelines, Update& update);
+/// Whether that diagnosis of a partly readable source is about the part.
+bool namesPart(const Diagnosis& diagnosis, const UnreadPart& part);
 
 Diagnosis diagnoseGone(const PipelineSummary& pipeline, const SourceStatus& status);
 /// For a pipeline that is not `ok`, when none of its system's rules says why.

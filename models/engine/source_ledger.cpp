@@ -55,6 +55,7 @@ void SourceLedger::list(const SourceStatus::Listing& listing) {
 void SourceLedger::judge(Update& update, const Rules& rules) {
     m_routing = rules.routing;
     m_turnedOff.clear();
+    keepAnnouncedParts(update);
     noteReading(update);
     mergePipelines(update);
     labelPipelines(rules);
@@ -65,9 +66,20 @@ void SourceLedger::judge(Update& update, const Rules& rules) {
     applyDismissals(update);
     advanceSystemsRules(update, rules);
     withdrawOvertaken(update.time);
+    withdrawReplaced(update.time);
     settleDepartures(update);
     judgeUnexplained(update, rules);
     update.conditions.clear();
+}
+
+void SourceLedger::keepAnnouncedParts(Update& update) const {
+    const auto standing = m_cases.constFind({{}, shared_rules::partlyReadable.id});
+    if (standing == m_cases.cend() || !standing->isOpen())
+        return;
+    for (const UnreadPart& part : std::exchange(update.unreadAndExplained, {})) {
+        if (shared_rules::namesPart(standing->finding.diagnosis, part))
+            update.addUnread(part);
+    }
 }
 
 void SourceLedger::noteReading(Update& update) {
@@ -266,6 +278,24 @@ void SourceLedger::withdrawOvertaken(Instant now) {
             if (other->isOpen() && other->isDisproved() && (role == Role::Backlog || role == Role::Unread))
                 other->end(Withdrawn, now);
         }
+    }
+}
+
+/// A job that goes from crashing to failed has not recovered. The earlier finding still waits for `clear_after`, so
+/// that a pipeline which swings between two troubles is not announced at each swing.
+void SourceLedger::withdrawReplaced(Instant now) {
+    for (FindingCase& earlier : m_cases) {
+        if (!earlier.hasOpened() || !earlier.isDisproved() || !stopsData(earlier.finding.diagnosis.role))
+            continue;
+        const auto tookItsPlace = [&earlier](const FindingCase* later) {
+            return stopsData(later->finding.diagnosis.role) && !isLastResort(later->finding.rule) &&
+                   later->holds() && later->beganAsItEnded(earlier);
+        };
+        if (std::ranges::none_of(casesOf(earlier.finding.pipeline), tookItsPlace))
+            continue;
+        earlier.finding.clearing = false;
+        if (earlier.finding.outcome() == Resolved)
+            earlier.end(Withdrawn, now);
     }
 }
 

@@ -15,7 +15,8 @@ namespace hw {
 /// true of one.
 ///
 /// - A pipeline that is not `ok` has an open finding, its own or its source's, once that has lasted.
-/// - A finding is resolved only when its rule was seen to be false. If its pipeline leaves, it is withdrawn.
+/// - A finding is resolved only when its rule was seen to be false. If its pipeline leaves, or its data goes on
+///   standing for another reason, it is withdrawn.
 /// - A pipeline that leaves without finishing stays as `gone`, until it is back, is dismissed or a day has passed.
 class SourceLedger {
 public:
@@ -44,6 +45,7 @@ private:
     using CaseKey = std::pair<QString, QString>; ///< Pipeline and rule.
     using Conditions = QHash<CaseKey, Condition>;
 
+    void keepAnnouncedParts(Update& update) const;
     void noteReading(Update& update);
     void mergePipelines(Update& update);
     void dropGoneIfTurnedOff(const Rules& rules);
@@ -54,6 +56,7 @@ private:
     void applyDismissals(Update& update);
     void advanceSystemsRules(const Update& update, const Rules& rules);
     void withdrawOvertaken(Instant now);
+    void withdrawReplaced(Instant now);
     void settleDepartures(const Update& update);
     void judgeUnexplained(const Update& update, const Rules& rules);
     void judgeUnexplained(const PipelineSummary& pipeline, const Update& update, const Rules& rules);

@@ -26,7 +26,9 @@ struct JobMemory {
     QString checkpointId;
     Instant lastListed;
     std::optional<Instant> probed;
+    /// By the server's clock, so it is compared with none of Highwater's times.
     std::optional<Instant> lastCrash;
+    bool crashedSinceItMoved = false;
     std::optional<qint64> head;
     /// These two are from the last probe.
     std::optional<EndFault> fault;
@@ -65,6 +67,7 @@ struct JobMemory {
         field("name", name)("ends", ends)("checkpoint_id", checkpointId)("listed", lastListed)("probed", probed);
         field("crash", lastCrash)("head", head)("fault", fault)("in_reach", sourceInReach);
         field("filter_problem", filterProblem)("target_in_reach", targetInReach);
+        field("crashed_since_move", crashedSinceItMoved);
         field("shown", shown)("shown_since", shownSince)("may_leave", mayLeave)("transient", transient);
         field("write_failures", writeFailures)("excused_failures", excusedWriteFailures)("id_change", idChange);
         field("progress", progress)("loss", lossWatch)("log", log)("transit", transit)("remains", remains);

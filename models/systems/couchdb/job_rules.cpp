@@ -388,7 +388,7 @@ QList<Judgement> judgementsOf(const JobView& view) {
     QList<Judgement> all;
     if (scheduled)
         all << Judgement{rule::failed, failed(view)};
-    if (scheduled && !view.awaitsHarmlessRetry())
+    if (scheduled && !view.awaitsHarmlessRetry() && !view.isOnUnprovedRetry())
         all << Judgement{rule::crashing, crashing(view)};
     if (scheduled && (view.starved() || !memory.progress.starvedSince))
         all << Judgement{rule::starved, starved(view)};

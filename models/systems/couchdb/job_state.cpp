@@ -53,7 +53,7 @@ std::optional<Standing> whileStanding(const JobView& view) {
     const bool isBrief = view.rules.oneOff && view.memory.sourceInReach;
     const Duration excused = isBrief ? std::min<Duration>(view.waitLimit(), 5s) : view.waitLimit();
     // A retry begins a new wait, but is no sign that the job gets anywhere.
-    const bool hasCrashedSince = progress.lastMoved && view.memory.lastCrash > progress.lastMoved;
+    const bool hasCrashedSince = progress.lastMoved && view.memory.crashedSinceItMoved;
     if (!standing || (progress.lastMoved && !hasCrashedSince && standing->length() < excused))
         return std::nullopt;
     if (!view.backlogMayBeRejected()) {
@@ -323,6 +323,13 @@ bool JobView::awaitsHarmlessRetry() const {
     const qint64 harmless = explainCrash(job).harmlessCrashes;
     const qint64 allowed = harmless == 1 && memory.progress.clustered ? 2 : harmless;
     return std::max<qint64>(1, job.errorCount) <= allowed;
+}
+
+bool JobView::isOnUnprovedRetry() const {
+    const Progress& progress = memory.progress;
+    if (!running() || !memory.crashedSinceItMoved)
+        return false;
+    return progress.startingSince || (progress.pending > 0 && !backlogMayBeRejected() && !progress.batch.isSlow());
 }
 
 bool JobView::fallingBehind() const {

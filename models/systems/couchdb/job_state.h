@@ -27,6 +27,8 @@ struct JobView {
     bool starved() const;
     /// It crashed in a way that the next try usually heals, and that try is still to come.
     bool awaitsHarmlessRetry() const;
+    /// It has been started again after a crash, and has yet to show that it gets further this time.
+    bool isOnUnprovedRetry() const;
     /// It moves, but its backlog grows.
     bool fallingBehind() const;
     std::optional<Duration> timeToCatchUp() const;

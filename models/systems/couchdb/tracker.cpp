@@ -63,9 +63,15 @@ void takeWriteFailures(const Job& job, JobMemory& memory) {
 
 void noteCrashes(const Job& job, JobMemory& memory, Update& update) {
     for (const Job::Crash& crash : job.crashes) {
-        if (crash.time > memory.lastCrash)
-            update.events << Event{std::min(crash.time, update.time), job.key, "crashed", crash.reason};
+        if (crash.time <= memory.lastCrash)
+            continue;
+        update.events << Event{std::min(crash.time, update.time), job.key, "crashed", crash.reason};
+        memory.crashedSinceItMoved = true;
     }
+    if (job.phase == Job::Phase::Crashing)
+        memory.crashedSinceItMoved = true;
+    else if (memory.progress.movedAtLastPoll)
+        memory.crashedSinceItMoved = false;
     if (!job.crashes.isEmpty())
         memory.lastCrash = job.crashes.first().time;
 }
@@ -247,7 +253,7 @@ void Tracker::noteUnreadEnds(Update& update) const {
     for (const PipelineSummary& summary : std::as_const(update.pipelines)) {
         const auto memory = m_memory.jobs.constFind(summary.id);
         const auto& fault = memory->fault;
-        if (!fault || fault->outcome == CheckpointEnd::Outcome::NoDatabase || summary.health != Health::Unknown)
+        if (!fault || fault->outcome == CheckpointEnd::Outcome::NoDatabase || summary.health == Health::Ok)
             continue;
         const QString server = fault->atSource ? memory->ends.sourceServer : memory->ends.targetServer;
         const bool refused = fault->outcome == CheckpointEnd::Outcome::NotAuthorised;
@@ -264,10 +270,15 @@ void Tracker::noteUnreadEnds(Update& update) const {
                 parts[id].server =
                     serverOf(QUrl(fault->atSource ? memory->ends.sourceUrl : memory->ends.targetUrl));
         }
-        parts[id].pipelines << summary.id;
+        if (summary.health == Health::Unknown)
+            parts[id].pipelines << summary.id;
     }
-    for (const UnreadPart& part : std::as_const(parts))
-        update.addUnread(part);
+    for (const UnreadPart& part : std::as_const(parts)) {
+        if (part.pipelines.isEmpty())
+            update.unreadAndExplained << part;
+        else
+            update.addUnread(part);
+    }
 }
 
 Update Tracker::track(const Reading& reading, Instant now) {

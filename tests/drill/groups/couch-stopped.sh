@@ -45,6 +45,24 @@ drill_couch_filtered_stall() {
     expect_recovery all_copied
 }
 
+incident couch-target-frozen "A replication's target freezes, and the job crashes and is retried"
+drill_couch_target_frozen() {
+    settled_job '{"connection_timeout": 30000, "retries_per_request": 0}'
+    watch_couches '{"stalled_after": "10m"}'
+    afterwards signal_target CONT
+    signal_target STOP
+    write_documents 5
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.crashing --within 150 --for 100 \
+        --check skip -- all_copied
+    if reported '.past_findings[] | select(.outcome == "resolved")' >/dev/null; then
+        flunk "a finding was resolved while the target was frozen"
+    fi
+    signal_target CONT
+    run_offered_repair replication.crashing
+    expect_recovery all_copied
+}
+
 allow_jobs() {
     couch "$from" _node/_local/_config/replicator/max_jobs -X PUT --data "\"$1\""
 }

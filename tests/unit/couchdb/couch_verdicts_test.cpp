@@ -61,9 +61,9 @@ class CouchVerdictsTest : public Suite {
                 everFound = everFound || !rig.board().openFindings().isEmpty();
             }
         }
-        void crash(const QString& error, int count) {
+        void crash(const QString& error, int count, Duration clockAhead = {}) {
             const QJsonObject event{
-                {"type", "crashed"}, {"timestamp", rfc3339(rig.clock.now())}, {"reason", error}};
+                {"type", "crashed"}, {"timestamp", rfc3339(rig.clock.now() + clockAhead)}, {"reason", error}};
             couch.entries["alpha"] = {{"state", "crashing"},
                                       {"pid", QJsonValue()},
                                       {"error_count", count},
@@ -244,6 +244,58 @@ private slots:
         QCOMPARE(crashing.cause, "unreachable");
         QCOMPARE(scene.rig.pipeline(alpha).values["pending"], 25);
         QCOMPARE(scene.rig.pipeline(alpha).values["checkpointed_seq"], 10);
+    }
+
+    void aTargetThatIsStillDownIsNotResolvedWhenItsJobCrashes() {
+        Scene scene;
+        scene.play(10s);
+        scene.targetDown = true;
+        scene.play(1min);
+        scene.crash("replication_auth_error", 3);
+        scene.play(5min);
+        QCOMPARE(scene.rig.rules({}), "partly_readable");
+        scene.targetDown = false;
+        scene.play(2min);
+        QCOMPARE(scene.rig.rules({}), "");
+        QCOMPARE(scene.rig.rules(alpha), "crashing");
+    }
+
+    void aJobThatCrashesAtOnceIsTheOnlyFindingForItsTarget() {
+        Scene scene;
+        scene.play(10s);
+        scene.targetDown = true;
+        scene.play(10s);
+        scene.crash("replication_auth_error", 3);
+        scene.play(5min);
+        QCOMPARE(scene.rig.rules({}), "");
+        QCOMPARE(scene.rig.rules(alpha), "crashing");
+    }
+
+    void aRetryEndsACrashOnlyIfNothingWaitsOrTheJobMoves() {
+        for (const int waiting : {0, 5}) {
+            Scene scene;
+            scene.play(10s);
+            scene.waiting = waiting;
+            scene.crash("unauthorized", 1);
+            scene.play(20s);
+            scene.couch.entries.remove("alpha");
+            scene.play(100s);
+            QCOMPARE(scene.rig.rules(alpha), waiting ? "crashing" : "");
+            scene.play(100s, [&] { ++scene.couch.jobs["alpha"]; });
+            QVERIFY(!scene.rig.rules(alpha).contains("crashing"));
+        }
+    }
+
+    void aBusyJobRecoversFromACrashThoughItsServersClockIsAhead() {
+        Scene scene;
+        scene.play(10s);
+        scene.waiting = 5;
+        scene.crash("unauthorized", 1, 1h);
+        scene.play(20s);
+        scene.couch.entries.remove("alpha");
+        scene.play(2min, [&] { ++scene.couch.jobs["alpha"]; });
+        QCOMPARE(scene.rig.rules(alpha), "");
+        QCOMPARE(scene.rig.pipeline(alpha).state, "keeping_up");
     }
 
     void aStallIsNotResolvedByACrashAndBothGiveOneInstruction() {

@@ -266,6 +266,38 @@ private slots:
         QCOMPARE(script.finding().settledCause, "slot");
     }
 
+    void aStopThatTurnsIntoAnotherIsWithdrawnAndOneThatEndsIsResolved_data() {
+        QTest::addColumn<QString>("polls");
+        QTest::addColumn<QString>("outcome");
+        // a and b: that rule alone is true. 2: both are. -: neither is.
+        QTest::newRow("one turns into the other") << "aabbbbbbbbbb" << "withdrawn";
+        QTest::newRow("the other is soon over too") << "aab---------" << "resolved";
+        QTest::newRow("it ran in between") << "aa-bbbbbbbbb" << "resolved";
+        QTest::newRow("the other was there before") << "a2bbbbbbbbbb" << "resolved";
+    }
+    void aStopThatTurnsIntoAnotherIsWithdrawnAndOneThatEndsIsResolved() {
+        QFETCH(const QString, polls);
+        QFETCH(const QString, outcome);
+        Script script;
+        QStringList outcomes;
+        bool seemedOver = false;
+        for (const QChar what : polls) {
+            Update update{.time = script.now += 10s, .pipelines = {script.pipeline}};
+            for (const char* rule : {"a", "b"}) {
+                const bool holds = what == '2' || what == *rule;
+                update.judge({.id = rule, .timing = AtOnce, .role = Role::Stop}, "p",
+                             holds ? std::optional(Diagnosis{}) : std::nullopt);
+            }
+            for (const Finding& finding : script.ledger.judge("s", update, {}).findings) {
+                seemedOver = seemedOver || finding.clearing;
+                if (finding.rule == "a" && finding.ended)
+                    outcomes << outcomeName(*finding.outcome());
+            }
+        }
+        QCOMPARE(outcomes, QStringList{outcome});
+        QCOMPARE(seemedOver, outcome == "resolved");
+    }
+
     void aPartThatCannotBeReadIsNamedAndSpeaksForWhatItHides() {
         Update update{.time = fromUnixMs(1),
                       .pipelines = {{.id = "hidden"}, {.id = "other", .name = "other", .note = "it is odd"}}};
