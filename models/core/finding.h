@@ -63,7 +63,7 @@ struct Diagnosis {
     bool losesData = false;
     /// Data may be missing. Nothing is called lost, but nothing is called complete either.
     bool mayLoseData = false;
-    /// The server's own words, such as an Erlang term or a Java exception. Views put them behind "Details".
+    /// The server's own words, such as a Java exception, or a long list. Views put this behind "Details".
     QString details;
 
     bool operator==(const Diagnosis&) const = default;

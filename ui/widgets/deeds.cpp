@@ -49,7 +49,7 @@ QList<Deed> deedsFor(const ViewContext& context, const FindingRow& finding, QWid
         addAnnotations(context, finding, deeds);
     if (const QString details = finding.diagnosis.details; !details.isEmpty())
         deeds << Deed{Deed::Kind::Details, "Details", [window, details] {
-                          previewAndCopy(window, {"Details", details}, "These are the server's own words.");
+                          previewAndCopy(window, {"Details", details}, "This is what the finding has no room for.");
                       }};
     addRunbook(finding.runbook, deeds);
     if (!finding.ended)

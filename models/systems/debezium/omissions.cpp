@@ -84,7 +84,8 @@ Diagnosis missedWhileUnpublished(const FirstLook& look, const QString& name, con
                                          "is no signal table, unless it did not change or that has been done. Once "
                                          "it has completed, dismiss this finding if it is still open.",
             .cause = tablesText(tables),
-            .dismissible = true};
+            .dismissible = true,
+            .details = tablesInFull(tables)};
 }
 
 } // namespace

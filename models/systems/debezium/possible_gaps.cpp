@@ -15,7 +15,7 @@ constexpr auto deletesStay =
     " A snapshot does not replay deletes, so rows that were deleted meanwhile stay in the topics.";
 
 Diagnosis mayHaveSkipped(const QString& summary, const QString& evidence, const QString& nextStep,
-                         const QString& cause) {
+                         const QString& cause, const QStringList& tables) {
     return {.severity = rule::mayHaveSkipped.severity,
             .summary = summary,
             .evidence = evidence + deletesStay,
@@ -24,7 +24,8 @@ Diagnosis mayHaveSkipped(const QString& summary, const QString& evidence, const 
                         "nothing is missing, dismiss this finding if it is still open.",
             .cause = cause,
             .dismissible = true,
-            .mayLoseData = true};
+            .mayLoseData = true,
+            .details = tablesInFull(tables)};
 }
 
 /// It changes with each dismissal, so that none covers a later sign.
@@ -63,7 +64,7 @@ std::optional<Diagnosis> afterLostPosition(const FirstLook& look, const Neighbou
         evidence += " Nothing is missing if its slot, which is not watched, was left as it was.";
     return mayHaveSkipped("Connector " + summary.name + " may have missed changes because it lost its position",
                           evidence, "Signal the connector to take a snapshot of every table.",
-                          causeOf("position", signs));
+                          causeOf("position", signs), notCopied.value_or(QStringList()));
 }
 
 /// The tables, as "database.table", that the connector has a topic for and that the name may stand for.
@@ -123,7 +124,7 @@ std::optional<Diagnosis> afterStatements(const FirstLook& look, PipelineSummary&
         "as a statement and not as rows, and Debezium skips those.",
         "Set binlog_format to ROW for the server and for every session. Then signal the connector "
         "to take a snapshot of each table.",
-        causeOf("statements", signs));
+        causeOf("statements", signs), tables);
 }
 
 std::optional<Diagnosis> afterRelisting(const FirstLook& look, PipelineSummary& summary) {
@@ -142,7 +143,7 @@ std::optional<Diagnosis> afterRelisting(const FirstLook& look, PipelineSummary& 
         QString("Its include or exclude lists left out %1 while it ran, until %2 UTC. Debezium does not send what "
                 "changed meanwhile, and takes no snapshot of a table that is put back.")
             .arg(tablesText(tables), datedText(signs.told, Zone::Utc, look.now)),
-        "Signal the connector to take a snapshot of each table.", causeOf("lists", signs));
+        "Signal the connector to take a snapshot of each table.", causeOf("lists", signs), tables);
 }
 
 std::optional<Diagnosis> afterAttaching(const FirstLook& look, PipelineSummary& summary) {
@@ -163,7 +164,7 @@ std::optional<Diagnosis> afterAttaching(const FirstLook& look, PipelineSummary& 
             .arg(datedText(signs.told, Zone::Utc, look.now)),
         "Signal the connector to take a snapshot of " + tablesText(tables) +
             ". If that ends with UNKNOWN_SCHEMA, take a blocking one.",
-        causeOf("attached", signs));
+        causeOf("attached", signs), tables);
 }
 
 /// One kind of sign is told of at a time, in this order, so a dismissal accepts the first that is not settled.

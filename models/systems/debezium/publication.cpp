@@ -9,6 +9,15 @@
 namespace hw::debezium {
 namespace {
 
+constexpr qsizetype mostTablesInASentence = 5;
+
+QString firstTables(const QStringList& tables, qsizetype most) {
+    QString names = plainLine(tables.mid(0, most).join(", "));
+    if (tables.size() > most)
+        names += " and " + counted(tables.size() - most, "more table");
+    return names;
+}
+
 /// The entries of table.include.list that are a table's name and not a pattern, in lower case.
 QStringList namedOutright(const ConnectStatus& connector) {
     static const QRegularExpression plainName(R"(^\s*\^?(\w+)\\?\.(\w+)\$?\s*$)");
@@ -79,11 +88,12 @@ Unreceived unreceivedBy(const Capturer& capturer, const Holding& holding) {
 }
 
 QString tablesText(const QStringList& tables) {
-    constexpr qsizetype mostNamed = 5;
-    QString names = plainLine(tables.mid(0, mostNamed).join(", "));
-    if (tables.size() > mostNamed)
-        names += " and " + counted(tables.size() - mostNamed, "more table");
-    return names;
+    return firstTables(tables, mostTablesInASentence);
+}
+
+QString tablesInFull(const QStringList& tables) {
+    constexpr qsizetype mostListed = 1000;
+    return tables.size() > mostTablesInASentence ? "The tables: " + firstTables(tables, mostListed) : QString();
 }
 
 std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unreceived& unreceived) {
@@ -124,7 +134,8 @@ std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unrec
                      .evidence = evidence.join(' ') + " Changes that are made meanwhile never arrive.",
                      .nextStep = steps.join(' '),
                      .cause = tablesText(tables),
-                     .dismissible = true};
+                     .dismissible = true,
+                     .details = tablesInFull(tables)};
 }
 
 QStringList publicationSpots(const Capturer& capturer, const Holding& holding, const Unreceived& unreceived) {

@@ -43,5 +43,7 @@ std::optional<Diagnosis> unpublishedTables(const Capturer& capturer, const Unrec
 
 /// "public.a, public.b and 7 more tables"
 QString tablesText(const QStringList& tables);
+/// For a finding's details: the whole list, if `tablesText` cuts it short.
+QString tablesInFull(const QStringList& tables);
 
 } // namespace hw::debezium

@@ -143,6 +143,9 @@ SnapshotAdvice aboutShortfalls(const SnapshotView& view) {
     if (tables.size() == 1)
         commands << countCommand(view.name, tables.first(), view.topics);
     SnapshotAdvice advice = signalAdvice(view, first, "copy " + what + how, commands);
+    // Only a blocking snapshot reads the schema of a table that was made while the connector ran.
+    if (newest.status == "UNKNOWN_SCHEMA" && method == CopyMethod::Incremental)
+        advice.nextStep += " If the name and the list were right, take a blocking one, which pauses streaming.";
     if (newest.mayBeMadeUp)
         advice.nextStep.prepend(
             "A later snapshot had a filter or a surrogate key, so it may have left rows out. If it "

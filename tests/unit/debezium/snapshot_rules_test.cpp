@@ -166,6 +166,15 @@ private slots:
             QVERIFY(!command.text.contains("incremental") || command.text.contains("surrogate-key"));
     }
 
+    void aTableWhoseSchemaIsUnknownMayNeedABlockingSnapshot() {
+        const auto adviceFor = [&](const QString& status) {
+            return findings(track("s STARTED a; s DONE a " + status + "; s COMPLETED"))["table_not_copied"]
+                .nextStep;
+        };
+        HW_CONTAINS(adviceFor("UNKNOWN_SCHEMA"), "were right, take a blocking one");
+        QVERIFY(!adviceFor("SQL_EXCEPTION").contains("blocking"));
+    }
+
     void aFindingCanBeDismissedOnceItsSnapshotIsOverAndTheNextFailureIsAnotherCause() {
         const auto finding = [&](const QString& steps, Duration later = 1min) {
             return findings(track(steps, later)).value("table_not_copied");

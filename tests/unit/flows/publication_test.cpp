@@ -39,6 +39,23 @@ private slots:
         HW_CONTAINS(shop.rig.pipeline("g").transit.caveat, "missing earlier in the flow, at shop on cdc");
     }
 
+    void theDetailsNameTheTablesThatTheSummaryLeavesOut() {
+        ShopFlow shop;
+        capture(shop, "public.*");
+        shop.postgres.unpublished = QStringList{"public.a", "public.b", "public.c", "public.d", "public.e"};
+        shop.postgres.tables << shop.postgres.unpublished << "public.f";
+        shop.rig.watch(shop.sources());
+        shop.run(3min);
+        QCOMPARE(shop.rig.finding("shop", "table_not_published").details, "");
+        shop.postgres.unpublished << "public.f";
+        shop.run(3min);
+        HW_CONTAINS(shop.rig.finding("shop", "table_not_published").summary, "public.e and 1 more table");
+        HW_CONTAINS(shop.rig.finding("shop", "table_not_published").details, "public.e, public.f");
+        shop.postgres.unpublished.clear();
+        shop.run(3min);
+        HW_CONTAINS(shop.rig.finding("shop", "missed_changes").details, "public.e, public.f");
+    }
+
     void aDetachedPartitionIsABlindSpotUntilItIsWrittenTo() {
         ShopFlow shop;
         capture(shop, "public.orders.*");
