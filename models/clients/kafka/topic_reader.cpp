@@ -40,6 +40,21 @@ public:
         return {};
     }
 
+    /// `time` is in milliseconds, or stands for the partition's beginning or end. Negative if no record is that
+    /// late. librdkafka's own query for the two ends ignores its time limit before version 2.3.
+    Result<qint64> offsetAt(int partition, qint64 time, int milliseconds) const {
+        const std::unique_ptr<rd_kafka_topic_partition_list_t, decltype(&rd_kafka_topic_partition_list_destroy)>
+            query(rd_kafka_topic_partition_list_new(1), &rd_kafka_topic_partition_list_destroy);
+        rd_kafka_topic_partition_list_add(query.get(), rd_kafka_topic_name(topic), partition)->offset = time;
+        if (const auto code = rd_kafka_offsets_for_times(handle.get(), query.get(), milliseconds))
+            return fail(handle.explain(code));
+        const rd_kafka_topic_partition_t& answer = *query->elems;
+        // An answer that did not come leaves the question in its place.
+        if (answer.err || (time < 0 && answer.offset < 0))
+            return fail(handle.explain(answer.err ? answer.err : RD_KAFKA_RESP_ERR__TIMED_OUT));
+        return answer.offset;
+    }
+
     KafkaHandle handle;
     rd_kafka_topic_t* topic = nullptr;
     rd_kafka_queue_t* queue = nullptr;
@@ -103,32 +118,29 @@ Result<void> TopicReader::locateEnds(Duration timeout) {
 }
 
 Result<void> TopicReader::locateEnd(int id, qsizetype partitionCount, int milliseconds) {
-    const QByteArray name = m_selection.topic.toUtf8();
-    int64_t low = 0;
-    int64_t high = 0;
-    if (const auto code = rd_kafka_query_watermark_offsets(m_client->handle.get(), name.constData(), id, &low,
-                                                           &high, milliseconds))
-        return fail(m_client->handle.explain(code));
+    const Result<qint64> low = m_client->offsetAt(id, RD_KAFKA_OFFSET_BEGINNING, milliseconds);
+    if (!low)
+        return fail(low.error());
+    const Result<qint64> end = m_client->offsetAt(id, RD_KAFKA_OFFSET_END, milliseconds);
+    if (!end)
+        return fail(end.error());
+    const qint64 high = *end;
 
     // An end before our place means that the topic was recreated or truncated.
     if (!m_partitions.contains(id) || m_partitions[id].next > high) {
         qint64 start =
             m_selection.startOffset.value_or(high - std::max<qint64>(1, m_selection.recordLimit / partitionCount));
         if (m_selection.startTime) {
-            const std::unique_ptr<rd_kafka_topic_partition_list_t, decltype(&rd_kafka_topic_partition_list_destroy)>
-                query(rd_kafka_topic_partition_list_new(1), &rd_kafka_topic_partition_list_destroy);
-            rd_kafka_topic_partition_t* place =
-                rd_kafka_topic_partition_list_add(query.get(), name.constData(), id);
-            place->offset = unixMs(*m_selection.startTime);
-            if (const auto code = rd_kafka_offsets_for_times(m_client->handle.get(), query.get(), milliseconds))
-                return fail(m_client->handle.explain(code));
-            start = place->offset < 0 ? high : place->offset;
+            const Result<qint64> first = m_client->offsetAt(id, unixMs(*m_selection.startTime), milliseconds);
+            if (!first)
+                return fail(first.error());
+            start = *first < 0 ? high : *first;
         }
         m_partitions[id] = {.next = std::min<qint64>(start, high)};
     }
     Partition& partition = m_partitions[id];
     partition.end = high;
-    partition.next = std::max<qint64>(partition.next, low);
+    partition.next = std::max<qint64>(partition.next, *low);
     if (!std::exchange(partition.started, true)) {
         if (m_client->consuming.removeOne(id))
             rd_kafka_consume_stop(m_client->topic, id);

@@ -34,6 +34,13 @@ class TopicReaderTest : public Suite {
                    rd_kafka_flush(m_producer, 30'000) == RD_KAFKA_RESP_ERR_NO_ERROR;
         }
 
+        /// The broker goes on answering every other kind of request.
+        void delayOffsets(int milliseconds) {
+            constexpr int16_t listOffsets = 2;
+            rd_kafka_mock_broker_push_request_error_rtts(rd_kafka_handle_mock_cluster(m_producer), 1, listOffsets,
+                                                         1, RD_KAFKA_RESP_ERR_NO_ERROR, milliseconds);
+        }
+
         static constexpr auto name = "notifications";
 
     private:
@@ -42,6 +49,18 @@ class TopicReaderTest : public Suite {
     };
 
 private slots:
+    void aBrokerThatFreezesInTheMiddleOfAReadIsGivenUpOn() {
+        MockTopic topic;
+        QVERIFY(topic.append("x"));
+        topic.delayOffsets(40'000);
+        HttpClient waits;
+        TopicReader reader(waits, {.bootstrap = topic.bootstrap(), .deadline = 3s},
+                           {.topic = MockTopic::name, .partitions = {0}});
+        const auto batch = QCoro::waitFor(reader.read());
+        QVERIFY(!batch);
+        QCOMPARE(batch.error().kind, Failure::Kind::Unreachable);
+    }
+
     void aReadStopsAtItsSizeAndTheNextGoesOn() {
         MockTopic topic;
         for (const qsizetype size : {40'000, 40'000, 40'000, 300'000, 10, 10})
