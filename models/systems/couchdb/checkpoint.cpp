@@ -34,7 +34,8 @@ Result<Checkpoint> Checkpoint::parse(const QJsonObject& document) {
             .startedFrom = numberOf(Sequence::parse(entry["start_last_seq"])),
             .ended = parseHttpDate(entry["end_time"].toString()),
             .checked = integerOf(entry["missing_checked"]),
-            .written = integerOf(entry["docs_written"])};
+            .written = integerOf(entry["docs_written"]),
+            .refused = integerOf(entry["doc_write_failures"])};
     }
     return checkpoint;
 }

@@ -18,11 +18,12 @@ struct CheckpointSession {
     /// These carry over between sessions that share a history.
     std::optional<qint64> checked;
     std::optional<qint64> written;
+    std::optional<qint64> refused;
 
     bool operator==(const CheckpointSession&) const = default;
     void fields(auto& field) {
-        field("id", id)("recorded", recorded)("from", startedFrom)("ended", ended)("checked", checked)("written",
-                                                                                                       written);
+        field("id", id)("recorded", recorded)("from", startedFrom)("ended", ended)("checked", checked);
+        field("written", written)("refused", refused);
     }
 };
 

@@ -29,6 +29,9 @@ struct JobMemory {
     /// By the server's clock, so it is compared with none of Highwater's times.
     std::optional<Instant> lastCrash;
     bool crashedSinceItMoved = false;
+    /// An end that Highwater could not reach either, while the job waited to retry after that many crashes.
+    std::optional<EndFault> outageAtCrash;
+    qint64 crashesAtOutage = 0;
     std::optional<qint64> head;
     /// These two are from the last probe.
     std::optional<EndFault> fault;
@@ -67,7 +70,8 @@ struct JobMemory {
         field("name", name)("ends", ends)("checkpoint_id", checkpointId)("listed", lastListed)("probed", probed);
         field("crash", lastCrash)("head", head)("fault", fault)("in_reach", sourceInReach);
         field("filter_problem", filterProblem)("target_in_reach", targetInReach);
-        field("crashed_since_move", crashedSinceItMoved);
+        field("crashed_since_move", crashedSinceItMoved)("outage", outageAtCrash);
+        field("crashes_at_outage", crashesAtOutage);
         field("shown", shown)("shown_since", shownSince)("may_leave", mayLeave)("transient", transient);
         field("write_failures", writeFailures)("excused_failures", excusedWriteFailures)("id_change", idChange);
         field("progress", progress)("loss", lossWatch)("log", log)("transit", transit)("remains", remains);

@@ -104,11 +104,25 @@ Role roleOf(const std::optional<EndFault>& fault) {
     return fault->atSource ? Role::InputFails : Role::OutputFails;
 }
 
+/// The error of a crash in an outage is all that CouchDB shows until the next retry, and is no new cause.
+CrashReason reasonForCrash(const JobView& view) {
+    const auto& outage = view.memory.outageAtCrash;
+    if (view.memory.fault || !outage)
+        return explainCrash(view.job, view.memory.fault);
+    CrashReason reason = explainCrash(view.job, outage);
+    if (reason.cause == "unreachable") {
+        reason.what = "the " + outage->side() + " could not be reached";
+        reason.nextStep =
+            "The " + outage->side() + " answers Highwater again. Check that the job's server reaches it.";
+    }
+    return reason;
+}
+
 Found crashing(const JobView& view) {
     if (view.job.phase != Job::Phase::Crashing)
         return std::nullopt;
     const auto& fault = view.memory.fault;
-    const CrashReason reason = explainCrash(view.job, fault);
+    const CrashReason reason = reasonForCrash(view);
     QStringList evidence{retryText(view)};
     if (const auto pending = view.memory.progress.pending)
         evidence << QString("Its backlog is %1.").arg(counted(*pending, "change"));
@@ -410,8 +424,11 @@ QList<Judgement> judgementsOf(const JobView& view) {
         all << Judgement{rule::checkpointFrozen, frozen(view)};
     all << Judgement{rule::idChanged, idChanged(view)} << Judgement{rule::rewound, rewound(view)};
     if (scheduled && (backlogKnown || !view.running())) {
-        all << Judgement{rule::rescanning, rescanning(view)};
-        all << Judgement{rule::fallingBehind, fallingBehind(view)};
+        for (const Judgement& each :
+             {Judgement{rule::rescanning, rescanning(view)}, Judgement{rule::fallingBehind, fallingBehind(view)}}) {
+            if (each.trouble || !view.isBehindWithNoTrend())
+                all << each;
+        }
     }
     return all;
 }

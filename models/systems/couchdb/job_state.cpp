@@ -9,6 +9,8 @@ namespace hw::couchdb {
 namespace {
 
 constexpr Duration longestFirstSweep = 30min;
+constexpr Duration longestUsualPause = 20s;
+constexpr Duration shortestTrend = 1min;
 
 struct Standing {
     QString state;
@@ -85,7 +87,6 @@ std::optional<Standing> whileStanding(const JobView& view) {
 
 /// It has stood for longer than a job that keeps up does, but not for long enough to be stalled.
 std::optional<Standing> whilePausing(const JobView& view) {
-    constexpr Duration longestUsualPause = 20s;
     const Progress& progress = view.memory.progress;
     const auto standing = progress.standing();
     if (!standing || standing->length() < longestUsualPause || !view.memory.sourceInReach ||
@@ -338,10 +339,19 @@ bool JobView::fallingBehind() const {
     if (!moves || !progress.behind())
         return false;
     const auto pending = static_cast<double>(progress.pending.value_or(0));
-    const Duration leastSpan = rules.oneOff ? 1ms : 1min;
+    const Duration leastSpan = rules.oneOff ? 1ms : shortestTrend;
     const double leastGrowth = rules.oneOff ? 0 : std::min(pending / 20, 1000.0);
     const auto& backlog = progress.pendingTrend;
     return backlog.span() >= leastSpan && backlog.change() > 0 && backlog.floorChange() > leastGrowth;
+}
+
+bool JobView::isBehindWithNoTrend() const {
+    const Progress& progress = memory.progress;
+    if (!running() || !progress.behind() || progress.stalledSince || rules.oneOff)
+        return false;
+    const auto standing = progress.standing();
+    const bool stands = standing && standing->length() >= longestUsualPause;
+    return stands || (progress.pendingTrend.span() < shortestTrend && progress.pendingTrend.change() >= 0);
 }
 
 std::optional<Duration> JobView::timeToCatchUp() const {

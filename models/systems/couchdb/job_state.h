@@ -31,6 +31,8 @@ struct JobView {
     bool isOnUnprovedRetry() const;
     /// It moves, but its backlog grows.
     bool fallingBehind() const;
+    /// It is behind, and has stood or only just gone on, so nothing shows yet whether its backlog will shrink.
+    bool isBehindWithNoTrend() const;
     std::optional<Duration> timeToCatchUp() const;
 };
 

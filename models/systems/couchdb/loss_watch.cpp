@@ -35,7 +35,7 @@ void LossWatch::forgetDatabases() {
 
 bool LossWatch::wantsVerification(Instant now) const {
     const bool clockWentBack = m_verifyFrom - now > 1h;
-    return m_suspicion && (now >= m_verifyFrom || clockWentBack);
+    return (m_suspicion || m_needsRecount) && (now >= m_verifyFrom || clockWentBack);
 }
 
 LossWatch::Sighting* LossWatch::replicatedEndOf(const Loss& sign) {
@@ -214,11 +214,16 @@ void LossWatch::followRescan(const Job& job, const Probe& probe) {
     });
     if (fromZero && !m_rescanTo)
         m_rescanTo = probe.source->head.number.value_or(std::numeric_limits<qint64>::max());
-    if (m_rescanTo &&
-        (probe.pending == 0 || checkpoint.last.number >= m_rescanTo || job.phase == Job::Phase::Completed)) {
+    const bool caughtUp =
+        probe.pending == 0 || checkpoint.last.number >= m_rescanTo || job.phase == Job::Phase::Completed;
+    if (!m_rescanTo || !caughtUp)
+        return;
+    m_rescanTo.reset();
+    m_needsRecount = job.writeFailures > 0 || checkpoint.history.value(0).refused > 0;
+    if (m_needsRecount)
+        m_oldSessions += checkpoint.sessionIds();
+    else
         m_loss.reset();
-        m_rescanTo.reset();
-    }
 }
 
 void LossWatch::observe(const Verification& verification, Instant now) {
@@ -230,6 +235,7 @@ void LossWatch::observe(const Verification& verification, Instant now) {
         m_verifyFrom = now + (verification.stage == Cancelled ? Duration(1h) : Duration(10s));
         return;
     }
+    m_needsRecount = false;
     if (verification.clean()) {
         const auto isNewer = [&](Instant time) { return time > verification.started && time <= now; };
         if (isNewer(m_lastSign) || (m_suspicion && isNewer(m_suspicion->since)) ||

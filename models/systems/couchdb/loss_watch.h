@@ -38,8 +38,8 @@ struct Loss {
 ///
 /// A sign in the sequences or the checkpoints is only a suspicion: a cluster's shard copies count differently, and
 /// a job can die between its two checkpoint writes. A verification turns it into a loss, or excuses it. CouchDB
-/// soon erases the signs, so a loss is remembered until a full re-scan has finished or a verification finds nothing
-/// missing.
+/// soon erases the signs, so a loss is remembered until a full re-scan has finished with no write refused, or a
+/// verification finds nothing missing.
 class LossWatch {
 public:
     /// `hurry` is for a one-off check, which has no third poll in which to read the checkpoints again.
@@ -63,7 +63,7 @@ public:
                                                                                         m_lastTarget);
         field("suspicion", m_suspicion)("verify_from", m_verifyFrom)("missed_once", m_missedOnce);
         field("overrun", m_overrun)("last_sign", m_lastSign)("session_from_now", m_sessionFromNow);
-        field("suspected_since_seq", m_suspectedSinceSeq);
+        field("suspected_since_seq", m_suspectedSinceSeq)("recount", m_needsRecount);
     }
 
 private:
@@ -111,6 +111,8 @@ private:
     QStringList m_oldSessions;
     QString m_lossRun;
     std::optional<qint64> m_rescanTo;
+    /// A re-scan has ended with refused writes, so only a verification can tell what is still missing.
+    bool m_needsRecount = false;
     /// Identifies the state that was last seen, and the one that a verification showed to be harmless.
     QString m_pairMark;
     QString m_excusedMark;

@@ -117,6 +117,9 @@ void Progress::observe(const Job& job, const Probe* probe, bool sourceInReach, I
     // A job that has just come out of a stall has had no chance to write a checkpoint.
     if (moved && standing() && standing()->length() >= job.checkpointInterval.value_or(30s))
         uncheckpointedSince.reset();
+    // What piled up while it stood says nothing of whether it keeps up.
+    if (moved && (stalledSince || (standing() && standing()->length() >= speedWindow)))
+        pendingTrend.clear();
     if (moved || !running) {
         waitingSince.reset();
         batch = {};

@@ -76,6 +76,16 @@ void noteCrashes(const Job& job, JobMemory& memory, Update& update) {
         memory.lastCrash = job.crashes.first().time;
 }
 
+void noteOutage(const Job& job, JobMemory& memory) {
+    const bool crashing = job.phase == Job::Phase::Crashing;
+    if (crashing && memory.fault && memory.fault->outcome == CheckpointEnd::Outcome::Unreachable) {
+        memory.outageAtCrash = memory.fault;
+        memory.crashesAtOutage = job.errorCount;
+    } else if (!crashing || job.errorCount != memory.crashesAtOutage) {
+        memory.outageAtCrash.reset();
+    }
+}
+
 void addSamples(const Job& job, const JobMemory& memory, bool probed, Update& update) {
     // A job that is not running shows its last figures, frozen, and those are no readings.
     if (job.phase == Job::Phase::Running || job.phase == Job::Phase::Completed) {
@@ -185,6 +195,7 @@ void Tracker::trackJob(const Job& job, const Reading& reading, Update& update, Q
     else if (probe)
         memory.transit.follow(job, *probe);
     noteCrashes(job, memory, update);
+    noteOutage(job, memory);
     addSamples(job, memory, probe != nullptr, update);
 
     const JobView view{.job = job,

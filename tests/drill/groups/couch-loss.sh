@@ -25,6 +25,22 @@ drill_couch_target_recreated() {
     eventually 30 has_no_loss
 }
 
+incident couch-rescan-refused "A target is recreated, and refuses every document of the re-scan that should repair it"
+drill_couch_rescan_refused() {
+    settled_job
+    watch_couches
+    couch "$to" "$name" -X DELETE
+    couch "$to" "$name" -X PUT
+    couch "$to" "$name/_design/closed" -X PUT \
+        --data '{"validate_doc_update": "function () { throw {forbidden: \"closed\"}; }"}'
+    staged
+    expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --for 2 --check skip -- all_copied
+    run_offered_repair replication.missing_data
+    eventually 60 is_checkpointed
+    expect_finding --pipeline "_replicator/$name" --rule replication.missing_data --says 'lacks 10 revisions' \
+        --for 15 -- all_copied
+}
+
 incident couch-source-reloaded "A source is recreated and loaded again, so that an old revision wins at the target"
 drill_couch_source_reloaded() {
     settled_job

@@ -260,6 +260,21 @@ private slots:
         QCOMPARE(scene.rig.rules(alpha), "crashing");
     }
 
+    void aCrashInAnOutageKeepsItsCauseUntilTheNextCrash() {
+        Scene scene;
+        scene.play(10s);
+        scene.targetDown = true;
+        scene.crash("{error,req_timedout}", 3);
+        scene.play(1min);
+        scene.targetDown = false;
+        scene.play(1min);
+        QCOMPARE(scene.rig.finding(alpha, "crashing").cause, "unreachable");
+        HW_CONTAINS(scene.rig.finding(alpha, "crashing").nextStep, "The target answers Highwater again");
+        scene.crash("{error,req_timedout}", 4);
+        scene.play(10s);
+        QCOMPARE(scene.rig.finding(alpha, "crashing").cause, "timeout");
+    }
+
     void aJobThatCrashesAtOnceIsTheOnlyFindingForItsTarget() {
         Scene scene;
         scene.play(10s);

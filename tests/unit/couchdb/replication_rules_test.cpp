@@ -28,9 +28,14 @@ class ReplicationRulesTest : public Suite {
         qint64 atTarget = 20;
         std::optional<couchdb::SinceSeq> since;
         QList<couchdb::Job::Crash> crashes;
+        /// It names the run too.
+        QString session = "A";
+        qint64 refused = 0;
         QString state;
         QString summary;
         QString rules;
+        /// "stalled resolved", for each finding that has ended.
+        QStringList endings;
 
         /// The source gains `made` changes at each 5 s poll, and the job passes up to `copied`.
         void play(Duration length, qint64 made, qint64 copied) {
@@ -49,14 +54,14 @@ class ReplicationRulesTest : public Suite {
             const auto at = [](qint64 number) { return couchdb::Sequence{QString::number(number), number}; };
             const auto end = [&](qint64 last) {
                 return couchdb::CheckpointEnd{
-                    {}, couchdb::CheckpointEnd::Outcome::Found, {}, {"A", at(last), {{"A", at(last), 0}}}};
+                    {}, couchdb::CheckpointEnd::Outcome::Found, {}, {session, at(last), {{session, at(last), 0}}}};
             };
             couchdb::Reading reading;
             reading.list.jobs << couchdb::Job{.key = "j",
                                               .documentId = "j",
                                               .replicationId = id,
                                               .phase = couchdb::Job::Phase::Running,
-                                              .run = "1",
+                                              .run = session,
                                               .through = at(through),
                                               .checkpointed = at(checkpointed),
                                               .checked = through,
@@ -65,6 +70,7 @@ class ReplicationRulesTest : public Suite {
                                               .taskThrough = at(through),
                                               .checkpointInterval = 30s};
             reading.list.jobs[0].crashes = crashes;
+            reading.list.jobs[0].writeFailures = refused;
             reading.probes["j"] = {
                 couchdb::DatabaseInfo{.head = at(head), .createdAt = sourceCreated},
                 couchdb::DatabaseInfo{.head = at(1), .createdAt = targetCreated, .everWritten = atTarget},
@@ -75,8 +81,13 @@ class ReplicationRulesTest : public Suite {
                     .stage = couchdb::Verification::Stage::Finished, .started = now, .missing = missing};
             const Verdict verdict = ledger.judge("s", tracker.track(reading, now), {});
             QStringList open;
-            for (const Finding& finding : verdict.findings)
-                open << (finding.ended ? QString() : finding.rule.section('.', 1));
+            for (const Finding& finding : verdict.findings) {
+                const QString rule = finding.rule.section('.', 1);
+                if (const auto outcome = finding.outcome())
+                    endings << rule + ' ' + outcomeName(*outcome);
+                else
+                    open << rule;
+            }
             summary = verdict.findings.value(0).diagnosis.summary;
             state = verdict.update.pipelines.first().state;
             rules = open.join(' ').simplified();
@@ -94,6 +105,53 @@ private slots:
         QCOMPARE(story.state, "caught_up");
         story.play(2min, 1, 9000);
         QVERIFY(!story.everFound);
+    }
+
+    void aJobThatHangsHasNotStoppedFallingBehind() {
+        Story story;
+        story.play(5min, 100, 50);
+        QCOMPARE(story.rules, "falling_behind");
+        story.play(110s, 100, 0);
+        story.play(3min, 100, 50);
+        QCOMPARE(story.endings, QStringList());
+        story.play(4min, 100, 0);
+        QCOMPARE(story.rules, "stalled");
+        QCOMPARE(story.endings, QStringList{"falling_behind withdrawn"});
+    }
+
+    void aBacklogThatDrainsAfterAStallIsNotFallingBehind() {
+        Story story;
+        story.play(1min, 100, 9000);
+        story.play(4min, 100, 0);
+        QCOMPARE(story.rules, "stalled");
+        story.play(5min, 100, 130);
+        QCOMPARE(story.rules, "");
+        QCOMPARE(story.endings, QStringList{"stalled resolved"});
+    }
+
+    void aRescanEndsALossUnlessItsWritesWereRefused_data() {
+        QTest::addColumn<int>("refused");
+        QTest::addColumn<int>("stillMissing");
+        QTest::addColumn<bool>("isOver");
+        QTest::newRow("all written") << 0 << 0 << true;
+        QTest::newRow("some refused") << 7 << 7 << false;
+        QTest::newRow("an old count of refusals") << 7 << 0 << true;
+    }
+    void aRescanEndsALossUnlessItsWritesWereRefused() {
+        QFETCH(const int, refused);
+        QFETCH(const int, stillMissing);
+        QFETCH(const bool, isOver);
+        Story story;
+        story.play(1min, 0, 0);
+        story.targetCreated = "2";
+        story.play(1min, 0, 0);
+        QCOMPARE(story.rules, "missing_data");
+        story.session = "B";
+        story.refused = refused;
+        story.missing = stillMissing;
+        story.play(5min, 0, 0);
+        QCOMPARE(story.endings.contains("missing_data resolved"), isOver);
+        QCOMPARE(story.rules.contains("missing_data"), !isOver);
     }
 
     void aRecreatedSourceIsAWarningUntilTheTargetIsRecreatedToo() {
