@@ -143,11 +143,12 @@ void Announcer::noteAbsence(Topic& topic, const Verdict& verdict, Instant now) {
     }
     // Time in which it cannot be seen is no calm.
     const auto pipeline = std::ranges::find(verdict.update.pipelines, topic.finding.pipeline, &PipelineSummary::id);
-    const bool outOfSight = pipeline != verdict.update.pipelines.end() && pipeline->outOfSight;
-    if (outOfSight || now < *topic.clearSince)
+    const bool isListed = pipeline != verdict.update.pipelines.end();
+    const bool standsStill = isListed && pipeline->transit.standsStill() && stopsData(topic.finding.diagnosis.role);
+    if ((isListed && pipeline->outOfSight) || now < *topic.clearSince)
         topic.clearSince = now;
     else if (now - *topic.clearSince >= calmAfter)
-        end(topic, *topic.clearSince, Finding::Outcome::Resolved, now);
+        end(topic, *topic.clearSince, standsStill ? Finding::Outcome::Withdrawn : Finding::Outcome::Resolved, now);
 }
 
 void Announcer::end(Topic& topic, Instant ended, Finding::Outcome outcome, Instant now) {

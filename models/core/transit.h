@@ -137,6 +137,9 @@ struct Transit {
     /// How much it holds the data up, from least to most.
     enum class Hold : std::uint8_t { None, Slow, Unseen, Troubled, Stopped };
 
+    /// No data passes it at present. One that has only lost data earlier may well be moving.
+    bool standsStill() const { return hold == Hold::Stopped && !afterLoss; }
+
     /// False for a pipeline that is no stage of any flow, such as a broker.
     bool isStage = false;
     QList<Endpoint> reads;

@@ -281,8 +281,9 @@ void SourceLedger::withdrawOvertaken(Instant now) {
     }
 }
 
-/// A job that goes from crashing to failed has not recovered. The earlier finding still waits for `clear_after`, so
-/// that a pipeline which swings between two troubles is not announced at each swing.
+/// A job that goes from crashing to failed has not recovered, nor has a failed connector that is stopped. The
+/// earlier finding still waits for `clear_after`, so that swinging between two troubles is not announced at each
+/// swing.
 void SourceLedger::withdrawReplaced(Instant now) {
     for (FindingCase& earlier : m_cases) {
         if (!earlier.hasOpened() || !earlier.isDisproved() || !stopsData(earlier.finding.diagnosis.role))
@@ -291,7 +292,9 @@ void SourceLedger::withdrawReplaced(Instant now) {
             return stopsData(later->finding.diagnosis.role) && !isLastResort(later->finding.rule) &&
                    later->holds() && later->beganAsItEnded(earlier);
         };
-        if (std::ranges::none_of(casesOf(earlier.finding.pipeline), tookItsPlace))
+        const PipelineSummary* pipeline = m_pipelines.find(earlier.finding.pipeline);
+        const bool standsStill = pipeline && pipeline->transit.standsStill();
+        if (!standsStill && std::ranges::none_of(casesOf(earlier.finding.pipeline), tookItsPlace))
             continue;
         earlier.finding.clearing = false;
         if (earlier.finding.outcome() == Resolved)

@@ -57,6 +57,12 @@ QString caveatFor(const ConnectStatus& connector, bool hasTime) {
                    "with pg_monitor.";
 }
 
+/// A slot rightly has no client while its connector is stopped, or its worker is away.
+bool hasHadTimeToConnect(const FirstLook& look) {
+    const Duration afterAnAbsence = std::min<Duration>(look.stallLimit, 1min);
+    return look.now - look.runsSince >= look.stallLimit && look.now - look.backInSightAt >= afterAnAbsence;
+}
+
 std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSummary& summary,
                                         const PipelineSummary& slot) {
     const Holding& holding = *slot.transit.holding;
@@ -73,7 +79,7 @@ std::optional<Diagnosis> cutOffFromSlot(const FirstLook& look, const PipelineSum
         diagnosis.cause = advice.cause;
     } else if (look.phaseKnown && summary.state != "snapshotting" && !summary.transit.firstCopy &&
                !look.connector.snapshotOnly && lasted(holding.inactiveSince) >= look.stallLimit &&
-               summary.transit.passedUpTo < holding.inactiveSince) {
+               hasHadTimeToConnect(look) && summary.transit.passedUpTo < holding.inactiveSince) {
         diagnosis.summary = subject + "it is not reading its slot " + slot.name;
         diagnosis.evidence = QString(look.connector.inEngine ? "" : "Kafka Connect says RUNNING, but ") +
                              "PostgreSQL has had no client on the slot for " +

@@ -17,6 +17,9 @@ struct FirstLook {
     /// When its lists of tables were last seen to change.
     std::optional<Instant> listsChanged;
     Instant now;
+    /// Since when Connect has run all its tasks, and when it was last seen again after a time out of sight.
+    Instant runsSince;
+    Instant backInSightAt;
     Duration stallLimit{};
     /// It has no fault, and is not hidden by a part that cannot be read.
     bool runs = false;

@@ -48,6 +48,18 @@ bool seenClear(Fault::Kind kind, const ConnectorView& view, const Assessment& as
     return assessment.sound && (shown || byQueue || byLog || connector.isSink());
 }
 
+/// A failed connector is not stopped, nor does it say RUNNING over an idle slot. The ledger withdraws such
+/// findings.
+bool isReplacedByFailure(Fault::Kind kind, const ConnectorView& view, const RaisedFaults& raised) {
+    const ConnectStatus& connector = view.seen.connector;
+    if (!connector.any("FAILED") || connector.any("STOPPED"))
+        return false;
+    const auto earlier = raised.constFind(ruleOf(kind).id);
+    if (earlier != raised.cend())
+        return kind == Fault::Kind::NotRunning && earlier->diagnosis.cause == "stopped";
+    return kind == Fault::Kind::NotRunning || kind == Fault::Kind::Stalled;
+}
+
 void judgeFault(Fault::Kind kind, const ConnectorView& view, const Assessment& assessment, RaisedFaults& raised,
                 Update& update) {
     const auto& fault = assessment.fault;
@@ -65,7 +77,7 @@ void judgeFault(Fault::Kind kind, const ConnectorView& view, const Assessment& a
         }
         raised.insert(rule.id, {fault->diagnosis, raised.value(rule.id, {.first = view.now}).first, view.now});
         update.judge(rule, view.seen.id, fault->diagnosis, fault->since);
-    } else if (seenClear(kind, view, assessment)) {
+    } else if (seenClear(kind, view, assessment) || isReplacedByFailure(kind, view, raised)) {
         raised.remove(rule.id);
         update.judge(rule, view.seen.id, std::nullopt);
     } else if (fault && raised.contains(rule.id) && !view.rules.oneOff) {

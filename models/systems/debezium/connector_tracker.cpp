@@ -102,6 +102,16 @@ void Tracker::restore(const QByteArray& memory) {
     }
 }
 
+void Tracker::Course::followSight(bool inSight, Instant now) {
+    // A poll that fails now and then is no absence.
+    constexpr Duration shortestAbsence = 30s;
+    backInSightAt = std::min(backInSightAt, now);
+    if (!inSight)
+        outOfSightSince = outOfSightSince.value_or(now);
+    else if (now - std::exchange(outOfSightSince, std::nullopt).value_or(now) >= shortestAbsence)
+        backInSightAt = now;
+}
+
 ConnectorView Tracker::viewOf(const Sighting& sighting, const Reading& reading, Instant now) {
     Course& course = m_courses[sighting.id];
     if (!sighting.connector.units.isEmpty()) {
@@ -167,6 +177,8 @@ void Tracker::addUnreadParts(const Reading& reading, const QList<Sighting>& sigh
 
 Update Tracker::track(const Reading& reading, Instant now) {
     if (reading.nothingRead) {
+        for (Course& course : m_courses)
+            course.followSight(false, now);
         Update unreadable = Update::unreadable(now, reading.blindness);
         unreadable.unread = reading.unread + reading.unreadWorkers;
         return unreadable;
@@ -208,6 +220,8 @@ Update Tracker::track(const Reading& reading, Instant now) {
         const QStringList topics = reading.connectTopics.byConnector.value(sighting.connector.name);
         m_courses[sighting.id].gaps.follow(sighting, assessment.fault, topics, now);
 
+        m_courses[sighting.id].followSight(!assessment.hidden && !view.connectUnread(), now);
+
         Completion& completion = m_courses[sighting.id].completion;
         completion.follow(sighting, view.delivery, reading.began.value_or(now));
         assessment.summary.transit = transitOf(view, assessment, completion, topics, kafka);
@@ -217,6 +231,8 @@ Update Tracker::track(const Reading& reading, Instant now) {
                                    .clearedAt = completion.clearedAt,
                                    .listsChanged = m_courses[sighting.id].listsChanged,
                                    .now = now,
+                                   .runsSince = view.haltedSince,
+                                   .backInSightAt = m_courses[sighting.id].backInSightAt,
                                    .stallLimit = view.stallLimit(),
                                    .runs = !assessment.fault && !assessment.hidden && sighting.shouldRun(),
                                    .empty = view.delivery.empty,

@@ -31,7 +31,10 @@ private:
         Completion completion;
         std::optional<ConnectStatus::Filters> lists;
         std::optional<Instant> listsChanged;
+        std::optional<Instant> outOfSightSince;
+        Instant backInSightAt;
 
+        void followSight(bool inSight, Instant now);
         void fields(auto& field) {
             field("dropped", dropped)("raised", raised)("halt", halt)("halted", haltedSince)("gaps", gaps);
         }

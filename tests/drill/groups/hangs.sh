@@ -25,6 +25,21 @@ drill_walsender_hung() {
     expect_recovery delivered frozen
 }
 
+incident connector-resumed "A connector whose slot is watched is stopped for longer than stalled_after, and resumed"
+drill_connector_resumed() {
+    postgres_connector resumed
+    watch_flow resumed
+    keep_writing resumed
+    rest connectors/resumed-source/stop -X PUT
+    staged
+    expect_finding --pipeline resumed --rule connector.not_running --cause stopped -- delivered resumed
+    rest connectors/resumed-source/resume -X PUT
+    expect_recovery delivered resumed
+    if reported 'all_findings[] | select(.severity == "critical")' >/dev/null; then
+        flunk "false page as it was resumed"
+    fi
+}
+
 write_without_committing() {
     exec "$(postgres_bin)/psql" -X -q -At -h 127.0.0.1 -p "$(port postgres)" -U lab "$1" \
         <<<"BEGIN; INSERT INTO returns (item) SELECT 'item' FROM generate_series(1, 3) \\watch 0.5"

@@ -226,6 +226,21 @@ private slots:
         QCOMPARE(office.said("flapping").last(), "true");
     }
 
+    void whatHasFlappedIsWithdrawnIfItsPipelineNowStands() {
+        for (const auto hold : {Transit::Hold::None, Transit::Hold::Stopped}) {
+            Office office;
+            for (int flap = 0; flap < 3; ++flap) {
+                office.open("p").diagnosis.role = Role::Stop;
+                office.run(1min, 5s);
+                office.end(0);
+                office.run(1min, 5s);
+            }
+            office.verdict.update.pipelines = {{.id = "p", .transit = {.hold = hold}}};
+            office.run(Announcer::calmAfter, 5s);
+            QCOMPARE(office.said("outcome").last(), hold == Transit::Hold::None ? "resolved" : "withdrawn");
+        }
+    }
+
     void troubleThatReturnsHoursLaterIsNoFlap() {
         Office office;
         for (int day = 0; day < 4; ++day) {
