@@ -134,8 +134,15 @@ drill_slot_replaced() {
     expect_recovery delivered replaced
 }
 
-# replace_connector DATABASE OLD NEW SETTINGS_JSON: the new one has no offsets and makes a new slot, and five rows were
-# written meanwhile.
+# configure_stopped NAME SETTINGS_JSON: Connect lists it for some polls before it starts.
+configure_stopped() {
+    eventually 90 rest connectors --data "$(jq --arg name "$1" '{$name, config: ., initial_state: "STOPPED"}' <<<"$2")"
+    sleep 3
+    rest "connectors/$1/resume" -X PUT
+}
+
+# replace_connector DATABASE OLD NEW SETTINGS_JSON [HOW_TO_CONFIGURE]: the new one has no offsets and makes a new slot,
+# and five rows were written meanwhile.
 replace_connector() {
     local settings
     settings=$(rest "connectors/$2/config" | jq --argjson changes "$4" 'del(.name) + $changes')
@@ -146,7 +153,7 @@ replace_connector() {
     postgres_sql "SELECT pg_drop_replication_slot('$1')"
     sleep 3
     afterwards eventually 90 is_deleted "$3"
-    configure "$3" "$settings"
+    "${5:-configure}" "$3" "$settings"
 }
 
 incident connector-replaced "A connector and its slot are deleted. The next takes no snapshot, and the one after takes one unannounced"
@@ -156,12 +163,36 @@ drill_connector_replaced() {
     replace_connector renewed renewed-source renewed-second '{"snapshot.mode": "no_data"}'
     staged
     keep_writing renewed
-    expect_finding --pipeline renewed --rule slot.recreated --check skip -- delivered renewed
-    await_report 60 "rows are missing, but" '[.findings[].rule] == ["slot.recreated"] and .flows[0].complete_up_to == null'
+    # The connector tells of the loss if a poll happens to see it before it has made its slot.
+    expect_finding --pipeline renewed --rule 'slot.recreated|connector.missed_changes' --check skip -- delivered renewed
+    await_report 60 "rows are missing, but" '(.findings | length) == 1 and .flows[0].complete_up_to == null'
     # The lab's Connect commits every second. The delay stands for the minute that it usually takes.
     replace_connector renewed renewed-second renewed-third \
         '{"snapshot.mode": "initial", "snapshot.delay.ms": "6000", "notification.enabled.channels": ""}'
     expect_recovery delivered renewed
+}
+
+incident connector-before-slot "A connector and its slot are deleted. The next is listed before it has a slot, and takes no snapshot"
+drill_connector_before_slot() {
+    postgres_connector early
+    watch_flow early
+    replace_connector early early-source early-second '{"snapshot.mode": "no_data"}' configure_stopped
+    staged
+    keep_writing early
+    expect_finding --pipeline early --rule connector.missed_changes --check skip -- delivered early
+    await_report 60 "rows are missing, but" '[.findings[].rule] == ["connector.missed_changes"] and .flows[0].complete_up_to == null'
+    replace_connector early early-second early-third \
+        '{"snapshot.mode": "initial", "snapshot.delay.ms": "6000", "notification.enabled.channels": ""}'
+    expect_recovery delivered early
+}
+
+control connector-before-slot-copied "A connector and its slot are deleted. The next is listed before it has a slot, and copies the rows"
+drill_connector_before_slot_copied() {
+    postgres_connector timely
+    watch_flow timely
+    replace_connector timely timely-source timely-second '{"snapshot.mode": "initial"}' configure_stopped
+    keep_writing timely
+    expect_calm --pipeline timely -- delivered timely
 }
 
 # halt_with_backlog DATABASE: its connector is stopped, and five rows wait in the slot.
